@@ -1,0 +1,40 @@
+"""Array types and the few helpers that all numeric code shares."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+
+BLOCK_CELLS = 8_000_000
+
+
+def indices(values: Iterable[int] = ()) -> Indices:
+    return np.fromiter(values, dtype=np.intp)
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def in_blocks(compute: Callable[[Indices], NDArray[Any]], photos: Indices, width: int) -> NDArray[Any]:
+    """Apply `compute` to a few photos at a time: all photos by `width` columns may not fit in memory."""
+    size = max(1, BLOCK_CELLS // max(width, 1))
+    return np.concatenate([compute(photos[start : start + size]) for start in range(0, max(len(photos), 1), size)])
+
+
+def at_most(count: int, photos: Indices, rng: np.random.Generator) -> Indices:
+    return photos if len(photos) <= count else rng.choice(photos, count, replace=False)
+
+
+def keyword_matrix(labels: Sequence[Iterable[str]], keywords: Sequence[str]) -> Bools:
+    """(n_labels, n_keywords), true where the label has the keyword. Other keywords are left out."""
+    columns = {keyword: column for column, keyword in enumerate(keywords)}
+    matrix = np.zeros((len(labels), len(keywords)), dtype=bool)
+    for row, label in enumerate(labels):
+        matrix[row, [columns[keyword] for keyword in label if keyword in columns]] = True
+    return matrix

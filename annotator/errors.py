@@ -1,0 +1,17 @@
+"""The one error that users see."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+Member = TypeVar("Member")
+
+
+class AnnotatorError(Exception):
+    """A fault that the user can mend. Its message names the cause and the way out, and is shown without a traceback."""
+
+
+def member(family: Mapping[str, Member], name: str, kind: str) -> Member:
+    """Look a name up in a registry; an unknown one lists the rest."""
+    if name not in family:
+        raise AnnotatorError(f"There is no {kind} called {name!r}. Choose one of: {', '.join(family)}.")
+    return family[name]

@@ -1,0 +1,36 @@
+"""Photos with a known answer each, split for training and testing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotator.arrays import Bools, Indices
+from annotator.errors import AnnotatorError
+from annotator.features.snapshot import Features
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """`labels` is (n_photos, n_keywords); `train` and `test` are rows of it and of `features`."""
+
+    features: Features
+    labels: Bools
+    keywords: Sequence[str]
+    train: Indices
+    test: Indices
+
+    def scored(self, min_count: int = 1) -> Bools:
+        """The keywords that occur in the test photos, and `min_count` times in the whole training split."""
+        chosen = self.labels[self.test].any(axis=0) & (self.labels[self.train].sum(axis=0) >= min_count)
+        if not chosen.any():
+            raise AnnotatorError(
+                f"No keyword occurs both in the test photos and at least {min_count} times in the training photos, "
+                "so there is nothing to score."
+            )
+        return chosen
+
+
+def held_out_quarter(count: int) -> Bools:
+    """The split of a data set that names none: always the same random quarter."""
+    return np.random.default_rng(0).permutation(count) < round(count / 4)

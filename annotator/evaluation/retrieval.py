@@ -1,0 +1,30 @@
+"""The retrieval measures of Jin, Chai & Si (2004), section 4.1. Both matrices are (n_photos, n_keywords)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from annotator.arrays import Bools, Floats
+
+
+class Quality(NamedTuple):
+    precision: float
+    recall: float
+    f1: float
+    ret_query: int
+
+
+def per_keyword(truth: Bools, predicted: Bools) -> tuple[Floats, Floats]:
+    """Precision and recall of each keyword. One that is never predicted has precision 0."""
+    hits = (truth & predicted).sum(axis=0)
+    return hits / np.maximum(predicted.sum(axis=0), 1), hits / np.maximum(truth.sum(axis=0), 1)
+
+
+def quality(truth: Bools, predicted: Bools) -> Quality:
+    """Means over the keywords that occur in `truth`; F1 is the harmonic mean of the two means."""
+    present = truth.any(axis=0)
+    precisions, recalls = per_keyword(truth[:, present], predicted[:, present])
+    if not recalls.any():
+        return Quality(0.0, 0.0, 0.0, 0)
+    precision, recall = float(precisions.mean()), float(recalls.mean())
+    return Quality(precision, recall, 2 * precision * recall / (precision + recall), int(np.count_nonzero(recalls)))

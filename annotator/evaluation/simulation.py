@@ -1,0 +1,69 @@
+"""The labelling loop with the reference answering."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from annotator.arrays import Indices
+from annotator.errors import AnnotatorError, member
+from annotator.evaluation.dataset import Dataset
+from annotator.evaluation.retrieval import quality
+from annotator.models import MODELS
+from annotator.models.language import CLMFL
+from annotator.models.thresholds import annotate
+from annotator.selection import STRATEGIES, choose
+from annotator.selection.pool import Pool, Strategy
+
+
+@dataclass(frozen=True, kw_only=True)
+class Protocol:
+    """Round 0 is `initial` random photos, the same for each strategy; `rounds` rounds of `batch` photos follow."""
+
+    model: str = "clmfl"
+    initial: int = 20
+    batch: int = 20
+    rounds: int = 10
+    seeds: int = 3
+    targets: str = "pool"
+    min_count: int = 1
+
+
+def simulate(
+    dataset: Dataset,
+    strategies: Sequence[str] | Mapping[str, Strategy] = ("diverse", "random"),
+    protocol: Protocol | None = None,
+) -> Iterator[dict[str, Any]]:
+    """One row for each strategy, seed and round, as soon as it is known. Seeds count from 0."""
+    protocol = protocol or Protocol()
+    if not isinstance(strategies, Mapping):
+        strategies = {name: member(STRATEGIES, name, "strategy") for name in strategies}
+    if protocol.initial > len(dataset.train):
+        raise AnnotatorError(f"Cannot start from {protocol.initial} labels: there are {len(dataset.train)} to train on.")
+    make_model = member(MODELS, protocol.model, "model")
+    scored = dataset.scored(protocol.min_count)
+    truth = dataset.labels[dataset.test][:, scored]
+    for name, strategy in strategies.items():
+        for seed in range(protocol.seeds):
+            rounds = labelled_by_round(dataset, strategy, protocol, np.random.default_rng(seed))
+            for number, labelled in enumerate(rounds):
+                model = make_model(dataset.features).fit(labelled, dataset.labels[labelled])
+                result = quality(truth, annotate(model, dataset.test)[:, scored])
+                yield {"strategy": name, "seed": seed, "round": number, "labels": len(labelled), **result._asdict()}
+
+
+def labelled_by_round(
+    dataset: Dataset, strategy: Strategy, protocol: Protocol, rng: np.random.Generator
+) -> Iterator[Indices]:
+    """All the photos labelled so far, after each round, until the rounds or the photos run out."""
+    targets = member({"pool": dataset.train, "test": dataset.test}, protocol.targets, "set of targets")
+    labelled = rng.choice(dataset.train, protocol.initial, replace=False)
+    yield labelled
+    for _ in range(protocol.rounds):
+        candidates = np.setdiff1d(dataset.train, labelled)
+        if not len(candidates):
+            return
+        model = CLMFL(dataset.features).fit(labelled, dataset.labels[labelled])
+        labelled = np.append(labelled, choose(strategy, Pool(model, candidates, targets), protocol.batch, rng))
+        yield labelled

@@ -1,0 +1,1 @@
+"""What the models see of a photo: encoders, their cache, and snapshots of a whole collection."""

@@ -1,0 +1,61 @@
+"""facebook/dinov2-small: the class token and the mean patch of a photo squeezed to 168 pixels."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image
+
+from annotator.arrays import Floats, unit_rows
+from annotator.features.encoder import Encoder
+from annotator.features.network import Network, Weights, pixels
+
+if TYPE_CHECKING:
+    import onnx
+
+SIDE, PATCH = 168, 14
+
+
+class Dinov2(Encoder):
+    version = "dinov2-small-168-int8-1"
+
+    def __init__(self) -> None:
+        self._network = Network(self.version, "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056", _build)
+
+    def prepare(self) -> None:
+        self._network.load()
+
+    def encode(self, image: Image.Image) -> Floats:
+        tokens = self._network(pixels(image, SIDE, mean=(0.485, 0.456, 0.406), deviation=(0.229, 0.224, 0.225)))
+        return unit_rows(unit_rows(np.stack([tokens[0], tokens[1:].mean(axis=0)])).ravel())
+
+
+def _build(weights: Weights) -> "onnx.ModelProto":
+    from annotator.features.transformer import Graph, LayerNames
+
+    graph = Graph(weights, heads=6, gelu="none")
+    patches = graph.patches("input", "embeddings.patch_embeddings.projection")
+    tokens = graph.op("Concat", weights["embeddings.cls_token"][0], patches, axis=0)
+    tokens = graph.op("Add", tokens, _positions(weights["embeddings.position_embeddings"][0]))
+    names = LayerNames(
+        attention_norm="norm1",
+        query="attention.attention.query",
+        key="attention.attention.key",
+        value="attention.attention.value",
+        attention_output="attention.output.dense",
+        mlp_norm="norm2",
+        attention_scale="layer_scale1.lambda1",
+        mlp_scale="layer_scale2.lambda1",
+    )
+    output = graph.norm(graph.layers(tokens, "encoder.layer", names), "layernorm")
+    return graph.model(np.zeros((1, 3, SIDE, SIDE), np.float32), output)
+
+
+def _positions(trained: Floats) -> Floats:
+    """Resample the 37 x 37 position grid to ours with the publisher's bicubic kernel (a = -0.75, no antialiasing)."""
+    old, new = 37, SIDE // PATCH
+    distance = np.abs(((np.arange(new) + 0.5) * old / new - 0.5)[:, None] - np.arange(old))
+    near = (1.25 * distance - 2.25) * distance**2 + 1
+    far = -0.75 * (distance - 1) * (distance - 2) ** 2
+    kernel = np.select([distance <= 1, distance < 2], [near, far])
+    grid = np.einsum("ai,bj,ijd->abd", kernel, kernel, trained[1:].reshape(old, old, -1), optimize=True)
+    return np.vstack([trained[:1], grid.reshape(new * new, -1)]).astype(np.float32)

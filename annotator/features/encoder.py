@@ -1,0 +1,28 @@
+"""What every kind of features provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from annotator.arrays import Floats
+from annotator.features.snapshot import Features
+
+PHOTO_SIDE = 448
+
+
+class Encoder(ABC):
+    version: str
+    """Names the cached vectors. It changes whenever `encode` would give others, so that versions never mix."""
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Download and load what `encode` needs."""
+
+    @abstractmethod
+    def encode(self, image: Image.Image) -> Floats:
+        """One flat vector for an RGB image of at most PHOTO_SIDE pixels a side."""
+
+    def snapshot(self, vectors: Sequence[Floats]) -> Features:
+        return Features(np.stack(vectors))

@@ -1,0 +1,37 @@
+"""The kinds of features by name. Anything that ends in .npz is a user's own vectors."""
+
+import zipfile
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from annotator.arrays import Floats
+from annotator.errors import AnnotatorError
+from annotator.features.dinov2 import Dinov2
+from annotator.features.encoder import Encoder
+
+ENCODERS: dict[str, Encoder] = {"dinov2": Dinov2()}
+
+
+def is_file(kind: str) -> bool:
+    if kind not in ENCODERS and not kind.lower().endswith(".npz"):
+        raise AnnotatorError(f"There are no features called {kind!r}. Choose {', '.join(ENCODERS)} or an .npz file.")
+    return kind not in ENCODERS
+
+
+def read_vectors(path: Path) -> tuple[list[str], Floats]:
+    """The `names` and `vectors` of an .npz file."""
+    advice = "Write it with numpy.savez(path, names=[text, ...], vectors=one_row_a_name)."
+    try:
+        with np.load(path) as archive:
+            names, vectors = archive["names"].astype(str), archive["vectors"].astype(np.float32)
+    except OSError as error:
+        raise AnnotatorError(f"Cannot read {path}: {error.strerror or error}.") from error
+    except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise AnnotatorError(f"{path} does not hold plain arrays called names and vectors. {advice}") from error
+    if names.ndim != 1 or vectors.ndim != 2 or len(names) != len(vectors) or not vectors.size:
+        raise AnnotatorError(f"{path} has names of shape {names.shape} and vectors of shape {vectors.shape}. {advice}")
+    if (broken := names[~np.isfinite(vectors).all(axis=1)]).size:
+        raise AnnotatorError(f"In {path}, the vector of {broken[0]} holds NaN or infinity.")
+    return names.tolist(), vectors

@@ -1,0 +1,89 @@
+"""Fetch a pretrained network once, quantise it, and run it on onnxruntime."""
+
+import logging
+import tempfile
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from annotator.arrays import Floats
+from annotator.errors import AnnotatorError
+from annotator.locations import user_cache
+
+if TYPE_CHECKING:
+    import onnx
+
+Weights = dict[str, NDArray[Any]]
+
+
+class DownloadError(AnnotatorError):
+    pass
+
+
+def download(repository: str, revision: str, file: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        return Path(hf_hub_download(repository, file, revision=revision))
+    except Exception as error:  # the client passes on the errors of its HTTP library, the hub and the disk
+        cause = str(error).strip().split("\n")[0].split(". ")[0].rstrip(".") or type(error).__name__
+        raise DownloadError(
+            f"Could not download the encoder {repository} from huggingface.co ({cause}). "
+            "Check the connection and the free disk space, then try again."
+        ) from error
+
+
+class Network:
+    """Loaded on first use. Each call runs on one core, so that callers decode and encode many photos side by side."""
+
+    def __init__(self, name: str, repository: str, revision: str, build: Callable[[Weights], "onnx.ModelProto"]):
+        self.name, self._source, self._build = name, (repository, revision), build
+        self._session: Any = None
+        self._lock = threading.Lock()
+
+    def __call__(self, values: NDArray[Any]) -> Floats:
+        self.load()
+        return self._session.run(None, {"input": values})[0]
+
+    def load(self) -> None:
+        with self._lock:
+            if self._session is not None:
+                return
+            import onnxruntime
+
+            onnxruntime.disable_telemetry_events()
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = 1
+            path = user_cache() / "encoders" / f"{self.name}.onnx"
+            try:
+                self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            except Exception:  # missing or damaged; onnxruntime's errors share no base class
+                self._write(path)
+                self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+    def _write(self, path: Path) -> None:
+        from onnxruntime.quantization import quantize_dynamic
+        from safetensors.numpy import load_file
+
+        model = self._build(load_file(download(*self._source, "model.safetensors")))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        logging.disable(logging.WARNING)  # the quantiser advises steps that this graph does not need
+        try:
+            with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+                draft = Path(scratch) / path.name
+                quantize_dynamic(model, draft, ["MatMul"], per_channel=True, reduce_range=True)
+                draft.replace(path)
+        finally:
+            logging.disable(logging.NOTSET)
+
+
+def pixels(image: Image.Image, side: int, mean: tuple[float, ...], deviation: tuple[float, ...]) -> Floats:
+    """The whole photo squeezed to a square, (1, 3, side, side)."""
+    values = np.asarray(image.resize((side, side), Image.Resampling.BICUBIC), np.float32) / 255
+    return ((values - mean) / deviation).astype(np.float32).transpose(2, 0, 1)[None]

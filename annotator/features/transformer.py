@@ -1,0 +1,86 @@
+"""Write a transformer as an ONNX graph from its publisher's weights, so that running it needs no torch."""
+
+import itertools
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import helper, numpy_helper
+
+
+class LayerNames(NamedTuple):
+    """What a publisher calls the weights of one layer."""
+
+    attention_norm: str
+    query: str
+    key: str
+    value: str
+    attention_output: str
+    mlp_norm: str
+    attention_scale: str | None = None
+    mlp_scale: str | None = None
+
+
+class Graph:
+    """Each method adds nodes and returns the name of their output. Values are (tokens, width): one input at a time,
+    because int8 scales are shared within a batch and a photo's vector must not depend on its neighbours."""
+
+    def __init__(self, weights: Mapping[str, NDArray[Any]], heads: int, gelu: str) -> None:
+        self.weights, self.heads, self.gelu = weights, heads, gelu
+        self._nodes: list[onnx.NodeProto] = []
+        self._constants: list[onnx.TensorProto] = []
+        self._names = (f"v{number}" for number in itertools.count())
+
+    def op(self, kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        self._nodes.append(helper.make_node(kind, names, [output := next(self._names)], name=output, **attributes))
+        return output
+
+    def linear(self, x: str, name: str) -> str:
+        return self.op("Add", self.op("MatMul", x, self.weights[f"{name}.weight"].T), self.weights[f"{name}.bias"])
+
+    def norm(self, x: str, name: str) -> str:
+        scale, shift = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+        return self.op("LayerNormalization", x, scale, shift, epsilon=1e-6)
+
+    def patches(self, pixels: str, name: str) -> str:
+        """(1, 3, side, side) -> (patches, width)."""
+        kernel = self.weights[f"{name}.weight"]
+        grid = self.op("Conv", pixels, kernel, self.weights[f"{name}.bias"], strides=kernel.shape[2:])
+        return self.op("Transpose", self.op("Reshape", grid, np.array([len(kernel), -1])))
+
+    def attend(self, query: str, key: str, value: str) -> str:
+        def by_head(x: str, order: list[int]) -> str:
+            return self.op("Transpose", self.op("Reshape", x, np.array([0, self.heads, -1])), perm=order)
+
+        scores = self.op("MatMul", by_head(query, [1, 0, 2]), by_head(key, [1, 2, 0]))
+        attention = self.op("Softmax", self.op("Mul", scores, np.array(64**-0.5, np.float32)))  # heads are 64 wide
+        mixed = self.op("MatMul", attention, by_head(value, [1, 0, 2]))
+        return self.op("Reshape", self.op("Transpose", mixed, perm=[1, 0, 2]), np.array([0, -1]))
+
+    def mlp(self, x: str, name: str) -> str:
+        return self.linear(self.op("Gelu", self.linear(x, f"{name}.fc1"), approximate=self.gelu), f"{name}.fc2")
+
+    def layers(self, x: str, prefix: str, names: LayerNames, count: int = 12) -> str:
+        for at in (f"{prefix}.{number}." for number in range(count)):
+            normed = self.norm(x, at + names.attention_norm)
+            mixed = self.attend(*(self.linear(normed, at + name) for name in (names.query, names.key, names.value)))
+            x = self._residual(x, self.linear(mixed, at + names.attention_output), at, names.attention_scale)
+            x = self._residual(x, self.mlp(self.norm(x, at + names.mlp_norm), at + "mlp"), at, names.mlp_scale)
+        return x
+
+    def model(self, example: NDArray[Any], output: str) -> onnx.ModelProto:
+        """The graph from the value called "input", shaped like `example`, to `output`."""
+        source = helper.make_tensor_value_info("input", helper.np_dtype_to_tensor_dtype(example.dtype), example.shape)
+        result = helper.make_tensor_value_info(output, onnx.TensorProto.FLOAT, None)
+        graph = helper.make_graph(self._nodes, "encoder", [source], [result], self._constants)
+        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
+
+    def _residual(self, x: str, branch: str, at: str, scale: str | None) -> str:
+        return self.op("Add", x, self.op("Mul", branch, self.weights[at + scale]) if scale else branch)
+
+    def _constant(self, value: NDArray[Any]) -> str:
+        self._constants.append(numpy_helper.from_array(value, name := next(self._names)))
+        return name

@@ -1,0 +1,1 @@
+"""Photo files: finding them, and decoding them as a person sees them."""

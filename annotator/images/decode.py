@@ -1,0 +1,98 @@
+"""Decode a photo as a person sees it: upright, in sRGB, on white. The page and the encoders both come here."""
+
+import contextlib
+import hashlib
+import io
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from annotator.errors import AnnotatorError
+
+MAX_PIXELS = 300_000_000
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF")
+_SRGB = ImageCms.createProfile("sRGB")
+
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+warnings.simplefilter("error", Image.DecompressionBombWarning)
+
+
+class UnreadablePhoto(AnnotatorError):
+    """The message is the reason alone; whoever lists it adds the path."""
+
+
+def content_id(path: Path) -> str:
+    """What a photo is known by, wherever its file goes."""
+    with _explained(), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+@contextlib.contextmanager
+def opened(path: Path) -> Iterator[Image.Image]:
+    """The file's first picture, not yet decoded, whatever its extension says."""
+    with _explained():
+        if path.stat().st_size == 0:
+            raise UnreadablePhoto("The file is empty.")
+        with Image.open(path, formats=_FORMATS) as image:
+            yield image
+
+
+def decode(path: Path, longest_side: int | None = None) -> Image.Image:
+    """An RGB image, reduced to fit `longest_side` if that is given."""
+    with opened(path) as image:
+        if longest_side:
+            # JPEG decodes at 1/2, 1/4 or 1/8 of its size in a fraction of the time.
+            scale = longest_side / max(image.size)
+            image.draft(None, (max(1, int(image.width * scale)), max(1, int(image.height * scale))))
+        image.load()
+        profile = image.info.get("icc_profile")
+        picture = _eight_bit(ImageOps.exif_transpose(image))
+        if longest_side:
+            picture.thumbnail((longest_side, longest_side), Image.Resampling.BICUBIC)
+        return _srgb_on_white(picture, profile)
+
+
+def as_jpeg(path: Path, longest_side: int) -> bytes:
+    buffer = io.BytesIO()
+    decode(path, longest_side).save(buffer, "JPEG", quality=88, comment=b"", xmp=b"")
+    return buffer.getvalue()
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I") or image.mode == "F":
+        white = 1 if image.mode == "F" else 65535
+        return Image.fromarray(np.clip(np.asarray(image, np.float32) * (255 / white) + 0.5, 0, 255).astype(np.uint8))
+    if image.has_transparency_data:
+        return image.convert("RGBA")
+    return image if image.mode in ("RGB", "L", "CMYK") else image.convert("RGB")
+
+
+def _srgb_on_white(image: Image.Image, profile: bytes | None) -> Image.Image:
+    colours = image.convert("RGB") if image.mode == "RGBA" else image
+    if profile:
+        # A broken profile, or one for another colour model, is no reason to lose the photo.
+        with contextlib.suppress(ImageCms.PyCMSError, OSError):
+            colours = ImageCms.profileToProfile(colours, io.BytesIO(profile), _SRGB, outputMode="RGB") or colours
+    colours = colours.convert("RGB")
+    if image.mode == "RGBA":
+        return Image.composite(colours, Image.new("RGB", image.size, "white"), image.getchannel("A"))
+    return colours
+
+
+@contextlib.contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except AnnotatorError:
+        raise
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+        raise UnreadablePhoto(f"The photo is larger than the limit of {MAX_PIXELS // 10**6} megapixels.") from error
+    except UnidentifiedImageError as error:
+        raise UnreadablePhoto("The file is not a photo in a known format, or its start is damaged.") from error
+    except Exception as error:  # decoders raise nearly anything on a damaged file
+        if isinstance(error, OSError) and error.strerror:
+            raise UnreadablePhoto(f"The file cannot be read: {error.strerror}.") from error
+        raise UnreadablePhoto(f"The photo is damaged or cut short ({str(error).strip()}).") from error

@@ -1,0 +1,9 @@
+"""Models by name. Arrays in, arrays out."""
+
+from collections.abc import Callable
+
+from annotator.features.snapshot import Features
+from annotator.models.base import Model
+from annotator.models.language import CLMFL
+
+MODELS: dict[str, Callable[[Features], Model]] = {"clmfl": CLMFL}

@@ -1,0 +1,57 @@
+"""What every model does: hold labels, one row each, and score keywords for any photo."""
+
+from abc import ABC, abstractmethod
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from annotator.arrays import Bools, Floats, Indices, in_blocks, indices
+from annotator.errors import AnnotatorError
+from annotator.features.snapshot import Features
+
+
+class Model(ABC):
+    """Photos are rows of `features`; keywords are columns of `labels`."""
+
+    thresholds: str
+    """The rule that turns this model's scores into keywords, unless the caller names another."""
+
+    def __init__(self, features: Features) -> None:
+        self.features = features
+        self.photos: Indices = indices()
+        self.labels: Bools = np.zeros((0, 0), dtype=bool)
+
+    def fit(self, photos: ArrayLike, labels: ArrayLike) -> Self:
+        """Start afresh from photos (n_labelled,) and their labels (n_labelled, n_keywords)."""
+        self.photos, self.labels = np.array(photos, dtype=np.intp), np.array(labels, dtype=bool)
+        if self.labels.ndim != 2 or self.photos.shape != self.labels.shape[:1]:
+            raise AnnotatorError(f"Labels need one row a photo: got {self.labels.shape} for {self.photos.shape}.")
+        return self
+
+    def learn(self, photo: int, label: Bools) -> None:
+        """Add or change one photo's row. A longer row brings new keywords."""
+        self.widen(len(label))
+        row = np.pad(label, (0, self.labels.shape[1] - len(label)))
+        if photo in self.photos:
+            self.labels[self.photos == photo] = row
+        else:
+            self.photos, self.labels = np.append(self.photos, photo), np.vstack([self.labels, row])
+
+    def forget(self, photo: int) -> None:
+        """Remove one photo's row; the last row takes its place."""
+        row = self.photos.tolist().index(photo)
+        self.photos[row], self.labels[row] = self.photos[-1], self.labels[-1]
+        self.photos, self.labels = self.photos[:-1], self.labels[:-1]
+
+    def widen(self, keywords: int) -> None:
+        """Make room for keywords that no label has yet."""
+        if (missing := keywords - self.labels.shape[1]) > 0:
+            self.labels = np.pad(self.labels, ((0, 0), (0, missing)))
+
+    def scores(self, photos: ArrayLike) -> Floats:
+        """(n_photos, n_keywords); higher is likelier."""
+        return in_blocks(self._scores, np.asarray(photos, dtype=np.intp), max(self.labels.shape))
+
+    @abstractmethod
+    def _scores(self, photos: Indices) -> Floats: ...

@@ -1,0 +1,33 @@
+"""Which photos to label next. A live round and a simulated one both come from `choose`."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from annotator.arrays import Indices, at_most, indices
+from annotator.errors import AnnotatorError
+from annotator.selection.covering import coverage, diverse
+from annotator.selection.paper import at_random, least_confident, least_confident_near_targets
+from annotator.selection.pool import Pool, Strategy
+
+STRATEGIES: dict[str, Strategy] = {
+    "diverse": diverse,
+    "paper": least_confident_near_targets,
+    "random": at_random,
+    "uncertainty": least_confident,
+    "coverage": coverage,
+}
+MAX_CANDIDATES, MAX_TARGETS = 4500, 3000
+
+
+def choose(strategy: Strategy, pool: Pool, count: int, rng: np.random.Generator) -> Indices:
+    """Up to `count` distinct candidates. Of a large pool, the strategy sees a fresh sample each round."""
+    count = min(count, len(pool.candidates))
+    if count == 0:
+        return indices()
+    candidates = at_most(max(MAX_CANDIDATES, count), pool.candidates, rng)
+    sample = replace(pool, candidates=candidates, targets=at_most(MAX_TARGETS, pool.targets, rng))
+    picked = indices(strategy(sample, count, rng))
+    if len(picked) != count or len(np.intersect1d(picked, candidates)) != count:
+        raise AnnotatorError(f"A strategy must return {count} different photos out of pool.candidates.")
+    return picked

@@ -1,0 +1,26 @@
+"""What a strategy may look at."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from annotator.arrays import Indices, indices
+from annotator.models.language import CLMFL
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Photos are rows of `model.features`. No keyword of a candidate or a target is in here."""
+
+    model: CLMFL
+    """Fitted on the labels so far: see its `photos`, `labels`, `features`, `scores` and `confidence`."""
+    candidates: Indices
+    """The unlabelled photos to choose from."""
+    targets: Indices
+    """The photos whose keywords we want right: the paper's test images."""
+    pending: Indices = field(default_factory=indices)
+    """Picked already, and still waiting for a label."""
+
+
+Strategy = Callable[[Pool, int, np.random.Generator], Indices]
