@@ -30,6 +30,10 @@ class FeatureCache:
         rows = [(version, content, vector.astype(np.float32).tobytes()) for content, vector in vectors.items()]
         self._run("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 
+    def replace(self, version: str, vectors: Mapping[str, Floats]) -> None:
+        self._run("DELETE FROM vectors WHERE version = ?", [(version,)])
+        self.write(version, vectors)
+
     def _run(self, statement: str, arguments: Sequence[Sequence[Any]]) -> list[Any]:
         """A connection for each call, so that any thread may call and a deleted file is simply made again."""
         try:

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-import numpy as np
 from PIL import Image
 
 from annotator.arrays import Floats
@@ -25,4 +24,4 @@ class Encoder(ABC):
         """One flat vector for an RGB image of at most PHOTO_SIDE pixels a side."""
 
     def snapshot(self, vectors: Sequence[Floats]) -> Features:
-        return Features(np.stack(vectors))
+        return Features(vectors)

@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from annotator.arrays import Floats
 from annotator.errors import AnnotatorError
 from annotator.features.dinov2 import Dinov2
 from annotator.features.encoder import Encoder
+from annotator.features.snapshot import Features
 
 ENCODERS: dict[str, Encoder] = {"dinov2": Dinov2()}
 
@@ -35,3 +37,17 @@ def read_vectors(path: Path) -> tuple[list[str], Floats]:
     if (broken := names[~np.isfinite(vectors).all(axis=1)]).size:
         raise AnnotatorError(f"In {path}, the vector of {broken[0]} holds NaN or infinity.")
     return names.tolist(), vectors
+
+
+def version_of(kind: str) -> str:
+    """What the cache knows a kind by."""
+    return kind if is_file(kind) else ENCODERS[kind].version
+
+
+def resolved(kinds: Iterable[str]) -> list[str]:
+    """Checked, each once, and with absolute paths, so that they can be stored."""
+    return list(dict.fromkeys(str(Path(kind).resolve()) if is_file(kind) else kind for kind in kinds))
+
+
+def snapshot_of(kind: str, vectors: Sequence[Floats]) -> Features:
+    return Features(vectors) if is_file(kind) else ENCODERS[kind].snapshot(vectors)

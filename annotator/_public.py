@@ -1,0 +1,13 @@
+"""Where the public names live."""
+
+# ruff: noqa: F401
+from annotator.errors import AnnotatorError
+from annotator.evaluation.dataset import Dataset
+from annotator.evaluation.simulation import Protocol, simulate
+from annotator.features.snapshot import Features
+from annotator.models import MODELS
+from annotator.models.thresholds import annotate
+from annotator.project import Project
+from annotator.selection import STRATEGIES
+from annotator.selection.pool import Pool
+from annotator.workflow.datasets import load_dataset

@@ -1,0 +1,45 @@
+"""The command line. Commands import what they need when they run, so that `--help` is instant."""
+
+import contextlib
+import logging
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from annotator.cli import experiments, photos, serve, transfer
+from annotator.errors import AnnotatorError
+
+
+class _BadInput(click.ClickException):
+    exit_code = 2
+
+
+@contextlib.contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except AnnotatorError as error:
+        raise _BadInput(str(error)) from error
+    except BrokenPipeError:
+        raise  # click ends quietly on this one
+    except OSError as error:
+        raise _BadInput(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.") from error
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        with _plain_errors():
+            return super().invoke(ctx)
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="clm-annotator")
+def main() -> None:
+    """Put keywords on a photo collection by labelling the few photos that teach a model most."""
+    logging.basicConfig(format="%(message)s")
+
+
+for _module in (serve, photos, transfer, experiments):
+    for _command in _module.COMMANDS:
+        main.add_command(_command)

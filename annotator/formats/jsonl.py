@@ -1,0 +1,67 @@
+"""JSON Lines: the one format that carries everything, partial labels and probabilities included."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from annotator.errors import AnnotatorError
+from annotator.formats.record import Record, parsed
+from annotator.formats.sheet import heading
+from annotator.formats.table import IMAGE, KEYWORDS, split_keywords
+
+_GAP = re.compile(r"[\s\ufeff]*")
+
+
+def write(records: Iterable[Record]) -> str:
+    return "".join(json.dumps(_fields(record), ensure_ascii=False) + "\n" for record in records)
+
+
+def _fields(record: Record) -> dict[str, Any]:
+    fields: dict[str, Any] = {"file_name": record.image, "keywords": record.keywords, "source": record.source}
+    if record.partial:
+        fields |= {"partial": True, "absent": record.absent}
+    if record.probabilities:
+        fields["probabilities"] = record.probabilities
+    return fields
+
+
+def documents(text: str) -> list[tuple[int, Any]]:
+    """The JSON values in a text, each with the line that it starts on. Numbers stay as they were written."""
+    decoder, found, line, start, end = json.JSONDecoder(parse_float=str, parse_int=str), [], 1, 0, 0
+    while (following := _GAP.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+        line, start = line + text.count("\n", start, following), following
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise AnnotatorError(f"Row {error.lineno} is not valid JSON: {error.msg} at column {error.colno}.") from error
+        except RecursionError as error:
+            raise AnnotatorError(f"Row {line} is nested too deeply.") from error
+        found.append((line, value))
+    return found
+
+
+def read(rows: Iterable[tuple[int, Any]]) -> list[Record]:
+    return [_record(number, value) for number, value in rows]
+
+
+def _record(number: int, value: Any) -> Record:
+    fields = {heading(name): item for name, item in value.items()} if isinstance(value, dict) else {}
+    image = next((fields[name] for name in IMAGE if name in fields), None)
+    listed = next((name for name in KEYWORDS if name in fields), None)
+    if not isinstance(image, str) or not listed:
+        raise AnnotatorError(f"Row {number} must be an object with file_name and keywords.")
+    partial = str(fields.get("partial") or False).lower()
+    if partial not in ("true", "false", "1", "0"):
+        raise AnnotatorError(f"Row {number}: partial must be true or false.")
+    absent = _names(number, fields.get("absent") or []) if partial in ("true", "1") else None
+    source, split = str(fields.get("source") or ""), str(fields.get("split") or "")
+    return parsed(number, image, _names(number, fields[listed]), source, split, absent)
+
+
+def _names(number: int, value: Any) -> list[str]:
+    if isinstance(value, str) and "," not in value:
+        return split_keywords(value)
+    if isinstance(value, list) and all(isinstance(name, str) for name in value):
+        return value
+    raise AnnotatorError(f'Row {number}: keywords must be a list of texts, such as ["sky", "sea"], or [] for none.')

@@ -1,0 +1,60 @@
+"""Read a file of labels or keywords, whichever format it is in."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from annotator.errors import AnnotatorError
+from annotator.formats import jsonl, keyword_list, sheet, table
+from annotator.formats.record import Hints, Record
+from annotator.formats.text import decoded
+
+MAX_BYTES = 500 * 10**6
+
+
+def load(path: Path) -> bytes:
+    with _about(str(path)):
+        if path.stat().st_size > MAX_BYTES:
+            raise AnnotatorError(f"It is larger than the limit of {MAX_BYTES // 10**6} MB.")
+        return path.read_bytes()
+
+
+def read_records(name: str, data: bytes, hints: Hints | None = None) -> list[Record]:
+    hints = hints or Hints()
+    with _about(name):
+        text = decoded(data, hints.encoding)
+        if not text.strip():
+            raise AnnotatorError("It is empty.")
+        if name.lower().endswith((".json", ".jsonl")) or text.lstrip().startswith(("{", "[")):
+            return _from_json(text)
+        if not (found := sheet.from_text(text, table.IMAGE)):
+            raise AnnotatorError("It has no header row with a column called image. Add one: image,keywords")
+        return table.read(found, hints)
+
+
+def read_keywords(name: str, data: bytes, hints: Hints | None = None) -> dict[str, str]:
+    """Keywords with their meanings."""
+    with _about(name):
+        text = decoded(data, hints.encoding if hints else None)
+        found = sheet.from_text(text, keyword_list.KEYWORD)
+        # In a plain list, `tag` or `name` further down is a keyword and no header.
+        if found and (len(found.header) > 1 or sheet.heading(text.split(maxsplit=1)[0]) in keyword_list.KEYWORD):
+            return keyword_list.from_sheet(found)
+        return keyword_list.from_lines(text)
+
+
+def _from_json(text: str) -> list[Record]:
+    rows = jsonl.documents(text)
+    if len(rows) == 1 and isinstance(rows[0][1], list):
+        rows = list(enumerate(rows[0][1], 1))
+    return jsonl.read(rows)
+
+
+@contextlib.contextmanager
+def _about(name: str) -> Iterator[None]:
+    try:
+        yield
+    except AnnotatorError as error:
+        raise AnnotatorError(f"Cannot read {name}. {error}") from error
+    except OSError as error:
+        raise AnnotatorError(f"Cannot read {name}: {error.strerror}.") from error

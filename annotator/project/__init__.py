@@ -1,0 +1,66 @@
+"""The store: one SQLite file for a folder of photos."""
+
+import secrets
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from annotator.errors import AnnotatorError
+from annotator.project.catalogue import Catalogue
+from annotator.project.database import Database, ProjectError
+from annotator.project.history import History
+from annotator.project.offers import Offers
+from annotator.project.settings import SettingsTable
+
+
+class Project:
+    """The labels of the photos in `folder`, kept in `directory` (by default FOLDER/.annotator).
+
+    Public: the constructor, `labels`, `close` and use in a `with` block. The tables are internal.
+    """
+
+    def __init__(
+        self, folder: str | PathLike[str], directory: str | PathLike[str] | None = None, *, create: bool = False
+    ) -> None:
+        self.folder = Path(folder).resolve()
+        self.directory = Path(directory).resolve() if directory else self.folder / ".annotator"
+        self.cache = self.directory / "cache"
+        path = self.directory / "project.sqlite"
+        if not path.exists():
+            self._make_room(create)
+        self.database = Database(path)
+        self.catalogue = Catalogue(self.database)
+        self.history = History(self.database)
+        self.offers = Offers(self.database)
+        self.settings = SettingsTable(self.database)
+        if not self.settings.read().identity:
+            self.settings.update(identity=secrets.token_hex(8))
+
+    def labels(self) -> dict[str, list[str]]:
+        """The keywords of each completely labelled photo, by its path from the folder."""
+        labels = self.history.ledger().labels
+        return {photo.path: sorted(labels[photo.id]) for photo in self.catalogue.photos() if photo.id in labels}
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _make_room(self, create: bool) -> None:
+        if not self.folder.is_dir():
+            raise AnnotatorError(f"{self.folder} is not a folder. If it is on another drive, connect that drive.")
+        if not create:
+            raise AnnotatorError(
+                f"There is no project in {self.directory}. Start one with `annotator open` or `annotator index`, "
+                "or name its place with --project."
+            )
+        try:
+            self.directory.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise ProjectError(
+                f"Cannot create {self.directory}: {error.strerror}. Keep the project elsewhere with --project DIR."
+            ) from error

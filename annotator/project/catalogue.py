@@ -1,0 +1,110 @@
+"""Which photos exist. A photo is known by its content, and has any number of files."""
+
+import sqlite3
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from annotator.project.database import Database
+
+
+class File(NamedTuple):
+    """A readable file has `content`; any other has a `problem`."""
+
+    path: str
+    size: int
+    modified: int
+    content: str | None
+    problem: str | None = None
+
+
+class Photo(NamedTuple):
+    id: int
+    content: str
+    path: str
+    present: bool
+
+
+class Counts(NamedTuple):
+    photos: int
+    duplicates: int
+    missing: int
+
+
+_READABLE = "files.photo = photos.id AND files.problem IS NULL"
+
+
+class Catalogue:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def photos(self) -> list[Photo]:
+        """Missing ones too, in the order that they were found."""
+        rows = self._database.query(
+            f"SELECT id, content, coalesce(min(path), last_path), count(path) > 0 "
+            f"FROM photos LEFT JOIN files ON {_READABLE} GROUP BY id"
+        )
+        return list(map(Photo._make, rows))
+
+    def path(self, photo: int) -> str | None:
+        """The first readable file of a photo."""
+        return self._database.query("SELECT min(path) FROM files WHERE photo = ? AND problem IS NULL", photo)[0][0]
+
+    def paths(self) -> dict[str, int]:
+        """The photo behind each path, and behind the last path of each missing one."""
+        gone = f"SELECT last_path, id FROM photos WHERE NOT EXISTS (SELECT 1 FROM files WHERE {_READABLE})"
+        here = "SELECT path, photo FROM files WHERE problem IS NULL"
+        return dict(self._database.query(gone) + self._database.query(here))
+
+    def files(self) -> dict[str, File]:
+        rows = self._database.query(
+            "SELECT path, size, modified, content, problem FROM files LEFT JOIN photos ON photo = id"
+        )
+        return {row[0]: File(*row) for row in rows}
+
+    def unreadable(self) -> dict[str, str]:
+        return dict(self._database.query("SELECT path, problem FROM files WHERE problem IS NOT NULL ORDER BY path"))
+
+    def counts(self) -> Counts:
+        [(files, present)] = self._database.query(
+            "SELECT count(*), count(DISTINCT photo) FROM files WHERE problem IS NULL"
+        )
+        [(known,)] = self._database.query("SELECT count(*) FROM photos")
+        return Counts(present, files - present, known - present)
+
+    def remove(self, paths: Iterable[str]) -> None:
+        """The files are gone. Their photos stay, with their labels, until they are back."""
+        with self._database.transaction() as connection:
+            for path in paths:
+                connection.execute(
+                    "UPDATE photos SET last_path = ? WHERE id = (SELECT photo FROM files WHERE path = ?)", (path, path)
+                )
+                connection.execute("DELETE FROM files WHERE path = ?", (path,))
+
+    def record(self, files: Iterable[File]) -> list[tuple[int, int]]:
+        """Store what the files hold now. Returns (photo, new photo) for each edited file that had a copy."""
+        forks = []
+        with self._database.transaction() as connection:
+            known = "SELECT 1 FROM photos WHERE content = ?"
+            # Known content goes first: a photo that moved takes its labels along before a newcomer takes its path.
+            for file in sorted(files, key=lambda file: not self._database.query(known, file.content)):
+                before = _photo_at(connection, file.path)
+                connection.execute("DELETE FROM files WHERE path = ?", (file.path,))
+                photo, is_new = _photo_for(connection, file, before) if file.content else (before, False)
+                connection.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (*file[:3], photo, file.problem))
+                if is_new and before and photo:
+                    forks.append((before, photo))
+        return forks
+
+
+def _photo_at(connection: sqlite3.Connection, path: str) -> int | None:
+    row = connection.execute("SELECT photo FROM files WHERE path = ?", (path,)).fetchone()
+    return row[0] if row else None
+
+
+def _photo_for(connection: sqlite3.Connection, file: File, before: int | None) -> tuple[int | None, bool]:
+    if same := connection.execute("SELECT id FROM photos WHERE content = ?", (file.content,)).fetchone():
+        return same[0], False
+    if before and not connection.execute("SELECT 1 FROM files WHERE photo = ?", (before,)).fetchone():
+        connection.execute("UPDATE photos SET content = ? WHERE id = ?", (file.content, before))  # edited in place
+        return before, False
+    return connection.execute("INSERT INTO photos VALUES (NULL, ?, ?)", (file.content, file.path)).lastrowid, True

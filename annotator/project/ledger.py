@@ -1,0 +1,110 @@
+"""What the history adds up to: each photo's label today. A ledger that has been handed out never changes."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from annotator.project.vocabulary import Vocabulary
+
+
+class Entry(NamedTuple):
+    """One answer about one photo."""
+
+    photo: int
+    kind: str = "complete"
+    """complete: these keywords and no other. yes, no: partial, about these keywords alone. skip: not now.
+    train, test: the photo's reference keywords, and its split."""
+    keywords: frozenset[str] = frozenset()
+    guessed: frozenset[str] = frozenset()
+    preticked: frozenset[str] = frozenset()
+    source: str = "human"
+    round: int | None = None
+    reason: str = ""
+    """Why the photo came up: a strategy, check, import, gallery, sweep or review."""
+    seconds: float | None = None
+    who: str = ""
+    at: float = 0.0
+    action: str = ""
+    """The uid that undoes it."""
+
+
+@dataclass
+class Ledger:
+    version: int = 0
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    entries: list[Entry] = field(default_factory=list)
+    """Oldest first, without what was undone."""
+    labels: dict[int, frozenset[str]] = field(default_factory=dict)
+    """Complete labels, with the partial answers that came after them worked in."""
+    partial: dict[int, dict[str, bool]] = field(default_factory=dict)
+    """Of photos with no complete label."""
+    answers: dict[int, tuple[Entry, ...]] = field(default_factory=dict)
+    """Each photo's complete entries. The first tells in which round, and why, it was labelled."""
+    skipped: set[int] = field(default_factory=set)
+    reference: dict[int, Entry] = field(default_factory=dict)
+
+    def continued(self, version: int, vocabulary: Vocabulary, entries: Iterable[Entry]) -> "Ledger":
+        ledger = Ledger(
+            version,
+            vocabulary,
+            self.entries.copy(),
+            self.labels.copy(),
+            self.partial.copy(),
+            self.answers.copy(),
+            self.skipped.copy(),
+            self.reference.copy(),
+        )
+        for entry in entries:
+            ledger._add(entry)
+        return ledger
+
+    def keywords_of(self, photo: int) -> frozenset[str]:
+        """All that a person has said yes to."""
+        if photo in self.labels:
+            return self.labels[photo]
+        return frozenset(keyword for keyword, yes in self.partial.get(photo, {}).items() if yes)
+
+    def answer(self, photo: int, keyword: str) -> bool | None:
+        return keyword in self.labels[photo] if photo in self.labels else self.partial.get(photo, {}).get(keyword)
+
+    def source(self, photo: int) -> str:
+        return self.answers[photo][-1].source if photo in self.answers else "human"
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """Every keyword, commonest first, with its number of photos."""
+        counts = Counter(chain.from_iterable(chain(self.labels.values(), map(self.keywords_of, self.partial))))
+        denied = chain.from_iterable(self.partial.values())
+        counts.update(dict.fromkeys(chain(self.vocabulary.listed(), denied), 0))
+        return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+    @cached_property
+    def checks(self) -> set[int]:
+        return {photo for photo, answers in self.answers.items() if answers[0].reason == "check"}
+
+    @cached_property
+    def test_photos(self) -> set[int]:
+        return {photo for photo, entry in self.reference.items() if entry.kind == "test"}
+
+    def _add(self, entry: Entry) -> None:
+        photo = entry.photo
+        self.entries.append(entry)
+        if entry.kind == "complete":
+            self.labels[photo] = entry.keywords
+            self.answers[photo] = (*self.answers.get(photo, ()), entry)
+            self.partial.pop(photo, None)
+            self.skipped.discard(photo)
+        elif entry.kind in ("train", "test"):
+            self.reference[photo] = entry
+        elif photo not in self.labels:
+            if entry.kind == "skip":
+                self.skipped.add(photo)
+            elif entry.keywords:
+                self.partial[photo] = self.partial.get(photo, {}) | dict.fromkeys(entry.keywords, entry.kind == "yes")
+        elif entry.kind == "yes":
+            self.labels[photo] |= entry.keywords
+        elif entry.kind == "no":
+            self.labels[photo] -= entry.keywords

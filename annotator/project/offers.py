@@ -1,0 +1,48 @@
+"""The photos picked for each round, kept so that a restart goes on where it stopped."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from annotator.project.database import Database
+
+
+class Offer(NamedTuple):
+    round: int
+    photo: int
+    reason: str
+    resembles: list[int]
+    readers: int = 1
+    """How many people should label it; 0 once it is withdrawn."""
+    id: int | None = None
+
+
+class Offers:
+    """Only the app writes them, so it remembers what it has read."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._known: list[Offer] | None = None
+
+    def all(self) -> list[Offer]:
+        with self._database.lock:
+            if self._known is None:
+                rows = self._database.query("SELECT round, photo, reason, resembles, readers, id FROM offers")
+                self._known = [Offer._make((*row[:3], json.loads(row[3]), *row[4:])) for row in rows]
+            return self._known
+
+    def add(self, offers: Iterable[Offer]) -> None:
+        rows = [(offer.round, offer.photo, offer.reason, json.dumps(offer.resembles), offer.readers) for offer in offers]
+        self._write("INSERT INTO offers VALUES (NULL, ?, ?, ?, ?, ?)", rows)
+
+    def withdraw(self, offers: Iterable[Offer]) -> None:
+        """They are no longer handed out, but an answer that is on its way still counts."""
+        self._write("UPDATE offers SET readers = 0 WHERE id = ?", [(offer.id,) for offer in offers])
+
+    def clear(self) -> None:
+        self._write("DELETE FROM offers", [()])
+
+    def _write(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
+        with self._database.transaction() as connection:
+            self._known = None
+            connection.executemany(statement, rows)

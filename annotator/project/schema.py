@@ -1,0 +1,74 @@
+"""The project file's format: numbered steps that only get appended. `user_version` counts the steps taken.
+
+A semicolon ends a statement, also inside a comment.
+"""
+
+MIGRATIONS = [
+    """
+    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL /* JSON */);
+
+    CREATE TABLE photos (
+        id INTEGER PRIMARY KEY,
+        content TEXT NOT NULL UNIQUE,  -- a hash of the file
+        last_path TEXT NOT NULL        -- names the photo while it has no file
+    );
+    CREATE TABLE files (
+        path TEXT PRIMARY KEY,
+        size INTEGER NOT NULL,
+        modified INTEGER NOT NULL,
+        photo INTEGER REFERENCES photos,
+        problem TEXT                   -- why the file cannot be read
+    );
+    CREATE INDEX files_by_photo ON files (photo);
+
+    -- The history. Rows are only ever added: an undo is an action that names the one it takes back.
+    CREATE TABLE actions (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        uid TEXT NOT NULL UNIQUE,      -- made by the client, so that a resend is harmless
+        kind TEXT NOT NULL,
+        who TEXT NOT NULL,
+        at REAL NOT NULL,
+        summary TEXT NOT NULL,
+        undoes INTEGER REFERENCES actions
+    );
+    CREATE TABLE keywords (id INTEGER PRIMARY KEY, name TEXT NOT NULL /* as first spelt */);
+    CREATE TABLE keyword_edits (
+        id INTEGER PRIMARY KEY,
+        action INTEGER NOT NULL REFERENCES actions,
+        keyword INTEGER NOT NULL REFERENCES keywords,
+        name TEXT,                     -- NULL deletes it, and another keyword's name merges the two
+        meaning TEXT                   -- NULL leaves it as it was
+    );
+    CREATE TABLE labels (
+        id INTEGER PRIMARY KEY,
+        action INTEGER NOT NULL REFERENCES actions,
+        photo INTEGER NOT NULL REFERENCES photos,
+        kind TEXT NOT NULL CHECK (kind IN ('complete', 'yes', 'no', 'skip', 'train', 'test')),
+        keywords TEXT NOT NULL,        -- this and the next two: JSON lists of keyword ids
+        guessed TEXT NOT NULL,         -- the model's confident suggestions
+        preticked TEXT NOT NULL,       -- those of them that were shown ticked
+        source TEXT NOT NULL CHECK (source IN ('human', 'simulated')),
+        round INTEGER,
+        reason TEXT NOT NULL,
+        seconds REAL
+    );
+    CREATE INDEX labels_by_action ON labels (action);
+
+    CREATE TABLE offers (
+        id INTEGER PRIMARY KEY,
+        round INTEGER NOT NULL,
+        photo INTEGER NOT NULL REFERENCES photos,
+        reason TEXT NOT NULL,          -- a strategy, or 'check'
+        resembles TEXT NOT NULL,       -- JSON list of photo ids
+        readers INTEGER NOT NULL       -- how many people should label it, or 0 once withdrawn
+    );
+
+    -- What was last read from or written to a kind of file, to tell a person's changes there from our own.
+    CREATE TABLE exchanges (
+        photo INTEGER NOT NULL REFERENCES photos,
+        channel TEXT NOT NULL,
+        keywords TEXT NOT NULL,        -- JSON list of names
+        PRIMARY KEY (photo, channel)
+    );
+    """,
+]

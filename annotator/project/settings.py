@@ -1,0 +1,39 @@
+"""A project's settings."""
+
+import json
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from annotator.project.database import Database
+
+
+@dataclass(frozen=True)
+class Settings:
+    identity: str = ""
+    """Random, so that a browser's unsent answers never reach another project on the same port."""
+    seed: int = 0
+    features: list[str] = field(default_factory=lambda: ["dinov2"])
+    model: str = "clmfl"
+    strategy: str = "diverse"
+    round_size: int = 20
+    checks: str = "auto"
+    """The share of check photos in a round: auto, half or none."""
+    targets: str = "all"
+    """all, test, folder (see `target_folder`) or chosen (see `target_photos`)."""
+    target_folder: str = ""
+    target_photos: list[int] = field(default_factory=list)
+
+
+class SettingsTable:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def read(self) -> Settings:
+        stored = dict(self._database.query("SELECT name, value FROM settings"))
+        return Settings(**{item.name: json.loads(stored[item.name]) for item in fields(Settings) if item.name in stored})
+
+    def update(self, **changes: Any) -> None:
+        Settings(**changes)  # refuses an unknown name
+        with self._database.transaction() as connection:
+            rows = [(name, json.dumps(value)) for name, value in changes.items()]
+            connection.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?)", rows)

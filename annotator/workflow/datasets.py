@@ -1,0 +1,84 @@
+"""Load a data set folder for experiments. Nothing is written into it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from annotator.arrays import Floats, keyword_matrix
+from annotator.errors import AnnotatorError
+from annotator.evaluation.dataset import Dataset
+from annotator.features.cache import FeatureCache
+from annotator.features.kinds import ENCODERS, is_file, read_vectors, resolved, snapshot_of
+from annotator.features.snapshot import join
+from annotator.formats.reading import load, read_records
+from annotator.formats.record import Record
+from annotator.keywords import distinct, key
+from annotator.locations import SAMPLE_DATA, user_cache
+from annotator.workflow.background import Report, quietly
+from annotator.workflow.encoding import examine_all, known_content
+from annotator.workflow.importing import split_of
+from annotator.workflow.indexing import photos_in
+from annotator.workflow.matching import Matcher
+
+
+def load_dataset(
+    folder: str | PathLike[str] = SAMPLE_DATA, features: Sequence[str] = ("dinov2",), report: Report = quietly
+) -> Dataset:
+    """A folder with photos and a reference.csv; by default the sample photos."""
+    folder = Path(folder)
+    if not (folder / "reference.csv").is_file():
+        raise AnnotatorError(f"{folder} is not a data set: it has no reference.csv with the columns image and keywords.")
+    files = sorted(photos_in(folder).files)
+    by_file = _reference(folder, files)
+    paths = [files[number] for number in by_file]
+    splits = np.array([*map(split_of(by_file).get, by_file)])
+    if len(set(splits)) < 2:
+        raise AnnotatorError(f"{folder / 'reference.csv'} needs both train and test photos.")
+    names = [[name for record in records for name in record.keywords] for records in by_file.values()]
+    keywords = sorted(distinct(name for label in names for name in label))
+    labels = keyword_matrix([map(key, label) for label in names], [*map(key, keywords)])
+    parts = [snapshot_of(kind, _vectors(folder, paths, kind, report)) for kind in resolved(features)]
+    train, test = np.flatnonzero(splits == "train"), np.flatnonzero(splits == "test")
+    return Dataset(join(parts), labels, keywords, train, test)
+
+
+def seed_with_sample_vectors(cache: FeatureCache) -> None:
+    """The sample photos ship with their dinov2 vectors, so that they need no download."""
+    with np.load(SAMPLE_DATA / "dinov2.npz") as shipped:
+        if not cache.contents(version := str(shipped["version"])).issuperset(shipped["contents"].tolist()):
+            cache.write(version, dict(zip(shipped["contents"].tolist(), shipped["vectors"], strict=True)))
+
+
+def _reference(folder: Path, files: list[str]) -> dict[int, list[Record]]:
+    path = folder / "reference.csv"
+    records = read_records(str(path), load(path))
+    matches = Matcher({file: number for number, file in enumerate(files)}).match_all(item.image for item in records)
+    by_file = defaultdict(list)
+    for record in records:
+        if (number := matches[record.image].photo) is None:
+            raise AnnotatorError(f"Row {record.row} of {path} names {record.image!r}, but {matches[record.image].problem}.")
+        by_file[number].append(record)
+    return dict(sorted(by_file.items()))
+
+
+def _vectors(folder: Path, paths: list[str], kind: str, report: Report) -> list[Floats]:
+    if is_file(kind):
+        names, vectors = read_vectors(Path(kind))
+        matches = Matcher({path: row for row, path in enumerate(paths)}).match_all(names)
+        by_row = {matches[name].photo: vector for name, vector in zip(names, vectors, strict=True)}
+        if missing := [path for row, path in enumerate(paths) if row not in by_row]:
+            raise AnnotatorError(f"{kind} has no vector for {len(missing):,} of the photos, such as {missing[0]}.")
+        return [by_row[row] for row in range(len(paths))]
+    cache, contents = FeatureCache(user_cache()), {path: known_content(folder / path) for path in paths}
+    seed_with_sample_vectors(cache)
+    cached = cache.read(ENCODERS[kind].version)
+    lacking = {path: content for path, content in contents.items() if content not in cached}
+    for batch in examine_all(folder, lacking, [kind], cache, report):
+        for item in batch:
+            if not item.content:
+                raise AnnotatorError(f"Cannot use {folder / item.path}. {item.problem}")
+            cached[item.content] = item.vectors[kind]
+    return [cached[content or ""] for content in contents.values()]

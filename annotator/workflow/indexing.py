@@ -1,0 +1,110 @@
+"""Bring a project up to date with its folder. An interrupted run goes on where it stopped."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from annotator.errors import AnnotatorError
+from annotator.features.cache import FeatureCache
+from annotator.features.kinds import ENCODERS, is_file, read_vectors, version_of
+from annotator.images.find import Listing, Stamp, find_photos
+from annotator.project import Project
+from annotator.project.catalogue import File
+from annotator.project.ledger import Entry
+from annotator.workflow.background import Report, quietly
+from annotator.workflow.encoding import examine_all, known_content
+from annotator.workflow.matching import Matcher
+
+
+def photos_in(folder: Path) -> Listing:
+    listing = find_photos(folder)
+    if not listing.files:
+        raise AnnotatorError(
+            f"There are no photos in {folder} or its sub-folders. Check the path, and that its drive is connected."
+        )
+    return listing
+
+
+def index(project: Project, kinds: Sequence[str], report: Report = quietly) -> None:
+    """Find the photos, and compute the features of these kinds that are not in the cache."""
+    listing, known = photos_in(project.folder), project.catalogue.files()
+    encoders, cache = [kind for kind in kinds if not is_file(kind)], FeatureCache(project.cache)
+    cached = [cache.contents(ENCODERS[kind].version) for kind in encoders]
+    unchanged = {
+        path: file.content
+        for path, file in known.items()
+        if not file.problem and listing.files.get(path) == Stamp(file.size, file.modified)
+    }
+    lacking = {content: path for path, content in unchanged.items() if any(content not in each for each in cached)}
+    work: dict[str, str | None] = {path: content for content, path in lacking.items()}
+    # Vectors that no file accounts for may belong to photos that moved: a hash is cheaper than the encoder.
+    some_moved = bool(set().union(*cached) - set(unchanged.values()))
+    for path in listing.files.keys() - unchanged.keys():
+        work[path] = known_content(project.folder / path) if some_moved else None
+
+    if gone := known.keys() - listing.files.keys():
+        project.catalogue.remove(gone)
+    if listing.problems:
+        project.catalogue.record(File(path, 0, 0, None, problem) for path, problem in listing.problems.items())
+    changed: list[File] = []
+    for batch in examine_all(project.folder, _shuffled(work), encoders, cache, report):
+        files = [File(item.path, *listing.files[item.path], item.content, item.problem) for item in batch]
+        project.catalogue.record(file for file in files if file.path not in known)
+        changed += [file for file in files if file.path in known and file != known[file.path]]
+    # Only now is it clear whether a changed file was edited, or its photo moved and another took its name.
+    if changed:
+        _record_changed(project, changed)
+    for kind in filter(is_file, kinds):
+        _take_vectors(project, kind)
+
+
+def without_features(project: Project) -> list[str]:
+    cache = FeatureCache(project.cache)
+    complete = set.intersection(*(cache.contents(version_of(kind)) for kind in project.settings.read().features))
+    return [photo.path for photo in project.catalogue.photos() if photo.present and photo.content not in complete]
+
+
+def status(project: Project) -> dict[str, Any]:
+    ledger, counts = project.history.ledger(), project.catalogue.counts()
+    return {
+        "photos": counts.photos,
+        "labelled": len(ledger.labels),
+        "partly_labelled": len(ledger.partial),
+        "keywords": len(ledger.counts),
+        "duplicates": counts.duplicates,
+        "missing": counts.missing,
+        "unreadable": [{"path": path, "reason": reason} for path, reason in project.catalogue.unreadable().items()],
+    }
+
+
+def _shuffled(work: Mapping[str, str | None]) -> dict[str, str | None]:
+    """So that an early snapshot of the collection is a fair sample of it."""
+    paths = sorted(work)
+    return {paths[at]: work[paths[at]] for at in np.random.default_rng(0).permutation(len(paths))}
+
+
+def _record_changed(project: Project, files: list[File]) -> None:
+    """An edited copy becomes a photo of its own, and starts with the label that it had."""
+    with project.database.transaction():
+        labels = project.history.ledger().labels
+        forks = [(old, new) for old, new in project.catalogue.record(files) if old in labels]
+        if forks:
+            with project.history.change("copy", "", "Kept the labels of edited copies") as change:
+                change.add(Entry(new, keywords=labels[old], reason="copy") for old, new in forks)
+
+
+def _take_vectors(project: Project, kind: str) -> None:
+    """Into the cache by content, so that a user's vectors follow a photo that moves."""
+    cache = FeatureCache(project.cache)
+    if not Path(kind).exists() and cache.contents(version_of(kind)):
+        return
+    names, vectors = read_vectors(Path(kind))
+    matches = Matcher(project.catalogue.paths()).match_all(names)
+    contents = {photo.id: photo.content for photo in project.catalogue.photos()}
+    found = {contents[photo]: vector for name, vector in zip(names, vectors, strict=True) if (photo := matches[name].photo)}
+    if not found:
+        raise AnnotatorError(f"No name in {kind} fits a photo here. For {names[0]!r}, {matches[names[0]].problem}.")
+    kept = {content: old for content, old in cache.read(version_of(kind)).items() if len(old) == vectors.shape[1]}
+    cache.replace(version_of(kind), kept | found)

@@ -1,0 +1,51 @@
+"""Keep a model in step with a project's labels."""
+
+import contextlib
+import threading
+from collections.abc import Iterator, Set
+
+from annotator.arrays import keyword_matrix
+from annotator.errors import member
+from annotator.models import MODELS
+from annotator.models.base import Model
+from annotator.project.ledger import Ledger
+from annotator.workflow.collection import Collection
+
+_MOST_UPDATES = 40
+
+
+class Learner:
+    def __init__(self, name: str, collection: Collection) -> None:
+        self.name, self.collection = name, collection
+        self.keywords: list[str] = []
+        """The model's columns. One that the ledger has since dropped stays, with no photo, until the next fresh fit."""
+        self._model = member(MODELS, name, "model")(collection.features)
+        self._labels: dict[int, frozenset[str]] = {}
+        self._version = -1
+        self._lock = threading.RLock()
+
+    @contextlib.contextmanager
+    def following(self, ledger: Ledger, without: Set[int] = frozenset()) -> Iterator[Model]:
+        """The model as of this ledger or a later one, for one thread at a time."""
+        with self._lock:
+            if ledger.version > self._version:
+                self._follow(ledger, without)
+                self._version = ledger.version
+            yield self._model
+
+    def _follow(self, ledger: Ledger, without: Set[int]) -> None:
+        row = self.collection.row
+        labels = {row[photo]: label for photo, label in ledger.labels.items() if photo in row and photo not in without}
+        removed = self._labels.keys() - labels.keys()
+        changed = [photo for photo, label in labels.items() if self._labels.get(photo) != label]
+        if not self._labels or len(removed) + len(changed) > _MOST_UPDATES:
+            self.keywords = sorted(ledger.counts)
+            self._model.fit(list(labels), keyword_matrix(list(labels.values()), self.keywords))
+        else:
+            self.keywords = self.keywords + sorted(ledger.counts.keys() - set(self.keywords))
+            self._model.widen(len(self.keywords))
+            for photo in removed:
+                self._model.forget(photo)
+            for photo in changed:
+                self._model.learn(photo, keyword_matrix([labels[photo]], self.keywords)[0])
+        self._labels = labels

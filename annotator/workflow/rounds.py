@@ -1,0 +1,91 @@
+"""Plan the rounds of a live project."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from annotator.arrays import Indices, at_most, indices
+from annotator.errors import member
+from annotator.evaluation.live import MIN_CHECKS
+from annotator.models.language import CLMFL
+from annotator.project import Project
+from annotator.project.ledger import Ledger
+from annotator.project.offers import Offer
+from annotator.project.settings import Settings
+from annotator.selection import MAX_TARGETS, STRATEGIES, choose
+from annotator.selection.pool import Pool
+from annotator.workflow.collection import Collection
+from annotator.workflow.learning import Learner
+
+_LOOKALIKES = 3
+
+
+def unanswered(offers: Sequence[Offer], ledger: Ledger) -> list[Offer]:
+    return [
+        offer
+        for offer in offers
+        if offer.readers
+        and offer.photo not in ledger.labels
+        and offer.photo not in ledger.skipped
+        and offer.photo not in ledger.test_photos
+    ]
+
+
+def withdraw_unanswered(project: Project) -> None:
+    """After a change of settings, so that the very next photo is picked under the new ones."""
+    project.offers.withdraw(unanswered(project.offers.all(), project.history.ledger()))
+
+
+def targets(collection: Collection, settings: Settings, ledger: Ledger) -> Indices:
+    """The photos whose keywords we want right; the whole collection where the named ones are gone."""
+    named = indices()
+    if settings.targets == "test":
+        named = collection.rows(sorted(ledger.test_photos))
+    elif settings.targets == "folder":
+        named = collection.in_folder(settings.target_folder)
+    elif settings.targets == "chosen":
+        named = collection.rows(settings.target_photos)
+    return named if len(named) else collection.present
+
+
+def check_count(settings: Settings, ledger: Ledger, checks_so_far: int) -> int:
+    if ledger.test_photos or settings.checks == "none" or settings.round_size < 2:
+        return 0
+    share = 2 if settings.checks == "half" or checks_so_far < MIN_CHECKS else 5
+    return max(1, settings.round_size // share)
+
+
+def plan_round(project: Project, selector: Learner) -> list[Offer]:
+    """Choose and store the next round; it is empty when no photo is left. `selector` holds a CLMFL."""
+    collection, ledger, settings = selector.collection, project.history.ledger(), project.settings.read()
+    offers = project.offers.all()
+    waiting = unanswered(offers, ledger)
+    answered = (offer.round for offer in offers if offer.readers or offer.photo in ledger.labels)
+    number = max(answered, default=0) + 1
+    rng = np.random.default_rng([settings.seed, number])
+    taken = [*ledger.labels, *ledger.skipped, *ledger.test_photos, *(offer.photo for offer in waiting)]
+    free, aim = np.setdiff1d(collection.present, collection.rows(taken)), targets(collection, settings, ledger)
+
+    wanted = check_count(settings, ledger, len(ledger.checks) + sum(offer.reason == "check" for offer in waiting))
+    checks = at_most(min(wanted, len(free) // 2), np.intersect1d(free, aim), rng)
+    pending = collection.rows(offer.photo for offer in waiting if offer.reason != "check")
+    # A check photo's label must not steer selection, or it could no longer judge it.
+    with selector.following(ledger, without=ledger.checks | ledger.test_photos) as model:
+        assert isinstance(model, CLMFL)
+        pool = Pool(model, np.setdiff1d(free, checks), aim, pending)
+        picks = choose(member(STRATEGIES, settings.strategy, "strategy"), pool, settings.round_size - len(checks), rng)
+
+    lookalikes = _lookalikes(collection, picks, at_most(MAX_TARGETS, aim, rng))
+    planned = [
+        Offer(number, photo, settings.strategy, similar)
+        for photo, similar in zip(collection.photos(picks), lookalikes, strict=True)
+    ]
+    for photo in collection.photos(checks):
+        planned.insert(rng.integers(len(planned) + 1), Offer(number, photo, "check", []))
+    project.offers.add(planned)
+    return planned
+
+
+def _lookalikes(collection: Collection, picks: Indices, aim: Indices) -> list[list[int]]:
+    nearest = aim[np.argsort(-collection.features.cosines(picks, aim), axis=1)[:, : _LOOKALIKES + 1]]
+    return [collection.photos(row[row != pick][:_LOOKALIKES]) for pick, row in zip(picks, nearest, strict=True)]

@@ -1,0 +1,99 @@
+"""An open project and the work that goes on around it, shared by every page and browser of one server."""
+
+import threading
+from dataclasses import dataclass
+
+from annotator.features.cache import FeatureCache
+from annotator.features.kinds import version_of
+from annotator.project import Project
+from annotator.workflow.background import Job, Report
+from annotator.workflow.collection import Collection
+from annotator.workflow.curves import CurveMaker, Curves, finished_rounds
+from annotator.workflow.indexing import index
+from annotator.workflow.learning import Learner
+from annotator.workflow.rounds import plan_round
+
+
+@dataclass
+class _Drawing:
+    maker: CurveMaker
+    inputs: object = None
+    job: Job[Curves] | None = None
+    curves: Curves | None = None
+
+
+class Workspace:
+    def __init__(self, project: Project, is_demo: bool = False) -> None:
+        self.project, self.is_demo = project, is_demo
+        self.collection = Collection(project, project.settings.read().features)
+        self.indexing: Job[None] | None = None
+        self._learners: dict[tuple[str, str], Learner] = {}
+        self._drawings: dict[str, _Drawing] = {}
+        self._renewed_at = 0
+        self._lock, self._planning = threading.Lock(), threading.Lock()
+
+    def start_indexing(self) -> None:
+        """Look for new photos and missing features in the background, in place of a run that is going on."""
+        earlier = self.indexing
+
+        def work(report: Report) -> None:
+            if earlier:
+                earlier.cancel()
+                earlier.wait()
+            before = self.project.catalogue.photos()
+            index(self.project, self.project.settings.read().features, report)
+            if self._is_stale() or before != self.project.catalogue.photos():
+                self.collection = Collection(self.project, self.project.settings.read().features)
+
+        self._renewed_at = 0
+        self.indexing = Job(work)
+
+    def learner(self, model: str | None = None, role: str = "suggestions") -> Learner:
+        """By default the project's model, which learns from every label."""
+        key = (model or self.project.settings.read().model, role)
+        with self._lock:
+            if key not in self._learners or self._learners[key].collection is not self.collection:
+                self._learners[key] = Learner(key[0], self.collection)
+            return self._learners[key]
+
+    def plan_round(self) -> bool:
+        """False when there is nothing to pick from: every photo is done, or too few are indexed yet."""
+        with self._planning:
+            if (job := self.indexing) and job.running:
+                self._renew_midway(job)
+                if len(self.collection.present) < 3 * self.project.settings.read().round_size:
+                    return False
+            return bool(plan_round(self.project, self.learner("clmfl", "selection")))
+
+    def curves(self, model: str = "clmfl", wait: float | None = 0) -> tuple[Curves | None, bool]:
+        """The latest curves, and whether they are up to date. If not, newer ones are on their way."""
+        ledger = self.project.history.ledger()
+        finished = finished_rounds(ledger, self.project.offers.all())
+        # Labels of the round under way change nothing that is drawn, so they start no work.
+        last = max(finished, default=0)
+        settled = {p: label for p, label in ledger.labels.items() if (ledger.answers[p][0].round or 0) <= last}
+        inputs = (finished, settled, ledger.reference)
+        with self._lock:
+            if model not in self._drawings or self._drawings[model].maker.collection is not self.collection:
+                earlier = self._drawings[model].curves if model in self._drawings else None
+                self._drawings[model] = _Drawing(CurveMaker(self.collection, model), curves=earlier)
+            drawing = self._drawings[model]
+            if drawing.inputs != inputs and not (drawing.job and drawing.job.running):
+                drawing.inputs, drawing.job = inputs, Job(lambda _: drawing.maker.curves(ledger, finished))
+        assert drawing.job
+        drawing.curves = drawing.job.wait(wait) or drawing.curves
+        return drawing.curves, drawing.inputs == inputs and not drawing.job.running
+
+    def _is_stale(self) -> bool:
+        kinds = self.project.settings.read().features
+        return self.collection.kinds != kinds or bool(self.indexing and self.indexing.total)
+
+    def _renew_midway(self, job: Job[None]) -> None:
+        """Take in the photos indexed so far. A kind of features that was added later waits until it has caught up."""
+        if job.done <= 1.1 * self._renewed_at:
+            return
+        self._renewed_at, cache = job.done, FeatureCache(self.project.cache)
+        counts = {kind: len(cache.contents(version_of(kind))) for kind in self.project.settings.read().features}
+        ready = [kind for kind, count in counts.items() if count >= 0.95 * max(counts.values())]
+        if max(counts.values()) > len(self.collection.ids):
+            self.collection = Collection(self.project, ready)
