@@ -17,18 +17,28 @@ unused_project_option = click.option("--project", expose_value=False, hidden=Tru
 
 @click.command()
 @dataset_argument
-@click.option("--strategy", "strategies", multiple=True, default=["diverse", "random"], help="diverse, paper, random, uncertainty or coverage.")
+@click.option(
+    "--strategy",
+    "strategies",
+    multiple=True,
+    default=["diverse", "random"],
+    help="diverse, paper, random, uncertainty or coverage.",
+)
 @model_option
 @features_option
 @click.option("--initial", type=click.IntRange(0), default=20, help="Random labels in round 0.")
 @click.option("--batch", type=click.IntRange(1), default=20, help="Labels in each later round.")
 @click.option("--rounds", type=click.IntRange(0), default=10, help="Rounds after round 0.")
 @click.option("--seeds", type=click.IntRange(1), default=3, help="Repeats, with the seeds 0, 1, 2 and so on.")
-@click.option("--targets", type=click.Choice(["pool", "test"]), default="pool", help="test is the paper's protocol, and flatters.")
+@click.option(
+    "--targets", type=click.Choice(["pool", "test"]), default="pool", help="test is the paper's protocol, and flatters."
+)
 @min_count_option
 @unused_project_option
 @json_option
-def simulate(dataset: Path, strategies: tuple[str, ...], features: tuple[str, ...], as_json: bool, **settings: Any) -> None:
+def simulate(
+    dataset: Path, strategies: tuple[str, ...], features: tuple[str, ...], as_json: bool, **settings: Any
+) -> None:
     """Run the labelling loop on DATASET, with its reference answering."""
     import pandas as pd
 

@@ -11,14 +11,27 @@ from annotator.cli.shared import folder_argument, json_option, progress_bar, pro
 @click.command("import")
 @folder_argument
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--as", "role", type=click.Choice(["labels", "reference", "vocabulary"]), default="labels", help="What the file holds.")
+@click.option(
+    "--as",
+    "role",
+    type=click.Choice(["labels", "reference", "vocabulary"]),
+    default="labels",
+    help="What the file holds.",
+)
 @click.option("--separator", type=click.Choice([";", ",", "|", " "]), help="What stands between keywords in a cell.")
 @click.option("--encoding", help="Of a text file that is neither Unicode nor Windows-1252, such as cp1251.")
 @click.option("--dry-run", is_flag=True, help="Say what would be imported, and store nothing.")
 @project_option
 @json_option
 def import_labels(
-    folder: Path, file: Path, role: str, separator: str | None, encoding: str | None, dry_run: bool, directory: Path | None, as_json: bool
+    folder: Path,
+    file: Path,
+    role: str,
+    separator: str | None,
+    encoding: str | None,
+    dry_run: bool,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Read labels, a reference or a keyword list from FILE."""
     from annotator.formats.reading import load

@@ -40,7 +40,9 @@ def simulate(
     if not isinstance(strategies, Mapping):
         strategies = {name: member(STRATEGIES, name, "strategy") for name in strategies}
     if protocol.initial > len(dataset.train):
-        raise AnnotatorError(f"Cannot start from {protocol.initial} labels: there are {len(dataset.train)} to train on.")
+        raise AnnotatorError(
+            f"Cannot start from {protocol.initial} labels: there are {len(dataset.train)} to train on."
+        )
     make_model = member(MODELS, protocol.model, "model")
     scored = dataset.scored(protocol.min_count)
     truth = dataset.labels[dataset.test][:, scored]

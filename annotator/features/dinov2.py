@@ -19,7 +19,9 @@ class Dinov2(Encoder):
     version = "dinov2-small-168-int8-1"
 
     def __init__(self) -> None:
-        self._network = Network(self.version, "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056", _build)
+        self._network = Network(
+            self.version, "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056", _build
+        )
 
     def prepare(self) -> None:
         self._network.load()

@@ -34,7 +34,9 @@ def documents(text: str) -> list[tuple[int, Any]]:
         try:
             value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            raise AnnotatorError(f"Row {error.lineno} is not valid JSON: {error.msg} at column {error.colno}.") from error
+            raise AnnotatorError(
+                f"Row {error.lineno} is not valid JSON: {error.msg} at column {error.colno}."
+            ) from error
         except RecursionError as error:
             raise AnnotatorError(f"Row {line} is nested too deeply.") from error
         found.append((line, value))

@@ -96,7 +96,9 @@ def _rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
             start = reader.line_num + 1
     except csv.Error as error:
         if strict:
-            raise AnnotatorError(f"Row {start}: a quotation mark is not closed, or a cell is too long ({error}).") from error
+            raise AnnotatorError(
+                f"Row {start}: a quotation mark is not closed, or a cell is too long ({error})."
+            ) from error
 
 
 def _without_spaces(match: re.Match[str]) -> str:

@@ -51,7 +51,10 @@ class Change:
         """To another keyword's name merges the two; to None deletes it."""
         self._connection.executemany(
             "INSERT INTO keyword_edits VALUES (NULL, ?, ?, ?, ?)",
-            [(self._action, each, name, meaning) for each in self._ledger.vocabulary.ids(keyword) or [self._id(keyword)]],
+            [
+                (self._action, each, name, meaning)
+                for each in self._ledger.vocabulary.ids(keyword) or [self._id(keyword)]
+            ],
         )
 
     def _id(self, keyword: str) -> int:

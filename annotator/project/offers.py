@@ -32,7 +32,9 @@ class Offers:
             return self._known
 
     def add(self, offers: Iterable[Offer]) -> None:
-        rows = [(offer.round, offer.photo, offer.reason, json.dumps(offer.resembles), offer.readers) for offer in offers]
+        rows = [
+            (offer.round, offer.photo, offer.reason, json.dumps(offer.resembles), offer.readers) for offer in offers
+        ]
         self._write("INSERT INTO offers VALUES (NULL, ?, ?, ?, ?, ?)", rows)
 
     def withdraw(self, offers: Iterable[Offer]) -> None:

@@ -30,7 +30,9 @@ class SettingsTable:
 
     def read(self) -> Settings:
         stored = dict(self._database.query("SELECT name, value FROM settings"))
-        return Settings(**{item.name: json.loads(stored[item.name]) for item in fields(Settings) if item.name in stored})
+        return Settings(
+            **{item.name: json.loads(stored[item.name]) for item in fields(Settings) if item.name in stored}
+        )
 
     def update(self, **changes: Any) -> None:
         Settings(**changes)  # refuses an unknown name

@@ -17,7 +17,9 @@ class Collection:
     def __init__(self, project: Project, kinds: Sequence[str]) -> None:
         cache = FeatureCache(project.cache)
         cached = {kind: cache.read(version_of(kind)) for kind in kinds}
-        photos = [photo for photo in project.catalogue.photos() if all(photo.content in each for each in cached.values())]
+        photos = [
+            photo for photo in project.catalogue.photos() if all(photo.content in each for each in cached.values())
+        ]
         self.kinds = list(kinds)
         self.ids = indices(photo.id for photo in photos)
         self.paths = [photo.path for photo in photos]

@@ -104,7 +104,9 @@ class CurveMaker:
         comparison = list(live.against_checks(self._score, effort, checks))
         enough = len(checks.photos) >= live.MIN_CHECKS
         verdict = live.verdict(comparison, "selected", live.CHECK_MARGIN) if enough else Verdict("early")
-        return Curves(False, list(live.quality_by_round(self._score, effort, checks)), comparison, verdict, *_size(checks))
+        return Curves(
+            False, list(live.quality_by_round(self._score, effort, checks)), comparison, verdict, *_size(checks)
+        )
 
     def _labelled(self, photos: Iterable[int], labels: Mapping[int, frozenset[str]]) -> Labelled:
         indexed = [photo for photo in photos if photo in self.collection.row]

@@ -30,7 +30,9 @@ def load_dataset(
     """A folder with photos and a reference.csv; by default the sample photos."""
     folder = Path(folder)
     if not (folder / "reference.csv").is_file():
-        raise AnnotatorError(f"{folder} is not a data set: it has no reference.csv with the columns image and keywords.")
+        raise AnnotatorError(
+            f"{folder} is not a data set: it has no reference.csv with the columns image and keywords."
+        )
     files = sorted(photos_in(folder).files)
     by_file = _reference(folder, files)
     paths = [files[number] for number in by_file]
@@ -59,7 +61,9 @@ def _reference(folder: Path, files: list[str]) -> dict[int, list[Record]]:
     by_file = defaultdict(list)
     for record in records:
         if (number := matches[record.image].photo) is None:
-            raise AnnotatorError(f"Row {record.row} of {path} names {record.image!r}, but {matches[record.image].problem}.")
+            raise AnnotatorError(
+                f"Row {record.row} of {path} names {record.image!r}, but {matches[record.image].problem}."
+            )
         by_file[number].append(record)
     return dict(sorted(by_file.items()))
 

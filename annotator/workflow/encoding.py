@@ -55,7 +55,9 @@ def examine_all(
             batch.append(result)
             if done == len(files) or time.monotonic() - saved_at > _SAVE_EVERY_SECONDS:
                 for kind in kinds:
-                    vectors = {item.content: item.vectors[kind] for item in batch if item.content and kind in item.vectors}
+                    vectors = {
+                        item.content: item.vectors[kind] for item in batch if item.content and kind in item.vectors
+                    }
                     cache.write(ENCODERS[kind].version, vectors)
                 yield batch
                 batch, saved_at = [], time.monotonic()

@@ -37,7 +37,12 @@ class Plan:
 
 
 def plan_file(
-    project: Project, name: str, data: bytes, role: str = "labels", separator: str | None = None, encoding: str | None = None
+    project: Project,
+    name: str,
+    data: bytes,
+    role: str = "labels",
+    separator: str | None = None,
+    encoding: str | None = None,
 ) -> Plan:
     ledger = project.history.ledger()
     hints = Hints(separator, encoding, frozenset(map(key, ledger.counts)))
@@ -74,7 +79,9 @@ def plan_records(project: Project, origin: str, records: Sequence[Record], role:
         said = frozenset(spelling[name] for row in rows for name in row.keywords)
         if role == "reference":
             old = ledger.reference.get(photo)
-            entries = [] if old and (old.kind, old.keywords) == (splits[photo], said) else [Entry(photo, splits[photo], said)]
+            entries = (
+                [] if old and (old.kind, old.keywords) == (splits[photo], said) else [Entry(photo, splits[photo], said)]
+            )
         else:
             entries = _changes(ledger, photo, rows, said, {spelling[name] for row in rows for name in row.absent})
         plan.entries += [entry._replace(reason="import", source=rows[-1].source) for entry in entries]
@@ -86,7 +93,10 @@ def split_of(by_photo: Mapping[int, Sequence[Record]]) -> dict[int, str]:
     """train or test for each photo: as the file says, or a fixed quarter if it says nothing."""
     if not any(row.split for rows in by_photo.values() for row in rows):
         ordered = sorted(by_photo, key=lambda photo: by_photo[photo][0].image)
-        return {photo: "test" if test else "train" for photo, test in zip(ordered, held_out_quarter(len(ordered)), strict=True)}
+        return {
+            photo: "test" if test else "train"
+            for photo, test in zip(ordered, held_out_quarter(len(ordered)), strict=True)
+        }
     splits = {}
     for photo, rows in by_photo.items():
         if not (named := {row.split for row in rows} - {""}):
@@ -108,7 +118,9 @@ def _spellings(ledger: Ledger, records: Iterable[Record]) -> dict[str, str]:
     """Each name in a file as the project spells it. A keyword that was renamed here is still found by its old name."""
     names = dict.fromkeys(name for record in records for name in (*record.keywords, *record.absent))
     first: dict[str, str] = {}
-    spelling = {name: ledger.vocabulary.find(name, former_too=True) or first.setdefault(key(name), name) for name in names}
+    spelling = {
+        name: ledger.vocabulary.find(name, former_too=True) or first.setdefault(key(name), name) for name in names
+    }
     if (count := len(ledger.counts.keys() | spelling.values())) > MAX_KEYWORDS:
         raise AnnotatorError(f"This would make {count:,} keywords; a project holds at most {MAX_KEYWORDS:,}.")
     return spelling

@@ -103,7 +103,9 @@ def _take_vectors(project: Project, kind: str) -> None:
     names, vectors = read_vectors(Path(kind))
     matches = Matcher(project.catalogue.paths()).match_all(names)
     contents = {photo.id: photo.content for photo in project.catalogue.photos()}
-    found = {contents[photo]: vector for name, vector in zip(names, vectors, strict=True) if (photo := matches[name].photo)}
+    found = {
+        contents[photo]: vector for name, vector in zip(names, vectors, strict=True) if (photo := matches[name].photo)
+    }
     if not found:
         raise AnnotatorError(f"No name in {kind} fits a photo here. For {names[0]!r}, {matches[names[0]].problem}.")
     kept = {content: old for content, old in cache.read(version_of(kind)).items() if len(old) == vectors.shape[1]}

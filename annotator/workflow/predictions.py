@@ -54,5 +54,7 @@ def automatic_keywords(learner: Learner, ledger: Ledger) -> dict[int, dict[str, 
             chosen = rule(model)(scores)
         for photo, row, ticks in zip(collection.photos(block), scores, chosen, strict=True):
             best = sorted(((float(row[column]), keywords[column]) for column in np.flatnonzero(ticks)), reverse=True)
-            found[photo] = {name: score for score, name in best if name in ledger.counts and ledger.answer(photo, name) is None}
+            found[photo] = {
+                name: score for score, name in best if name in ledger.counts and ledger.answer(photo, name) is None
+            }
     return found

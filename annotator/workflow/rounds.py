@@ -1,6 +1,7 @@
 """Plan the rounds of a live project."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -31,9 +32,12 @@ def unanswered(offers: Sequence[Offer], ledger: Ledger) -> list[Offer]:
     ]
 
 
-def withdraw_unanswered(project: Project) -> None:
-    """After a change of settings, so that the very next photo is picked under the new ones."""
-    project.offers.withdraw(unanswered(project.offers.all(), project.history.ledger()))
+def change_settings(project: Project, **changes: Any) -> None:
+    """What is left of the round under way is withdrawn, so that the very next photo is picked under the new ones."""
+    with project.database.transaction():
+        project.settings.update(**changes)
+        if changes.keys() != {"model"}:
+            project.offers.withdraw(unanswered(project.offers.all(), project.history.ledger()))
 
 
 def targets(collection: Collection, settings: Settings, ledger: Ledger) -> Indices:

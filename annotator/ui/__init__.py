@@ -1,0 +1,1 @@
+"""The browser side: the server, its routes, charts, and the JavaScript components."""

@@ -1,0 +1,45 @@
+"""What is around every page."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from annotator.errors import AnnotatorError
+from annotator.locations import BUNDLED
+from annotator.ui.routes import STATIC
+from annotator.ui.words import as_typed
+
+
+def page(name: str, title: str, icon: str, default: bool = False) -> StreamlitPage:
+    return st.Page(BUNDLED / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:", default=default)
+
+
+def show(pages: Sequence[StreamlitPage]) -> None:
+    st.set_page_config(page_title="Annotator", page_icon=STATIC / "icon.svg", layout="wide")
+    st.logo(STATIC / "icon.svg")
+    st.html(STATIC / "frame.css")
+    with plain_errors():
+        st.navigation(pages, position="top").run()
+
+
+@contextlib.contextmanager
+def plain_errors() -> Iterator[None]:
+    """The same sentence as on the command line, and the rest of the page stays."""
+    try:
+        yield
+    except AnnotatorError as error:
+        st.error(as_typed(error), icon=":material/error:")
+
+
+def component(name: str, **data: Any) -> None:
+    """Mount static/NAME.js on static/NAME.html. It talks to the routes itself, so no click waits for a rerun."""
+    mount = st.components.v2.component(
+        name,
+        html=(STATIC / f"{name}.html").read_text(encoding="utf-8"),
+        css="".join((STATIC / f"{part}.css").read_text(encoding="utf-8") for part in ("base", name)),
+        js=f"const {{ mount }} = await import(location.origin + '/annotator/static/{name}.js');\nexport default mount;",
+    )
+    mount(key=name, data=data)

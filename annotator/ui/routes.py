@@ -1,0 +1,54 @@
+"""The routes that the JavaScript components call. They are internal: both ends change together."""
+
+import mimetypes
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from annotator.errors import AnnotatorError
+from annotator.ui import label_api, state
+from annotator.workflow.people import owner_name
+from annotator.workflow.pictures import SIDES, picture
+
+STATIC = Path(__file__).with_name("static")
+mimetypes.add_type("text/javascript", ".js")  # Windows may have another type on record, which stops modules loading
+
+
+def _photo(request: Request) -> Response:
+    if (size := request.path_params["size"]) not in SIDES:
+        return PlainTextResponse(f"The sizes are {', '.join(SIDES)}.", 404)
+    try:
+        jpeg = picture(state.workspace().project, request.path_params["photo"], size)
+    except AnnotatorError as error:
+        return PlainTextResponse(str(error), 404)
+    return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=300"})
+
+
+def _call(name: str, question: type, answer: Callable[[Any, str], Any]) -> Route:
+    """A JSON request, checked against the dataclass `question`, and answered off the event loop."""
+    adapter: TypeAdapter[Any] = TypeAdapter(question)
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            asked = adapter.validate_json(await request.body())
+            return JSONResponse(await run_in_threadpool(answer, asked, owner_name()))
+        except ValidationError as error:
+            return PlainTextResponse(str(error), 400)
+        except AnnotatorError as error:
+            return PlainTextResponse(str(error), 409)
+
+    return Route(f"/annotator/{name}", endpoint, methods=["POST"])
+
+
+ROUTES = [
+    Route("/annotator/photo/{photo:int}/{size}", _photo),
+    _call("label", label_api.Sync, label_api.sync),
+    Mount("/annotator/static", StaticFiles(directory=STATIC)),
+]

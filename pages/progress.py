@@ -1,0 +1,107 @@
+import pandas as pd
+import streamlit as st
+
+from annotator.evaluation import live
+from annotator.ui import settings, state
+from annotator.ui.charts import GREY, TEAL, Line, learning_curves
+from annotator.ui.words import counted
+from annotator.workflow import demo
+from annotator.workflow.curves import Curves, table
+from annotator.workflow.people import owner_name
+
+workspace = state.workspace()
+project = workspace.project
+
+
+def demo_buttons() -> None:
+    one = st.button("Label a round for me", icon=":material/play_arrow:", type="primary")
+    five = st.button("Run five rounds", icon=":material/fast_forward:")
+    for _ in range(5 if five else one):
+        if not demo.answer_round(workspace, owner_name()):
+            st.toast("Every training photo is labelled. Start over to go again.")
+            break
+    with st.popover("Start over", icon=":material/restart_alt:"):
+        st.write("This removes every label of the demo.")
+        if st.button("Remove the labels"):
+            demo.start_over(project, owner_name())
+
+
+def with_reference(curves: Curves) -> None:
+    lines = {
+        "yours": Line("Your labels", TEAL),
+        "picks": Line("The same photos, with the reference's answers", TEAL, dashed=True),
+        "random": Line("Random photos, with the reference's answers", GREY),
+    }
+    learning_curves(table(curves.quality), lines, height=330)
+    st.caption(
+        f"Scored on {counted(curves.test_photos, 'test photo')} and {counted(curves.test_keywords, 'keyword')}; "
+        f"a small test inflates every measure. The band is one standard deviation of {live.RANDOM_SEEDS} random draws. "
+        "The dashed and the grey line differ by the choice of photos alone, so the verdict compares those two."
+    )
+    if project.settings.read().targets == "test":
+        st.caption("Rounds aim at the test photos, as in the paper. That uses none of their keywords, but it flatters.")
+
+
+def by_checks(curves: Curves) -> None:
+    if curves.comparison:
+        lines = {"selected": Line("Picked photos", TEAL), "random": Line("Random photos", GREY)}
+        learning_curves(table(curves.comparison), lines)
+        st.caption(
+            f"The {counted(curves.test_photos, 'check photo')} are split {live.CHECK_SPLITS} times: "
+            f"{curves.test_photos // 3} to score on, and the rest to stand for random picks, so the lines end where "
+            "those run out. Bands are one standard deviation. So small a test inflates every measure: read the gap."
+        )
+    st.subheader("Quality after each round")
+    learning_curves(table(curves.quality), {"yours": Line("Trained on the picked photos", TEAL)})
+    st.caption(
+        f"Scored on all {counted(curves.test_photos, 'check photo')} and their {counted(curves.test_keywords, 'keyword')}."
+    )
+
+
+def before_data() -> None:
+    chosen, has_reference = project.settings.read(), project.history.ledger().test_photos
+    if chosen.checks == "none" and not has_reference:
+        st.info("Curves need check photos, which are switched off. Switch them on on the Project page.")
+        return
+    verdict = (
+        "two rounds" if has_reference else f"{live.MIN_CHECKS} check photos, the random ones mixed into each round"
+    )
+    st.info(
+        f"After your first round of {chosen.round_size} photos, curves appear here: how many of the model's keywords "
+        f"are right (precision), how many it finds (recall), and how many keywords work in a search (#Ret_Query). "
+        f"Whether the picked photos beat random ones is said after {verdict}.",
+        icon=":material/insights:",
+    )
+
+
+@st.fragment(run_every=1)
+def redraw_when_ready() -> None:
+    if workspace.curves()[1]:
+        st.rerun()
+    st.caption("Updating the curves…")
+
+
+st.title("Progress")
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    settings.strategy()
+    settings.targets()
+    if workspace.is_demo:
+        demo_buttons()
+
+curves, is_current = workspace.curves(wait=3)
+if curves and curves.quality:
+    st.subheader(curves.sentence(), anchor=False)
+    (with_reference if curves.has_reference else by_checks)(curves)
+    figures = pd.DataFrame(table(curves.quality + curves.comparison)).to_csv(index=False)
+    st.download_button("Download the figures", figures, "curves.csv", "text/csv", icon=":material/download:")
+elif is_current:
+    before_data()
+if not is_current:
+    redraw_when_ready()
+if workspace.is_demo:
+    ledger = project.history.ledger()
+    simulated = sum(ledger.source(photo) == "simulated" for photo in ledger.labels)
+    st.caption(
+        "The sample photos' reference keywords are model-labelled, and only those 50 are scored. "
+        f"{simulated} of {counted(len(ledger.labels), 'label')} are simulated: answered from that reference."
+    )

@@ -1,0 +1,148 @@
+import json
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+from playwright.sync_api import Error, expect, sync_playwright
+
+from annotator import Project, load_dataset
+from annotator.cli import main
+from annotator.features.cache import FeatureCache
+from annotator.locations import SAMPLE_DATA
+from annotator.workflow.datasets import seed_with_sample_vectors
+from annotator.workflow.demo import open_demo
+from annotator.workflow.indexing import index
+from tests.driving import launch_chromium
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+expect.set_options(timeout=30_000)
+
+SHARED = Path(__file__).parents[2] / "shared"
+SAMPLE_PHOTOS = sorted((SAMPLE_DATA / "images").iterdir())
+
+
+def missing(what):
+    """A user's machine may lack it; CI may not."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        missing("the benchmark files in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return load_dataset()
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture
+def make_folder(tmp_path):
+    """A folder of real photos. Their vectors are in its cache already, unless the test is about the encoder."""
+
+    def make(count, name="photos", cached=True):
+        folder = tmp_path / name
+        folder.mkdir()
+        for photo in SAMPLE_PHOTOS[:count]:
+            shutil.copy(photo, folder)
+        if cached:
+            seed_with_sample_vectors(FeatureCache(folder / ".annotator" / "cache"))
+        return folder
+
+    return make
+
+
+@pytest.fixture
+def make_project(make_folder):
+    opened = []
+
+    def make(count, name="photos"):
+        opened.append(project := Project(make_folder(count, name), create=True))
+        index(project, ["dinov2"])
+        return project
+
+    yield make
+    for project in opened:
+        project.close()
+
+
+@pytest.fixture
+def project(make_project):
+    return make_project(12)
+
+
+@pytest.fixture
+def demo(tmp_path):
+    workspace = open_demo(tmp_path / "demo")
+    yield workspace
+    workspace.project.close()
+
+
+class Cli:
+    def __call__(self, *arguments, status=0):
+        result = CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    def json(self, *arguments):
+        return json.loads(self(*arguments, "--json").stdout)
+
+    def error(self, *arguments):
+        result = self(*arguments, status=2)
+        assert not result.stdout
+        return result.stderr
+
+
+@pytest.fixture
+def cli():
+    return Cli()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        try:
+            chromium = launch_chromium(playwright)
+        except Error:
+            missing("Chromium")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Pages that fail the test on a script error, or on a request to any other host."""
+    contexts, faults = [], []
+
+    def make(beside=None):
+        if not beside:
+            contexts.append(browser.new_context(viewport={"width": 1366, "height": 768}))
+        page = (beside.context if beside else contexts[-1]).new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        local = ("http://127.0.0.1", "data:", "blob:")
+        page.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
+        return page
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

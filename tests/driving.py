@@ -1,0 +1,106 @@
+"""Start the real app and work it in Chromium. The benchmarks use this too."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+
+from playwright.sync_api import expect
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def launch_chromium(playwright):
+    """The one on PATH, or else Playwright's own."""
+    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    return playwright.chromium.launch(executable_path=found, args=quiet)
+
+
+class Server:
+    def __init__(self, *arguments, program=(sys.executable, "-m", "annotator"), cwd=None, **environment):
+        self.port = free_port()
+        self.command = [*program, *map(str, arguments), "--port", str(self.port), "--no-browser", "--json"]
+        self.cwd, self.environment = cwd, os.environ | environment
+        self.start()
+
+    def start(self):
+        self.process = subprocess.Popen(
+            self.command, stdout=subprocess.PIPE, text=True, env=self.environment, cwd=self.cwd
+        )
+        printed = ""
+        while not printed.endswith("}\n"):
+            line = self.process.stdout.readline()
+            assert line, "the server stopped before it printed its address"
+            printed += line
+        self.links = json.loads(printed)
+        self.url = f"http://127.0.0.1:{self.port}/"
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.kill()
+
+
+class Labeller:
+    """A person at the Label page."""
+
+    def __init__(self, page, url):
+        self.page = page
+        page.goto(url)
+        self.box, self.picture = page.locator("#box"), page.locator("#photo img")
+        self.photo()
+
+    def photo(self, after=None):
+        """The path of the photo on screen, once it is painted and is another than `after`."""
+        self.picture.wait_for(timeout=60_000)
+        if after:
+            expect(self.picture).not_to_have_attribute("alt", after, timeout=30_000)
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+        return self.picture.get_attribute("alt")
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def add(self, *keywords):
+        for keyword in keywords:
+            self.page.keyboard.insert_text(keyword)
+            self.press("Enter")
+
+    def ticked(self):
+        return self.page.locator("#suggestions [aria-pressed=true] .grow, #typed .grow").all_text_contents()
+
+    def suggestions(self):
+        return self.page.locator("#suggestions .grow").all_text_contents()
+
+    def label(self, *keywords):
+        """Add keywords to those ticked, save, and wait for the next photo."""
+        path = self.photo()
+        self.add(*keywords)
+        ticked = self.ticked()
+        self.press("Enter")
+        self.photo(after=path)
+        return path, sorted(ticked)
+
+    def wait_until_saved(self):
+        expect(self.page.locator("#saved")).to_contain_text("All saved", timeout=30_000)
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.05)
+    return result
