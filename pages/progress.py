@@ -54,7 +54,8 @@ def by_checks(curves: Curves) -> None:
     st.subheader("Quality after each round")
     learning_curves(table(curves.quality), {"yours": Line("Trained on the picked photos", TEAL)})
     st.caption(
-        f"Scored on all {counted(curves.test_photos, 'check photo')} and their {counted(curves.test_keywords, 'keyword')}."
+        f"Scored on all {counted(curves.test_photos, 'check photo')} and "
+        f"their {counted(curves.test_keywords, 'keyword')}."
     )
 
 

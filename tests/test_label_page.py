@@ -148,7 +148,7 @@ def test_a_photo_that_was_never_shown_cannot_be_saved(server, page):
 
 
 def test_queued_photos_learn_but_the_one_on_screen_keeps_its_suggestions(person):
-    path, _ = person.label("brand new")
+    person.label("brand new")
     on_screen = person.suggestions()
     person.wait_until_saved()
     assert person.suggestions() == on_screen

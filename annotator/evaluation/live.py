@@ -13,7 +13,7 @@ from annotator.evaluation.retrieval import Quality, quality
 RANDOM_SEEDS, CHECK_SPLITS, MIN_CHECKS = 10, 20, 60
 MAX_POINTS, MAX_COMPARED_POINTS = 24, 6
 # A lead counts when it is this many standard deviations of the repeats. docs/method.md says how each was set.
-REFERENCE_MARGIN, CHECK_MARGIN = 2.4, 1.6
+REFERENCE_MARGIN, CHECK_MARGIN = 2.4, 1.5
 
 
 class Labelled(NamedTuple):

@@ -42,7 +42,9 @@ def download(repository: str, revision: str, file: str) -> Path:
 class Network:
     """Loaded on first use. Each call runs on one core, so that callers decode and encode many photos side by side."""
 
-    def __init__(self, name: str, repository: str, revision: str, build: Callable[[Weights], "onnx.ModelProto"]):
+    def __init__(
+        self, name: str, repository: str, revision: str, build: Callable[[Weights], "onnx.ModelProto"]
+    ) -> None:
         self.name, self._source, self._build = name, (repository, revision), build
         self._session: Any = None
         self._lock = threading.Lock()

@@ -81,7 +81,7 @@ class Catalogue:
                 connection.execute("DELETE FROM files WHERE path = ?", (path,))
 
     def record(self, files: Iterable[File]) -> list[tuple[int, int]]:
-        """Store what the files hold now. Returns (photo, new photo) for each edited file that had a copy."""
+        """Store what the files hold now. Returns (photo, new photo) for each path that went to a new photo."""
         forks = []
         with self._database.transaction() as connection:
             known = "SELECT 1 FROM photos WHERE content = ?"

@@ -62,7 +62,8 @@ def _curve(frame: pd.DataFrame, lines: list[Line], is_count: bool) -> Any:
 def _legend(lines: list[Line]) -> None:
     """One for all the charts of a row."""
     keys = "".join(
-        f'<span><i style="border-top: 3px {"dashed" if line.dashed else "solid"} {line.colour}"></i>{html.escape(line.name)}</span>'
+        f'<span><i style="border-top: 3px {"dashed" if line.dashed else "solid"} {line.colour}"></i>'
+        f"{html.escape(line.name)}</span>"
         for line in lines
     )
     st.html(f'<div class="legend">{keys}</div>')

@@ -1,5 +1,6 @@
 """Bring a project up to date with its folder. An interrupted run goes on where it stopped."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -55,7 +56,7 @@ def index(project: Project, kinds: Sequence[str], report: Report = quietly) -> N
         changed += [file for file in files if file.path in known and file != known[file.path]]
     # Only now is it clear whether a changed file was edited, or its photo moved and another took its name.
     if changed:
-        _record_changed(project, changed)
+        _record_changed(project, changed, known)
     for kind in filter(is_file, kinds):
         _take_vectors(project, kind)
 
@@ -85,11 +86,17 @@ def _shuffled(work: Mapping[str, str | None]) -> dict[str, str | None]:
     return {paths[at]: work[paths[at]] for at in np.random.default_rng(0).permutation(len(paths))}
 
 
-def _record_changed(project: Project, files: list[File]) -> None:
+def _record_changed(project: Project, files: list[File], known: Mapping[str, File]) -> None:
     """An edited copy becomes a photo of its own, and starts with the label that it had."""
     with project.database.transaction():
         labels = project.history.ledger().labels
-        forks = [(old, new) for old, new in project.catalogue.record(files) if old in labels]
+        copies, contents = (
+            Counter(file.content for file in known.values()),
+            {p.id: p.content for p in project.catalogue.photos()},
+        )
+        forks = [
+            (old, new) for old, new in project.catalogue.record(files) if old in labels and copies[contents[old]] > 1
+        ]
         if forks:
             with project.history.change("copy", "", "Kept the labels of edited copies") as change:
                 change.add(Entry(new, keywords=labels[old], reason="copy") for old, new in forks)
