@@ -12,6 +12,7 @@ def main() -> None:
         [
             page("label", "Label", "sell", default=True),
             page("progress", "Progress", "trending_up"),
+            page("experiments", "Experiments", "science"),
             page("project", "Project", "folder"),
         ]
     )

@@ -38,3 +38,9 @@ def keyword_matrix(labels: Sequence[Iterable[str]], keywords: Sequence[str]) -> 
     for row, label in enumerate(labels):
         matrix[row, [columns[keyword] for keyword in label if keyword in columns]] = True
     return matrix
+
+
+def whitening(values: Floats, strength: float) -> Floats:
+    """A square matrix that turns (n, d) values onto their principal axes and, at strength 1, makes all equally wide."""
+    variances, axes = np.linalg.eigh(np.atleast_2d(np.cov(values, rowvar=False, bias=True)))
+    return (axes / np.maximum(variances, 1e-6) ** (strength / 2)).astype(np.float32)

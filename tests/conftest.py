@@ -16,6 +16,7 @@ from annotator.locations import SAMPLE_DATA
 from annotator.workflow.datasets import seed_with_sample_vectors
 from annotator.workflow.demo import open_demo
 from annotator.workflow.indexing import index
+from annotator.workflow.workspace import Workspace
 from tests.driving import launch_chromium
 
 settings.register_profile(
@@ -87,7 +88,7 @@ def project(make_project):
 
 @pytest.fixture
 def demo(tmp_path):
-    workspace = open_demo(tmp_path / "demo")
+    workspace = Workspace(open_demo(tmp_path / "demo"), is_demo=True)
     yield workspace
     workspace.project.close()
 

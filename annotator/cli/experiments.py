@@ -1,22 +1,80 @@
-"""simulate: experiments on a data set."""
+"""evaluate, simulate and reproduce: experiments on a data set."""
 
+import functools
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from annotator.cli.shared import features_option, json_option, progress_bar, show
 
-dataset_argument = click.argument("dataset", type=click.Path(path_type=Path))
-model_option = click.option("--model", default="clmfl", help="The model that is scored.")
-min_count_option = click.option(
-    "--min-count", type=click.IntRange(0), default=1, help="Score only keywords with this many training photos."
-)
-unused_project_option = click.option("--project", expose_value=False, hidden=True)
+if TYPE_CHECKING:
+    from annotator.evaluation.dataset import Dataset
+
+model_option = click.option("--model", default="clmfl", help="clmfl, clm, rlm or picsom.")
+
+
+def min_count_option(default: int) -> Callable[[Any], Any]:
+    hint = "Score only the keywords with this many training photos."
+    return click.option("--min-count", type=click.IntRange(0), default=default, help=hint)
+
+
+def on_dataset(default_features: tuple[str, ...] = ()) -> Callable[[Any], Any]:
+    """Gives a command the arguments that name a data set, and hands it the data set."""
+
+    def decorate(command: Callable[..., None]) -> Any:
+        @click.argument("dataset", type=click.Path(path_type=Path))
+        @features_option
+        @click.option(
+            "--reference", type=click.Path(path_type=Path), help="A table to use in place of DATASET/reference.csv."
+        )
+        @click.option(
+            "--project", type=click.Path(path_type=Path), help="Keep features in this project's cache, not the user's."
+        )
+        @json_option
+        @functools.wraps(command)
+        def loading(
+            dataset: Path, features: tuple[str, ...], reference: Path | None, project: Path | None, **options: Any
+        ) -> None:
+            from annotator.workflow.datasets import load_dataset
+
+            cache = project / "cache" if project else None
+            with progress_bar("Indexing") as report:
+                data = load_dataset(
+                    dataset, features or default_features, reference=reference, cache=cache, report=report
+                )
+            command(data, **options)
+
+        return loading
+
+    return decorate
 
 
 @click.command()
-@dataset_argument
+@on_dataset()
+@model_option
+@click.option("--length", type=click.IntRange(1), help="Give each photo this many keywords.")
+@click.option(
+    "--thresholds", help="fixed, half, or learned per keyword for f1, ns or dtmi. Each model has its default."
+)
+@min_count_option(1)
+def evaluate(
+    data: "Dataset", model: str, length: int | None, thresholds: str | None, min_count: int, as_json: bool
+) -> None:
+    """Train on the training split of DATASET, and score its test split."""
+    from annotator.errors import member
+    from annotator.evaluation.assessment import assess
+    from annotator.models import MODELS
+
+    result = assess(data, member(MODELS, model, "model")(data.features), thresholds, length, min_count)
+    measures = result.measures()
+    text = "\n".join(f"{name:<16}{value:>8.4g}" for name, value in measures.items())
+    show(measures | {"by_keyword": result.by_keyword()}, as_json, text)
+
+
+@click.command()
+@on_dataset()
 @click.option(
     "--strategy",
     "strategies",
@@ -25,7 +83,6 @@ unused_project_option = click.option("--project", expose_value=False, hidden=Tru
     help="diverse, paper, random, uncertainty or coverage.",
 )
 @model_option
-@features_option
 @click.option("--initial", type=click.IntRange(0), default=20, help="Random labels in round 0.")
 @click.option("--batch", type=click.IntRange(1), default=20, help="Labels in each later round.")
 @click.option("--rounds", type=click.IntRange(0), default=10, help="Rounds after round 0.")
@@ -33,27 +90,35 @@ unused_project_option = click.option("--project", expose_value=False, hidden=Tru
 @click.option(
     "--targets", type=click.Choice(["pool", "test"]), default="pool", help="test is the paper's protocol, and flatters."
 )
-@min_count_option
-@unused_project_option
-@json_option
-def simulate(
-    dataset: Path, strategies: tuple[str, ...], features: tuple[str, ...], as_json: bool, **settings: Any
-) -> None:
+@min_count_option(1)
+def simulate(data: "Dataset", strategies: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     """Run the labelling loop on DATASET, with its reference answering."""
     import pandas as pd
 
     from annotator.evaluation import simulation
-    from annotator.workflow.datasets import load_dataset
 
     protocol, rows = simulation.Protocol(**settings), []
-    with progress_bar("Indexing") as report:
-        data = load_dataset(dataset, features or ["dinov2"], report)
     with progress_bar("Simulating", "round") as report:
         for row in simulation.simulate(data, strategies, protocol):
             rows.append(row)
             report(len(rows), len(strategies) * protocol.seeds * (protocol.rounds + 1))
     means = pd.DataFrame(rows).drop(columns=["seed", "round"]).groupby(["strategy", "labels"]).mean()
-    show(rows, as_json, f"Means of {protocol.seeds} seeds\n{means.round(3).to_string()}")
+    flatters = " Rounds aimed at the test photos, which flatters." * (protocol.targets == "test")
+    show(rows, as_json, f"Means of {protocol.seeds} seeds.{flatters}\n{means.round(3).to_string()}")
 
 
-COMMANDS = [simulate]
+@click.command()
+@on_dataset(default_features=("blobs",))
+@click.option("--seeds", type=click.IntRange(1), default=10, help="Repeats of the active learning experiment.")
+@min_count_option(21)
+def reproduce(data: "Dataset", seeds: int, min_count: int, as_json: bool) -> None:
+    """Print the two papers' tables beside our results on DATASET. Features default to blobs."""
+    from annotator.cli.tables import reproduction_text
+    from annotator.evaluation import reproduction
+
+    with progress_bar("Reproducing", "step") as report:
+        result = reproduction.reproduce(data, min_count, seeds, report)
+    show(result, as_json, reproduction_text(result))
+
+
+COMMANDS = [evaluate, simulate, reproduce]

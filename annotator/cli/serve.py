@@ -1,54 +1,75 @@
 """demo and open: the app in a browser."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from annotator.cli.photos import open_for_indexing
 from annotator.cli.shared import features_option, folder_argument, json_option, project_option, show
+
+if TYPE_CHECKING:
+    from annotator.project import Project
 
 port_option = click.option("--port", type=click.IntRange(1, 65535), default=8501, help="The port to listen on.")
 no_browser_option = click.option("--no-browser", is_flag=True, help="Only print the address.")
+preset_option = click.option(
+    "--preset",
+    type=click.Choice(["default", "paper"]),
+    help="paper is the 2004 paper throughout, and needs no download.",
+)
 
 
 @click.command()
 @project_option
+@preset_option
 @port_option
 @no_browser_option
 @json_option
-def demo(directory: Path | None, port: int, no_browser: bool, as_json: bool) -> None:
+def demo(directory: Path | None, **options: Any) -> None:
     """Open the app on the sample photos."""
-    from annotator.ui.server import listen, serve
     from annotator.workflow.demo import open_demo
 
-    listener = listen("127.0.0.1", port)
-    workspace = open_demo(directory)
-    workspace.start_indexing()
-    serve(workspace, listener, lambda links: _announce(links, as_json), browser=not no_browser)
+    _run(lambda: open_demo(directory), is_demo=True, **options)
 
 
 @click.command("open")
 @folder_argument
 @project_option
 @features_option
+@preset_option
 @port_option
 @no_browser_option
 @json_option
-def open_folder(
-    folder: Path, directory: Path | None, features: tuple[str, ...], port: int, no_browser: bool, as_json: bool
-) -> None:
+def open_folder(folder: Path, directory: Path | None, **options: Any) -> None:
     """Open the app on a folder of photos, indexing what is new while you label."""
-    from annotator.cli.photos import open_for_indexing
+    _run(lambda: open_for_indexing(folder, directory), **options)
+
+
+def _run(
+    open_project: Callable[[], "Project"],
+    *,
+    port: int,
+    no_browser: bool,
+    as_json: bool,
+    preset: str | None,
+    features: tuple[str, ...] = (),
+    is_demo: bool = False,
+) -> None:
     from annotator.features.kinds import resolved
+    from annotator.project.settings import PRESETS
     from annotator.ui.server import listen, serve
+    from annotator.workflow.rounds import change_settings
     from annotator.workflow.workspace import Workspace
 
-    listener = listen("127.0.0.1", port)
-    project = open_for_indexing(folder, directory)
-    if features:
-        project.settings.update(features=resolved(features))
-    workspace = Workspace(project)
-    workspace.start_indexing()
-    serve(workspace, listener, lambda links: _announce(links, as_json), browser=not no_browser)
+    changes = PRESETS.get(preset or "", {}) | ({"features": resolved(features)} if features else {})
+    with listen("127.0.0.1", port) as listener:
+        project = open_project()
+        change_settings(project, **changes)
+        workspace = Workspace(project, is_demo)
+        workspace.start_indexing()
+        serve(workspace, listener, lambda links: _announce(links, as_json), browser=not no_browser)
 
 
 def _announce(links: dict[str, str], as_json: bool) -> None:

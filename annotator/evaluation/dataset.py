@@ -19,6 +19,8 @@ class Dataset:
     keywords: Sequence[str]
     train: Indices
     test: Indices
+    paths: Sequence[str] = ()
+    """Of the photos, from the data set's folder, where it has any."""
 
     def scored(self, min_count: int = 1) -> Bools:
         """The keywords that occur in the test photos, and `min_count` times in the whole training split."""

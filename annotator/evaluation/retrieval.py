@@ -28,3 +28,11 @@ def quality(truth: Bools, predicted: Bools) -> Quality:
         return Quality(0.0, 0.0, 0.0, 0)
     precision, recall = float(precisions.mean()), float(recalls.mean())
     return Quality(precision, recall, 2 * precision * recall / (precision + recall), int(np.count_nonzero(recalls)))
+
+
+def pair_quality(truth: Bools, predicted: Bools, queries: int = 100) -> Quality:
+    """Section 4.3: two-word queries, the pairs that are most frequent in `truth`."""
+    together = np.triu(truth.T.astype(np.float32) @ truth, k=1)
+    first, second = np.unravel_index(np.argsort(-together, axis=None, kind="stable")[:queries], together.shape)
+    real = together[first, second] > 0
+    return quality(*(matrix[:, first[real]] & matrix[:, second[real]] for matrix in (truth, predicted)))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from PIL import Image
 
 from annotator.arrays import Floats
+from annotator.features.cache import FeatureCache
 from annotator.features.snapshot import Features
 
 PHOTO_SIDE = 448
@@ -15,13 +16,16 @@ class Encoder(ABC):
     version: str
     """Names the cached vectors. It changes whenever `encode` would give others, so that versions never mix."""
 
-    @abstractmethod
-    def prepare(self) -> None:
+    needs_processes = False
+    """Whether `encode` holds Python's lock, so that threads would share one core."""
+
+    def prepare(self) -> None:  # noqa: B027
         """Download and load what `encode` needs."""
 
     @abstractmethod
     def encode(self, image: Image.Image) -> Floats:
         """One flat vector for an RGB image of at most PHOTO_SIDE pixels a side."""
 
-    def snapshot(self, vectors: Sequence[Floats]) -> Features:
+    def snapshot(self, vectors: Sequence[Floats], cache: FeatureCache, scope: str) -> Features:
+        """What is learned from the collection may be kept in `cache`, under the collection's name `scope`."""
         return Features(vectors)

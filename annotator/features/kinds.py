@@ -9,11 +9,13 @@ import numpy as np
 
 from annotator.arrays import Floats
 from annotator.errors import AnnotatorError
+from annotator.features.blobs import Blobs
+from annotator.features.cache import FeatureCache
 from annotator.features.dinov2 import Dinov2
 from annotator.features.encoder import Encoder
 from annotator.features.snapshot import Features
 
-ENCODERS: dict[str, Encoder] = {"dinov2": Dinov2()}
+ENCODERS: dict[str, Encoder] = {"dinov2": Dinov2(), "blobs": Blobs()}
 
 
 def is_file(kind: str) -> bool:
@@ -49,5 +51,5 @@ def resolved(kinds: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(str(Path(kind).resolve()) if is_file(kind) else kind for kind in kinds))
 
 
-def snapshot_of(kind: str, vectors: Sequence[Floats]) -> Features:
-    return Features(vectors) if is_file(kind) else ENCODERS[kind].snapshot(vectors)
+def snapshot_of(kind: str, vectors: Sequence[Floats], cache: FeatureCache, scope: str = "project") -> Features:
+    return Features(vectors) if is_file(kind) else ENCODERS[kind].snapshot(vectors, cache, scope)

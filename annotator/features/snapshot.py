@@ -1,14 +1,27 @@
 """The features of a whole collection at one moment. Photos are its row numbers."""
 
+import copy
 from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from annotator.arrays import Floats, Indices
+from annotator.arrays import Floats, Indices, unit_rows
 from annotator.errors import AnnotatorError
 
 SHARPNESS = 20.0
+
+
+class Segments(NamedTuple):
+    values: Floats
+    """(n_segments, n_features)"""
+    owners: Indices
+    """The photo of each segment."""
+    feature_sets: Sequence[Indices]
+    """The columns that each self-organising map sees."""
+    whiten: float = 0.0
+    """How far to even out the correlations within each set: see `whitening`."""
 
 
 class Features:
@@ -33,6 +46,41 @@ class Features:
     def log_likelihood(self, photos: Indices, given: Indices) -> Floats:
         """log p(photo | given photo) up to a constant, (n_photos, n_given): a von Mises-Fisher density."""
         return (SHARPNESS * self.vectors[photos]) @ self.vectors[given].T
+
+    def segments(self) -> Segments:
+        """An embedding has no regions: the photo is its one segment, and each map sees a tenth of the columns."""
+        columns = np.arange(self.vectors.shape[1])
+        return Segments(self.vectors, np.arange(len(self)), np.array_split(columns, max(1, min(10, len(columns) // 4))))
+
+
+class BlobFeatures(Features):
+    """How often each blob occurs in each photo, (n_photos, n_blobs). `smoothing` is the paper's beta."""
+
+    def __init__(self, counts: Floats, regions: Segments | None = None) -> None:
+        self.counts, self._regions = counts.astype(np.float32), regions
+        self.smoothing = 0.8
+        self._background = self._shares(self.counts)
+        rarity = np.log((len(counts) + 1) / ((counts > 0).sum(axis=0) + 1))
+        self.vectors = unit_rows(counts * rarity).astype(np.float32)
+
+    def smoothed(self, smoothing: float, background: Indices) -> Self:
+        """A copy with another beta, and the background of these photos in place of the whole collection's."""
+        other = copy.copy(self)
+        other.smoothing, other._background = smoothing, self._shares(self.counts[background])
+        return other
+
+    def log_likelihood(self, photos: Indices, given: Indices) -> Floats:
+        """Jin, Chai & Si (2004), Eq. 2, multiplied over the photo's regions."""
+        own = self.counts[given] / np.maximum(self.counts[given].sum(axis=1, keepdims=True), 1)
+        blob_given_photo = (1 - self.smoothing) * own + self.smoothing * self._background
+        return self.counts[photos] @ np.log(np.maximum(blob_given_photo, 1e-12)).T
+
+    def segments(self) -> Segments:
+        return self._regions or super().segments()
+
+    @staticmethod
+    def _shares(counts: Floats) -> Floats:
+        return counts.sum(axis=0) / max(counts.sum(), 1)
 
 
 class JoinedFeatures(Features):

@@ -13,7 +13,7 @@ MAX_BYTES = 500 * 10**6
 
 
 def load(path: Path) -> bytes:
-    with _about(str(path)):
+    with about(str(path)):
         if path.stat().st_size > MAX_BYTES:
             raise AnnotatorError(f"It is larger than the limit of {MAX_BYTES // 10**6} MB.")
         return path.read_bytes()
@@ -21,7 +21,7 @@ def load(path: Path) -> bytes:
 
 def read_records(name: str, data: bytes, hints: Hints | None = None) -> list[Record]:
     hints = hints or Hints()
-    with _about(name):
+    with about(name):
         text = decoded(data, hints.encoding)
         if not text.strip():
             raise AnnotatorError("It is empty.")
@@ -34,7 +34,7 @@ def read_records(name: str, data: bytes, hints: Hints | None = None) -> list[Rec
 
 def read_keywords(name: str, data: bytes, hints: Hints | None = None) -> dict[str, str]:
     """Keywords with their meanings."""
-    with _about(name):
+    with about(name):
         text = decoded(data, hints.encoding if hints else None)
         found = sheet.from_text(text, keyword_list.KEYWORD)
         # In a plain list, `tag` or `name` further down is a keyword and no header.
@@ -51,7 +51,8 @@ def _from_json(text: str) -> list[Record]:
 
 
 @contextlib.contextmanager
-def _about(name: str) -> Iterator[None]:
+def about(name: str) -> Iterator[None]:
+    """Puts the file's name in front of what is wrong with it."""
     try:
         yield
     except AnnotatorError as error:

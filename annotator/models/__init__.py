@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from annotator.features.snapshot import Features
 from annotator.models.base import Model
-from annotator.models.language import CLMFL
+from annotator.models.language import CLM, CLMFL, RLM
+from annotator.models.picsom import PicSOM
 
-MODELS: dict[str, Callable[[Features], Model]] = {"clmfl": CLMFL}
+MODELS: dict[str, Callable[[Features], Model]] = {"clmfl": CLMFL, "clm": CLM, "rlm": RLM, "picsom": PicSOM}

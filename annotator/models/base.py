@@ -1,5 +1,6 @@
 """What every model does: hold labels, one row each, and score keywords for any photo."""
 
+import copy
 from abc import ABC, abstractmethod
 from typing import Self
 
@@ -9,6 +10,8 @@ from numpy.typing import ArrayLike
 from annotator.arrays import Bools, Floats, Indices, in_blocks, indices
 from annotator.errors import AnnotatorError
 from annotator.features.snapshot import Features
+
+FOLDS = 10
 
 
 class Model(ABC):
@@ -52,6 +55,17 @@ class Model(ABC):
     def scores(self, photos: ArrayLike) -> Floats:
         """(n_photos, n_keywords); higher is likelier."""
         return in_blocks(self._scores, np.asarray(photos, dtype=np.intp), max(self.labels.shape))
+
+    def held_out_scores(self) -> Floats:
+        """The scores of the labelled photos, each from a model that has not seen it, (n_labelled, n_keywords)."""
+        scores, fold = np.zeros(self.labels.shape, np.float32), np.argsort(np.argsort(self.photos)) % FOLDS
+        for held in (fold == number for number in np.unique(fold)):
+            scores[held] = copy.copy(self).fit(self.photos[~held], self.labels[~held]).scores(self.photos[held])
+        return scores
+
+    def known_keywords(self) -> Bools:
+        """Those that the model has something to go on for."""
+        return self.labels.sum(axis=0) > 0
 
     @abstractmethod
     def _scores(self, photos: Indices) -> Floats: ...

@@ -13,11 +13,58 @@ _TINY = 1e-6
 
 def posterior(log_weights: Floats) -> Floats:
     """p(labelled photo | photo) from its logarithm up to a constant, (n_photos, n_labelled)."""
-    shifted = log_weights - log_weights.max(axis=1, keepdims=True)
+    shifted = log_weights - log_weights.max(axis=1, keepdims=True, initial=-np.inf)
     # The floor keeps weights out of the denormal range, where a matrix product is many times slower.
     weights = np.exp(np.maximum(shifted, -50, out=shifted), out=shifted)
     weights /= weights.sum(axis=1, keepdims=True)
     return weights
+
+
+def _shares(counts: Floats) -> Floats:
+    return counts / np.maximum(counts.sum(axis=-1, keepdims=True), _TINY)
+
+
+@dataclass(eq=False)
+class RLM(Model):
+    """The relevance language model, Eq. 1-2; word_smoothing is the paper's alpha."""
+
+    features: Features
+    word_smoothing: float = 0.1
+    thresholds = "fixed"
+
+    def __post_init__(self) -> None:
+        super().__init__(self.features)
+
+    def _scores(self, photos: Indices) -> Floats:
+        labels = self.labels.astype(np.float32)
+        word_given_photo = (1 - self.word_smoothing) * _shares(labels) + self.word_smoothing * _shares(
+            labels.sum(axis=0)
+        )
+        return posterior(self.features.log_likelihood(photos, self.photos)) @ word_given_photo
+
+
+@dataclass(eq=False)
+class CLM(Model):
+    """The coherent language model, Eq. 3-6; prior_strength is the paper's delta. EM starts as in CLMFL."""
+
+    features: Features
+    prior_strength: float = 0.1
+    steps: int = 1
+    thresholds = "fixed"
+
+    def __post_init__(self) -> None:
+        super().__init__(self.features)
+
+    def _scores(self, photos: Indices) -> Floats:
+        labels = self.labels.astype(np.float32)
+        image_term = self.features.log_likelihood(photos, self.photos)
+        prior = self.prior_strength * _shares(labels.sum(axis=0))
+        probabilities = _shares(prior + posterior(image_term) @ labels)
+        for _ in range(self.steps):
+            # Eq. 5, without the prior's factor, which is the same for every labelled photo; then Eq. 6.
+            word_term = np.log(np.maximum(probabilities, _TINY)) @ labels.T
+            probabilities = _shares(prior + posterior(image_term + word_term) @ labels)
+        return probabilities
 
 
 @dataclass(eq=False)
@@ -28,7 +75,7 @@ class CLMFL(Model):
     """
 
     features: Features
-    prior_strength: float = 0.3
+    prior_strength: float = 0.03
     steps: int = 2
     thresholds = "half"
 

@@ -1,38 +1,94 @@
-"""Rules that turn a model's scores into keywords."""
+"""Rules that turn a model's scores into keywords. The learned ones are Viitaniemi & Laaksonen (2005), section 4."""
 
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import entr
 
 from annotator.arrays import Bools, Floats
 from annotator.errors import member
 from annotator.models.base import Model
 
 Rule = Callable[[Floats], Bools]
+Objective = Callable[[Floats, Floats, Bools], Floats]
+"""From the hits among the first `rank` photos (both (n_photos, n_keywords)) and the labels, the merit of each cut."""
+
+
+def entropy(probability: Floats) -> Floats:
+    """Of a yes-or-no variable, in bits."""
+    return (entr(probability) + entr(1 - probability)) / np.log(2)
+
+
+def _f1(hits: Floats, rank: Floats, labels: Bools) -> Floats:
+    return 2 * hits / (rank + hits[-1])
+
+
+def _normalised_score(hits: Floats, rank: Floats, labels: Bools) -> Floats:
+    """Eq. 14. The expectation is over the photos that have some keywords but not all."""
+    lengths, size = labels.sum(axis=1), labels.shape[1]
+    lengths = lengths[(lengths > 0) & (lengths < size)]
+    return hits * (1 / lengths).sum() - (rank - hits) * (1 / (size - lengths)).sum()
+
+
+def _mutual_information(hits: Floats, rank: Floats, labels: Bools) -> Floats:
+    """Eq. 15-18. Eq. 15 is a conditional entropy, so it is minimised, though the text says maximised."""
+    share, among_given = rank / len(labels), hits / rank
+    among_rest = (hits[-1] - hits) / np.maximum(len(labels) - rank, 1)
+    conditional = share * entropy(among_given) + (1 - share) * entropy(among_rest)
+    return np.where(among_given >= among_rest, -conditional, -2.0)  # a cut of the wrong polarity never wins
+
+
+OBJECTIVES: dict[str, Objective] = {"f1": _f1, "ns": _normalised_score, "dtmi": _mutual_information}
+
+
+def best_cuts(scores: Floats, labels: Bools, objective: Objective) -> Floats:
+    """For each keyword the score of the positive photo that is best to cut at, or infinity if it has none."""
+    if not len(labels):
+        return np.full(labels.shape[1], np.inf)
+    order = np.lexsort((labels, -scores), axis=0)  # among equal scores the positives come last, so a cut takes all
+    ranked, positive = np.take_along_axis(scores, order, 0), np.take_along_axis(labels, order, 0)
+    merit = objective(positive.cumsum(axis=0, dtype=float), np.arange(1.0, len(labels) + 1)[:, None], labels)
+    splits_a_tie = np.vstack([ranked[1:] == ranked[:-1], np.zeros_like(positive[:1])])
+    best = np.where(positive & ~splits_a_tie, merit, -np.inf).argmax(axis=0)
+    return np.where(labels.any(axis=0), ranked[best, np.arange(labels.shape[1])], np.inf)
 
 
 def top(scores: Floats, length: int) -> Bools:
     chosen = np.zeros(scores.shape, dtype=bool)
     np.put_along_axis(chosen, np.argsort(-scores, axis=1, kind="stable")[:, :length], True, axis=1)
-    return chosen
+    return chosen & np.isfinite(scores)
 
 
-def _fixed(model: Model, length: int) -> Rule:
-    return lambda scores: top(scores, length)
+def _fixed(model: Model, length: int, among: Bools) -> Rule:
+    known = model.known_keywords()
+    return lambda scores: top(np.where(known, scores, -np.inf), length)
 
 
-def _half(model: Model, length: int) -> Rule:
+def _half(model: Model, length: int, among: Bools) -> Rule:
     return lambda scores: scores > 0.5
 
 
-THRESHOLDS: dict[str, Callable[[Model, int], Rule]] = {"fixed": _fixed, "half": _half}
+def _learned(objective: Objective) -> Callable[[Model, int, Bools], Rule]:
+    def learn(model: Model, length: int, among: Bools) -> Rule:
+        # The paper cuts training scores. A photo scores its own keywords too well, so ours are out of sample.
+        cuts = np.full(len(among), np.inf)
+        cuts[among] = best_cuts(model.held_out_scores()[:, among], model.labels[:, among], objective)
+        return lambda scores: scores >= cuts
+
+    return learn
 
 
-def rule(model: Model, thresholds: str | None = None, length: int = 5) -> Rule:
-    return member(THRESHOLDS, thresholds or model.thresholds, "threshold rule")(model, length)
+THRESHOLDS = {"fixed": _fixed, "half": _half} | {name: _learned(objective) for name, objective in OBJECTIVES.items()}
 
 
-def annotate(model: Model, photos: ArrayLike, thresholds: str | None = None, length: int = 5) -> Bools:
-    """The model's keywords for some photos, (n_photos, n_keywords). `length` belongs to the rule `fixed`."""
+def rule(model: Model, thresholds: str | None = None, length: int | None = None, among: Bools | None = None) -> Rule:
+    """Learned cuts suit the keywords `among`, by default all: the normalised score depends on their number."""
+    name = thresholds or ("fixed" if length else model.thresholds)
+    among = np.ones(model.labels.shape[1], dtype=bool) if among is None else among
+    return member(THRESHOLDS, name, "threshold rule")(model, length or 5, among)
+
+
+def annotate(model: Model, photos: ArrayLike, thresholds: str | None = None, length: int | None = None) -> Bools:
+    """The model's keywords for some photos, (n_photos, n_keywords). A `length` alone means the rule `fixed`."""
     return rule(model, thresholds, length)(model.scores(photos))

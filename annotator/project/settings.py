@@ -24,6 +24,12 @@ class Settings:
     target_photos: list[int] = field(default_factory=list)
 
 
+PRESETS: dict[str, dict[str, Any]] = {
+    "default": {"features": Settings().features, "model": Settings.model, "strategy": Settings.strategy},
+    "paper": {"features": ["blobs"], "model": "clmfl", "strategy": "paper"},
+}
+
+
 class SettingsTable:
     def __init__(self, database: Database) -> None:
         self._database = database

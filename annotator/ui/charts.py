@@ -34,6 +34,27 @@ def learning_curves(rows: Sequence[Mapping[str, Any]], lines: Mapping[str, Line]
         )
 
 
+def roc_curves(curves: Mapping[str, tuple[list[float], list[float]]]) -> None:
+    """False and true positive rates, by name."""
+    rows = [
+        {"line": name, "false": x, "true": y} for name, curve in curves.items() for x, y in zip(*curve, strict=True)
+    ]
+    colours = alt.Color("line:N", title=None, scale=alt.Scale(domain=list(curves), range=PALETTE)).legend(
+        orient="bottom"
+    )
+    chart = (
+        alt.Chart(pd.DataFrame(rows))
+        .mark_line()
+        .encode(
+            alt.X("false:Q", title="Photos without it that are wrongly found").axis(format="%"),
+            alt.Y("true:Q", title="Photos with it that are found").axis(format="%"),
+            colours,
+            order="true:Q",
+        )
+    )
+    st.altair_chart(chart.properties(height=340))
+
+
 def _curve(frame: pd.DataFrame, lines: list[Line], is_count: bool) -> Any:
     names = [line.name for line in lines]
     base = alt.Chart(frame).encode(

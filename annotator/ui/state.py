@@ -18,7 +18,7 @@ def use(opened: Workspace) -> None:
 def desk() -> Desk:
     with _lock:
         if _desk is None:  # started by `streamlit run app.py`
-            use(open_demo())
+            use(Workspace(open_demo(), is_demo=True))
     assert _desk
     return _desk
 

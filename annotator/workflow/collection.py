@@ -25,7 +25,9 @@ class Collection:
         self.paths = [photo.path for photo in photos]
         self.row = {photo.id: row for row, photo in enumerate(photos)}
         self.present: Indices = np.flatnonzero([photo.present for photo in photos])
-        parts = [snapshot_of(kind, [cached[kind].pop(photo.content) for photo in photos]) for kind in kinds if photos]
+        parts = [
+            snapshot_of(kind, [cached[kind].pop(photo.content) for photo in photos], cache) for kind in kinds if photos
+        ]
         self.features = join(parts) if parts else Features(np.zeros((0, 1)))
 
     def rows(self, photos: Iterable[int]) -> Indices:

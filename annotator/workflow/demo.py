@@ -16,7 +16,7 @@ from annotator.workflow.workspace import Workspace
 _SETUP = "demo"
 
 
-def open_demo(directory: Path | None = None) -> Workspace:
+def open_demo(directory: Path | None = None) -> Project:
     project = Project(SAMPLE_DATA / "images", directory or demo_project(), create=True)
     seed_with_sample_vectors(FeatureCache(project.cache))
     index(project, ["dinov2"])
@@ -26,7 +26,7 @@ def open_demo(directory: Path | None = None) -> Workspace:
                 file = SAMPLE_DATA / f"{role}.csv"
                 importing.apply(project, importing.plan_file(project, file.name, file.read_bytes(), role), "", _SETUP)
             project.settings.update(targets="test")
-    return Workspace(project, is_demo=True)
+    return project
 
 
 def answer_round(workspace: Workspace, who: str) -> bool:

@@ -44,11 +44,13 @@ def examine_all(
     def lacking(content: str | None) -> list[str]:
         return [kind for kind in kinds if content not in cached[kind]]
 
-    for kind in {kind for content in files.values() for kind in lacking(content)}:
-        ENCODERS[kind].prepare()
+    needed = [ENCODERS[kind] for kind in {kind for content in files.values() for kind in lacking(content)}]
+    for encoder in needed:
+        encoder.prepare()
+    workers = "processes" if any(encoder.needs_processes for encoder in needed) else "threads"
     report(0, len(files))
     tasks = (delayed(examine)(folder, path, content, lacking(content)) for path, content in files.items())
-    results = Parallel(n_jobs=-1, prefer="threads", return_as="generator", pre_dispatch="4*n_jobs")(tasks)
+    results = Parallel(n_jobs=-1, prefer=workers, return_as="generator", pre_dispatch="4*n_jobs")(tasks)
     batch, saved_at = [], time.monotonic()
     try:
         for done, result in enumerate(results, 1):

@@ -35,8 +35,9 @@ def unanswered(offers: Sequence[Offer], ledger: Ledger) -> list[Offer]:
 def change_settings(project: Project, **changes: Any) -> None:
     """What is left of the round under way is withdrawn, so that the very next photo is picked under the new ones."""
     with project.database.transaction():
+        before = project.settings.read()
         project.settings.update(**changes)
-        if changes.keys() != {"model"}:
+        if any(getattr(before, name) != value for name, value in changes.items() if name != "model"):
             project.offers.withdraw(unanswered(project.offers.all(), project.history.ledger()))
 
 

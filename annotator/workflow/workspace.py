@@ -27,6 +27,7 @@ class Workspace:
         self.project, self.is_demo = project, is_demo
         self.collection = Collection(project, project.settings.read().features)
         self.indexing: Job[None] | None = None
+        self.experiment: Job[str] | None = None
         self._learners: dict[tuple[str, str], Learner] = {}
         self._drawings: dict[str, _Drawing] = {}
         self._renewed_at = 0

@@ -1,0 +1,78 @@
+"""Train on a data set's training split, and take every measure on its test split."""
+
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import auc, roc_curve
+
+from annotator.arrays import Bools, Floats
+from annotator.evaluation import information
+from annotator.evaluation.dataset import Dataset
+from annotator.evaluation.retrieval import pair_quality, per_keyword, quality
+from annotator.models.base import Model
+from annotator.models.thresholds import rule
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """The matrices have a column for each scored keyword."""
+
+    keywords: list[str]
+    training: Bools
+    truth: Bools
+    scores: Floats
+    predicted: Bools
+
+    def measures(self) -> dict[str, float]:
+        truth, predicted = self.truth, self.predicted
+        pairs, signed = pair_quality(truth, predicted), information.signed_information(truth, predicted)
+        score, prior = information.normalised_score(truth, predicted), information.prior_score(truth, self.training)
+        areas = [auc(*curve) for column in range(len(self.keywords)) if (curve := self.roc(column))]
+        return {
+            "keywords": len(self.keywords),
+            **quality(truth, predicted)._asdict(),
+            "pair_precision": pairs.precision,
+            "pair_recall": pairs.recall,
+            "ns": score,
+            "prior_ns": prior,
+            "delta_ns": score - prior,
+            "dtmi": float(signed.sum()),
+            "dtmi0": float(signed.clip(0).sum()),
+            "entropy": information.annotation_entropy(truth),
+            "auc": float(np.mean(areas)) if areas else 0.5,
+            "length": float(predicted.sum(axis=1).mean()),
+        }
+
+    def by_keyword(self) -> list[dict[str, Any]]:
+        precision, recall = per_keyword(self.truth, self.predicted)
+        return [
+            {
+                "keyword": keyword,
+                "train": int(self.training[:, column].sum()),
+                "test": int(self.truth[:, column].sum()),
+                "precision": float(precision[column]),
+                "recall": float(recall[column]),
+                "auc": float(auc(*curve)) if (curve := self.roc(column)) else None,
+            }
+            for column, keyword in enumerate(self.keywords)
+        ]
+
+    def roc(self, column: int) -> tuple[list[float], list[float]] | None:
+        """False and true positive rates; None for a keyword that every test photo has."""
+        if self.truth[:, column].all():
+            return None
+        false_rate, true_rate, _ = roc_curve(self.truth[:, column], self.scores[:, column])
+        return false_rate.tolist(), true_rate.tolist()
+
+
+def assess(
+    dataset: Dataset, model: Model, thresholds: str | None = None, length: int | None = None, min_count: int = 1
+) -> Assessment:
+    """Every keyword is modelled; only the chosen ones are scored."""
+    scored, training = dataset.scored(min_count), dataset.labels[dataset.train]
+    scores = model.fit(dataset.train, training).scores(dataset.test)
+    predicted = rule(model, thresholds, length, scored)(scores)
+    keywords, truth = list(compress(dataset.keywords, scored)), dataset.labels[dataset.test]
+    return Assessment(keywords, training[:, scored], truth[:, scored], scores[:, scored], predicted[:, scored])

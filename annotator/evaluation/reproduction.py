@@ -1,0 +1,83 @@
+"""The two papers' experiments, each as rows with the published figures beside ours."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from annotator.evaluation import published
+from annotator.evaluation.assessment import assess
+from annotator.evaluation.dataset import Dataset
+from annotator.evaluation.retrieval import Quality
+from annotator.evaluation.simulation import Protocol, simulate
+from annotator.evaluation.tuning import configured, tune
+from annotator.models.picsom import PicSOM
+
+Row = dict[str, Any]
+MAP_SEEDS = 3
+_STRATEGIES = ("paper", "uncertainty", "diverse", "random")
+
+
+def reproduce(dataset: Dataset, min_count: int, seeds: int, report: Callable[[int, int], None]) -> dict[str, Any]:
+    result: dict[str, Any] = {"keywords": int(dataset.scored(min_count).sum()), "seeds": seeds, "map_seeds": MAP_SEEDS}
+    constants = result["constants"] = {}
+    for done, name in enumerate(("rlm", "clm", "clmfl")):
+        report(done, 5)
+        constants[name] = tune(name, dataset, min_count, np.random.default_rng(0))
+    measured = {
+        (name, length): assess(
+            dataset, configured(name, dataset, dataset.train, constants[name]), None, length, min_count
+        ).measures()
+        for name, length in published.TABLE_1
+    }
+    result["table_1"] = list(_beside(published.TABLE_1, measured, ("precision", "recall", "ret_query")))
+    result["table_2"] = list(_beside(published.TABLE_2, measured, ("pair_precision", "pair_recall")))
+    report(3, 5)
+    tuned = replace(dataset, features=configured("clmfl", dataset, dataset.train, constants["clmfl"]).features)
+    result["active_learning"] = list(_active_learning(tuned, min_count, seeds))
+    report(4, 5)
+    result["picsom"] = list(_picsom(dataset, min_count))
+    return result
+
+
+def _beside(
+    table: Mapping[Any, tuple[float, ...]], measured: Mapping[Any, Row], names: tuple[str, ...]
+) -> Iterator[Row]:
+    for (model, length), figures in table.items():
+        ours = {name: measured[model, length][name] for name in names}
+        yield {"model": model, "length": length, **ours, "published": dict(zip(names, figures, strict=True))}
+
+
+def _mean_and_spread(rows: list[Row], names: Iterable[str]) -> Row:
+    columns = {name: np.array([row[name] for row in rows], float) for name in names}
+    spread = {name: float(values.std(ddof=min(1, len(rows) - 1))) for name, values in columns.items()}
+    return {name: float(values.mean()) for name, values in columns.items()} | {"spread": spread}
+
+
+def _active_learning(dataset: Dataset, min_count: int, seeds: int) -> Iterator[Row]:
+    """Table 4, and Figures 1 and 2. A small data set starts from a quarter of its training photos."""
+    initial = min(1000, len(dataset.train) // 4)
+    rows = list(
+        simulate(
+            dataset, _STRATEGIES, Protocol(initial=initial, rounds=4, seeds=seeds, targets="test", min_count=min_count)
+        )
+    )
+    for strategy, number, labels in dict.fromkeys((row["strategy"], row["round"], row["labels"]) for row in rows):
+        repeats = [row for row in rows if (row["strategy"], row["round"]) == (strategy, number)]
+        theirs = {"ret_query": published.TABLE_4[strategy][number]} if strategy in published.TABLE_4 else {}
+        yield {
+            "strategy": strategy,
+            "round": number,
+            "labels": labels,
+            **_mean_and_spread(repeats, Quality._fields),
+            "published": theirs,
+        }
+
+
+def _picsom(dataset: Dataset, min_count: int) -> Iterator[Row]:
+    for thresholds, theirs in published.PICSOM.items():
+        models = (PicSOM(dataset.features, seed=seed) for seed in range(MAP_SEEDS))
+        repeats = [assess(dataset, model, thresholds, None, min_count).measures() for model in models]
+        names = ("ns", "prior_ns", "delta_ns", "dtmi", "dtmi0", "entropy", "auc", "length")
+        yield {"thresholds": thresholds, **_mean_and_spread(repeats, names), "published": theirs}

@@ -1,0 +1,116 @@
+import time
+from pathlib import Path
+
+import streamlit as st
+
+from annotator.evaluation.simulation import Protocol
+from annotator.features.kinds import ENCODERS
+from annotator.locations import SAMPLE_DATA
+from annotator.models import MODELS
+from annotator.models.thresholds import THRESHOLDS
+from annotator.selection import STRATEGIES
+from annotator.ui import runs, state
+from annotator.ui.words import as_typed, time_left
+from annotator.workflow import experiments
+from annotator.workflow.background import Job
+
+workspace = state.workspace()
+project = workspace.project
+SAMPLE, OWN, FOLDER = "The sample photos", "This project's labels", "A data set folder"
+
+
+def ask() -> experiments.Experiment | None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        source = st.radio("Photos and their right answers", [SAMPLE, OWN, FOLDER], horizontal=True)
+        typed = ""
+        if source == FOLDER:
+            typed = st.text_input("Folder", placeholder="With photos and a reference.csv, or with Mulan ARFF files")
+        offered = dict.fromkeys([*ENCODERS, *project.settings.read().features])
+        features = st.multiselect("Features", offered, placeholder="dinov2, or those in the ARFF files")
+        models = st.multiselect("Models", MODELS, ["clmfl"])
+        strategies = st.multiselect("Strategies", STRATEGIES, ["diverse", "random"], help="One learning curve each.")
+    with right:
+        cells = [*st.columns(4), *st.columns(2), *st.columns(2)]
+        protocol = Protocol(
+            initial=cells[0].number_input(
+                "First labels", 0, value=20, help="Drawn at random, the same for each strategy."
+            ),
+            batch=cells[1].number_input("Labels a round", 1, value=20),
+            rounds=cells[2].number_input("Rounds", 0, value=5),
+            seeds=cells[3].number_input("Seeds", 1, value=5, help="Repeats, which make the bands."),
+            targets=cells[4].selectbox("Targets", ["pool", "test"], help="test is the paper's protocol, and flatters."),
+            min_count=cells[5].number_input("Fewest training photos of a scored keyword", 0, value=1),
+        )
+        own = "The model's own"
+        thresholds = cells[6].selectbox(
+            "Thresholds", THRESHOLDS, None, placeholder=own, help="For the measures, not the curves."
+        )
+        length = cells[7].number_input("Fixed length", 1, value=None, placeholder=own, help="Keywords for each photo.")
+    folder = {SAMPLE: SAMPLE_DATA, OWN: None, FOLDER: Path(typed.strip().strip('"')).expanduser()}[source]
+    busy = bool(workspace.experiment and workspace.experiment.running)
+    if not st.button(
+        "Run",
+        type="primary",
+        icon=":material/play_arrow:",
+        disabled=busy or not models or (source == FOLDER and not typed),
+    ):
+        return None
+    title = folder.name if folder and source == FOLDER else source
+    return experiments.Experiment(title, folder, features, models, strategies, protocol, thresholds, length)
+
+
+@st.fragment(run_every=0.5)
+def watch(job: Job[str]) -> None:
+    if not job.running:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(job.done / max(job.total, 1), "Cancelling…" if job.cancelled else f"Running{time_left(job)}")
+        st.button("Cancel", on_click=job.cancel)
+
+
+@st.cache_data(max_entries=50, show_spinner=False)
+def read(run: str) -> experiments.Run:
+    return experiments.read_run(project, run)
+
+
+def name(run: str) -> str:
+    return f"{read(run)['title']}, {time.strftime('%d %b %H:%M:%S', time.localtime(read(run)['started']))}"
+
+
+st.title("Experiments")
+st.caption(
+    "Compare models and ways of picking photos, on photos whose keywords are known. Your labels are not changed."
+)
+kept = experiments.kept_runs(project)
+with st.expander("New run", expanded=not kept):
+    if experiment := ask():
+        workspace.experiment = Job(lambda report: experiments.run_experiment(project, experiment, report))  # type: ignore[arg-type]
+if job := workspace.experiment:
+    if job.running:
+        watch(job)
+    elif job.error:
+        st.error(as_typed(job.error))
+    elif job.cancelled:
+        st.info("The run was cancelled.")
+
+if kept and (
+    chosen := st.multiselect("Runs to show; choose several to overlay them", kept, kept[:1], format_func=name)
+):
+    views = {
+        "Learning curves": runs.curves,
+        "Measures": runs.measures,
+        "Keywords": runs.keywords,
+        "Examples": runs.examples,
+        "Commands": runs.commands,
+    }
+    for tab, view in zip(st.tabs(list(views)), views.values(), strict=True):
+        with tab:
+            view({name(run): read(run) for run in chosen})
+    if any(read(run)["title"] == SAMPLE for run in chosen):
+        st.caption("The sample photos' reference keywords are model-labelled.")
+    with st.popover("Delete"):
+        if st.button("Delete the runs shown"):
+            for run in chosen:
+                experiments.delete_run(project, run)
+            st.rerun()
