@@ -2,9 +2,9 @@ import pandas as pd
 import streamlit as st
 
 from annotator.evaluation import live
-from annotator.ui import settings, state
+from annotator.ui import settings, state, stopping
 from annotator.ui.charts import GREY, TEAL, Line, learning_curves
-from annotator.ui.words import counted
+from annotator.ui.words import MODELS, counted
 from annotator.workflow import demo
 from annotator.workflow.curves import Curves, table
 from annotator.workflow.people import owner_name
@@ -32,7 +32,7 @@ def with_reference(curves: Curves) -> None:
         "picks": Line("The same photos, with the reference's answers", TEAL, dashed=True),
         "random": Line("Random photos, with the reference's answers", GREY),
     }
-    learning_curves(table(curves.quality), lines, height=330)
+    learning_curves(table(curves.quality), lines, height=290)
     st.caption(
         f"Scored on {counted(curves.test_photos, 'test photo')} and {counted(curves.test_keywords, 'keyword')}; "
         f"a small test inflates every measure. The band is one standard deviation of {live.RANDOM_SEEDS} random draws. "
@@ -76,29 +76,20 @@ def before_data() -> None:
 
 
 @st.fragment(run_every=1)
-def redraw_when_ready() -> None:
-    if workspace.curves()[1]:
+def redraw_when_ready(model: str) -> None:
+    if workspace.curves(model)[1]:
         st.rerun()
     st.caption("Updating the curves…")
 
 
 st.title("Progress")
 with st.container(horizontal=True, vertical_alignment="bottom"):
+    hint = "The model that the curves are drawn for. CLMFL, the paper's, picks the photos in any case."
+    model = st.selectbox("Model", ["clmfl", "detectors", "clm", "rlm"], format_func=MODELS.__getitem__, help=hint)
     settings.strategy()
     settings.targets()
     if workspace.is_demo:
         demo_buttons()
-
-curves, is_current = workspace.curves(wait=3)
-if curves and curves.quality:
-    st.subheader(curves.sentence(), anchor=False)
-    (with_reference if curves.has_reference else by_checks)(curves)
-    figures = pd.DataFrame(table(curves.quality + curves.comparison)).to_csv(index=False)
-    st.download_button("Download the figures", figures, "curves.csv", "text/csv", icon=":material/download:")
-elif is_current:
-    before_data()
-if not is_current:
-    redraw_when_ready()
 if workspace.is_demo:
     ledger = project.history.ledger()
     simulated = sum(ledger.source(photo) == "simulated" for photo in ledger.labels)
@@ -106,3 +97,16 @@ if workspace.is_demo:
         "The sample photos' reference keywords are model-labelled, and only those 50 are scored. "
         f"{simulated} of {counted(len(ledger.labels), 'label')} are simulated: answered from that reference."
     )
+
+curves, is_current = workspace.curves(model, wait=3)
+with st.container():
+    if curves and curves.quality:
+        st.subheader(curves.sentence(), anchor=False)
+        (with_reference if curves.has_reference else by_checks)(curves)
+        figures = pd.DataFrame(table(curves.quality + curves.comparison)).to_csv(index=False)
+        st.download_button("Download the figures", figures, "curves.csv", "text/csv", icon=":material/download:")
+    elif is_current:
+        before_data()
+    if not is_current:
+        redraw_when_ready(model)
+stopping.show()

@@ -58,7 +58,7 @@ def make_folder(tmp_path):
     def make(count, name="photos", cached=True):
         folder = tmp_path / name
         folder.mkdir()
-        for photo in SAMPLE_PHOTOS[:count]:
+        for photo in SAMPLE_PHOTOS[:count] if isinstance(count, int) else count:
             shutil.copy(photo, folder)
         if cached:
             seed_with_sample_vectors(FeatureCache(folder / ".annotator" / "cache"))

@@ -12,7 +12,7 @@ from annotator.cli.shared import features_option, json_option, progress_bar, sho
 if TYPE_CHECKING:
     from annotator.evaluation.dataset import Dataset
 
-model_option = click.option("--model", default="clmfl", help="clmfl, clm, rlm or picsom.")
+model_option = click.option("--model", default="clmfl", help="clmfl, clm, rlm, picsom or detectors.")
 
 
 def min_count_option(default: int) -> Callable[[Any], Any]:
@@ -56,7 +56,7 @@ def on_dataset(default_features: tuple[str, ...] = ()) -> Callable[[Any], Any]:
 @model_option
 @click.option("--length", type=click.IntRange(1), help="Give each photo this many keywords.")
 @click.option(
-    "--thresholds", help="fixed, half, or learned per keyword for f1, ns or dtmi. Each model has its default."
+    "--thresholds", help="fixed, half, expected, or learned per keyword for f1, ns or dtmi. Each model has its default."
 )
 @min_count_option(1)
 def evaluate(

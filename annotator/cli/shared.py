@@ -17,7 +17,10 @@ project_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 features_option = click.option(
-    "--features", multiple=True, metavar="F", help="dinov2 (the default), blobs or an .npz file. Several are joined."
+    "--features",
+    multiple=True,
+    metavar="F",
+    help="dinov2 (the default), siglip, blobs or an .npz file. Several are joined.",
 )
 
 

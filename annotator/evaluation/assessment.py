@@ -72,7 +72,7 @@ def assess(
 ) -> Assessment:
     """Every keyword is modelled; only the chosen ones are scored."""
     scored, training = dataset.scored(min_count), dataset.labels[dataset.train]
-    scores = model.fit(dataset.train, training).scores(dataset.test)
+    scores = model.fit(dataset.train, training, dataset.keywords).scores(dataset.test)
     predicted = rule(model, thresholds, length, scored)(scores)
     keywords, truth = list(compress(dataset.keywords, scored)), dataset.labels[dataset.test]
     return Assessment(keywords, training[:, scored], truth[:, scored], scores[:, scored], predicted[:, scored])

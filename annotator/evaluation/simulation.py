@@ -9,10 +9,11 @@ import numpy as np
 from annotator.arrays import Indices
 from annotator.errors import AnnotatorError, member
 from annotator.evaluation.dataset import Dataset
+from annotator.evaluation.effort import keystrokes, typing_costs
 from annotator.evaluation.retrieval import quality
 from annotator.models import MODELS
 from annotator.models.language import CLMFL
-from annotator.models.thresholds import annotate
+from annotator.models.thresholds import rule
 from annotator.selection import STRATEGIES, choose
 from annotator.selection.pool import Pool, Strategy
 
@@ -45,14 +46,19 @@ def simulate(
         )
     make_model = member(MODELS, protocol.model, "model")
     scored = dataset.scored(protocol.min_count)
-    truth = dataset.labels[dataset.test][:, scored]
+    truth, costs = (
+        dataset.labels[dataset.test],
+        typing_costs(dataset.keywords, dataset.labels[dataset.train].sum(axis=0)),
+    )
     for name, strategy in strategies.items():
         for seed in range(protocol.seeds):
             rounds = labelled_by_round(dataset, strategy, protocol, np.random.default_rng(seed))
             for number, labelled in enumerate(rounds):
-                model = make_model(dataset.features).fit(labelled, dataset.labels[labelled])
-                result = quality(truth, annotate(model, dataset.test)[:, scored])
-                yield {"strategy": name, "seed": seed, "round": number, "labels": len(labelled), **result._asdict()}
+                model = make_model(dataset.features).fit(labelled, dataset.labels[labelled], dataset.keywords)
+                scores = model.scores(dataset.test)
+                result = quality(truth[:, scored], rule(model)(scores)[:, scored])._asdict()
+                place = {"strategy": name, "seed": seed, "round": number, "labels": len(labelled)}
+                yield place | result | keystrokes(model, scores, truth, costs)
 
 
 def labelled_by_round(

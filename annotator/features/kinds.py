@@ -13,9 +13,10 @@ from annotator.features.blobs import Blobs
 from annotator.features.cache import FeatureCache
 from annotator.features.dinov2 import Dinov2
 from annotator.features.encoder import Encoder
+from annotator.features.siglip import Siglip
 from annotator.features.snapshot import Features
 
-ENCODERS: dict[str, Encoder] = {"dinov2": Dinov2(), "blobs": Blobs()}
+ENCODERS: dict[str, Encoder] = {"dinov2": Dinov2(), "siglip": Siglip(), "blobs": Blobs()}
 
 
 def is_file(kind: str) -> bool:

@@ -1,16 +1,17 @@
 """The features of a whole collection at one moment. Photos are its row numbers."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from annotator.arrays import Floats, Indices, unit_rows
+from annotator.arrays import Floats, Indices, at_most, unit_rows
 from annotator.errors import AnnotatorError
 
 SHARPNESS = 20.0
+SAMPLE_SIZE = 2000
 
 
 class Segments(NamedTuple):
@@ -27,17 +28,25 @@ class Segments(NamedTuple):
 class Features:
     """Embeddings, one row a photo. They are centred on the collection's mean and scaled to unit length."""
 
+    text: "TextFeatures | None" = None
+    """The part that can be compared with a text, if there is one."""
+
     def __init__(self, vectors: ArrayLike) -> None:
         rows = np.array(vectors, dtype=np.float32)
         if rows.ndim != 2 or not np.isfinite(rows).all():
             raise AnnotatorError("Vectors must be a table of finite numbers with one row a photo.")
-        if len(rows):
-            rows -= rows.mean(axis=0, dtype=np.float64).astype(np.float32)
-        rows /= np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-12)[:, None]
+        self._mean = (rows.sum(axis=0, dtype=np.float64) / max(len(rows), 1)).astype(np.float32)
+        rows -= self._mean
+        self._lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-12)[:, None]
+        rows /= self._lengths
         self.vectors: Floats = rows
 
     def __len__(self) -> int:
         return len(self.vectors)
+
+    def sample(self) -> Indices:
+        """Always the same photos, enough to stand for the collection."""
+        return at_most(SAMPLE_SIZE, np.arange(len(self)), np.random.default_rng(0))
 
     def cosines(self, photos: Indices, others: Indices) -> Floats:
         """(n_photos, n_others)."""
@@ -51,6 +60,22 @@ class Features:
         """An embedding has no regions: the photo is its one segment, and each map sees a tenth of the columns."""
         columns = np.arange(self.vectors.shape[1])
         return Segments(self.vectors, np.arange(len(self)), np.array_split(columns, max(1, min(10, len(columns) // 4))))
+
+
+class TextFeatures(Features):
+    """Of an encoder that puts photos and texts in one space. `embed` gives a unit row for each text."""
+
+    def __init__(self, vectors: ArrayLike, embed: Callable[[Sequence[str]], Floats]) -> None:
+        super().__init__(vectors)
+        self.embed = embed
+
+    @property
+    def text(self) -> Self:  # type: ignore[override]
+        return self
+
+    def text_cosines(self, photos: Indices | slice, texts: Floats) -> Floats:
+        """With the vectors as they were before centring, (n_photos, n_texts)."""
+        return self.vectors[photos] @ texts.T * self._lengths[photos] + texts @ self._mean
 
 
 class BlobFeatures(Features):
@@ -88,6 +113,7 @@ class JoinedFeatures(Features):
 
     def __init__(self, parts: Sequence[Features]) -> None:
         self.parts = parts
+        self.text = next((part.text for part in parts if part.text), None)
         self.vectors = np.hstack([part.vectors for part in parts])
         self.vectors /= np.sqrt(len(parts))
 

@@ -27,8 +27,8 @@ class Graph:
     """Each method adds nodes and returns the name of their output. Values are (tokens, width): one input at a time,
     because int8 scales are shared within a batch and a photo's vector must not depend on its neighbours."""
 
-    def __init__(self, weights: Mapping[str, NDArray[Any]], heads: int, gelu: str) -> None:
-        self.weights, self.heads, self.gelu = weights, heads, gelu
+    def __init__(self, weights: Mapping[str, NDArray[Any]], heads: int, gelu: str, has_outliers: bool = False) -> None:
+        self.weights, self.heads, self.gelu, self.has_outliers = weights, heads, gelu, has_outliers
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
         self._names = (f"v{number}" for number in itertools.count())
@@ -61,7 +61,13 @@ class Graph:
         return self.op("Reshape", self.op("Transpose", mixed, perm=[1, 0, 2]), np.array([0, -1]))
 
     def mlp(self, x: str, name: str) -> str:
-        return self.linear(self.op("Gelu", self.linear(x, f"{name}.fc1"), approximate=self.gelu), f"{name}.fc2")
+        hidden = self.op("Gelu", self.linear(x, f"{name}.fc1"), approximate=self.gelu)
+        if not self.has_outliers:
+            return self.linear(hidden, f"{name}.fc2")
+        # One huge token would set the int8 scale of them all, so each is brought to a peak of 1 and back.
+        peak = self.op("Max", self.op("ReduceMax", hidden, np.array([-1])), np.array(0.2, np.float32))
+        product = self.op("MatMul", self.op("Div", hidden, peak), self.weights[f"{name}.fc2.weight"].T)
+        return self.op("Add", self.op("Mul", product, peak), self.weights[f"{name}.fc2.bias"])
 
     def layers(self, x: str, prefix: str, names: LayerNames, count: int = 12) -> str:
         for at in (f"{prefix}.{number}." for number in range(count)):

@@ -4,7 +4,14 @@ from collections.abc import Callable
 
 from annotator.features.snapshot import Features
 from annotator.models.base import Model
+from annotator.models.detectors import Detectors
 from annotator.models.language import CLM, CLMFL, RLM
 from annotator.models.picsom import PicSOM
 
-MODELS: dict[str, Callable[[Features], Model]] = {"clmfl": CLMFL, "clm": CLM, "rlm": RLM, "picsom": PicSOM}
+MODELS: dict[str, Callable[[Features], Model]] = {
+    "clmfl": CLMFL,
+    "clm": CLM,
+    "rlm": RLM,
+    "picsom": PicSOM,
+    "detectors": Detectors,
+}

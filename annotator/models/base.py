@@ -2,6 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -19,14 +20,16 @@ class Model(ABC):
 
     thresholds: str
     """The rule that turns this model's scores into keywords, unless the caller names another."""
+    calibrated = False
+    """Whether a score of 0.8 is right 80% of the time."""
 
     def __init__(self, features: Features) -> None:
         self.features = features
         self.photos: Indices = indices()
         self.labels: Bools = np.zeros((0, 0), dtype=bool)
 
-    def fit(self, photos: ArrayLike, labels: ArrayLike) -> Self:
-        """Start afresh from photos (n_labelled,) and their labels (n_labelled, n_keywords)."""
+    def fit(self, photos: ArrayLike, labels: ArrayLike, keywords: Sequence[str] = ()) -> Self:
+        """Start afresh from photos (n_labelled,), their labels (n_labelled, n_keywords) and the columns' names."""
         self.photos, self.labels = np.array(photos, dtype=np.intp), np.array(labels, dtype=bool)
         if self.labels.ndim != 2 or self.photos.shape != self.labels.shape[:1]:
             raise AnnotatorError(f"Labels need one row a photo: got {self.labels.shape} for {self.photos.shape}.")
@@ -52,20 +55,36 @@ class Model(ABC):
         if (missing := keywords - self.labels.shape[1]) > 0:
             self.labels = np.pad(self.labels, ((0, 0), (0, missing)))
 
+    def name_keywords(self, keywords: Sequence[str]) -> None:
+        """The names of all the columns, new ones included. Only `detectors` reads them."""
+        self.widen(len(keywords))
+
+    def learn_partial(self, answers: Mapping[int, Mapping[int, bool]]) -> None:  # noqa: B027
+        """All the yes-or-no answers about photos with no row, by keyword and photo. Only `detectors` uses them."""
+
+    def shortlist(self, photos: Indices, columns: Sequence[int]) -> Indices:
+        """Those of the photos that may rank high for all these keywords, where a model can tell that quickly."""
+        return photos
+
     def scores(self, photos: ArrayLike) -> Floats:
         """(n_photos, n_keywords); higher is likelier."""
-        return in_blocks(self._scores, np.asarray(photos, dtype=np.intp), max(self.labels.shape))
+        return in_blocks(self._scores, np.asarray(photos, dtype=np.intp), self._width)
 
-    def held_out_scores(self) -> Floats:
-        """The scores of the labelled photos, each from a model that has not seen it, (n_labelled, n_keywords)."""
+    def held_out_scores(self, rows: Indices | None = None) -> Floats:
+        """The scores of the labelled photos, or of some rows of them, each from a model that has not seen it."""
         scores, fold = np.zeros(self.labels.shape, np.float32), np.argsort(np.argsort(self.photos)) % FOLDS
         for held in (fold == number for number in np.unique(fold)):
             scores[held] = copy.copy(self).fit(self.photos[~held], self.labels[~held]).scores(self.photos[held])
-        return scores
+        return scores if rows is None else scores[rows]
 
     def known_keywords(self) -> Bools:
         """Those that the model has something to go on for."""
         return self.labels.sum(axis=0) > 0
+
+    @property
+    def _width(self) -> int:
+        """How many numbers it takes to score one photo."""
+        return max(self.labels.shape)
 
     @abstractmethod
     def _scores(self, photos: Indices) -> Floats: ...

@@ -10,6 +10,10 @@ from annotator.arrays import Bools, Floats
 from annotator.errors import member
 from annotator.models.base import Model
 
+CUT_SHARE = 0.42
+"""Of a keyword's best F1. Theory says a half; a little less finds more of the rare keywords."""
+LOWEST_CUT, SURE = 0.01, 0.6
+
 Rule = Callable[[Floats], Bools]
 Objective = Callable[[Floats, Floats, Bools], Floats]
 """From the hits among the first `rank` photos (both (n_photos, n_keywords)) and the labels, the merit of each cut."""
@@ -69,6 +73,15 @@ def _half(model: Model, length: int, among: Bools) -> Rule:
     return lambda scores: scores > 0.5
 
 
+def _expected(model: Model, length: int, among: Bools) -> Rule:
+    """With honest probabilities, the cut with the best expected F1 follows from the unlabelled photos too."""
+    sample = model.features.sample()
+    seen = model.held_out_scores(np.flatnonzero(np.isin(model.photos, sample)))
+    chances = -np.sort(-np.vstack([seen, model.scores(np.setdiff1d(sample, model.photos))]).clip(0, 1), axis=0)
+    best = _f1(chances.cumsum(axis=0), np.arange(1.0, len(chances) + 1)[:, None], among).max(axis=0)
+    return lambda scores: scores > np.maximum(CUT_SHARE * best, LOWEST_CUT)
+
+
 def _learned(objective: Objective) -> Callable[[Model, int, Bools], Rule]:
     def learn(model: Model, length: int, among: Bools) -> Rule:
         # The paper cuts training scores. A photo scores its own keywords too well, so ours are out of sample.
@@ -79,7 +92,9 @@ def _learned(objective: Objective) -> Callable[[Model, int, Bools], Rule]:
     return learn
 
 
-THRESHOLDS = {"fixed": _fixed, "half": _half} | {name: _learned(objective) for name, objective in OBJECTIVES.items()}
+THRESHOLDS = {"fixed": _fixed, "half": _half, "expected": _expected} | {
+    name: _learned(objective) for name, objective in OBJECTIVES.items()
+}
 
 
 def rule(model: Model, thresholds: str | None = None, length: int | None = None, among: Bools | None = None) -> Rule:
@@ -92,3 +107,8 @@ def rule(model: Model, thresholds: str | None = None, length: int | None = None,
 def annotate(model: Model, photos: ArrayLike, thresholds: str | None = None, length: int | None = None) -> Bools:
     """The model's keywords for some photos, (n_photos, n_keywords). A `length` alone means the rule `fixed`."""
     return rule(model, thresholds, length)(model.scores(photos))
+
+
+def confident(model: Model, scores: Floats) -> Bools:
+    """The suggestions that are worth ticking in advance."""
+    return scores >= SURE if model.calibrated else rule(model)(scores)

@@ -13,7 +13,7 @@ class Settings:
     """Random, so that a browser's unsent answers never reach another project on the same port."""
     seed: int = 0
     features: list[str] = field(default_factory=lambda: ["dinov2"])
-    model: str = "clmfl"
+    model: str = "detectors"
     strategy: str = "diverse"
     round_size: int = 20
     checks: str = "auto"
@@ -22,6 +22,8 @@ class Settings:
     """all, test, folder (see `target_folder`) or chosen (see `target_photos`)."""
     target_folder: str = ""
     target_photos: list[int] = field(default_factory=list)
+    teach: str = ""
+    """A keyword that the next round, and only that one, is about."""
 
 
 PRESETS: dict[str, dict[str, Any]] = {

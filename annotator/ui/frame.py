@@ -17,6 +17,10 @@ def page(name: str, title: str, icon: str, default: bool = False) -> StreamlitPa
     return st.Page(BUNDLED / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:", default=default)
 
 
+def go_to(name: str, **query: str) -> None:
+    st.switch_page(st.Page(BUNDLED / "pages" / f"{name}.py", default=name == "label"), query_params=query)
+
+
 def show(pages: Sequence[StreamlitPage]) -> None:
     st.set_page_config(page_title="Annotator", page_icon=STATIC / "icon.svg", layout="wide")
     st.logo(STATIC / "icon.svg")

@@ -31,6 +31,19 @@ class Sync:
     keywords_version: str = ""
 
 
+@dataclass(frozen=True)
+class Ticks:
+    photo: int
+    ticked: list[str]
+
+
+def suggest(asked: Ticks, who: str) -> list[dict[str, Any]]:
+    """More than a list's worth, since the ticked ones keep their places."""
+    workspace = state.workspace()
+    ranked = suggestions(workspace.learner(), workspace.project.history.ledger(), [asked.photo], asked.ticked)
+    return [item._asdict() for row in ranked for item in row]
+
+
 def sync(asked: Sync, who: str) -> dict[str, Any]:
     desk = state.desk()
     workspace, project = desk.workspace, desk.workspace.project
@@ -88,7 +101,9 @@ def _cards(workspace: Workspace, ledger: Ledger, offers: list[Offer]) -> list[di
                 "resembles": offer.resembles,
                 "suggestions": [item._asdict() for item in suggested],
                 "guessed": guessed,
-                "preticked": guessed if trusted and offer.reason != "check" else [],
+                "preticked": sorted({*(guessed if trusted else ()), *ledger.keywords_of(offer.photo)})
+                if offer.reason != "check"
+                else [],
             }
         )
     return cards

@@ -50,5 +50,6 @@ def _call(name: str, question: type, answer: Callable[[Any, str], Any]) -> Route
 ROUTES = [
     Route("/annotator/photo/{photo:int}/{size}", _photo),
     _call("label", label_api.Sync, label_api.sync),
+    _call("suggest", label_api.Ticks, label_api.suggest),
     Mount("/annotator/static", StaticFiles(directory=STATIC)),
 ]

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from annotator.project.settings import PRESETS
 from annotator.ui import state, words
 from annotator.ui.frame import plain_errors
 from annotator.workflow.rounds import change_settings
@@ -40,6 +41,37 @@ def targets() -> None:
     if settings.targets == "folder":
         known = {"": "All folders"} | {folder: folder for folder in [*folders, settings.target_folder] if folder}
         choice("Sub-folder", "target_folder", known, "Its own sub-folders are included.")
+
+
+def model() -> None:
+    hint = "Makes the suggestions and the automatic keywords. Only Detectors gives honest percentages."
+    current = state.workspace().project.settings.read().model
+    choice("Model", "model", {name: words.MODELS[name] for name in ("detectors", "clmfl", current)}, hint)
+
+
+def encoders() -> None:
+    workspace = state.workspace()
+    kinds = workspace.project.settings.read().features
+    with_text = "siglip" in kinds
+    st.write(
+        "**Understand keywords by their names.** A second encoder, SigLIP, suggests a keyword before any photo has it, "
+        "searches by free text, and makes all keywords better. It takes a 775 MB download and makes indexing about "
+        "five times slower. It is computed in the background while you label."
+    )
+    others = [kind for kind in kinds if kind != "siglip"]
+    is_paper = kinds == PRESETS["paper"]["features"]
+    changes: dict[str, Any] = {}
+    with st.container(horizontal=True):
+        if st.button("Switch SigLIP off" if with_text else "Switch SigLIP on", icon=":material/translate:"):
+            changes = {"features": (others or ["dinov2"]) if with_text else [*others, "siglip"]}
+        hint = "The paper's preset is blobs of image regions, CLMFL and the paper's own strategy. Your labels stay."
+        if st.button("Use the recommended methods" if is_paper else "Use the 2004 paper's methods", help=hint):
+            changes = PRESETS["default" if is_paper else "paper"]
+    st.caption(f"Features in use: {words.as_typed(', '.join(workspace.collection.kinds))}")
+    if changes:
+        change_settings(workspace.project, **changes)
+        workspace.start_indexing()
+        st.rerun()
 
 
 def round_size() -> None:

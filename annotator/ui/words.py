@@ -6,7 +6,9 @@ from typing import Any
 from annotator.workflow.background import Job
 
 STRATEGIES = {"diverse": "Diverse (recommended)", "paper": "The paper's own", "random": "Random"}
+MODELS = {"detectors": "Detectors", "clmfl": "CLMFL", "clm": "CLM", "rlm": "RLM", "picsom": "PicSOM"}
 REASONS = {
+    "teach": "Picked because it may show the keyword that you chose to teach.",
     "diverse": "Picked because it resembles photos that no label covers yet.",
     "coverage": "Picked because it resembles photos that no label covers yet.",
     "paper": "Picked because the model is least sure of it.",

@@ -78,7 +78,7 @@ class CurveMaker:
         round_of = {
             photo: answers[0].round or 0
             for photo, answers in ledger.answers.items()
-            if photo in self.collection.row and photo not in ledger.test_photos
+            if photo in self.collection.row and photo not in ledger.test_photos and answers[0].reason != "teach"
         }
         checks = [] if ledger.test_photos else [photo for photo in round_of if photo in ledger.checks]
         given = [photo for photo, number in round_of.items() if not number]
@@ -113,7 +113,7 @@ class CurveMaker:
         return Labelled(self.collection.rows(indexed), keyword_matrix([labels[p] for p in indexed], self._keywords))
 
     def _annotate(self, train: Labelled, photos: Indices) -> Bools:
-        return annotate(MODELS[self.model](self.collection.features).fit(*train), photos)
+        return annotate(MODELS[self.model](self.collection.features).fit(*train, self._keywords), photos)
 
 
 def _size(test: Labelled) -> tuple[int, int]:

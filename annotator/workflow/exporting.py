@@ -1,13 +1,13 @@
 """A project's keywords as records, and as files."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 
 from annotator.errors import member
 from annotator.formats import jsonl, table
 from annotator.formats.record import Record
 from annotator.project import Project
+from annotator.workflow.predictions import Automatic
 
-Automatic = Mapping[int, Mapping[str, float]]
 TABLES: dict[str, Callable[[Iterable[Record]], str]] = {"csv": table.write, "jsonl": jsonl.write}
 
 

@@ -2,12 +2,14 @@
 
 import contextlib
 import threading
-from collections.abc import Iterator, Set
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Set
 
 from annotator.arrays import keyword_matrix
 from annotator.errors import member
 from annotator.models import MODELS
 from annotator.models.base import Model
+from annotator.models.thresholds import Rule, rule
 from annotator.project.ledger import Ledger
 from annotator.workflow.collection import Collection
 
@@ -20,6 +22,8 @@ class Learner:
         self.keywords: list[str] = []
         """The model's columns. One that the ledger has since dropped stays, with no photo, until the next fresh fit."""
         self._model = member(MODELS, name, "model")(collection.features)
+        self.calibrated = self._model.calibrated
+        self._rule: Rule | None = None
         self._labels: dict[int, frozenset[str]] = {}
         self._version = -1
         self._lock = threading.RLock()
@@ -30,8 +34,16 @@ class Learner:
         with self._lock:
             if ledger.version > self._version:
                 self._follow(ledger, without)
-                self._version = ledger.version
+                self._version, self._rule = ledger.version, None
             yield self._model
+
+    def columns(self, keywords: Iterable[str]) -> list[int]:
+        """Of those that the model has. Like `rule`, it holds inside one `following`."""
+        return [self.keywords.index(keyword) for keyword in keywords if keyword in self.keywords]
+
+    def rule(self) -> Rule:
+        self._rule = self._rule or rule(self._model)
+        return self._rule
 
     def _follow(self, ledger: Ledger, without: Set[int]) -> None:
         row = self.collection.row
@@ -40,12 +52,22 @@ class Learner:
         changed = [photo for photo, label in labels.items() if self._labels.get(photo) != label]
         if not self._labels or len(removed) + len(changed) > _MOST_UPDATES:
             self.keywords = sorted(ledger.counts)
-            self._model.fit(list(labels), keyword_matrix(list(labels.values()), self.keywords))
+            self._model.fit(list(labels), keyword_matrix(list(labels.values()), self.keywords), self.keywords)
         else:
-            self.keywords = self.keywords + sorted(ledger.counts.keys() - set(self.keywords))
-            self._model.widen(len(self.keywords))
+            if new := sorted(ledger.counts.keys() - set(self.keywords)):
+                self.keywords = self.keywords + new
+                self._model.name_keywords(self.keywords)
             for photo in removed:
                 self._model.forget(photo)
             for photo in changed:
                 self._model.learn(photo, keyword_matrix([labels[photo]], self.keywords)[0])
         self._labels = labels
+        self._model.learn_partial(self._partial(ledger, without))
+
+    def _partial(self, ledger: Ledger, without: Set[int]) -> dict[int, dict[int, bool]]:
+        row, column = self.collection.row, {keyword: at for at, keyword in enumerate(self.keywords)}
+        answers: dict[int, dict[int, bool]] = defaultdict(dict)
+        for photo in (ledger.partial.keys() & row.keys()) - without:
+            for keyword, yes in ledger.partial[photo].items():
+                answers[column[keyword]][row[photo]] = yes
+        return answers

@@ -1,6 +1,7 @@
 """Plan the rounds of a live project."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ def change_settings(project: Project, **changes: Any) -> None:
     with project.database.transaction():
         before = project.settings.read()
         project.settings.update(**changes)
-        if any(getattr(before, name) != value for name, value in changes.items() if name != "model"):
+        if any(getattr(before, name) != value for name, value in changes.items() if name not in ("model", "features")):
             project.offers.withdraw(unanswered(project.offers.all(), project.history.ledger()))
 
 
@@ -60,7 +61,7 @@ def check_count(settings: Settings, ledger: Ledger, checks_so_far: int) -> int:
     return max(1, settings.round_size // share)
 
 
-def plan_round(project: Project, selector: Learner) -> list[Offer]:
+def plan_round(project: Project, selector: Learner, suggester: Learner) -> list[Offer]:
     """Choose and store the next round; it is empty when no photo is left. `selector` holds a CLMFL."""
     collection, ledger, settings = selector.collection, project.history.ledger(), project.settings.read()
     offers = project.offers.all()
@@ -71,6 +72,12 @@ def plan_round(project: Project, selector: Learner) -> list[Offer]:
     taken = [*ledger.labels, *ledger.skipped, *ledger.test_photos, *(offer.photo for offer in waiting)]
     free, aim = np.setdiff1d(collection.present, collection.rows(taken)), targets(collection, settings, ledger)
 
+    reason = settings.strategy
+    if settings.teach:
+        project.settings.update(teach="")
+        if teaching := _likeliest(suggester, ledger, settings.teach, free, 2 * settings.round_size):
+            free = aim = indices(teaching)
+            settings, reason = replace(settings, strategy="diverse", checks="none"), "teach"
     wanted = check_count(settings, ledger, len(ledger.checks) + sum(offer.reason == "check" for offer in waiting))
     checks = at_most(min(wanted, len(free) // 2), np.intersect1d(free, aim), rng)
     pending = collection.rows(offer.photo for offer in waiting if offer.reason != "check")
@@ -82,13 +89,21 @@ def plan_round(project: Project, selector: Learner) -> list[Offer]:
 
     lookalikes = _lookalikes(collection, picks, at_most(MAX_TARGETS, aim, rng))
     planned = [
-        Offer(number, photo, settings.strategy, similar)
+        Offer(number, photo, reason, similar)
         for photo, similar in zip(collection.photos(picks), lookalikes, strict=True)
     ]
     for photo in collection.photos(checks):
         planned.insert(rng.integers(len(planned) + 1), Offer(number, photo, "check", []))
     project.offers.add(planned)
     return planned
+
+
+def _likeliest(learner: Learner, ledger: Ledger, keyword: str, rows: Indices, count: int) -> list[int]:
+    with learner.following(ledger) as model:
+        if not (columns := learner.columns([keyword])):
+            return []
+        rows = model.shortlist(rows, columns)
+        return rows[np.argsort(-model.scores(rows)[:, columns[0]], kind="stable")[:count]].tolist()
 
 
 def _lookalikes(collection: Collection, picks: Indices, aim: Indices) -> list[list[int]]:

@@ -1,12 +1,14 @@
 """An open project and the work that goes on around it, shared by every page and browser of one server."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from annotator.features.cache import FeatureCache
 from annotator.features.kinds import version_of
 from annotator.project import Project
-from annotator.workflow.background import Job, Report
+from annotator.workflow.background import Job, Report, Result
 from annotator.workflow.collection import Collection
 from annotator.workflow.curves import CurveMaker, Curves, finished_rounds
 from annotator.workflow.indexing import index
@@ -25,11 +27,12 @@ class _Drawing:
 class Workspace:
     def __init__(self, project: Project, is_demo: bool = False) -> None:
         self.project, self.is_demo = project, is_demo
-        self.collection = Collection(project, project.settings.read().features)
+        self.collection = Collection(project, self._ready_kinds()[0])
         self.indexing: Job[None] | None = None
         self.experiment: Job[str] | None = None
         self._learners: dict[tuple[str, str], Learner] = {}
         self._drawings: dict[str, _Drawing] = {}
+        self._remembered: dict[object, tuple[object, Any]] = {}
         self._renewed_at = 0
         self._lock, self._planning = threading.Lock(), threading.Lock()
 
@@ -44,7 +47,8 @@ class Workspace:
             before = self.project.catalogue.photos()
             index(self.project, self.project.settings.read().features, report)
             if self._is_stale() or before != self.project.catalogue.photos():
-                self.collection = Collection(self.project, self.project.settings.read().features)
+                with self._planning:  # or a slower snapshot from midway could replace this one
+                    self.collection = Collection(self.project, self.project.settings.read().features)
 
         self._renewed_at = 0
         self.indexing = Job(work)
@@ -57,14 +61,24 @@ class Workspace:
                 self._learners[key] = Learner(key[0], self.collection)
             return self._learners[key]
 
+    def remembered(self, compute: Callable[..., Result], *arguments: Any) -> Result:
+        """compute(learner, ledger, *arguments), kept until one of them changes."""
+        learner, ledger = self.learner(), self.project.history.ledger()
+        inputs = (learner, ledger.version, arguments)
+        if not (kept := self._remembered.get(compute)) or kept[0] != inputs:
+            kept = self._remembered[compute] = (inputs, compute(learner, ledger, *arguments))
+        return kept[1]
+
     def plan_round(self) -> bool:
         """False when there is nothing to pick from: every photo is done, or too few are indexed yet."""
         with self._planning:
             if (job := self.indexing) and job.running:
                 self._renew_midway(job)
-                if len(self.collection.present) < 3 * self.project.settings.read().round_size:
+                too_few = len(self.collection.present) < 3 * self.project.settings.read().round_size
+                if too_few and not self.project.offers.all():
                     return False
-            return bool(plan_round(self.project, self.learner("clmfl", "selection")))
+            selector = self.learner("clmfl", "selection")
+            return bool(plan_round(self.project, selector, self.learner()))
 
     def curves(self, model: str = "clmfl", wait: float | None = 0) -> tuple[Curves | None, bool]:
         """The latest curves, and whether they are up to date. If not, newer ones are on their way."""
@@ -90,11 +104,14 @@ class Workspace:
         return self.collection.kinds != kinds or bool(self.indexing and self.indexing.total)
 
     def _renew_midway(self, job: Job[None]) -> None:
-        """Take in the photos indexed so far. A kind of features that was added later waits until it has caught up."""
-        if job.done <= 1.1 * self._renewed_at:
-            return
-        self._renewed_at, cache = job.done, FeatureCache(self.project.cache)
+        """Take in the photos indexed so far."""
+        if job.done > 1.1 * self._renewed_at:
+            self._renewed_at, (ready, count) = job.done, self._ready_kinds()
+            if count > len(self.collection.ids):
+                self.collection = Collection(self.project, ready)
+
+    def _ready_kinds(self) -> tuple[list[str], int]:
+        """And how many photos have them. A kind of features that was added later waits until it has caught up."""
+        cache = FeatureCache(self.project.cache)
         counts = {kind: len(cache.contents(version_of(kind))) for kind in self.project.settings.read().features}
-        ready = [kind for kind, count in counts.items() if count >= 0.95 * max(counts.values())]
-        if max(counts.values()) > len(self.collection.ids):
-            self.collection = Collection(self.project, ready)
+        return [kind for kind, count in counts.items() if count >= 0.95 * max(counts.values())], max(counts.values())

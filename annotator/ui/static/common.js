@@ -13,6 +13,8 @@ export function element(tag, attributes = {}, ...children) {
 // crypto.randomUUID is missing on a plain-HTTP page of another machine.
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+export const percent = (probability) => (probability < 0.005 ? "<1%" : `${Math.min(99, Math.round(100 * probability))}%`);
+
 export const photoUrl = (project, photo, size) => `/annotator/photo/${photo}/${size}?${project}`;
 
 export async function call(route, question, options = {}) {

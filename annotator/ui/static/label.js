@@ -3,6 +3,7 @@
 import { once } from "./common.js";
 import { listenToKeys } from "./keys.js";
 import { Link } from "./link.js";
+import { Reranker } from "./rerank.js";
 import { Session } from "./session.js";
 import { Stage } from "./stage.js";
 import { View } from "./view.js";
@@ -12,6 +13,7 @@ export const mount = once((root, { project }, signal) => {
   const actions = {};
   const view = new View(root, project, actions);
   const stage = new Stage(view.part("photo"), project, draw);
+  const reranker = new Reranker(session, draw);
   const box = view.part("box");
   let server = null; // its latest reply
   let keywordsVersion = "";
@@ -72,7 +74,7 @@ export const mount = once((root, { project }, signal) => {
   const commands = {
     add,
     toggle: (keyword) => keyword && session.toggle(keyword),
-    toggleNumber: (number) => commands.toggle(session.card?.suggestions[number - 1]?.keyword),
+    toggleNumber: (number) => commands.toggle(reranker.keywordAt(number)),
     dropTyped: () => commands.toggle(session.card?.ticked.findLast((name) => !session.card.suggestions.some((item) => item.keyword === name))),
     save() {
       add(); // a click on Save must not lose what is still in the box
@@ -98,9 +100,11 @@ export const mount = once((root, { project }, signal) => {
       } catch (error) {
         notice = error.message;
       }
+      reranker.soon();
       draw();
     };
   }
+  view.part("suggestions").onpointermove = () => reranker.soon();
 
   for (const id of ["save", "none", "skip", "back", "undo", "zoom"]) view.part(id).onclick = () => actions[id]();
   box.oninput = () => {

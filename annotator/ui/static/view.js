@@ -1,6 +1,6 @@
 // Draw the Label page around the photo.
 
-import { element, photoUrl } from "./common.js";
+import { element, percent, photoUrl } from "./common.js";
 
 const MEASURES = { precision: "Precision", recall: "Recall", ret_query: "#Ret_Query" };
 const VERDICTS = {
@@ -85,7 +85,9 @@ export class View {
       element("button", { class: "row", onclick: () => this.actions.toggle(keyword), onpointerenter: () => this.meaning(session, keyword), ...attributes }, ...children);
     const name = (keyword) => element("span", { class: "grow clipped" }, keyword);
     this.#fill("suggestions", suggestions, () =>
-      suggestions.map(({ keyword }, at) => button(keyword, {}, element("kbd", {}, String(at + 1)), name(keyword), note(keyword))),
+      suggestions.map(({ keyword, probability }, at) =>
+        button(keyword, {}, element("kbd", {}, String(at + 1)), name(keyword), note(keyword), probability !== null && chance(probability)),
+      ),
     );
     suggestions.forEach(({ keyword }, at) => this.part("suggestions").children[at].setAttribute("aria-pressed", ticked.includes(keyword)));
     const typed = ticked.filter((keyword) => !suggestions.some((item) => item.keyword === keyword));
@@ -98,6 +100,10 @@ export class View {
     if (this.#drawn.get(id) !== text) this.part(id).replaceChildren(...children(data));
     this.#drawn.set(id, text);
   }
+}
+
+function chance(probability) {
+  return element("span", { class: "muted chance", style: `--share: ${100 * probability}%` }, percent(probability));
 }
 
 function smallCurve(title, points) {

@@ -1,0 +1,38 @@
+"""Count the keys that labelling takes on the Label page."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from annotator.arrays import Bools, Floats, Indices
+from annotator.models.base import Model
+from annotator.models.thresholds import confident, top
+
+SUGGESTIONS, TRUSTED_SHARE = 9, 0.7
+_COMPLETIONS = 8
+
+
+def typing_costs(keywords: Sequence[str], counts: Indices) -> Floats:
+    """For each keyword the fewest keys: all its letters, or some and Tab down the commonest completions; then Enter."""
+    costs, above = np.zeros(len(keywords)), Counter[str]()
+    for column in np.argsort(-counts, kind="stable"):
+        name = keywords[column].lower()
+        starts = [name[:length] for length in range(1, len(name))]
+        above.update([*starts, name])
+        costs[column] = 1 + min(
+            [len(name), *(len(start) + above[start] for start in starts if above[start] <= _COMPLETIONS)]
+        )
+    return costs
+
+
+def keystrokes(model: Model, scores: Floats, truth: Bools, costs: Floats) -> dict[str, float]:
+    """Per photo, the saving Enter included: with the suggestions as first shown, and with completion alone."""
+    shown = top(np.where(model.known_keywords(), scores, -np.inf), SUGGESTIONS)
+    ticked = shown & confident(model, scores)
+    ticked &= (ticked & truth).sum() >= TRUSTED_SHARE * ticked.sum()
+    toggles = (shown & (ticked != truth)).sum(axis=1)
+    return {
+        "keystrokes": float(np.mean(1 + toggles + (truth & ~shown) @ costs)),
+        "keystrokes_typing": float(np.mean(1 + truth @ costs)),
+    }

@@ -1,0 +1,171 @@
+"""Viitaniemi & Laaksonen's idea, a detector and a threshold for each keyword, with kernel ridge as the detector."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from annotator.arrays import Bools, Floats, Indices, at_most, in_blocks, indices
+from annotator.features.snapshot import Features
+from annotator.models.base import Model
+from annotator.models.calibration import Evidence, calibrate
+from annotator.models.ridge import PENALTY, fit_ridge, kernel
+from annotator.models.text_prior import TextPrior
+
+MOST_ANSWERS = 2000
+_CALIBRATION_CELLS, _SHORTLIST = 400_000, 2000
+_WORK_PER_LABEL = 2e9
+
+
+class Detectors(Model):
+    """The ridge's first target is always 1, which lets the others be centred afterwards on today's means."""
+
+    thresholds = "expected"
+    calibrated = True
+
+    def __init__(self, features: Features) -> None:
+        super().__init__(features)
+        self.fit(self.photos, self.labels)
+
+    def fit(self, photos: ArrayLike, labels: ArrayLike, keywords: Sequence[str] = ()) -> Self:
+        self._answers: dict[int, Mapping[int, bool]] = {}
+        self._corrections: dict[int, tuple[Indices, Floats]] = {}
+        self._text: TextPrior | None = None
+        self._labels_since_corrections = 0
+        super().fit(photos, labels)
+        self._ridge = fit_ridge(self.features, self.photos, _targets(self.labels))
+        self.name_keywords(keywords)
+        return self
+
+    def learn(self, photo: int, label: Bools) -> None:
+        if photo in self.photos:
+            self.forget(photo)
+        super().learn(photo, label)
+        self._ridge.add(photo, _targets(self.labels[-1]))
+        self._label_changed()
+
+    def forget(self, photo: int) -> None:
+        self._ridge.remove(photo, _targets(self.labels[self.photos.tolist().index(photo)]))
+        super().forget(photo)
+        self._label_changed()
+
+    def widen(self, keywords: int) -> None:
+        if keywords > self.labels.shape[1]:
+            super().widen(keywords)
+            self._ridge.widen(keywords + 1)
+            self._text = None  # until the new keywords have names
+            self._outdate()
+
+    def name_keywords(self, keywords: Sequence[str]) -> None:
+        super().name_keywords(keywords)
+        self._text = TextPrior(self.features.text, keywords) if self.features.text and len(keywords) else None
+        self._outdate()
+
+    def learn_partial(self, answers: Mapping[int, Mapping[int, bool]]) -> None:
+        if answers != self._answers:
+            self._corrections = {
+                at: kept for at, kept in self._corrections.items() if answers.get(at) == self._answers[at]
+            }
+            self._answers = {column: dict(said) for column, said in answers.items() if said}
+            self._outdate()
+
+    def known_keywords(self) -> Bools:
+        return (self._examples > 0) | bool(self._text)
+
+    def held_out_scores(self, rows: Indices | None = None) -> Floats:
+        """Leave-one-out, in closed form."""
+        rows = np.arange(len(self.photos)) if rows is None else rows
+        return in_blocks(lambda block: self._held_out(block).probabilities(self._calibration), rows, self._width)
+
+    def shortlist(self, photos: Indices, columns: Sequence[int]) -> Indices:
+        """The kernel is nearly linear, so one product with all the photos finds those that are worth scoring."""
+        if len(photos) <= _SHORTLIST:
+            return photos
+        support, weights = self._machine
+        rough = (self.features.vectors @ (self.features.vectors[support].T @ weights[:, columns]))[photos]
+        if self._text and not self._examples[columns].all():
+            rough = np.where(self._examples[columns] > 0, rough, self._text.likeness(photos, columns))
+        weakest = ((rough - rough.mean(axis=0)) / np.maximum(rough.std(axis=0), 1e-9)).min(axis=1)
+        return photos[np.argpartition(-weakest, _SHORTLIST)[:_SHORTLIST]]
+
+    def evidence(self, photos: Indices) -> Evidence:
+        support, weights = self._machine
+        scores = self._means + kernel(self.features, photos, support) @ weights
+        return Evidence(scores, self._examples, len(self.photos), self._text(photos) if self._text else None)
+
+    def _scores(self, photos: Indices) -> Floats:
+        return self.evidence(photos).probabilities(self._calibration)
+
+    def _held_out(self, rows: Indices) -> Evidence:
+        photos, labels = self.photos[rows], self.labels[rows]
+        scores = labels - self._centred(self._ridge.held_out_errors(photos, _targets(labels)))
+        return Evidence(scores, self._examples - labels, len(self.photos), self._text(photos) if self._text else None)
+
+    def _centred(self, values: Floats) -> Floats:
+        return values[:, 1:].astype(np.float32) - values[:, :1].astype(np.float32) * self._means
+
+    @property
+    def _width(self) -> int:
+        return max(len(self._ridge.support), 8 * self.labels.shape[1])
+
+    @cached_property
+    def _means(self) -> Floats:
+        return self.labels.sum(axis=0, dtype=np.float32) / max(len(self.labels), 1)
+
+    @cached_property
+    def _examples(self) -> Floats:
+        counts = np.round(self._means * len(self.labels))
+        for column, said in self._answers.items():
+            counts[column] += sum(said.values())
+        return counts
+
+    @cached_property
+    def _calibration(self) -> Floats:
+        most = max(100, _CALIBRATION_CELLS // max(self.labels.shape[1], 1))
+        rows = at_most(most, np.argsort(self.photos), np.random.default_rng(0))
+        return calibrate(self._held_out(rows), self.labels[rows])
+
+    @cached_property
+    def _machine(self) -> tuple[Indices, Floats]:
+        """The photos that have weights, and those weights, (n_support, n_keywords)."""
+        support, weights = self._ridge.support, self._centred(self._ridge.weights)
+        if not self._answers:
+            return support, weights
+        for column in self._answers.keys() - self._corrections.keys():
+            self._corrections[column] = self._correction(column, weights[:, column])
+        wider = np.unique(np.concatenate([support, *(photos for photos, _ in self._corrections.values())]))
+        combined, used = np.zeros((len(wider), weights.shape[1]), np.float32), weights.any(axis=1)
+        combined[np.searchsorted(wider, support[used])] = weights[used]
+        for column, (photos, extra) in self._corrections.items():
+            np.add.at(combined[:, column], np.searchsorted(wider, photos), extra)
+        return wider, combined
+
+    def _correction(self, column: int, weights: Floats) -> tuple[Indices, Floats]:
+        """Fit what the complete labels L leave unexplained on a keyword's partial ones P, with the kernel
+        K_PP - K_PL * inverse * K_LP. That equals a fresh fit on both."""
+        said, support = self._answers[column], self._ridge.support
+        photos = at_most(MOST_ANSWERS, indices(sorted(said)), np.random.default_rng(0))
+        between = kernel(self.features, support, photos).astype(float)
+        explained = self._ridge.explain(between)
+        remaining = kernel(self.features, photos, photos) - between.T @ explained + PENALTY * np.eye(len(photos))
+        errors = np.array([said[photo] for photo in photos.tolist()]) - self._means[column] - weights @ between
+        own = np.linalg.solve(remaining, errors)
+        return np.concatenate([support, photos]), np.concatenate([-explained @ own, own])
+
+    def _label_changed(self) -> None:
+        """Where thousands of labels of both kinds make the corrections slow, they are renewed every few labels."""
+        self._labels_since_corrections += 1
+        work = len(self._ridge.support) ** 2 * sum(min(len(said), MOST_ANSWERS) for said in self._answers.values())
+        if self._labels_since_corrections * _WORK_PER_LABEL >= work:
+            self._corrections, self._labels_since_corrections = {}, 0
+        self._outdate()
+
+    def _outdate(self) -> None:
+        for name in ("_means", "_examples", "_calibration", "_machine"):
+            vars(self).pop(name, None)
+
+
+def _targets(labels: Bools) -> Floats:
+    return np.insert(labels, 0, True, axis=-1).astype(float)

@@ -1,0 +1,36 @@
+"""What keywords' names alone say about a photo."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import logsumexp
+
+from annotator.arrays import Floats, Indices
+from annotator.features.snapshot import TextFeatures
+from annotator.keywords import leaf
+
+SHARPNESS, BALANCE = 50.0, 0.7
+SOMETHING_ELSE = 0.11
+"""The cosine of an unnamed rival, so that the best of a short list does not win by default."""
+
+
+class TextPrior:
+    """The keywords compete for each photo. Those that win everywhere in the collection are then held back."""
+
+    def __init__(self, features: TextFeatures, keywords: Sequence[str]) -> None:
+        self._features = features
+        self._texts = features.embed([f"a photo of {leaf(keyword)}" for keyword in keywords])
+        popularity = np.exp(self._log_shares(features.sample())).mean(axis=0)
+        self._handicap = BALANCE * np.log(popularity / popularity.mean())
+
+    def __call__(self, photos: Indices) -> Floats:
+        """(n_photos, n_keywords); about 0 where a keyword is as likely as not."""
+        return self._log_shares(photos) - self._handicap + 3
+
+    def _log_shares(self, photos: Indices) -> Floats:
+        odds = SHARPNESS * (self._features.text_cosines(photos, self._texts) - SOMETHING_ELSE)
+        return odds - np.logaddexp(logsumexp(odds, axis=1, keepdims=True), 0)
+
+    def likeness(self, photos: Indices, columns: Sequence[int]) -> Floats:
+        """The plain cosines of a few keywords, which are quick for a whole collection."""
+        return self._features.text_cosines(slice(None), self._texts[columns])[photos]
