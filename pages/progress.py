@@ -4,7 +4,8 @@ import streamlit as st
 from annotator.evaluation import live
 from annotator.ui import settings, state, stopping
 from annotator.ui.charts import GREY, TEAL, Line, learning_curves
-from annotator.ui.words import MODELS, counted
+from annotator.ui.words import MODELS
+from annotator.wording import counted
 from annotator.workflow import demo
 from annotator.workflow.curves import Curves, table
 from annotator.workflow.people import owner_name

@@ -1,10 +1,9 @@
 import streamlit as st
 
-from annotator.ui import settings, state
+from annotator.ui import exporting, importing, settings, state
+from annotator.ui.frame import plain_errors
 from annotator.ui.words import as_typed, indexing_line
-from annotator.workflow import exporting
 from annotator.workflow.indexing import status
-from annotator.workflow.predictions import automatic_keywords
 
 workspace = state.workspace()
 project = workspace.project
@@ -33,19 +32,16 @@ if unreadable:
     st.subheader(f"Unreadable files: {len(unreadable):,}")
     st.dataframe(unreadable, hide_index=True)
 
-st.subheader("Rounds")
-for column, widget in zip(
-    st.columns(4), (settings.strategy, settings.targets, settings.round_size, settings.checks), strict=True
-):
-    with column:
-        widget()
-
-
-def every_photo() -> bytes:
-    automatic = automatic_keywords(workspace.learner(), project.history.ledger())
-    return exporting.as_bytes(exporting.as_text(project, "csv", automatic), "csv")
-
-
-st.download_button(
-    "Download every photo's keywords", every_photo, "keywords.csv", "text/csv", icon=":material/download:"
+first = "Import" if "import" in st.query_params else None
+rounds, encoders, keywords_in, keywords_out = st.tabs(
+    ["Rounds", "Encoders", "Import", "Export"], default=first, key="tab", on_change="rerun"
 )
+with rounds:
+    widgets = (settings.model, settings.strategy, settings.targets, settings.round_size, settings.checks)
+    for column, widget in zip(st.columns(len(widgets)), widgets, strict=True):
+        with column:
+            widget()
+for tab, draw in ((encoders, settings.encoders), (keywords_in, importing.show), (keywords_out, exporting.show)):
+    if tab.open:
+        with tab, plain_errors():
+            draw()

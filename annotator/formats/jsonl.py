@@ -14,16 +14,21 @@ _GAP = re.compile(r"[\s\ufeff]*")
 
 
 def write(records: Iterable[Record]) -> str:
-    return "".join(json.dumps(_fields(record), ensure_ascii=False) + "\n" for record in records)
+    return "".join(json.dumps(fields(record), ensure_ascii=False) + "\n" for record in records)
 
 
-def _fields(record: Record) -> dict[str, Any]:
-    fields: dict[str, Any] = {"file_name": record.image, "keywords": record.keywords, "source": record.source}
+def write_plain(records: Iterable[Record]) -> str:
+    """The same three fields in every row, as Hugging Face's image folders need."""
+    return write(Record(record.image, record.keywords, record.source) for record in records)
+
+
+def fields(record: Record) -> dict[str, Any]:
+    row: dict[str, Any] = {"file_name": record.image, "keywords": record.keywords, "source": record.source}
     if record.partial:
-        fields |= {"partial": True, "absent": record.absent}
+        row |= {"partial": True, "absent": record.absent}
     if record.probabilities:
-        fields["probabilities"] = record.probabilities
-    return fields
+        row["probabilities"] = record.probabilities
+    return row
 
 
 def documents(text: str) -> list[tuple[int, Any]]:

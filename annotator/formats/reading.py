@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
-from annotator.formats import jsonl, keyword_list, sheet, table
+from annotator.formats import coco, excel, jsonl, keyword_list, label_studio, sheet, table
 from annotator.formats.record import Hints, Record
 from annotator.formats.text import decoded
+from annotator.keywords import distinct
 
 MAX_BYTES = 500 * 10**6
 
@@ -22,20 +23,29 @@ def load(path: Path) -> bytes:
 def read_records(name: str, data: bytes, hints: Hints | None = None) -> list[Record]:
     hints = hints or Hints()
     with about(name):
-        text = decoded(data, hints.encoding)
-        if not text.strip():
+        if excel.is_workbook(data):
+            found = excel.from_workbook(data, table.IMAGE)
+        elif not (text := decoded(data, hints.encoding)).strip():
             raise AnnotatorError("It is empty.")
-        if name.lower().endswith((".json", ".jsonl")) or text.lstrip().startswith(("{", "[")):
+        elif name.lower().endswith((".json", ".jsonl")) or text.lstrip().startswith(("{", "[")):
             return _from_json(text)
-        if not (found := sheet.from_text(text, table.IMAGE)):
+        else:
+            found = sheet.from_text(text, table.IMAGE)
+        if not found:
             raise AnnotatorError("It has no header row with a column called image. Add one: image,keywords")
-        return table.read(found, hints)
+        return label_studio.read_sheet(found) if label_studio.is_flat(found.header) else table.read(found, hints)
 
 
 def read_keywords(name: str, data: bytes, hints: Hints | None = None) -> dict[str, str]:
     """Keywords with their meanings."""
     with about(name):
+        if excel.is_workbook(data):
+            if not (found := excel.from_workbook(data, keyword_list.KEYWORD)):
+                raise AnnotatorError("It has no header row with a column called keyword. Add one.")
+            return keyword_list.from_sheet(found)
         text = decoded(data, hints.encoding if hints else None)
+        if name.lower().endswith((".json", ".jsonl")):
+            return dict.fromkeys(distinct(keyword for record in _from_json(text) for keyword in record.keywords), "")
         found = sheet.from_text(text, keyword_list.KEYWORD)
         # In a plain list, `tag` or `name` further down is a keyword and no header.
         if found and (len(found.header) > 1 or sheet.heading(text.split(maxsplit=1)[0]) in keyword_list.KEYWORD):
@@ -45,8 +55,14 @@ def read_keywords(name: str, data: bytes, hints: Hints | None = None) -> dict[st
 
 def _from_json(text: str) -> list[Record]:
     rows = jsonl.documents(text)
+    if len(rows) == 1 and coco.recognises(rows[0][1]):
+        return coco.read(rows[0][1])
     if len(rows) == 1 and isinstance(rows[0][1], list):
         rows = list(enumerate(rows[0][1], 1))
+    if any(label_studio.is_task(row) for _, row in rows):
+        return label_studio.read_tasks(rows)
+    if any(isinstance(row, dict) and "annotation_id" in row and label_studio.is_flat(row) for _, row in rows):
+        return label_studio.read_flat(rows)
     return jsonl.read(rows)
 
 

@@ -8,16 +8,20 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import pillow_heif
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from annotator.errors import AnnotatorError
+from annotator.images import raw
+from annotator.images.find import RAW_EXTENSIONS, extension
 
 MAX_PIXELS = 300_000_000
-_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF")
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "HEIF")
 _SRGB = ImageCms.createProfile("sRGB")
 
-Image.MAX_IMAGE_PIXELS = MAX_PIXELS
-warnings.simplefilter("error", Image.DecompressionBombWarning)
+pillow_heif.register_heif_opener()
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow warns above this, and refuses above twice as many
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
 
 class UnreadablePhoto(AnnotatorError):
@@ -26,17 +30,19 @@ class UnreadablePhoto(AnnotatorError):
 
 def content_id(path: Path) -> str:
     """What a photo is known by, wherever its file goes."""
-    with _explained(), path.open("rb") as file:
+    with explained(), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
 @contextlib.contextmanager
 def opened(path: Path) -> Iterator[Image.Image]:
     """The file's first picture, not yet decoded, whatever its extension says."""
-    with _explained():
+    with explained():
         if path.stat().st_size == 0:
             raise UnreadablePhoto("The file is empty.")
-        with Image.open(path, formats=_FORMATS) as image:
+        with (
+            raw.preview(path) if extension(path.name) in RAW_EXTENSIONS else Image.open(path, formats=_FORMATS) as image
+        ):
             yield image
 
 
@@ -83,12 +89,12 @@ def _srgb_on_white(image: Image.Image, profile: bytes | None) -> Image.Image:
 
 
 @contextlib.contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
     try:
         yield
-    except AnnotatorError:
-        raise
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+    except AnnotatorError as error:
+        raise UnreadablePhoto(error) from error.__cause__
+    except Image.DecompressionBombError as error:
         raise UnreadablePhoto(f"The photo is larger than the limit of {MAX_PIXELS // 10**6} megapixels.") from error
     except UnidentifiedImageError as error:
         raise UnreadablePhoto("The file is not a photo in a known format, or its start is damaged.") from error

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
 
-EXTENSIONS = frozenset("jpg jpeg jpe jfif mpo png webp tif tiff gif bmp avif".split())  # noqa: SIM905
+RAW_EXTENSIONS = frozenset("3fr arw cr2 cr3 crw dng erf iiq nef nrw orf pef raf rw2 rwl sr2 srw".split())  # noqa: SIM905
+_FROM_CAMERAS = frozenset({"jpg", "jpeg", "heic", "heif", "hif"})
+EXTENSIONS = RAW_EXTENSIONS | _FROM_CAMERAS | {"jpe", "jfif", "mpo", "png", "webp", "tif", "tiff", "gif", "bmp", "avif"}
 _HOUSEKEEPING = frozenset({"@eaDir", "#recycle", "$RECYCLE.BIN", "__MACOSX", "System Volume Information"})
 
 
@@ -30,8 +32,13 @@ def extension(name: str) -> str:
     return name.rpartition(".")[2].lower() if "." in name else ""
 
 
+def stem(path: str) -> str:
+    return path.rpartition(".")[0] or path
+
+
 def find_photos(folder: Path) -> Listing:
-    """Sub-folders and links are followed, each real folder once. Hidden files and thumbnail stores are left out."""
+    """Sub-folders and links are followed, each real folder once. Hidden files and thumbnail stores are left out,
+    and so is a RAW file beside its JPEG: the two are one photo."""
     if not folder.is_dir():
         raise AnnotatorError(f"Cannot find the folder {folder}. If it is on another drive, connect that drive.")
     listing, seen, waiting = Listing(), set(), [""]
@@ -57,6 +64,11 @@ def find_photos(folder: Path) -> Listing:
                     _add(listing, path, entry)
             except OSError as error:
                 listing.problems[_printable(path)] = f"The file cannot be read: {error.strerror}."
+    developed = {stem(path).casefold() for path in listing.files if extension(path) in _FROM_CAMERAS}
+    for path in [
+        path for path in listing.files if extension(path) in RAW_EXTENSIONS and stem(path).casefold() in developed
+    ]:
+        del listing.files[path]
     return listing
 
 

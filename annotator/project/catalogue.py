@@ -49,11 +49,11 @@ class Catalogue:
         """The first readable file of a photo."""
         return self._database.query("SELECT min(path) FROM files WHERE photo = ? AND problem IS NULL", photo)[0][0]
 
-    def paths(self) -> dict[str, int]:
+    def paths(self, missing_too: bool = True) -> dict[str, int]:
         """The photo behind each path, and behind the last path of each missing one."""
         gone = f"SELECT last_path, id FROM photos WHERE NOT EXISTS (SELECT 1 FROM files WHERE {_READABLE})"
         here = "SELECT path, photo FROM files WHERE problem IS NULL"
-        return dict(self._database.query(gone) + self._database.query(here))
+        return dict((self._database.query(gone) if missing_too else []) + self._database.query(here))
 
     def files(self) -> dict[str, File]:
         rows = self._database.query(
@@ -79,6 +79,10 @@ class Catalogue:
                     "UPDATE photos SET last_path = ? WHERE id = (SELECT photo FROM files WHERE path = ?)", (path, path)
                 )
                 connection.execute("DELETE FROM files WHERE path = ?", (path,))
+
+    def stand_in(self, path: str, other: str) -> None:
+        """From now on `other` is the file of this path's photo."""
+        self._database.query("UPDATE files SET path = ?, modified = 0 WHERE path = ?", other, path)
 
     def record(self, files: Iterable[File]) -> list[tuple[int, int]]:
         """Store what the files hold now. Returns (photo, new photo) for each path that went to a new photo."""

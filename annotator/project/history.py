@@ -5,7 +5,7 @@ import json
 import sqlite3
 import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -57,6 +57,11 @@ class Change:
             ],
         )
 
+    def remember(self, channel: str, keywords: Mapping[int, Iterable[str]]) -> None:
+        """What each photo's files of one kind say, as of this action."""
+        rows = [(self._action, photo, channel, json.dumps(sorted(names))) for photo, names in keywords.items()]
+        self._connection.executemany("INSERT INTO exchanges VALUES (?, ?, ?, ?)", rows)
+
     def _id(self, keyword: str) -> int:
         if ids := self._ledger.vocabulary.ids(keyword):
             return ids[0]
@@ -102,6 +107,14 @@ class History:
             count,
         )
         return list(map(Action._make, rows))
+
+    def remembered(self, channel: str) -> dict[int, tuple[str, ...]]:
+        rows = self._database.query(
+            f"SELECT photo, keywords FROM exchanges JOIN actions ON action = id "
+            f"WHERE channel = ? AND {_STANDING} ORDER BY id",
+            channel,
+        )
+        return {photo: tuple(json.loads(names)) for photo, names in dict(rows).items()}
 
     def undo_all(self, who: str, but: str) -> None:
         """Take back every action that is not of the kind `but`."""

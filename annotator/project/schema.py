@@ -65,10 +65,10 @@ MIGRATIONS = [
 
     -- What was last read from or written to a kind of file, to tell a person's changes there from our own.
     CREATE TABLE exchanges (
+        action INTEGER NOT NULL REFERENCES actions,
         photo INTEGER NOT NULL REFERENCES photos,
         channel TEXT NOT NULL,
-        keywords TEXT NOT NULL,        -- JSON list of names
-        PRIMARY KEY (photo, channel)
+        keywords TEXT NOT NULL         -- JSON list of names
     );
     """,
 ]

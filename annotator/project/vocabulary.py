@@ -50,6 +50,11 @@ class Vocabulary:
             return self._names[ids[0]]
         return self._names[self._former[key(name)]] if former_too and key(name) in self._former else None
 
+    def former_names(self, name: str) -> list[str]:
+        """The keys that this keyword once had, and that no other has now."""
+        ids = self.ids(name)
+        return [former for former, keyword in self._former.items() if keyword in ids and not self._ids.get(former)]
+
     def listed(self) -> dict[str, str]:
         """The keywords that exist even when no photo has them, with their meanings."""
         listed: dict[str, str] = {}

@@ -67,6 +67,7 @@ def sync(asked: Sync, who: str) -> dict[str, Any]:
         "labelled": len(ledger.labels),
         "indexing": indexing_line(workspace.indexing),
         "waiting": None if queue else _why_no_photo(desk, ledger),
+        "has_keywords_to_import": workspace.has_keywords_to_import,
         "curves": _small_curves(workspace),
     }
     if asked.first:

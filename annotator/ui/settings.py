@@ -8,6 +8,7 @@ import streamlit as st
 from annotator.project.settings import PRESETS
 from annotator.ui import state, words
 from annotator.ui.frame import plain_errors
+from annotator.wording import counted
 from annotator.workflow.rounds import change_settings
 
 
@@ -34,7 +35,7 @@ def targets() -> None:
     if settings.targets == "folder" or folders:
         options["folder"] = "A sub-folder"
     if settings.targets == "chosen" or settings.target_photos:
-        options["chosen"] = f"{words.counted(len(settings.target_photos), 'photo')} from the Gallery"
+        options["chosen"] = f"{counted(len(settings.target_photos), 'photo')} from the Gallery"
     choice(
         "Targets", "targets", options, "The photos whose keywords you most want right. Rounds are picked to help them."
     )

@@ -5,7 +5,8 @@ import streamlit as st
 from annotator.evaluation.outlook import Estimate
 from annotator.ui import state
 from annotator.ui.frame import go_to
-from annotator.ui.words import MODELS, counted
+from annotator.ui.words import MODELS
+from annotator.wording import counted
 from annotator.workflow import stopping
 from annotator.workflow.rounds import change_settings
 

@@ -30,10 +30,6 @@ def as_typed(text: object) -> str:
     return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"\\{mark[0]}" + "\u2060" * (mark[0] in ":-<>.@"), str(text))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def time_left(job: Job[Any]) -> str:
     if (seconds := job.seconds_left) is None:
         return ""

@@ -12,6 +12,7 @@ from annotator.formats.record import Hints, Record
 from annotator.keywords import MAX_KEYWORDS, key
 from annotator.project import Project
 from annotator.project.ledger import Entry, Ledger
+from annotator.wording import counted
 from annotator.workflow.matching import Matcher
 
 ROLES = ("labels", "reference", "vocabulary")
@@ -25,6 +26,29 @@ class Plan:
     unchanged: int = 0
     from_model: int = 0
     unmatched: list[dict[str, Any]] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """Files beside the photos that could not be read."""
+    seen: dict[str, dict[int, tuple[str, ...]]] = field(default_factory=dict)
+    """What to remember, by channel."""
+
+    def amount(self) -> str:
+        return counted(len(self.meanings), "keyword") if self.meanings else counted(self.summary()["imported"], "photo")
+
+    def sentence(self) -> str:
+        others = {
+            "unchanged": self.unchanged,
+            "left out as the model's": self.from_model,
+            "unmatched": len(self.unmatched),
+        }
+        return (
+            "; ".join(
+                [
+                    f"{self.amount()} from {self.origin}",
+                    *(f"{count:,} {what}" for what, count in others.items() if count),
+                ]
+            )
+            + "."
+        )
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -33,6 +57,7 @@ class Plan:
             "from_model": self.from_model,
             "listed_keywords": len(self.meanings),
             "unmatched": self.unmatched,
+            "problems": self.problems,
         }
 
 
@@ -106,12 +131,22 @@ def split_of(by_photo: Mapping[int, Sequence[Record]]) -> dict[int, str]:
 
 
 def apply(project: Project, plan: Plan, who: str, kind: str = "import") -> None:
-    if plan.entries or plan.meanings:
-        count = f"{len(plan.meanings):,} keywords" if plan.meanings else f"{plan.summary()['imported']:,} photos"
-        with project.history.change(kind, who, f"{count} from {plan.origin}") as change:
+    if plan.entries or plan.meanings or any(plan.seen.values()):
+        with project.history.change(kind, who, f"{plan.amount()} from {plan.origin}") as change:
             for keyword, meaning in plan.meanings.items():
                 change.describe(keyword, meaning or None)
             change.add(plan.entries)
+            for channel, keywords in plan.seen.items():
+                change.remember(channel, keywords)
+
+
+def undo_latest(project: Project, who: str, dry_run: bool = False) -> str:
+    """Returns what it had brought in."""
+    if not (latest := project.history.latest("import", 1)):
+        raise AnnotatorError("There is no import to take back.")
+    if not dry_run:
+        project.history.undo(latest[0].uid, who)
+    return latest[0].summary
 
 
 def _spellings(ledger: Ledger, records: Iterable[Record]) -> dict[str, str]:

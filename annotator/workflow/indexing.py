@@ -10,7 +10,7 @@ import numpy as np
 from annotator.errors import AnnotatorError
 from annotator.features.cache import FeatureCache
 from annotator.features.kinds import ENCODERS, is_file, read_vectors, version_of
-from annotator.images.find import Listing, Stamp, find_photos
+from annotator.images.find import RAW_EXTENSIONS, Listing, Stamp, extension, find_photos, stem
 from annotator.project import Project
 from annotator.project.catalogue import File
 from annotator.project.ledger import Entry
@@ -30,7 +30,8 @@ def photos_in(folder: Path) -> Listing:
 
 def index(project: Project, kinds: Sequence[str], report: Report = quietly) -> None:
     """Find the photos, and compute the features of these kinds that are not in the cache."""
-    listing, known = photos_in(project.folder), project.catalogue.files()
+    listing = photos_in(project.folder)
+    known = _with_raw_twins_followed(project, listing)
     encoders, cache = [kind for kind in kinds if not is_file(kind)], FeatureCache(project.cache)
     cached = [cache.contents(ENCODERS[kind].version) for kind in encoders]
     unchanged = {
@@ -78,6 +79,17 @@ def status(project: Project) -> dict[str, Any]:
         "missing": counts.missing,
         "unreadable": [{"path": path, "reason": reason} for path, reason in project.catalogue.unreadable().items()],
     }
+
+
+def _with_raw_twins_followed(project: Project, listing: Listing) -> dict[str, File]:
+    """The known files. A RAW file keeps its label when its JPEG arrives, and takes the label over when that leaves."""
+    known = project.catalogue.files()
+    new = {stem(path).casefold(): path for path in listing.files.keys() - known.keys()}
+    for path in known.keys() - listing.files.keys():
+        if (twin := new.pop(stem(path).casefold(), None)) and {extension(path), extension(twin)} & RAW_EXTENSIONS:
+            project.catalogue.stand_in(path, twin)
+            known[twin] = known.pop(path)._replace(path=twin, modified=0)
+    return known
 
 
 def _shuffled(work: Mapping[str, str | None]) -> dict[str, str | None]:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from annotator.images.find import RAW_EXTENSIONS, extension, stem
+
 
 class Match(NamedTuple):
     photo: int | None
@@ -57,6 +59,11 @@ class Matcher:
             if paths := self._by_ending.get(ending):
                 whole = [path for path in paths if _normal(path).casefold() == ending]
                 return self._unique(whole or paths, exact=bool(whole) and "/" in ending)
+        if extension(path) in RAW_EXTENSIONS:  # its JPEG stands for it
+            twins = self._by_stem.get(stem(parts[-1]), [])
+            return self._unique(
+                [twin for twin in twins if stem(path).endswith(stem(_normal(twin)))] or twins, exact=False
+            )
         return self._unique(self._by_stem.get(parts[-1], []), exact=False)
 
     def _unique(self, paths: list[str], exact: bool) -> Match:

@@ -11,8 +11,9 @@ from annotator.project import Project
 from annotator.workflow.background import Job, Report, Result
 from annotator.workflow.collection import Collection
 from annotator.workflow.curves import CurveMaker, Curves, finished_rounds
-from annotator.workflow.indexing import index
+from annotator.workflow.indexing import index, without_features
 from annotator.workflow.learning import Learner
+from annotator.workflow.library_import import has_keywords
 from annotator.workflow.rounds import plan_round
 
 
@@ -29,6 +30,7 @@ class Workspace:
         self.project, self.is_demo = project, is_demo
         self.collection = Collection(project, self._ready_kinds()[0])
         self.indexing: Job[None] | None = None
+        self.has_keywords_to_import = False
         self.experiment: Job[str] | None = None
         self._learners: dict[tuple[str, str], Learner] = {}
         self._drawings: dict[str, _Drawing] = {}
@@ -44,6 +46,9 @@ class Workspace:
             if earlier:
                 earlier.cancel()
                 earlier.wait()
+            self.has_keywords_to_import = not self.project.history.remembered("metadata") and has_keywords(
+                self.project.folder
+            )
             before = self.project.catalogue.photos()
             index(self.project, self.project.settings.read().features, report)
             if self._is_stale() or before != self.project.catalogue.photos():
@@ -115,3 +120,10 @@ class Workspace:
         cache = FeatureCache(self.project.cache)
         counts = {kind: len(cache.contents(version_of(kind))) for kind in self.project.settings.read().features}
         return [kind for kind, count in counts.items() if count >= 0.95 * max(counts.values())], max(counts.values())
+
+
+def caught_up(project: Project, report: Report) -> Workspace:
+    """For a command that needs the model: an import finds photos, but computes no features."""
+    if without_features(project):
+        index(project, project.settings.read().features, report)
+    return Workspace(project)

@@ -41,6 +41,7 @@ export const mount = once((root, { project }, signal) => {
     }
     session.takeQueue(reply.queue, link.outbox.all().map((answer) => answer.photo));
     view.curves(reply.curves);
+    view.part("offer").hidden = !reply.has_keywords_to_import || localStorage.annotatorDeclined === project;
   }
 
   function draw() {
@@ -107,6 +108,10 @@ export const mount = once((root, { project }, signal) => {
   view.part("suggestions").onpointermove = () => reranker.soon();
 
   for (const id of ["save", "none", "skip", "back", "undo", "zoom"]) view.part(id).onclick = () => actions[id]();
+  view.part("decline").onclick = () => {
+    localStorage.annotatorDeclined = project;
+    view.part("offer").hidden = true;
+  };
   box.oninput = () => {
     [completions, chosen] = [session.completions(box.value), -1];
     view.completions(completions, chosen);

@@ -1,0 +1,19 @@
+"""Caption files, as image generators are trained with: one text file a photo, with commas between its keywords."""
+
+import re
+from collections.abc import Sequence
+
+from annotator.errors import AnnotatorError
+from annotator.formats.text import decoded
+from annotator.keywords import distinct
+
+
+def read(data: bytes) -> tuple[str, ...]:
+    return distinct(re.split(r"[,\r\n]", decoded(data)))
+
+
+def write(keywords: Sequence[str]) -> bytes:
+    for keyword in keywords:
+        if "," in keyword or keyword.startswith("\ufeff"):
+            raise AnnotatorError(f"A caption file cannot hold the keyword {keyword!r}: it would be read as another.")
+    return (", ".join(keywords) + "\n").encode()

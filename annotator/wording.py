@@ -1,0 +1,5 @@
+"""Shared by the command line and the pages."""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
