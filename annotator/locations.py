@@ -8,6 +8,7 @@ import platformdirs
 _PACKAGE = Path(__file__).parent
 # A checkout has app.py, pages/ and sample_data/ beside the package; a wheel carries them inside it.
 BUNDLED = _PACKAGE.parent if (_PACKAGE.parent / "sample_data").is_dir() else _PACKAGE / "bundled"
+STATIC = _PACKAGE / "ui" / "static"
 SAMPLE_DATA = BUNDLED / "sample_data"
 
 

@@ -87,8 +87,9 @@ st.title("Progress")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     hint = "The model that the curves are drawn for. CLMFL, the paper's, picks the photos in any case."
     model = st.selectbox("Model", ["clmfl", "detectors", "clm", "rlm"], format_func=MODELS.__getitem__, help=hint)
-    settings.strategy()
-    settings.targets()
+    if state.person().is_owner:
+        settings.strategy()
+        settings.targets()
     if workspace.is_demo:
         demo_buttons()
 if workspace.is_demo:
@@ -105,7 +106,8 @@ with st.container():
         st.subheader(curves.sentence(), anchor=False)
         (with_reference if curves.has_reference else by_checks)(curves)
         figures = pd.DataFrame(table(curves.quality + curves.comparison)).to_csv(index=False)
-        st.download_button("Download the figures", figures, "curves.csv", "text/csv", icon=":material/download:")
+        if state.person().is_owner:
+            st.download_button("Download the figures", figures, "curves.csv", "text/csv", icon=":material/download:")
     elif is_current:
         before_data()
     if not is_current:

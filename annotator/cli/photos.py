@@ -1,4 +1,4 @@
-"""index and status: the photos of a folder."""
+"""index, status and search: the photos of a folder."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -54,6 +54,30 @@ def status(folder: Path, directory: Path | None, as_json: bool) -> None:
         _show_status(project, as_json)
 
 
+@click.command()
+@folder_argument
+@click.argument("query")
+@click.option("--limit", type=click.IntRange(1), default=20, help="How many photos to list.")
+@project_option
+@json_option
+def search(folder: Path, query: str, limit: int, directory: Path | None, as_json: bool) -> None:
+    """List the photos that best fit QUERY: keywords with commas between them or, with siglip, any text."""
+    from annotator.models.base import SHORTLIST
+    from annotator.project import Project
+    from annotator.workflow import search
+    from annotator.workflow.workspace import caught_up
+
+    if not query.strip():
+        raise click.UsageError("QUERY is empty. Name a keyword.")
+    with Project(folder, directory) as project:
+        with progress_bar("Indexing") as report:
+            learner = caught_up(project, report).learner()
+        found = search.search(learner, project.history.ledger(), search.Query(query, limit=max(limit, SHORTLIST)))
+        best = zip(found.photos[:limit], found.scores or [], strict=False)
+        rows = [{"image": project.catalogue.path(photo), "score": score} for photo, score in best]
+    show(rows, as_json, "\n".join(f"{row['score']:.3f}  {row['image']}" for row in rows))
+
+
 def _show_status(project: "Project", as_json: bool) -> None:
     from annotator.workflow import indexing
 
@@ -63,4 +87,4 @@ def _show_status(project: "Project", as_json: bool) -> None:
     show(counts, as_json, "\n".join(lines + [f"  {file['path']}: {file['reason']}" for file in counts["unreadable"]]))
 
 
-COMMANDS = [index, status]
+COMMANDS = [index, status, search]

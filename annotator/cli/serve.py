@@ -39,12 +39,16 @@ def demo(directory: Path | None, **options: Any) -> None:
 @project_option
 @features_option
 @preset_option
+@click.option("--share", is_flag=True, help="Serve other machines too, behind a link with a secret.")
+@click.option("--host", help="With --share: the address to listen on, if not all of this machine's.")
 @port_option
 @no_browser_option
 @json_option
-def open_folder(folder: Path, directory: Path | None, **options: Any) -> None:
+def open_folder(folder: Path, directory: Path | None, share: bool, host: str | None, **options: Any) -> None:
     """Open the app on a folder of photos, indexing what is new while you label."""
-    _run(lambda: open_for_indexing(folder, directory), **options)
+    if host and not share:
+        raise click.UsageError("--host needs --share, which puts the app behind a secret.")
+    _run(lambda: open_for_indexing(folder, directory), shared_on=(host or "0.0.0.0") if share else None, **options)
 
 
 def _run(
@@ -56,6 +60,7 @@ def _run(
     preset: str | None,
     features: tuple[str, ...] = (),
     is_demo: bool = False,
+    shared_on: str | None = None,
 ) -> None:
     from annotator.features.kinds import resolved
     from annotator.project.settings import PRESETS
@@ -64,16 +69,23 @@ def _run(
     from annotator.workflow.workspace import Workspace
 
     changes = PRESETS.get(preset or "", {}) | ({"features": resolved(features)} if features else {})
-    with listen("127.0.0.1", port) as listener:
+    with listen(shared_on or "127.0.0.1", port) as listener:
         project = open_project()
         change_settings(project, **changes)
         workspace = Workspace(project, is_demo)
         workspace.start_indexing()
-        serve(workspace, listener, lambda links: _announce(links, as_json), browser=not no_browser)
+        serve(
+            workspace, listener, lambda links: _announce(links, as_json), browser=not no_browser, share=bool(shared_on)
+        )
 
 
 def _announce(links: dict[str, str], as_json: bool) -> None:
-    show(links, as_json, f"Annotator is at {links['address']}\nPress Ctrl+C to stop it.")
+    where = (
+        "Link for guests: {share}\nYour own link, to keep to yourself: {address}"
+        if "share" in links
+        else "Annotator is at {address}"
+    )
+    show(links, as_json, f"{where.format(**links)}\nPress Ctrl+C to stop it.")
 
 
 COMMANDS = [demo, open_folder]

@@ -12,7 +12,7 @@ from annotator.arrays import Bools, Floats, Indices, in_blocks, indices
 from annotator.errors import AnnotatorError
 from annotator.features.snapshot import Features
 
-FOLDS = 10
+FOLDS, SHORTLIST = 10, 1000
 
 
 class Model(ABC):
@@ -62,9 +62,14 @@ class Model(ABC):
     def learn_partial(self, answers: Mapping[int, Mapping[int, bool]]) -> None:  # noqa: B027
         """All the yes-or-no answers about photos with no row, by keyword and photo. Only `detectors` uses them."""
 
-    def shortlist(self, photos: Indices, columns: Sequence[int]) -> Indices:
-        """Those of the photos that may rank high for all these keywords, where a model can tell that quickly."""
+    def shortlist(self, photos: Indices, terms: Sequence[Sequence[int]], count: int = SHORTLIST) -> Indices:
+        """At least `count` photos that may rank high for some keyword of every term, where a model can tell quickly."""
         return photos
+
+    def likeliest(self, photos: Indices, column: int, count: int) -> Indices:
+        """For one keyword, best first."""
+        photos = self.shortlist(photos, [[column]], max(count, SHORTLIST))
+        return photos[np.argsort(-self.fair_scores(photos)[:, column], kind="stable")[:count]]
 
     def scores(self, photos: ArrayLike) -> Floats:
         """(n_photos, n_keywords); higher is likelier."""
@@ -72,10 +77,19 @@ class Model(ABC):
 
     def held_out_scores(self, rows: Indices | None = None) -> Floats:
         """The scores of the labelled photos, or of some rows of them, each from a model that has not seen it."""
-        scores, fold = np.zeros(self.labels.shape, np.float32), np.argsort(np.argsort(self.photos)) % FOLDS
-        for held in (fold == number for number in np.unique(fold)):
-            scores[held] = copy.copy(self).fit(self.photos[~held], self.labels[~held]).scores(self.photos[held])
-        return scores if rows is None else scores[rows]
+        rows = np.arange(len(self.photos)) if rows is None else rows
+        scores, fold = np.zeros(self.labels[rows].shape, np.float32), np.argsort(np.argsort(self.photos)) % FOLDS
+        for number in np.unique(fold[rows]):
+            others = copy.copy(self).fit(self.photos[fold != number], self.labels[fold != number])
+            scores[fold[rows] == number] = others.scores(self.photos[rows[fold[rows] == number]])
+        return scores
+
+    def fair_scores(self, photos: Indices) -> Floats:
+        """Of distinct photos, labelled or not. No photo's own label has a say in its scores."""
+        _, places, rows = np.intersect1d(photos, self.photos, return_indices=True)
+        scores, is_new = np.zeros((len(photos), self.labels.shape[1]), np.float32), ~np.isin(photos, self.photos)
+        scores[places], scores[is_new] = self.held_out_scores(rows), self.scores(photos[is_new])
+        return scores
 
     def known_keywords(self) -> Bools:
         """Those that the model has something to go on for."""

@@ -19,6 +19,7 @@ def given_ticks(model: Model, photo: int, scores: Floats, ticked: Sequence[int])
     if not len(ticked) or not len(model.photos):
         return scores
     likeness = SOFTNESS * model.features.log_likelihood(np.array([photo]), model.photos)[0]
+    likeness[model.photos == photo] = likeness.min()  # a second reader must not be shown the first one's label
     lacking = (~model.labels[:, ticked]).sum(axis=1)
     before, after = posterior(np.stack([likeness, likeness + lacking * np.log(MISMATCH)])) @ model.labels
     lift = STRENGTH * np.log((after + _FLOOR) / (before + _FLOOR))

@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike
 
 from annotator.arrays import Bools, Floats, Indices, at_most, in_blocks, indices
 from annotator.features.snapshot import Features
-from annotator.models.base import Model
+from annotator.models.base import SHORTLIST, Model
 from annotator.models.calibration import Evidence, calibrate
 from annotator.models.ridge import PENALTY, fit_ridge, kernel
 from annotator.models.text_prior import TextPrior
 
 MOST_ANSWERS = 2000
-_CALIBRATION_CELLS, _SHORTLIST = 400_000, 2000
+_CALIBRATION_CELLS = 400_000
 _WORK_PER_LABEL = 2e9
 
 
@@ -79,16 +79,12 @@ class Detectors(Model):
         rows = np.arange(len(self.photos)) if rows is None else rows
         return in_blocks(lambda block: self._held_out(block).probabilities(self._calibration), rows, self._width)
 
-    def shortlist(self, photos: Indices, columns: Sequence[int]) -> Indices:
+    def shortlist(self, photos: Indices, terms: Sequence[Sequence[int]], count: int = SHORTLIST) -> Indices:
         """The kernel is nearly linear, so one product with all the photos finds those that are worth scoring."""
-        if len(photos) <= _SHORTLIST:
+        if len(photos) <= count:
             return photos
-        support, weights = self._machine
-        rough = (self.features.vectors @ (self.features.vectors[support].T @ weights[:, columns]))[photos]
-        if self._text and not self._examples[columns].all():
-            rough = np.where(self._examples[columns] > 0, rough, self._text.likeness(photos, columns))
-        weakest = ((rough - rough.mean(axis=0)) / np.maximum(rough.std(axis=0), 1e-9)).min(axis=1)
-        return photos[np.argpartition(-weakest, _SHORTLIST)[:_SHORTLIST]]
+        weakest = np.min([self._rough_scores(photos, columns).max(axis=1) for columns in terms], axis=0)
+        return photos[np.argpartition(-weakest, count)[:count]]
 
     def evidence(self, photos: Indices) -> Evidence:
         support, weights = self._machine
@@ -97,6 +93,14 @@ class Detectors(Model):
 
     def _scores(self, photos: Indices) -> Floats:
         return self.evidence(photos).probabilities(self._calibration)
+
+    def _rough_scores(self, photos: Indices, columns: Sequence[int]) -> Floats:
+        """Standardised, (n_photos, n_columns)."""
+        support, weights = self._machine
+        rough = (self.features.vectors @ (self.features.vectors[support].T @ weights[:, columns]))[photos]
+        if self._text and not self._examples[columns].all():
+            rough = np.where(self._examples[columns] > 0, rough, self._text.likeness(photos, columns))
+        return (rough - rough.mean(axis=0)) / np.maximum(rough.std(axis=0), 1e-9)
 
     def _held_out(self, rows: Indices) -> Evidence:
         photos, labels = self.photos[rows], self.labels[rows]

@@ -75,9 +75,7 @@ def _half(model: Model, length: int, among: Bools) -> Rule:
 
 def _expected(model: Model, length: int, among: Bools) -> Rule:
     """With honest probabilities, the cut with the best expected F1 follows from the unlabelled photos too."""
-    sample = model.features.sample()
-    seen = model.held_out_scores(np.flatnonzero(np.isin(model.photos, sample)))
-    chances = -np.sort(-np.vstack([seen, model.scores(np.setdiff1d(sample, model.photos))]).clip(0, 1), axis=0)
+    chances = -np.sort(-model.fair_scores(model.features.sample()).clip(0, 1), axis=0)
     best = _f1(chances.cumsum(axis=0), np.arange(1.0, len(chances) + 1)[:, None], among).max(axis=0)
     return lambda scores: scores > np.maximum(CUT_SHARE * best, LOWEST_CUT)
 

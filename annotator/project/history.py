@@ -68,8 +68,8 @@ class Change:
         if key(keyword) not in self._created:
             if len(self._ledger.counts) + len(self._created) >= MAX_KEYWORDS:
                 raise AnnotatorError(f"Cannot add {keyword!r}: a project holds at most {MAX_KEYWORDS:,} keywords.")
-            insert = "INSERT INTO keywords VALUES (NULL, ?)"
-            self._created[key(keyword)] = self._connection.execute(insert, (clean(keyword),)).lastrowid or 0
+            made = self._connection.execute("INSERT INTO keywords VALUES (NULL, ?, ?)", (clean(keyword), self._action))
+            self._created[key(keyword)] = made.lastrowid or 0
         return self._created[key(keyword)]
 
 
@@ -138,7 +138,8 @@ class History:
 
     def _replay(self, ledger: Ledger, version: int) -> Ledger:
         query, since = self._database.query, f"JOIN actions ON action = actions.id WHERE action > ? AND {_STANDING}"
-        vocabulary = ledger.vocabulary.extended(query("SELECT * FROM keywords WHERE id > ?", ledger.vocabulary.last_id))
+        created = "SELECT keywords.id, name, at FROM keywords JOIN actions ON action = actions.id WHERE keywords.id > ?"
+        vocabulary = ledger.vocabulary.extended(query(created, ledger.vocabulary.last_id))
         edits = f"SELECT keyword, name, meaning FROM keyword_edits {since} ORDER BY keyword_edits.id"
         for edit in query(edits, ledger.version):
             vocabulary.edit(*edit)

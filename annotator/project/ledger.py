@@ -70,6 +70,10 @@ class Ledger:
     def answer(self, photo: int, keyword: str) -> bool | None:
         return keyword in self.labels[photo] if photo in self.labels else self.partial.get(photo, {}).get(keyword)
 
+    def readings(self, photo: int) -> dict[str, Entry]:
+        """Each person's own answer on the Label page, where nobody sees another's."""
+        return {entry.who: entry for entry in self.answers.get(photo, ()) if entry.round and entry.source == "human"}
+
     def source(self, photo: int) -> str:
         return self.answers[photo][-1].source if photo in self.answers else "human"
 

@@ -31,7 +31,11 @@ MIGRATIONS = [
         summary TEXT NOT NULL,
         undoes INTEGER REFERENCES actions
     );
-    CREATE TABLE keywords (id INTEGER PRIMARY KEY, name TEXT NOT NULL /* as first spelt */);
+    CREATE TABLE keywords (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL,            -- as first spelt
+        action INTEGER NOT NULL REFERENCES actions
+    );
     CREATE TABLE keyword_edits (
         id INTEGER PRIMARY KEY,
         action INTEGER NOT NULL REFERENCES actions,

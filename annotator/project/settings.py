@@ -22,6 +22,8 @@ class Settings:
     """all, test, folder (see `target_folder`) or chosen (see `target_photos`)."""
     target_folder: str = ""
     target_photos: list[int] = field(default_factory=list)
+    overlap: int = 0
+    """The percentage of photos that a second person labels too."""
     teach: str = ""
     """A keyword that the next round, and only that one, is about."""
 

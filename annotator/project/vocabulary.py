@@ -12,16 +12,18 @@ class Vocabulary:
 
     def __init__(self) -> None:
         self._first_spelling: dict[int, str] = {}
+        self._created: dict[int, float] = {}
         self._names: dict[int, str | None] = {}
         self._ids: dict[str, tuple[int, ...]] = {}
         self._former: dict[str, int] = {}
         self._meanings: dict[int, str] = {}
 
-    def extended(self, first_spellings: Iterable[tuple[int, str]]) -> Self:
+    def extended(self, created: Iterable[tuple[int, str, float]]) -> Self:
         """A copy to go on with, so that readers of this one are not disturbed."""
         other = copy.copy(self)
         vars(other).update({name: dict(table) for name, table in vars(self).items()})
-        other._first_spelling.update(first_spellings)
+        for keyword, spelling, at in created:
+            other._first_spelling[keyword], other._created[keyword] = spelling, at
         return other
 
     @property
@@ -33,6 +35,7 @@ class Vocabulary:
             self._former[key(old)] = keyword
             self._ids[key(old)] = tuple(other for other in self._ids.get(key(old), ()) if other != keyword)
         self._give(keyword, name)
+        self._names.update(dict.fromkeys(self.ids(name or ""), name))  # merged ids share one spelling
         self._meanings[keyword] = self._meanings.get(keyword, "") if meaning is None else meaning
 
     def name(self, keyword: int) -> str | None:
@@ -49,6 +52,9 @@ class Vocabulary:
         if ids := self.ids(name):
             return self._names[ids[0]]
         return self._names[self._former[key(name)]] if former_too and key(name) in self._former else None
+
+    def created_at(self, name: str) -> float:
+        return min((self._created[keyword] for keyword in self.ids(name)), default=0.0)
 
     def former_names(self, name: str) -> list[str]:
         """The keys that this keyword once had, and that no other has now."""

@@ -8,9 +8,9 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from annotator.errors import AnnotatorError
-from annotator.locations import BUNDLED
-from annotator.ui.routes import STATIC
-from annotator.ui.words import as_typed
+from annotator.locations import BUNDLED, STATIC
+from annotator.ui import state
+from annotator.ui.words import as_typed, when
 
 
 def page(name: str, title: str, icon: str, default: bool = False) -> StreamlitPage:
@@ -36,6 +36,21 @@ def plain_errors() -> Iterator[None]:
         yield
     except AnnotatorError as error:
         st.error(as_typed(error), icon=":material/error:")
+
+
+def undo_buttons(kind: str) -> None:
+    """For the latest actions of a kind."""
+    history = state.workspace().project.history
+    for action in history.latest(kind, 5):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button(
+                "Undo",
+                action.uid,
+                on_click=history.undo,
+                args=(action.uid, state.person().name),
+                icon=":material/undo:",
+            )
+            st.text(f"{action.summary}, {when(action.at)}")
 
 
 def component(name: str, **data: Any) -> None:

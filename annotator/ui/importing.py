@@ -1,13 +1,12 @@
 """The Project page's import: a preview first, and an undo after."""
 
-import time
 from typing import Any
 
 import streamlit as st
 
 from annotator.project import Project
 from annotator.ui import state
-from annotator.ui.frame import plain_errors
+from annotator.ui.frame import plain_errors, undo_buttons
 from annotator.ui.words import as_typed
 from annotator.workflow import importing
 from annotator.workflow.library_import import plan_library
@@ -43,7 +42,7 @@ def show() -> None:
             plan = _library_plan(project, source, role)
         if plan:
             _preview(project, plan)
-    _latest(project)
+    undo_buttons("import")
 
 
 def _library_plan(project: Project, source: str, role: str) -> importing.Plan | None:
@@ -87,16 +86,3 @@ def _rows(project: Project, plan: importing.Plan) -> list[dict[str, Any]]:
         }
         for entry in plan.entries[:_PREVIEW_ROWS]
     ]
-
-
-def _latest(project: Project) -> None:
-    for action in project.history.latest("import", 5):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.button(
-                "Undo",
-                action.uid,
-                on_click=project.history.undo,
-                args=(action.uid, owner_name()),
-                icon=":material/undo:",
-            )
-            st.text(f"Imported {action.summary}, {time.strftime('%d %b %H:%M', time.localtime(action.at))}")

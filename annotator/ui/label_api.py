@@ -12,8 +12,10 @@ from annotator.ui import state
 from annotator.ui.words import REASONS, indexing_line
 from annotator.workflow.curves import table
 from annotator.workflow.desk import Answer, Desk
+from annotator.workflow.people import Person
 from annotator.workflow.predictions import guesses_are_trusted, suggestions
 from annotator.workflow.rounds import unanswered
+from annotator.workflow.sweep import late_keyword
 from annotator.workflow.workspace import Workspace
 
 _TRAIL = 30
@@ -37,15 +39,15 @@ class Ticks:
     ticked: list[str]
 
 
-def suggest(asked: Ticks, who: str) -> list[dict[str, Any]]:
+def suggest(asked: Ticks, person: Person) -> list[dict[str, Any]]:
     """More than a list's worth, since the ticked ones keep their places."""
     workspace = state.workspace()
     ranked = suggestions(workspace.learner(), workspace.project.history.ledger(), [asked.photo], asked.ticked)
     return [item._asdict() for row in ranked for item in row]
 
 
-def sync(asked: Sync, who: str) -> dict[str, Any]:
-    desk = state.desk()
+def sync(asked: Sync, person: Person) -> dict[str, Any]:
+    desk, who = state.desk(), person.name
     workspace, project = desk.workspace, desk.workspace.project
     if asked.project != project.settings.read().identity:
         return {"stale": True}
@@ -67,7 +69,8 @@ def sync(asked: Sync, who: str) -> dict[str, Any]:
         "labelled": len(ledger.labels),
         "indexing": indexing_line(workspace.indexing),
         "waiting": None if queue else _why_no_photo(desk, ledger),
-        "has_keywords_to_import": workspace.has_keywords_to_import,
+        "has_keywords_to_import": workspace.has_keywords_to_import and person.is_owner,
+        "late_keyword": late_keyword(ledger, who),
         "curves": _small_curves(workspace),
     }
     if asked.first:
@@ -98,12 +101,12 @@ def _cards(workspace: Workspace, ledger: Ledger, offers: list[Offer]) -> list[di
                 "round": offer.round,
                 "place": in_round.index(offer.photo) + 1 if offer.photo in in_round else len(in_round),
                 "size": len(in_round),
-                "why": REASONS[offer.reason],
+                "why": REASONS["second" if offer.photo in ledger.labels else offer.reason],
                 "resembles": offer.resembles,
                 "suggestions": [item._asdict() for item in suggested],
                 "guessed": guessed,
                 "preticked": sorted({*(guessed if trusted else ()), *ledger.keywords_of(offer.photo)})
-                if offer.reason != "check"
+                if offer.reason != "check" and offer.photo not in ledger.labels
                 else [],
             }
         )
@@ -140,7 +143,10 @@ def _why_no_photo(desk: Desk, ledger: Ledger) -> dict[str, str]:
     if planning and (planning.running or planning.result):
         return {"title": "Choosing the next round", "text": ""}
     if unanswered(desk.workspace.project.offers.all(), ledger):
-        return {"title": "Nothing left for you", "text": "The last photos are open in another browser tab."}
+        return {
+            "title": "Nothing left for you",
+            "text": "The last photos are open in another tab, or with somebody else.",
+        }
     return {
         "title": "All done",
         "text": "Every photo is labelled or skipped. Download the keywords on the Project page.",

@@ -2,7 +2,6 @@
 
 import mimetypes
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -13,11 +12,12 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from annotator.errors import AnnotatorError
-from annotator.ui import label_api, state
-from annotator.workflow.people import owner_name
+from annotator.locations import STATIC
+from annotator.ui import gallery_api, label_api, state
+from annotator.workflow.people import Person
 from annotator.workflow.pictures import SIDES, picture
+from annotator.workflow.search import Query
 
-STATIC = Path(__file__).with_name("static")
 mimetypes.add_type("text/javascript", ".js")  # Windows may have another type on record, which stops modules loading
 
 
@@ -31,14 +31,14 @@ def _photo(request: Request) -> Response:
     return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=300"})
 
 
-def _call(name: str, question: type, answer: Callable[[Any, str], Any]) -> Route:
+def _call(name: str, question: type, answer: Callable[[Any, Person], Any]) -> Route:
     """A JSON request, checked against the dataclass `question`, and answered off the event loop."""
     adapter: TypeAdapter[Any] = TypeAdapter(question)
 
     async def endpoint(request: Request) -> Response:
         try:
             asked = adapter.validate_json(await request.body())
-            return JSONResponse(await run_in_threadpool(answer, asked, owner_name()))
+            return JSONResponse(await run_in_threadpool(answer, asked, state.person(request.cookies)))
         except ValidationError as error:
             return PlainTextResponse(str(error), 400)
         except AnnotatorError as error:
@@ -51,5 +51,10 @@ ROUTES = [
     Route("/annotator/photo/{photo:int}/{size}", _photo),
     _call("label", label_api.Sync, label_api.sync),
     _call("suggest", label_api.Ticks, label_api.suggest),
+    _call("search", Query, gallery_api.find),
+    _call("tiles", gallery_api.Photos, gallery_api.tiles),
+    _call("detail", gallery_api.Photos, gallery_api.detail),
+    _call("sweep", gallery_api.Sweep, gallery_api.sweep),
+    _call("change", gallery_api.Change, gallery_api.change),
     Mount("/annotator/static", StaticFiles(directory=STATIC)),
 ]

@@ -16,6 +16,7 @@ from streamlit.web.bootstrap import load_config_options
 from annotator.errors import AnnotatorError
 from annotator.locations import BUNDLED
 from annotator.ui import state
+from annotator.ui.access import Access
 from annotator.workflow.workspace import Workspace
 
 
@@ -34,16 +35,20 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(
-    workspace: Workspace, listener: socket.socket, announce: Callable[[dict[str, str]], None], browser: bool
+    workspace: Workspace,
+    listener: socket.socket,
+    announce: Callable[[dict[str, str]], None],
+    browser: bool,
+    share: bool,
 ) -> None:
     """Until Ctrl+C."""
     host, port = listener.getsockname()[:2]
     config = tomllib.loads((BUNDLED / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
-    load_config_options(dict(_flattened(config)) | {"server.address": host, "server.port": port})
-    state.use(workspace)
+    own = {"server.address": host, "server.port": port, "client.showErrorDetails": "none" if share else "full"}
+    load_config_options(dict(_flattened(config)) | own)
+    state.use(workspace, Access.kept_in(workspace.project.directory) if share else None)
     app = runpy.run_path(str(BUNDLED / "app.py"))["app"]
-    links = {"address": f"http://{host}:{port}/"}
-    announce(links)
+    announce(links := _links(host, port, state.access))
     if browser:
         threading.Thread(target=webbrowser.open, args=[links["address"]], daemon=True).start()
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
@@ -52,6 +57,18 @@ def serve(
     if workspace.indexing:
         workspace.indexing.cancel()
         workspace.indexing.wait(3)
+
+
+def _links(host: str, port: int, access: Access | None) -> dict[str, str]:
+    own, public = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host), socket.gethostname()
+    if not own:
+        own = public = f"[{host}]" if ":" in host else host
+    if not access:
+        return {"address": f"http://{own}:{port}/"}
+    return {
+        "share": f"http://{public}:{port}/?secret={access.guest}",
+        "address": f"http://{own}:{port}/?secret={access.owner}",
+    }
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -80,6 +80,11 @@ def round_size() -> None:
     st.number_input("Photos in a round", 2, 500, step=5, help=hint, **_bound("round_size"))
 
 
+def overlap() -> None:
+    shares = {share: f"{share}%" for share in (0, 5, 10, 20, 50, 100)}
+    choice("Overlap: photos that a second person labels too", "overlap", shares, "It holds from the next photo on.")
+
+
 def checks() -> None:
     choice(
         "Check photos",

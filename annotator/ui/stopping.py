@@ -1,5 +1,7 @@
 """The Progress page's answer to "can I stop?"."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from annotator.evaluation.outlook import Estimate
@@ -46,11 +48,20 @@ def teach_button(keyword: str | None) -> None:
         go_to("label")
 
 
-def quality_table(rows: list[stopping.KeywordQuality], height: int) -> None:
+def quality_table(
+    rows: list[stopping.KeywordQuality], height: int, on_pick: Callable[[str], None] | None = None
+) -> None:
+    def picked() -> None:
+        for row, _ in st.session_state.qualities.selection.cells if on_pick else ():
+            on_pick(rows[row].keyword)  # type: ignore[misc]
+
     bar = {"min_value": 0, "max_value": 1, "format": "percent", "color": "primary"}
     st.dataframe(
         [row._asdict() for row in rows],
         hide_index=True,
+        key="qualities",
+        on_select=picked,
+        selection_mode="single-cell",
         height=min(height, 36 + 35 * len(rows)),
         placeholder="too few photos",
         column_config={
@@ -75,5 +86,6 @@ def _needy(rows: list[stopping.KeywordQuality]) -> None:
         with left:
             quality_table(rows, 250)
         with right:
-            teach_button(st.selectbox("Keyword to teach", [row.keyword for row in rows]))
+            if state.person().is_owner:
+                teach_button(st.selectbox("Keyword to teach", [row.keyword for row in rows]))
             st.caption(f"These have fewer than {stopping.ENOUGH_EXAMPLES} photos, or an F1 of 50% or less.")

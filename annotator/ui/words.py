@@ -1,6 +1,7 @@
 """What the pages call things, for people who have read no paper."""
 
 import re
+import time
 from typing import Any
 
 from annotator.workflow.background import Job
@@ -14,6 +15,7 @@ REASONS = {
     "paper": "Picked because the model is least sure of it.",
     "uncertainty": "Picked because the model is least sure of it.",
     "random": "Picked at random.",
+    "second": "Somebody else has labelled this one too, to measure agreement, so nothing is ticked for you.",
     "check": "A check photo: drawn at random to measure the model, so nothing is ticked for you.",
 }
 MEASURES = {
@@ -28,6 +30,10 @@ def as_typed(text: object) -> str:
     """For the many Streamlit elements that render Markdown. The word joiner keeps `:smile:` and `->` from turning
     into symbols, which a backslash does not."""
     return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"\\{mark[0]}" + "\u2060" * (mark[0] in ":-<>.@"), str(text))
+
+
+def when(at: float) -> str:
+    return time.strftime("%d %b %H:%M", time.localtime(at))
 
 
 def time_left(job: Job[Any]) -> str:

@@ -1,6 +1,7 @@
 """A project's indexed photos at one moment: the bridge between photo ids and the rows of arrays."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -36,6 +37,11 @@ class Collection:
 
     def photos(self, rows: Indices) -> list[int]:
         return self.ids[rows].tolist()
+
+    @cached_property
+    def by_path(self) -> Indices:
+        """The photos that are present."""
+        return indices(sorted(self.present.tolist(), key=self.paths.__getitem__))
 
     def in_folder(self, folder: str) -> Indices:
         prefix = f"{folder}/" if folder else ""

@@ -4,13 +4,15 @@ import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from annotator.errors import AnnotatorError
 from annotator.keywords import distinct
 from annotator.project.ledger import Entry, Ledger
 from annotator.project.offers import Offer
 from annotator.workflow.background import Job
-from annotator.workflow.rounds import unanswered
+from annotator.workflow.editing import take_back
+from annotator.workflow.rounds import awaiting_second_reader, unanswered
 from annotator.workflow.workspace import Workspace
 
 QUEUE_LENGTH = 6
@@ -44,10 +46,7 @@ class Desk:
             if history.find(answer.id):
                 return
             if answer.kind == "undo":
-                target = history.find(answer.undoes)
-                if target and target.kind in ("label", "gallery") and target.who == who:
-                    history.undo(target.uid, who, answer.id)
-                return
+                return take_back(self._project, who, answer.undoes, answer.id)
             offer = self.offer_of(answer.photo)
             if not offer or answer.kind not in ("complete", "skip"):
                 raise AnnotatorError("This photo was not offered for labelling, so the answer was not saved.")
@@ -79,14 +78,11 @@ class Desk:
         others = {photo: lease for photo, lease in self._leases.items() if lease[0] != tab and lease[1] > now}
         free = [offer for offer in self._open_to(who, self._project.history.ledger()) if offer.photo not in others]
         free.sort(key=lambda offer: holding.index(offer.photo) if offer.photo in holding else len(holding))
-        queue = free[:length]
+        queue = list(islice((offer for offer in free if self._project.catalogue.path(offer.photo)), length))
         self._leases = others | {offer.photo: (tab, now + LEASE_SECONDS) for offer in queue}
         return queue
 
     def _open_to(self, who: str, ledger: Ledger) -> list[Offer]:
-        waiting = unanswered(self._project.offers.all(), ledger)
-        return [
-            offer
-            for offer in waiting
-            if offer.photo in self.workspace.collection.row and self._project.catalogue.path(offer.photo)
-        ]
+        offers = self._project.offers.all()
+        waiting = awaiting_second_reader(offers, ledger, who) + unanswered(offers, ledger)
+        return [offer for offer in waiting if offer.photo in self.workspace.collection.row]

@@ -132,7 +132,7 @@ def split_of(by_photo: Mapping[int, Sequence[Record]]) -> dict[int, str]:
 
 def apply(project: Project, plan: Plan, who: str, kind: str = "import") -> None:
     if plan.entries or plan.meanings or any(plan.seen.values()):
-        with project.history.change(kind, who, f"{plan.amount()} from {plan.origin}") as change:
+        with project.history.change(kind, who, f"Added {plan.amount()} from {plan.origin}") as change:
             for keyword, meaning in plan.meanings.items():
                 change.describe(keyword, meaning or None)
             change.add(plan.entries)
@@ -146,7 +146,7 @@ def undo_latest(project: Project, who: str, dry_run: bool = False) -> str:
         raise AnnotatorError("There is no import to take back.")
     if not dry_run:
         project.history.undo(latest[0].uid, who)
-    return latest[0].summary
+    return latest[0].summary.removeprefix("Added ")
 
 
 def _spellings(ledger: Ledger, records: Iterable[Record]) -> dict[str, str]:

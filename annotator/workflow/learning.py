@@ -5,7 +5,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
 
-from annotator.arrays import keyword_matrix
+from annotator.arrays import Indices, keyword_matrix
 from annotator.errors import member
 from annotator.models import MODELS
 from annotator.models.base import Model
@@ -41,6 +41,10 @@ class Learner:
         """Of those that the model has. Like `rule`, it holds inside one `following`."""
         return [self.keywords.index(keyword) for keyword in keywords if keyword in self.keywords]
 
+    def likeliest(self, ledger: Ledger, keyword: str, rows: Indices, count: int) -> Indices:
+        with self.following(ledger) as model:
+            return model.likeliest(rows, columns[0], count) if (columns := self.columns([keyword])) else rows[:0]
+
     def rule(self) -> Rule:
         self._rule = self._rule or rule(self._model)
         return self._rule
@@ -50,7 +54,9 @@ class Learner:
         labels = {row[photo]: label for photo, label in ledger.labels.items() if photo in row and photo not in without}
         removed = self._labels.keys() - labels.keys()
         changed = [photo for photo, label in labels.items() if self._labels.get(photo) != label]
-        if not self._labels or len(removed) + len(changed) > _MOST_UPDATES:
+        # Names compete for a photo, so one that is gone must not stay among them.
+        has_stale_name = self.collection.features.text and not ledger.counts.keys() >= set(self.keywords)
+        if not self._labels or has_stale_name or len(removed) + len(changed) > _MOST_UPDATES:
             self.keywords = sorted(ledger.counts)
             self._model.fit(list(labels), keyword_matrix(list(labels.values()), self.keywords), self.keywords)
         else:

@@ -1,6 +1,12 @@
 """Who is labelling."""
 
 import getpass
+from typing import NamedTuple
+
+
+class Person(NamedTuple):
+    name: str
+    is_owner: bool
 
 
 def owner_name() -> str:

@@ -32,7 +32,7 @@ def suggestions(
     """The likeliest keywords of each photo, best first, given that it has those `ticked`."""
     rows = learner.collection.rows(photos)
     with learner.following(ledger) as model:
-        scores, keywords, known = model.scores(rows), learner.keywords, model.known_keywords()
+        scores, keywords, known = model.fair_scores(rows), learner.keywords, model.known_keywords()
         sure = confident(model, scores)
         for at, row in enumerate(rows):
             scores[at] = given_ticks(model, row, scores[at], learner.columns(ticked))

@@ -33,6 +33,11 @@ def unanswered(offers: Sequence[Offer], ledger: Ledger) -> list[Offer]:
     ]
 
 
+def awaiting_second_reader(offers: Sequence[Offer], ledger: Ledger, who: str) -> list[Offer]:
+    readings = ((offer, ledger.readings(offer.photo)) for offer in offers if offer.readers > 1)
+    return [offer for offer, people in readings if 0 < len(people) < offer.readers and who not in people]
+
+
 def change_settings(project: Project, **changes: Any) -> None:
     """What is left of the round under way is withdrawn, so that the very next photo is picked under the new ones."""
     with project.database.transaction():
@@ -75,8 +80,8 @@ def plan_round(project: Project, selector: Learner, suggester: Learner) -> list[
     reason = settings.strategy
     if settings.teach:
         project.settings.update(teach="")
-        if teaching := _likeliest(suggester, ledger, settings.teach, free, 2 * settings.round_size):
-            free = aim = indices(teaching)
+        if len(teaching := suggester.likeliest(ledger, settings.teach, free, 2 * settings.round_size)):
+            free = aim = teaching
             settings, reason = replace(settings, strategy="diverse", checks="none"), "teach"
     wanted = check_count(settings, ledger, len(ledger.checks) + sum(offer.reason == "check" for offer in waiting))
     checks = at_most(min(wanted, len(free) // 2), np.intersect1d(free, aim), rng)
@@ -94,16 +99,9 @@ def plan_round(project: Project, selector: Learner, suggester: Learner) -> list[
     ]
     for photo in collection.photos(checks):
         planned.insert(rng.integers(len(planned) + 1), Offer(number, photo, "check", []))
+    planned = [offer._replace(readers=1 + (100 * rng.random() < settings.overlap)) for offer in planned]
     project.offers.add(planned)
     return planned
-
-
-def _likeliest(learner: Learner, ledger: Ledger, keyword: str, rows: Indices, count: int) -> list[int]:
-    with learner.following(ledger) as model:
-        if not (columns := learner.columns([keyword])):
-            return []
-        rows = model.shortlist(rows, columns)
-        return rows[np.argsort(-model.scores(rows)[:, columns[0]], kind="stable")[:count]].tolist()
 
 
 def _lookalikes(collection: Collection, picks: Indices, aim: Indices) -> list[list[int]]:

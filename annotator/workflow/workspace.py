@@ -66,22 +66,29 @@ class Workspace:
                 self._learners[key] = Learner(key[0], self.collection)
             return self._learners[key]
 
-    def remembered(self, compute: Callable[..., Result], *arguments: Any) -> Result:
+    def remembered(self, compute: Callable[..., Result], *arguments: Any, model: str | None = None) -> Result:
         """compute(learner, ledger, *arguments), kept until one of them changes."""
-        learner, ledger = self.learner(), self.project.history.ledger()
+        learner, ledger = self.learner(model), self.project.history.ledger()
         inputs = (learner, ledger.version, arguments)
         if not (kept := self._remembered.get(compute)) or kept[0] != inputs:
             kept = self._remembered[compute] = (inputs, compute(learner, ledger, *arguments))
         return kept[1]
 
+    def take_in_indexed(self) -> None:
+        """While indexing goes on, renew the collection each time it has grown by a tenth."""
+        with self._planning:
+            if (job := self.indexing) and job.running and job.done > 1.1 * self._renewed_at:
+                self._renewed_at, (ready, count) = job.done, self._ready_kinds()
+                if count > len(self.collection.ids):
+                    self.collection = Collection(self.project, ready)
+
     def plan_round(self) -> bool:
         """False when there is nothing to pick from: every photo is done, or too few are indexed yet."""
+        self.take_in_indexed()
         with self._planning:
-            if (job := self.indexing) and job.running:
-                self._renew_midway(job)
-                too_few = len(self.collection.present) < 3 * self.project.settings.read().round_size
-                if too_few and not self.project.offers.all():
-                    return False
+            too_few = len(self.collection.present) < 3 * self.project.settings.read().round_size
+            if too_few and self.indexing and self.indexing.running and not self.project.offers.all():
+                return False
             selector = self.learner("clmfl", "selection")
             return bool(plan_round(self.project, selector, self.learner()))
 
@@ -107,13 +114,6 @@ class Workspace:
     def _is_stale(self) -> bool:
         kinds = self.project.settings.read().features
         return self.collection.kinds != kinds or bool(self.indexing and self.indexing.total)
-
-    def _renew_midway(self, job: Job[None]) -> None:
-        """Take in the photos indexed so far."""
-        if job.done > 1.1 * self._renewed_at:
-            self._renewed_at, (ready, count) = job.done, self._ready_kinds()
-            if count > len(self.collection.ids):
-                self.collection = Collection(self.project, ready)
 
     def _ready_kinds(self) -> tuple[list[str], int]:
         """And how many photos have them. A kind of features that was added later waits until it has caught up."""

@@ -15,6 +15,10 @@ export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export const percent = (probability) => (probability < 0.005 ? "<1%" : `${Math.min(99, Math.round(100 * probability))}%`);
 
+export const chance = (probability) => element("span", { class: "muted chance", style: `--share: ${100 * probability}%` }, percent(probability));
+
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
 export const photoUrl = (project, photo, size) => `/annotator/photo/${photo}/${size}?${project}`;
 
 export async function call(route, question, options = {}) {

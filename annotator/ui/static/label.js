@@ -41,6 +41,7 @@ export const mount = once((root, { project }, signal) => {
     }
     session.takeQueue(reply.queue, link.outbox.all().map((answer) => answer.photo));
     view.curves(reply.curves);
+    view.lateKeyword(reply.late_keyword);
     view.part("offer").hidden = !reply.has_keywords_to_import || localStorage.annotatorDeclined === project;
   }
 

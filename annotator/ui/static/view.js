@@ -1,6 +1,6 @@
 // Draw the Label page around the photo.
 
-import { element, percent, photoUrl } from "./common.js";
+import { chance, element, photoUrl } from "./common.js";
 
 const MEASURES = { precision: "Precision", recall: "Recall", ret_query: "#Ret_Query" };
 const VERDICTS = {
@@ -40,6 +40,12 @@ export class View {
   meaning(session, keyword) {
     const meaning = keyword && session.meaning(keyword);
     this.part("meaning").textContent = meaning ? `${keyword}: ${meaning}` : "";
+  }
+
+  lateKeyword(late) {
+    const [sweep, missed] = late ?? [];
+    const href = `gallery?${new URLSearchParams({ sweep, earlier: "yes" })}`;
+    Object.assign(this.part("late"), { hidden: !late, href, textContent: `Sweep the ${missed} photos labelled before “${sweep}”` });
   }
 
   completions(found, chosen) {
@@ -100,10 +106,6 @@ export class View {
     if (this.#drawn.get(id) !== text) this.part(id).replaceChildren(...children(data));
     this.#drawn.set(id, text);
   }
-}
-
-function chance(probability) {
-  return element("span", { class: "muted chance", style: `--share: ${100 * probability}%` }, percent(probability));
 }
 
 function smallCurve(title, points) {

@@ -1,0 +1,64 @@
+"""The secrets of a shared project, and who a browser's cookies say that it is."""
+
+import json
+import secrets
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from urllib.parse import unquote
+
+from annotator.errors import AnnotatorError
+from annotator.formats.text import atomically
+from annotator.workflow.people import Person, owner_name
+
+MAX_NAME_LENGTH = 40
+
+
+@dataclass(frozen=True)
+class Access:
+    owner: str
+    guest: str
+    cookie: str
+    """Browsers do not keep cookies apart by port, so each project's have a name of their own."""
+
+    @classmethod
+    def kept_in(cls, directory: Path) -> "Access":
+        """The links outlive a restart. Deleting the file revokes them."""
+        if not (path := directory / "secrets.json").exists():
+            made = cls(secrets.token_urlsafe(24), secrets.token_urlsafe(24), f"annotator-{secrets.token_hex(4)}")
+            with atomically(path) as draft:
+                draft.touch(0o600)
+                draft.write_text(json.dumps(asdict(made)), encoding="utf-8")
+        try:
+            return cls(**json.loads(path.read_bytes()))
+        except (ValueError, TypeError) as error:
+            raise AnnotatorError(f"{path} is damaged. Delete it to get new links.") from error
+
+    @property
+    def name_cookie(self) -> str:
+        return f"{self.cookie}-name"
+
+    def admits(self, secret: str) -> bool:
+        return _same(secret, self.owner) or _same(secret, self.guest)
+
+    def person(self, cookies: Mapping[str, str]) -> Person | None:
+        """None for a stranger, and for a guest who has given no name yet."""
+        secret, name = cookies.get(self.cookie, ""), tidy_name(unquote(cookies.get(self.name_cookie, "")))
+        if _same(secret, self.owner):
+            return Person(owner_name(), is_owner=True)
+        return Person(name, is_owner=False) if _same(secret, self.guest) and not name_problem(name) else None
+
+
+def tidy_name(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def name_problem(name: str) -> str:
+    if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
+        return f"Type a name of 1 to {MAX_NAME_LENGTH} characters."
+    return "The project's owner has that name. Choose another." if name.casefold() == owner_name().casefold() else ""
+
+
+def _same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())

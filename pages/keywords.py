@@ -1,0 +1,32 @@
+import streamlit as st
+
+from annotator.ui import state, upkeep
+from annotator.ui.frame import undo_buttons
+from annotator.ui.stopping import quality_table
+from annotator.workflow.stopping import keyword_qualities
+from annotator.workflow.upkeep import KIND
+
+workspace = state.workspace()
+ledger, is_owner = workspace.project.history.ledger(), state.person().is_owner
+
+st.title("Keywords")
+if not ledger.counts:
+    st.info("Keywords appear here as they are typed on the Label page. No list is needed to begin.")
+left, right = st.columns([5, 6], gap="large")
+with left:
+    if ledger.counts:
+        quality_table(workspace.remembered(keyword_qualities), 320, on_pick=upkeep.choose)
+        st.caption("Quality is measured on labelled photos, each judged by a model that has not seen its label.")
+    if is_owner:
+        upkeep.near_duplicates()
+        with st.expander("Add a list of keywords", expanded=not ledger.counts):
+            upkeep.list_form()
+with right:
+    if ledger.counts:
+        keyword = upkeep.chosen_keyword()
+        upkeep.examples(keyword)
+        upkeep.ways_to_teach(keyword)
+        if is_owner:
+            upkeep.changes(keyword)
+    if is_owner:
+        undo_buttons(KIND)

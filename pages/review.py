@@ -1,0 +1,3 @@
+from annotator.ui import gallery_api
+
+gallery_api.show("review", state="doubtful")
