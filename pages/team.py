@@ -53,9 +53,7 @@ with agreement:
             "0 is chance. Below about 0.67, agree on what the keyword means and write that on the Keywords page."
         )
     else:
-        st.caption(
-            "Agreement per keyword appears once two people have labelled the same photos. That takes an overlap."
-        )
+        st.caption("It appears here, per keyword, once two people have labelled the same photos: choose an overlap.")
 if rows:
     st.header("Disagreements to settle", anchor=False)
     gallery_api.show("team", state="disputed")

@@ -3,6 +3,7 @@ import csv
 from annotator.locations import SAMPLE_DATA
 from annotator.project.ledger import Entry
 
+AWKWARD = ["<b>x</b>", "*a*", ":red[x]", "=1+1"]
 REFERENCE = {
     row["image"]: list(filter(None, row["keywords"].split("; ")))
     for row in csv.DictReader((SAMPLE_DATA / "reference.csv").read_text(encoding="utf-8").splitlines())

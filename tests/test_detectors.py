@@ -8,6 +8,7 @@ from annotator.evaluation.retrieval import quality
 from annotator.models.coherence import given_ticks
 from annotator.models.detectors import Detectors
 from annotator.models.ridge import PENALTY, SHARPNESS, ExactRidge, LowRankRidge
+from benchmarks.finishing import review
 
 FEATURES = Features(np.random.default_rng(0).normal(size=(200, 9)))
 LABELS = np.random.default_rng(1).random((200, 4)) < 0.3
@@ -115,3 +116,8 @@ def test_the_estimate_covers_the_true_share_nine_times_in_ten(rng):
         return found.low <= 0.8 <= found.high
 
     assert 0.84 <= np.mean([covers() for _ in range(300)]) <= 0.96
+
+
+def test_most_of_the_first_photos_in_review_are_spoiled_ones(corel):
+    first, chance = np.mean([review(corel, seed) for seed in range(10)], axis=0)
+    assert first >= 0.5 > 3 * chance

@@ -1,13 +1,22 @@
 """Which labels a model disagrees with most."""
 
 import numpy as np
+from scipy.special import logit
 
 from annotator.arrays import Bools, Floats
 
-PER_KEYWORD, UNLIKELY = 0.1, 0.0
+SHORTNESS, SURPRISE = 0.5, 0.25
+_EDGE, _LEAST_VARIANCE = 1e-4, 0.4
 
 
 def doubts(held_out: Floats, labels: Bools) -> Floats:
-    """From out-of-sample probabilities (n_labelled, n_keywords), how likely each label is to be wrong."""
-    missing = np.where(labels, 0, held_out).max(axis=1, initial=0)
-    return missing - PER_KEYWORD * labels.sum(axis=1)
+    """From out-of-sample probabilities (n_labelled, n_keywords), higher for a label that is likelier to be wrong.
+
+    Three signs add up: a likely keyword that is absent, an unlikely one that is present, and a short label where
+    labels are much of a length. A keyword's only example surprises nobody.
+    """
+    chances, lengths = held_out.clip(_EDGE, 1 - _EDGE), labels.sum(axis=1)
+    absent = np.where(labels, 0, chances).max(axis=1, initial=_EDGE)
+    present = np.where(labels & (labels.sum(axis=0) > 1), chances, 1).min(axis=1, initial=1)
+    shortness = -lengths / max(lengths.var() if len(lengths) else 0, _LEAST_VARIANCE)
+    return logit(absent) - SURPRISE * np.log(present) + SHORTNESS * shortness

@@ -8,8 +8,8 @@ from scipy.special import expit
 from annotator.arrays import Bools, Floats
 
 # Where the weights start, and are drawn back to while labels are few. `python -m benchmarks.calibration` fits them.
-START = np.array([-6.52, 7.17, 0.0, -0.82, -0.10, 1.27])
-START_WITH_TEXT = np.array([-0.38, 3.35, -0.68, 1.08, -0.34, 0.40, 1.41, -0.25])
+START = np.array([-6.54, 7.2, -0.01, -0.8, -0.09, 1.25])
+START_WITH_TEXT = np.array([-0.49, 3.38, -0.75, 1.1, -0.33, 0.42, 1.37, -0.25])
 PULL = 3.0
 _PLAUSIBLE_SCORE, _THINNING = 0.03, 10
 

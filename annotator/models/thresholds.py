@@ -10,9 +10,10 @@ from annotator.arrays import Bools, Floats
 from annotator.errors import member
 from annotator.models.base import Model
 
-CUT_SHARE = 0.42
-"""Of a keyword's best F1. Theory says a half; a little less finds more of the rare keywords."""
-LOWEST_CUT, SURE = 0.01, 0.6
+CUT_SHARE, RARITY = 1.5, 0.3
+"""A keyword is cut at CUT_SHARE * prevalence ** RARITY of its best F1. Theory says a half, but a mean over keywords
+gains from more guesses at the rare ones."""
+LOWEST_CUT, HIGHEST_CUT, SURE = 0.01, 0.5, 0.6
 
 Rule = Callable[[Floats], Bools]
 Objective = Callable[[Floats, Floats, Bools], Floats]
@@ -77,7 +78,8 @@ def _expected(model: Model, length: int, among: Bools) -> Rule:
     """With honest probabilities, the cut with the best expected F1 follows from the unlabelled photos too."""
     chances = -np.sort(-model.fair_scores(model.features.sample()).clip(0, 1), axis=0)
     best = _f1(chances.cumsum(axis=0), np.arange(1.0, len(chances) + 1)[:, None], among).max(axis=0)
-    return lambda scores: scores > np.maximum(CUT_SHARE * best, LOWEST_CUT)
+    cuts = np.clip(CUT_SHARE * chances.mean(axis=0) ** RARITY * best, LOWEST_CUT, HIGHEST_CUT)
+    return lambda scores: scores > cuts
 
 
 def _learned(objective: Objective) -> Callable[[Model, int, Bools], Rule]:

@@ -18,6 +18,8 @@ from annotator.workflow.sweep import late_keyword, next_grid, unasked
 @dataclass(frozen=True)
 class Photos:
     photos: list[int]
+    doubts: bool = False
+    """Show the model's keywords beside a complete label too."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,10 @@ def tiles(asked: Photos, person: Person) -> list[dict[str, Any]]:
     workspace = state.workspace()
     ledger, learner = workspace.project.history.ledger(), workspace.learner()
     guesses, collection = automatic_keywords(learner, ledger, photos=asked.photos), learner.collection
+    if asked.doubts:
+        for photo, ranked in zip(asked.photos, suggestions(learner, ledger, asked.photos), strict=False):
+            lacking = (item for item in ranked if item.confident and ledger.answer(photo, item.keyword) is False)
+            guesses.setdefault(photo, {item.keyword: item.probability for item in lacking})
     return [
         {
             "photo": photo,

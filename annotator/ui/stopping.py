@@ -55,7 +55,7 @@ def quality_table(
         for row, _ in st.session_state.qualities.selection.cells if on_pick else ():
             on_pick(rows[row].keyword)  # type: ignore[misc]
 
-    bar = {"min_value": 0, "max_value": 1, "format": "percent", "color": "primary"}
+    bar = {"min_value": 0, "max_value": 1, "format": "percent", "step": 0.01, "color": "primary"}
     st.dataframe(
         [row._asdict() for row in rows],
         hide_index=True,
@@ -66,7 +66,7 @@ def quality_table(
         placeholder="too few photos",
         column_config={
             "keyword": "Keyword",
-            "photos": "Photos",
+            "photos": st.column_config.NumberColumn("Photos", width="small"),
             "precision": st.column_config.ProgressColumn("Right when given", **bar),  # type: ignore[arg-type]
             "recall": st.column_config.ProgressColumn("Found when there", **bar),  # type: ignore[arg-type]
         },

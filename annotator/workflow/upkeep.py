@@ -55,7 +55,7 @@ def parents(keywords: Iterable[str]) -> list[str]:
 
 def near_duplicates(counts: Mapping[str, int]) -> list[tuple[str, str]]:
     """Pairs of a rarer and a commoner keyword that differ by a plural, accents, punctuation, a typo or a parent."""
-    groups, pairs = defaultdict(list), {}
+    groups, pairs = defaultdict[str, list[str]](list), {}
     for name in sorted(counts, key=lambda name: (-counts[name], len(name))):
         for form in sorted(_forms(name)):
             for other in groups[form][:1]:

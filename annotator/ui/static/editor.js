@@ -2,7 +2,7 @@
 
 import { call, chance, element, percent, photoUrl } from "./common.js";
 
-const LIKELY = 0.3;
+const [LIKELY, UNLIKELY] = [0.3, 0.05];
 const SAID = { complete: "", yes: "Yes to ", no: "No to ", skip: "Skipped" };
 const WHERE = { import: "imported", gallery: "in the Gallery", sweep: "in a sweep", review: "in a review", copy: "from its original" };
 
@@ -125,6 +125,8 @@ export class Editor {
 function hint({ is_labelled, keywords, suggestions }) {
   const missing = suggestions.find(({ keyword, probability }) => probability >= LIKELY && !keywords.includes(keyword));
   if (is_labelled && missing) return `Judging by the other photos, “${missing.keyword}” may be missing (${percent(missing.probability)}).`;
+  const odd = keywords.find((name) => !(suggestions.find(({ keyword }) => keyword === name)?.probability >= UNLIKELY));
+  if (is_labelled && odd) return `The other photos say little for “${odd}” here.`;
   return "Tick every keyword that applies. Keys: 1–9 tick, Enter saves, ← and → move, Esc closes.";
 }
 

@@ -98,6 +98,7 @@ export const mount = once((root, data) => {
     return show("search", { ...query, like: like?.photo }, (reply) => {
       found = reply;
       const count = found.photos.length;
+      grid.showsDoubts = query.state === "doubtful";
       grid.show(found.photos, found.are_chances ? found.scores.map((score) => (score % 1 ? percent(score) : "")) : []);
       const order = like ? `, most like ${like.path} first` : found.scores ? ", best match first" : "";
       const [some, none] = data.view === "gallery" ? [] : QUEUES[query.state];

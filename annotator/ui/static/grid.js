@@ -7,6 +7,7 @@ const PAGE = 72;
 export class Grid {
   photos = [];
   selected = new Set();
+  showsDoubts = false;
   #badges = [];
   #anchor = 0;
   #node;
@@ -80,7 +81,7 @@ export class Grid {
   async #describe(tiles) {
     const byPhoto = new Map(tiles.map((tile) => [Number(tile.dataset.photo), tile]));
     const chips = (names, kind) => names.flatMap((name) => [element("span", { class: kind }, name), " "]);
-    for (const { photo, path, keywords, guesses, is_labelled } of await call("tiles", { photos: [...byPhoto.keys()] }).catch(this.#on.fail) ?? []) {
+    for (const { photo, path, keywords, guesses, is_labelled } of await call("tiles", { photos: [...byPhoto.keys()], doubts: this.showsDoubts }).catch(this.#on.fail) ?? []) {
       const tile = byPhoto.get(photo);
       tile.title = [path, keywords.join("; "), guesses.length && `The model's: ${guesses.join("; ")}`].filter(Boolean).join("\n");
       tile.ariaLabel = path;

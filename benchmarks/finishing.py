@@ -1,0 +1,59 @@
+"""How well Review finds spoiled labels, and how much work a sweep saves, on a data set's training photos.
+
+python -m benchmarks.finishing DATASET
+"""
+
+import sys
+
+import numpy as np
+
+from annotator import MODELS, Dataset, load_dataset
+from annotator.arrays import Bools
+from annotator.evaluation.doubt import doubts
+from annotator.workflow.sweep import GRID
+
+
+def spoiled(labels: Bools, rng: np.random.Generator) -> Bools:
+    """5% of the photo-keyword pairs are removed, and half of those replaced by a keyword from another photo."""
+    pairs, result = np.argwhere(labels), labels.copy()
+    for photo, keyword in rng.choice(pairs, round(0.05 * len(pairs)), replace=False):
+        result[photo, keyword] = False
+        if rng.random() < 0.5:
+            result[photo, rng.choice(pairs[~labels[photo, pairs[:, 1]], 1])] = True
+    return result
+
+
+def review(data: Dataset, seed: int) -> tuple[float, float]:
+    """The share of spoiled labels among the first 20, and among all 400."""
+    rng = np.random.default_rng(seed)
+    photos = rng.permutation(data.train)[:400]
+    labels = spoiled(data.labels[photos], rng)
+    order = np.argsort(-doubts(MODELS["detectors"](data.features).fit(photos, labels).held_out_scores(), labels))
+    is_spoiled = (labels != data.labels[photos]).any(axis=1)
+    return is_spoiled[order[:20]].mean(), is_spoiled.mean()
+
+
+def sweep(data: Dataset, keyword: int) -> float:
+    """How many times fewer decisions than in random order find 90% of the keyword's photos. A grid counts whole."""
+    labelled, rest = np.split(np.random.default_rng(keyword).permutation(data.train), [100])
+    has = data.labels[:, keyword]
+    wanted = np.ceil(0.9 * has[rest].sum())
+    at_random = wanted * (len(rest) + 1) / (has[rest].sum() + 1)  # the expectation
+    model, answers = MODELS["detectors"](data.features).fit(labelled, data.labels[labelled]), dict[int, bool]()
+    while sum(answers.values()) < wanted:
+        grid = model.likeliest(rest[~np.isin(rest, list(answers))], keyword, GRID)
+        answers |= dict(zip(grid.tolist(), has[grid].tolist(), strict=True))
+        model.learn_partial({keyword: answers})
+    return at_random / len(answers)
+
+
+def main(folder: str) -> None:
+    data = load_dataset(folder)
+    first, chance = np.mean([review(data, seed) for seed in range(10)], axis=0)
+    print(f"Review: {first:.1%} of the first 20 photos are spoiled; by chance {chance:.1%}", flush=True)
+    savings = [sweep(data, int(keyword)) for keyword in np.flatnonzero(data.labels[data.train].sum(axis=0) >= 50)]
+    print(f"Sweep: {np.median(savings):.1f} times fewer decisions, the median of {len(savings)} keywords")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
