@@ -49,8 +49,8 @@ with agreement:
             },
         )
         st.caption(
-            f"On the {counted(len(team.read_twice(ledger)), 'photo')} that two people labelled. 1 is full agreement and "
-            "0 is chance. Below about 0.67, agree on what the keyword means and write that on the Keywords page."
+            f"On the {counted(len(team.read_twice(ledger)), 'photo')} that two people labelled. 1 is full agreement "
+            "and 0 is chance. Below about 0.67, agree on what the keyword means and write that on the Keywords page."
         )
     else:
         st.caption("It appears here, per keyword, once two people have labelled the same photos: choose an overlap.")

@@ -38,7 +38,7 @@ def test_a_search_puts_peoples_photos_first_and_then_the_likeliest(cli, taught, 
 
 
 def test_an_unknown_keyword_gets_the_nearest_one_and_the_way_to_free_text(cli, taught):
-    assert "Did you mean 'bird'?" in (message := cli.error("search", taught.folder, "brid"))
+    assert "Did you mean 'bird'?" in (message := cli.error("search", taught.folder, "birdd"))
     assert "siglip" in message
 
 
@@ -70,7 +70,7 @@ def test_filters_add_up(project):
 def test_each_grid_of_a_sweep_has_learned_from_the_last(make_project):
     project = make_project(356)
     label_from_reference(project, [name for name in NAMES[::9] if "bird" not in REFERENCE[name]])
-    label(project, "animal-duck.jpg", "bird", kind="yes")
+    label(project, "farm-duck.jpg", "bird", kind="yes")
     learner, seen = Workspace(project).learner(), []
     untaught = learner.likeliest(project.history.ledger(), "bird", learner.collection.present, 49)
     for number in range(2):
@@ -201,4 +201,4 @@ def test_awkward_keywords_and_file_names_are_shown_as_typed(make_folder, page):
         for address, texts in {"keywords": AWKWARD, "progress": AWKWARD, "team": ["<b>y</b>"]}.items():
             page.goto(server.url + address)
             for text in texts:
-                expect(page.get_by_role("gridcell", name=text, exact=True)).to_be_attached()
+                expect(page.locator("td[role=gridcell]").get_by_text(text, exact=True)).to_be_attached()

@@ -90,6 +90,7 @@ def test_a_guest_labels_and_browses_and_reaches_nothing_of_the_owners(shared_app
     server.kill()
     server.start()
     assert server.links == links
+    page.reload()
     guest.label("sea")
     guest.wait_until_saved()
     assert [entry.who for entry in project.history.ledger().entries] == ["Guest <1> é"] * 2

@@ -45,6 +45,9 @@ class Catalogue:
         )
         return list(map(Photo._make, rows))
 
+    def contents(self) -> set[str]:
+        return {content for (content,) in self._database.query("SELECT content FROM photos")}
+
     def path(self, photo: int) -> str | None:
         """The first readable file of a photo."""
         return self._database.query("SELECT min(path) FROM files WHERE photo = ? AND problem IS NULL", photo)[0][0]

@@ -37,7 +37,8 @@ def curves(runs: Mapping[str, Run]) -> None:
     if (rows := _rows(runs, "curves")).empty:
         st.info("These runs have no strategy, so they have no learning curves.")
         return
-    rows["series"] = (rows["run"] + " · ") * (len(runs) > 1) + rows["model"] + " · " + rows["strategy"]
+    naming = ["run", "model", "strategy"] if len(runs) > 1 else ["model", "strategy"]
+    rows["series"] = rows[naming].agg(" · ".join, axis=1)
     values = rows.melt(["series", "round", "labels"], list(MEASURES), "measure")
     bands = values.groupby(["series", "round", "labels", "measure"]).value.agg(["mean", "std"]).fillna(0).reset_index()
     bands["low"], bands["high"] = bands["mean"] - bands["std"], bands["mean"] + bands["std"]

@@ -118,7 +118,8 @@ class Workspace:
     def _ready_kinds(self) -> tuple[list[str], int]:
         """And how many photos have them. A kind of features that was added later waits until it has caught up."""
         cache = FeatureCache(self.project.cache)
-        counts = {kind: len(cache.contents(version_of(kind))) for kind in self.project.settings.read().features}
+        contents, kinds = self.project.catalogue.contents(), self.project.settings.read().features
+        counts = {kind: len(cache.contents(version_of(kind)) & contents) for kind in kinds}
         return [kind for kind, count in counts.items() if count >= 0.95 * max(counts.values())], max(counts.values())
 
 
