@@ -1,19 +1,27 @@
 """Start the real app and work it in Chromium. The benchmarks use this too."""
 
+import contextlib
 import json
 import os
+import secrets
 import shutil
 import socket
 import subprocess
 import sys
 import time
+import urllib.request
 
 from playwright.sync_api import expect
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Below the range that the system hands out, where a connection could take it before the server listens."""
+    while True:
+        with (
+            contextlib.suppress(OSError),
+            socket.create_server(("127.0.0.1", 20_000 + secrets.randbelow(12_000))) as probe,
+        ):
+            return probe.getsockname()[1]
 
 
 def launch_chromium(playwright):
@@ -105,3 +113,23 @@ def eventually(condition, seconds=30):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.05)
     return result
+
+
+class Client:
+    """Labels through the Label page's route, as fast as the server answers."""
+
+    def __init__(self, server, project):
+        self.url, self.identity = server.url, project.settings.read().identity
+
+    def call(self, route, **question):
+        request = urllib.request.Request(f"{self.url}annotator/{route}", json.dumps(question).encode())
+        with urllib.request.urlopen(request, timeout=120) as reply:
+            return json.load(reply)
+
+    def sync(self, *answers):
+        return self.call("label", project=self.identity, tab="tab", answers=answers)
+
+    def next_answer(self):
+        """A label with a keyword of its own for the next photo, and that photo's path."""
+        card, name = eventually(lambda: self.sync()["queue"], 120)[0], secrets.token_hex(6)
+        return {"id": name, "kind": "complete", "photo": card["photo"], "keywords": [name]}, card["path"]

@@ -24,9 +24,12 @@ def open_for_indexing(folder: Path, directory: Path | None) -> "Project":
 @click.command()
 @folder_argument
 @features_option
+@click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster, whose workers see the same folder.")
 @project_option
 @json_option
-def index(folder: Path, features: tuple[str, ...], directory: Path | None, as_json: bool) -> None:
+def index(
+    folder: Path, features: tuple[str, ...], scheduler: str | None, directory: Path | None, as_json: bool
+) -> None:
     """Find the photos and compute their features, without a browser. The project remembers --features."""
     from annotator.features.kinds import resolved
     from annotator.workflow import indexing
@@ -35,7 +38,7 @@ def index(folder: Path, features: tuple[str, ...], directory: Path | None, as_js
     with open_for_indexing(folder, directory) as project:
         kinds = chosen or project.settings.read().features
         with progress_bar("Indexing") as report:
-            indexing.index(project, kinds, report)
+            indexing.index(project, kinds, report, scheduler)
         project.settings.update(features=kinds)
         if lacking := indexing.without_features(project):
             warn(f"Photos with no vector are not offered for labelling: {len(lacking):,}, such as {lacking[0]}.")

@@ -1,11 +1,13 @@
 """The store: one SQLite file for a folder of photos."""
 
+import logging
 import secrets
 from os import PathLike
 from pathlib import Path
 from typing import Self
 
 from annotator.errors import AnnotatorError
+from annotator.project.backups import Backups
 from annotator.project.catalogue import Catalogue
 from annotator.project.database import Database, ProjectError
 from annotator.project.history import History
@@ -26,9 +28,15 @@ class Project:
         self.directory = Path(directory).resolve() if directory else self.folder / ".annotator"
         self.cache = self.directory / "cache"
         path = self.directory / "project.sqlite"
+        backups = Backups(path)
+        self.restored = backups.restore() if backups.are_needed() else ""
+        """What a restore from the backup has cost, if opening the project took one."""
+        if self.restored:
+            logging.getLogger(__name__).warning(self.restored)
         if not path.exists():
             self._make_room(create)
-        self.database = Database(path)
+        self.database = Database(path, after_commit=backups.follow)
+        backups.roll()
         self.catalogue = Catalogue(self.database)
         self.history = History(self.database)
         self.offers = Offers(self.database)

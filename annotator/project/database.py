@@ -4,7 +4,7 @@ import contextlib
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from annotator.project.schema import MIGRATIONS
 
 _READ_ONLY = "it cannot be written. Give --project a folder that can, or mend its permissions"
 _DAMAGED = "it is damaged. Open the project again to restore it from its backup"
+_GONE = "it is gone. If it is on another drive, connect that drive; all that was saved is safe there"
 _CAUSES = {
     "SQLITE_FULL": "the disk is full. Free some space; all that was saved before is safe",
     "SQLITE_IOERR": "the disk reported an error. Check that it is connected and not full; all that was saved is safe",
@@ -28,21 +29,14 @@ class ProjectError(AnnotatorError):
     """The project file cannot be used just now. Trying again later may work."""
 
 
-class DamagedProject(ProjectError):
-    pass
-
-
 class Database:
     """One connection, shared by threads. It keeps SQLite's rollback journal, which also works on network drives."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, after_commit: Callable[[], object]) -> None:
+        self.path, self._after_commit = path, after_commit
         self.lock = threading.RLock()
-        with self._explained():
-            self._connection = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+        self._connection: sqlite3.Connection | None = None
         try:
-            self.query("PRAGMA synchronous = FULL")
-            self.query("PRAGMA foreign_keys = ON")
             self._migrate()
         except AnnotatorError:
             self.close()
@@ -50,22 +44,25 @@ class Database:
 
     def close(self) -> None:
         with self.lock:
-            self._connection.close()
+            if self._connection:
+                self._connection.close()
 
     def query(self, statement: str, *values: Any) -> list[Any]:
-        with self._explained():
-            return self._connection.execute(statement, values).fetchall()
+        with self._connected() as connection:
+            return connection.execute(statement, values).fetchall()
 
     @contextlib.contextmanager
     def transaction(self, write: bool = True) -> Iterator[sqlite3.Connection]:
         """All or nothing, and on disk when it ends. An inner one joins the outer one."""
-        with self._explained():
-            if self._connection.in_transaction:
-                yield self._connection
+        with self._connected() as connection:
+            if connection.in_transaction:
+                yield connection
                 return
-            self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            with self._connection:
-                yield self._connection
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            with connection:
+                yield connection
+            if write:
+                self._after_commit()
 
     def _migrate(self) -> None:
         [(found,)] = self.query("PRAGMA user_version")
@@ -84,11 +81,18 @@ class Database:
                     connection.execute(f"PRAGMA user_version = {version + 1}")
 
     @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            with self.lock:
-                yield
-        except sqlite3.Error as error:
-            cause = _CAUSES.get("_".join(getattr(error, "sqlite_errorname", "").split("_")[:2]), str(error))
-            kind = DamagedProject if cause == _DAMAGED else ProjectError
-            raise kind(f"Cannot use the project file {self.path}: {cause}.") from error
+    def _connected(self) -> Iterator[sqlite3.Connection]:
+        """After a fault the next call connects anew: a drive that has come back does not know the old connection."""
+        with self.lock:
+            try:
+                self._connection = self._connection or self._connect()
+                yield self._connection
+            except sqlite3.Error as error:
+                self._connection, code = None, "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+                cause = _CAUSES.get(code, str(error)) if self.path.parent.exists() else _GONE
+                raise ProjectError(f"Cannot use the project file {self.path}: {cause}.") from error
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, timeout=60, isolation_level=None, check_same_thread=False)
+        connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+        return connection

@@ -133,7 +133,8 @@ class History:
                     "UNION ALL SELECT 1 FROM keyword_edits WHERE action > ?",
                     *[self._ledger.version] * 2,
                 )
-                self._ledger = self._replay(Ledger() if rewrites_the_past else self._ledger, version)
+                afresh = rewrites_the_past or version < self._ledger.version  # the latter after a restore
+                self._ledger = self._replay(Ledger() if afresh else self._ledger, version)
             return self._ledger
 
     def _replay(self, ledger: Ledger, version: int) -> Ledger:

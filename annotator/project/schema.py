@@ -5,7 +5,7 @@ A semicolon ends a statement, also inside a comment.
 
 MIGRATIONS = [
     """
-    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL /* JSON */);
+    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL CHECK (json_valid(value)));
 
     CREATE TABLE photos (
         id INTEGER PRIMARY KEY,
@@ -54,7 +54,8 @@ MIGRATIONS = [
         source TEXT NOT NULL CHECK (source IN ('human', 'simulated')),
         round INTEGER,
         reason TEXT NOT NULL,
-        seconds REAL
+        seconds REAL,
+        CHECK (json_valid(keywords) AND json_valid(guessed) AND json_valid(preticked))  -- so that damage shows
     );
     CREATE INDEX labels_by_action ON labels (action);
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from annotator.errors import AnnotatorError
-from annotator.formats.text import atomically
+from annotator.files import atomically
 from annotator.workflow.people import Person, owner_name
 
 MAX_NAME_LENGTH = 40

@@ -25,6 +25,13 @@ def show(pages: Sequence[StreamlitPage]) -> None:
     st.set_page_config(page_title="Annotator", page_icon=STATIC / "icon.svg", layout="wide")
     st.logo(STATIC / "icon.svg")
     st.html(STATIC / "frame.css")
+    if (
+        (restored := state.workspace().project.restored)
+        and state.person().is_owner
+        and "warned" not in st.session_state
+    ):
+        st.session_state.warned = True
+        st.toast(as_typed(restored), icon=":material/restore:", duration="infinite")
     with plain_errors():
         st.navigation(pages, position="top").run()
 

@@ -3,7 +3,8 @@
 import contextlib
 import time
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,10 +12,11 @@ from joblib import Parallel, delayed
 
 from annotator.arrays import Floats
 from annotator.features.cache import FeatureCache
-from annotator.features.encoder import PHOTO_SIDE
+from annotator.features.encoder import PHOTO_SIDE, Encoder
 from annotator.features.kinds import ENCODERS
 from annotator.images.decode import UnreadablePhoto, content_id, decode
 from annotator.workflow.background import Report
+from annotator.workflow.cluster import on_cluster
 
 _SAVE_EVERY_SECONDS = 1.0
 
@@ -36,21 +38,25 @@ def examine(folder: Path, path: str, content: str | None, kinds: Sequence[str]) 
 
 
 def examine_all(
-    folder: Path, files: Mapping[str, str | None], kinds: Sequence[str], cache: FeatureCache, report: Report
+    folder: Path,
+    files: Mapping[str, str | None],
+    kinds: Sequence[str],
+    cache: FeatureCache,
+    report: Report,
+    scheduler: str | None = None,
 ) -> Iterator[list[Examined]]:
-    """Batches of results, in order, whose vectors are already in the cache. `files` gives the content where known."""
+    """Batches of results whose vectors are already in the cache. `files` gives the content where it is known."""
+    if not files:
+        return
     cached = {kind: cache.contents(ENCODERS[kind].version) for kind in kinds}
 
     def lacking(content: str | None) -> list[str]:
         return [kind for kind in kinds if content not in cached[kind]]
 
+    calls = (partial(examine, folder, path, content, lacking(content)) for path, content in files.items())
     needed = [ENCODERS[kind] for kind in {kind for content in files.values() for kind in lacking(content)}]
-    for encoder in needed:
-        encoder.prepare()
-    workers = "processes" if any(encoder.needs_processes for encoder in needed) else "threads"
+    results = on_cluster(scheduler, folder, calls) if scheduler else _on_every_core(needed, calls)
     report(0, len(files))
-    tasks = (delayed(examine)(folder, path, content, lacking(content)) for path, content in files.items())
-    results = Parallel(n_jobs=-1, prefer=workers, return_as="generator", pre_dispatch="4*n_jobs")(tasks)
     batch, saved_at = [], time.monotonic()
     try:
         for done, result in enumerate(results, 1):
@@ -67,6 +73,14 @@ def examine_all(
     finally:
         with warnings.catch_warnings(action="ignore"):  # joblib remarks on the tasks that an interruption drops
             results.close()
+
+
+def _on_every_core(encoders: list[Encoder], calls: Iterable[Callable[[], Examined]]) -> Generator[Examined, None, None]:
+    for encoder in encoders:
+        encoder.prepare()
+    workers = "processes" if any(encoder.needs_processes for encoder in encoders) else "threads"
+    parallel = Parallel(n_jobs=-1, prefer=workers, return_as="generator", pre_dispatch="4*n_jobs")
+    return parallel(delayed(call)() for call in calls)
 
 
 def known_content(path: Path) -> str | None:

@@ -14,9 +14,9 @@ from annotator.errors import AnnotatorError
 from annotator.evaluation.assessment import Assessment, assess
 from annotator.evaluation.dataset import Dataset
 from annotator.evaluation.simulation import Protocol, simulate
+from annotator.files import write_file
 from annotator.formats.sheet import csv_text
 from annotator.formats.table import join_keywords
-from annotator.formats.text import write_file
 from annotator.models import MODELS
 from annotator.project import Project
 from annotator.workflow.background import Report

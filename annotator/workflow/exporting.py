@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
+from annotator.files import write_file
 from annotator.formats import jsonl, label_studio, table
 from annotator.formats.record import Record
-from annotator.formats.text import write_file
 from annotator.images.find import EXTENSIONS, extension
 from annotator.project import Project
 from annotator.workflow.predictions import Automatic

@@ -1,5 +1,6 @@
 """Bring a project up to date with its folder. An interrupted run goes on where it stopped."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -28,7 +29,7 @@ def photos_in(folder: Path) -> Listing:
     return listing
 
 
-def index(project: Project, kinds: Sequence[str], report: Report = quietly) -> None:
+def index(project: Project, kinds: Sequence[str], report: Report = quietly, scheduler: str | None = None) -> None:
     """Find the photos, and compute the features of these kinds that are not in the cache."""
     listing = photos_in(project.folder)
     known = _with_raw_twins_followed(project, listing)
@@ -51,7 +52,7 @@ def index(project: Project, kinds: Sequence[str], report: Report = quietly) -> N
     if listing.problems:
         project.catalogue.record(File(path, 0, 0, None, problem) for path, problem in listing.problems.items())
     changed: list[File] = []
-    for batch in examine_all(project.folder, _shuffled(work), encoders, cache, report):
+    for batch in examine_all(project.folder, _shuffled(work), encoders, cache, report, scheduler):
         files = [File(item.path, *listing.files[item.path], item.content, item.problem) for item in batch]
         project.catalogue.record(file for file in files if file.path not in known)
         changed += [file for file in files if file.path in known and file != known[file.path]]
@@ -117,11 +118,20 @@ def _record_changed(project: Project, files: list[File], known: Mapping[str, Fil
 def _take_vectors(project: Project, kind: str) -> None:
     """Into the cache by content, so that a user's vectors follow a photo that moves."""
     cache = FeatureCache(project.cache)
-    if not Path(kind).exists() and cache.contents(version_of(kind)):
+    if not (file := Path(kind)).exists() and cache.contents(version_of(kind)):
         return
-    names, vectors = read_vectors(Path(kind))
-    matches = Matcher(project.catalogue.paths()).match_all(names)
+    paths, stamps = project.catalogue.paths(), f"{version_of(kind)} as last read"
+
+    def stamp() -> str:
+        """Of the file, the photos and what the cache has of it: while that stays the same, there is nothing new."""
+        state = (file.exists() and file.stat().st_mtime_ns, paths, contents, len(cache.contents(version_of(kind))))
+        return hashlib.sha256(repr(state).encode()).hexdigest()
+
     contents = {photo.id: photo.content for photo in project.catalogue.photos()}
+    if stamp() in cache.contents(stamps):
+        return
+    names, vectors = read_vectors(file)
+    matches = Matcher(paths).match_all(names)
     found = {
         contents[photo]: vector for name, vector in zip(names, vectors, strict=True) if (photo := matches[name].photo)
     }
@@ -129,3 +139,4 @@ def _take_vectors(project: Project, kind: str) -> None:
         raise AnnotatorError(f"No name in {kind} fits a photo here. For {names[0]!r}, {matches[names[0]].problem}.")
     kept = {content: old for content, old in cache.read(version_of(kind)).items() if len(old) == vectors.shape[1]}
     cache.replace(version_of(kind), kept | found)
+    cache.replace(stamps, {stamp(): np.zeros(0)})

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
+from annotator.files import write_file
 from annotator.formats import captions, jpeg, xmp
 from annotator.formats.reading import load
-from annotator.formats.text import write_file
 from annotator.images.find import stem
 from annotator.keywords import key
 from annotator.project import Project

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 
 from annotator.errors import AnnotatorError
-from annotator.formats.text import write_file
+from annotator.files import write_file
 from annotator.images.decode import UnreadablePhoto, as_jpeg
 from annotator.project import Project
 

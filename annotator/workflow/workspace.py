@@ -125,6 +125,8 @@ class Workspace:
 
 def caught_up(project: Project, report: Report) -> Workspace:
     """For a command that needs the model: an import finds photos, but computes no features."""
+    workspace = Workspace(project)
     if without_features(project):
         index(project, project.settings.read().features, report)
-    return Workspace(project)
+        return Workspace(project)
+    return workspace
