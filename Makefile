@@ -18,7 +18,7 @@ check: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/dev
+bench: .venv/dev .bench/peers/ready .bench/label-studio/ready
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:
@@ -31,3 +31,11 @@ $(BIN)/python:
 .venv/dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@ .venv/app
+
+# The peers' requirements clash with ours and with each other's, so each has an environment of its own.
+.bench/peers/ready: PEER = torch==2.13.0 transformers==5.27.1 pillow scikit-activeml==1.0.1
+.bench/label-studio/ready: PEER = label-studio==1.23.2
+.bench/%/ready:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet $(PEER)
+	touch $@

@@ -1,3 +1,26 @@
-from benchmarks import latency
+"""`make bench` runs all of these; `make bench ARGS="refit scale"` some."""
 
-latency.main()
+import sys
+from pathlib import Path
+
+import click
+
+from annotator.locations import SAMPLE_DATA
+from benchmarks import indexing, kills, latency, refit, scale, selection
+from benchmarks.places import ROOT
+
+COREL = ROOT.parent / "shared" / "corel5k" / "photos"
+ON_A_DATASET = {"selection": selection.main, "refit": refit.main}
+OTHERS = {"indexing": indexing.main, "scale": scale.main, "latency": latency.main, "kills": kills.main}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice([*ON_A_DATASET, *OTHERS]))
+@click.option("--dataset", type=click.Path(path_type=Path), default=COREL if COREL.is_dir() else SAMPLE_DATA)
+def main(names: tuple[str, ...], dataset: Path) -> None:
+    for name in names or [*ON_A_DATASET, *OTHERS]:
+        ON_A_DATASET[name](dataset) if name in ON_A_DATASET else OTHERS[name]()
+        sys.stdout.flush()
+
+
+main()

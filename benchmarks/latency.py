@@ -1,10 +1,18 @@
 """From the key that saves a label to the first frame that shows the next photo."""
 
+import json
 import tempfile
+from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
+from annotator import load_dataset
+from annotator.formats.label_studio import write_configuration, write_tasks
+from annotator.formats.record import Record
+from benchmarks import scale
+from benchmarks.peers import label_studio
 from tests.driving import Labeller, Server, launch_chromium
 
 # The key's own timestamp starts the clock. A message posted from an animation frame arrives after its paint.
@@ -27,6 +35,9 @@ _STOPWATCH = """([key, current]) => {
 _OUR_PHOTO = "[...document.querySelectorAll('div')].find((e) => e.shadowRoot)?.shadowRoot.querySelector('#photo img')"
 
 
+_THEIR_PHOTO = "document.querySelector('img[alt=image], img[alt=LS]')"
+
+
 def milliseconds(page: Page, keys: str, photo: str) -> float:
     """`photo` is a JavaScript expression for the image on screen."""
     page.evaluate(_STOPWATCH, [keys.split("+")[-1], photo])
@@ -45,19 +56,33 @@ def ours(page: Page, url: str, labels: int = 60) -> list[float]:
     return times
 
 
-def summary(times: list[float]) -> str:
-    return f"median {np.median(times):.0f} ms, 95th percentile {np.percentile(times, 95):.0f} ms"
+def theirs(page: Page, labels: int = 30) -> list[float]:
+    """Label Studio's label stream, on the same photos and keywords."""
+    sample, times = load_dataset(), []
+    tasks = json.loads(write_tasks(Record(path) for path in sample.paths))
+    unlabelled = [{"data": task["data"]} for task in tasks]
+    with label_studio.project(page, write_configuration(sample.keywords), unlabelled) as address:
+        page.goto(f"{address}/data?labeling=1")
+        for _ in range(labels):
+            page.wait_for_function(f"{_THEIR_PHOTO}?.naturalWidth")
+            page.wait_for_timeout(1000)  # at our pace its keys get lost
+            page.keyboard.press("1")
+            page.wait_for_timeout(200)
+            times.append(milliseconds(page, "Control+Enter", _THEIR_PHOTO))
+    return times
 
 
 def main() -> None:
-    with (
-        sync_playwright() as playwright,
-        tempfile.TemporaryDirectory() as scratch,
-        Server("demo", "--project", scratch) as server,
-    ):
-        page = launch_chromium(playwright).new_page(viewport={"width": 1366, "height": 768})
-        print("Key to next photo painted:", summary(ours(page, server.url)))
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
+        browser = launch_chromium(playwright)
 
+        def show(title: str, measure: Callable[[Page], list[float]]) -> None:
+            with browser.new_page(viewport={"width": 1366, "height": 768}) as page:
+                median, slow = np.percentile(measure(page), [50, 95])
+            print(f"Key to next photo painted, {title}: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
 
-if __name__ == "__main__":
-    main()
+        with Server("demo", "--project", Path(scratch, "demo")) as server:
+            show("356 photos", lambda page: ours(page, server.url))
+        with Server("open", *scale.labelled_project(100_000, 5000)) as server:
+            show("100,000 photos", lambda page: ours(page, server.url))
+        show("Label Studio", theirs)

@@ -1,0 +1,81 @@
+"""Large collections, made by perturbing the sample photos and their vectors."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from joblib import Parallel, delayed
+from PIL import Image
+
+from annotator import Dataset, Features, load_dataset
+from annotator.arrays import Indices, unit_rows
+from annotator.formats.sheet import csv_text
+from annotator.locations import SAMPLE_DATA
+from benchmarks.places import WORK
+
+STYLES = 10
+
+
+@cache
+def dataset(count: int) -> Dataset:
+    """Each vector is a real one, mixed with another, noise, and one of ten styles. A style has its own copy of the 50
+    keywords, which makes 500. The first 500 photos are the test."""
+    real, rng = load_dataset(), np.random.default_rng(0)
+    base, style, width = (
+        np.arange(count) % len(real.paths),
+        rng.integers(STYLES, size=count),
+        real.features.vectors.shape[1],
+    )
+    vectors = real.features.vectors[base] + 0.4 * real.features.vectors[rng.permutation(base)]
+    vectors += 0.4 * unit_rows(rng.standard_normal((STYLES, width), np.float32))[style]
+    vectors += 0.5 * unit_rows(rng.standard_normal((count, width), np.float32))
+    labels = np.zeros((count, STYLES, len(real.keywords)), dtype=bool)
+    labels[np.arange(count), style] = real.labels[base]
+    keywords = [f"{name} {number}" for number in range(STYLES) for name in real.keywords]
+    paths = [f"{row // 1000:03}/{row}-{Path(real.paths[at]).name}" for row, at in enumerate(base)]
+    return Dataset(Features(vectors), labels.reshape(count, -1), keywords, np.arange(500, count), np.arange(500), paths)
+
+
+def collection(count: int) -> Path:
+    """A folder of random crops, with their vectors.npz."""
+    folder = WORK / f"{count}-photos"
+    if not (folder / "vectors.npz").exists():
+        data = dataset(count)
+        Parallel(n_jobs=-1)(delayed(_crop)(folder / path, row) for row, path in enumerate(data.paths))
+        np.savez(folder / "vectors.npz", names=data.paths, vectors=data.features.vectors)
+    return folder
+
+
+def table(count: int, labels: int, target: Path) -> Path:
+    """The keywords of that collection's first photos."""
+    data = dataset(count)
+
+    def names(columns: Indices) -> str:
+        return "; ".join(data.keywords[column] for column in columns)
+
+    rows = (
+        [data.paths[row], names(np.flatnonzero(data.labels[row])), "test" if row < 500 else "train"]
+        for row in range(labels)
+    )
+    target.write_text(csv_text([["image", "keywords", "split"], *rows]), encoding="utf-8")
+    return target
+
+
+def camera_photos(count: int) -> Path:
+    """Enlarged to 12 megapixels, with a sensor's noise so that the files are as heavy as a camera's."""
+    folder, rng = WORK / f"{count}-large-photos", np.random.default_rng(0)
+    folder.mkdir(parents=True, exist_ok=True)
+    noise = rng.normal(0, 5, (3000, 4000, 1)).astype(np.int16)
+    for source in sorted((SAMPLE_DATA / "images").iterdir())[:count]:
+        if not (folder / source.name).exists():
+            large = np.asarray(Image.open(source).convert("RGB").resize((4000, 3000))) + noise
+            Image.fromarray(large.clip(0, 255).astype(np.uint8)).save(folder / source.name, quality=90)
+    return folder
+
+
+def _crop(target: Path, seed: int) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with Image.open(SAMPLE_DATA / "images" / target.name.partition("-")[2]) as photo:
+        left, top, right, bottom = np.random.default_rng(seed).integers(min(photo.size) // 10, size=4).tolist()
+        # The comment keeps two equal crops from being one photo.
+        photo.crop((left, top, photo.width - right, photo.height - bottom)).save(target, quality=60, comment=str(seed))
