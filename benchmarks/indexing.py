@@ -22,6 +22,4 @@ def main() -> None:
         ours = time.perf_counter() - started
     theirs = float(subprocess.check_output([PEER_PYTHON, PEERS / "encoding.py", folder]))
     megabytes = sum(file.stat().st_size for file in folder.iterdir()) / COUNT / 10**6
-    print(
-        f"Index 12-megapixel files of {megabytes:.1f} MB: {COUNT / ours:.1f} a second; transformers {COUNT / theirs:.1f}"
-    )
+    print(f"Index files of {megabytes:.1f} MB: {COUNT / ours:.1f} a second; transformers {COUNT / theirs:.1f}")

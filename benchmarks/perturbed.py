@@ -32,7 +32,7 @@ def dataset(count: int) -> Dataset:
     labels = np.zeros((count, STYLES, len(real.keywords)), dtype=bool)
     labels[np.arange(count), style] = real.labels[base]
     keywords = [f"{name} {number}" for number in range(STYLES) for name in real.keywords]
-    paths = [f"{row // 1000:03}/{row}-{Path(real.paths[at]).name}" for row, at in enumerate(base)]
+    paths = [f"{row // 1000:03}/{row}-{Path(real.paths[at]).name}" for row, at in enumerate(base.tolist())]
     return Dataset(Features(vectors), labels.reshape(count, -1), keywords, np.arange(500, count), np.arange(500), paths)
 
 

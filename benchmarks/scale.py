@@ -1,4 +1,4 @@
-"""Time and memory of every command, and of the app, on large perturbed collections. Memory is read from Linux's /proc."""
+"""Time and memory of every command, and of the app, on large collections. Memory is read from Linux's /proc."""
 
 import contextlib
 import re

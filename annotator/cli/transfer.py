@@ -30,7 +30,12 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would ch
     default="metadata",
     help="With no FILE: the photos and their sidecars, .txt files, or folder names.",
 )
-@click.option("--separator", type=click.Choice([";", ",", "|", " "]), help="What stands between keywords in a cell.")
+@click.option(
+    "--separator",
+    type=click.Choice([";", ",", "|", " "]),
+    metavar="CHARACTER",
+    help="Between keywords in a cell: ; , | or a space.",
+)
 @click.option("--encoding", help="Of a text file that is neither Unicode nor Windows-1252, such as cp1251.")
 @click.option("--undo", is_flag=True, help="Take back the latest import.")
 @dry_run_option

@@ -48,6 +48,8 @@ def parsed(
     try:
         if not image.strip():
             raise AnnotatorError("It names no photo.")
+        if image != image.encode(errors="replace").decode():
+            raise AnnotatorError(f"The name {image!a} is not valid Unicode.")
         if source not in SOURCES:
             raise AnnotatorError(f"Its source is {source!r}; it must be one of {', '.join(SOURCES)}.")
         if split not in _SPLITS:

@@ -1,4 +1,4 @@
-"""Pillow with transformers on torch, batched, with a decoding thread for each core. Prints the seconds that a folder takes."""
+"""Pillow with transformers on torch, batched, with a decoding thread a core. Prints the seconds that it takes."""
 
 import os
 import sys
