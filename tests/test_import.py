@@ -189,3 +189,10 @@ def test_the_app_offers_a_folders_keywords_previews_them_and_exports(shared, mak
         rows = list(csv.DictReader(download.value.path().read_text().splitlines()))
         assert len(rows) == 8
         assert {"image": B, "keywords": "'=1+1", "source": "human"} in rows
+
+
+def test_a_tick_is_any_spelling_of_one_and_a_column_of_other_numbers_is_not_dropped_in_silence():
+    records = read_records("ticks.csv", "image;sky;sea\na.jpg;1.00E+00;0,00\nb.jpg;0;１\n".encode())
+    assert [record.keywords for record in records] == [("sky",), ("sea",)]
+    with pytest.raises(AnnotatorError, match="Row 2: the column 'sky' holds '2'"):
+        read_records("ticks.csv", b"image,sky,sea\na.jpg,2,1\nb.jpg,0,1\n")

@@ -13,7 +13,7 @@ IMAGE = (
     *("photo", "picture", "img", "images", "photos", "imageid", "name"),
 )
 KEYWORDS = ("keywords", "keyword", "tags", "tag", "labels", "label", "subject", "categories", "category", "class")
-_YES, _NO = {"1", "1.0", "1,0", "true", "yes", "y", "x"}, {"0", "0.0", "0,0", "false", "no", "n", ""}
+_TICKS = dict.fromkeys(("true", "yes", "y", "x"), True) | dict.fromkeys(("false", "no", "n", ""), False)
 
 
 def write(records: Iterable[Record]) -> str:
@@ -84,9 +84,9 @@ def _ticked_keywords(sheet: Sheet, but: set[int | None]) -> list[list[str]]:
     for column, name in enumerate(sheet.header):
         if column in but or heading(name) in ("id", "index") or not name:
             continue
-        values = [(number, cells[column].strip().lower()) for number, cells in sheet.rows]
-        odd = [(number, value) for number, value in values if value not in _YES and value not in _NO]
-        if odd and any(value in _YES for _, value in values):
+        values = [(number, cells[column].strip()) for number, cells in sheet.rows]
+        odd = [(number, value) for number, value in values if _tick(value) is None]
+        if odd and any(value and _tick(value) is not None for _, value in values):
             raise AnnotatorError(f"Row {odd[0][0]}: the column {name!r} holds {odd[0][1]!r}, where 0 or 1 belongs.")
         if not odd:
             columns.append(column)
@@ -94,7 +94,12 @@ def _ticked_keywords(sheet: Sheet, but: set[int | None]) -> list[list[str]]:
         raise AnnotatorError(
             f"It has no column called keywords, and no 0/1 columns. Its columns are: {', '.join(sheet.header)}."
         )
-    return [
-        [unguarded(sheet.header[column]) for column in columns if cells[column].strip().lower() in _YES]
-        for _, cells in sheet.rows
-    ]
+    return [[unguarded(sheet.header[column]) for column in columns if _tick(cells[column])] for _, cells in sheet.rows]
+
+
+def _tick(cell: str) -> bool | None:
+    """None where the cell is neither a yes nor a no."""
+    try:
+        return {1.0: True, 0.0: False}.get(float(cell.replace(",", ".")))
+    except ValueError:
+        return _TICKS.get(cell.strip().lower())
