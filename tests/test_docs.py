@@ -1,12 +1,16 @@
 import re
+import shlex
 from pathlib import Path
 
+import click
 import pytest
 
 import annotator
+from annotator.cli import main
 
 DOCS = Path(__file__).parents[1] / "docs"
-PYTHON_PAGE = (DOCS / "python.md").read_text(encoding="utf-8")
+PAGES = {page: page.read_text(encoding="utf-8") for page in [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]}
+PYTHON_PAGE = PAGES[DOCS / "python.md"]
 EXAMPLES = re.findall(r"```python\n(.*?)```", PYTHON_PAGE, re.DOTALL)
 
 
@@ -23,3 +27,26 @@ def test_the_python_examples_run(example, printed, capsys):
 def test_every_public_name_exists_and_is_documented(name):
     assert getattr(annotator, name)
     assert f"| `{name}" in PYTHON_PAGE
+
+
+@pytest.mark.parametrize("command", main.commands.values(), ids=list(main.commands))
+def test_every_command_and_option_has_help_and_is_documented(command):
+    page = PAGES[DOCS / "commands.md"]
+    assert command.help
+    assert f"| `{command.name}" in page
+    for option in (each for each in command.params if isinstance(each, click.Option)):
+        assert option.help
+        assert f"`{option.opts[0]}" in page
+
+
+@pytest.mark.parametrize("line", re.findall(r"^annotator (.*)", "".join(PAGES.values()), re.MULTILINE))
+def test_every_command_line_in_the_docs_parses(line):
+    name, *arguments = shlex.split(line, comments=True)
+    assert main.commands[name].make_context(name, arguments).params
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", PAGES[page]):
+        assert (target := page.parent / path if path else page).exists()
+        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text(encoding="utf-8").lower()

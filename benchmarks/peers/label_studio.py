@@ -41,8 +41,10 @@ def project(page: Page, configuration: str, tasks: list[dict[str, Any]]) -> Iter
         assert reply.ok, reply.text()
         return reply.json()
 
-    # The route for tips fetches from outside, and has no switch.
-    page.route(lambda url: not url.startswith(home) or "/heidi-tips" in url, lambda route: route.abort())
+    # The route for tips fetches from outside, and has no switch. Playwright's own routing would slow every request.
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Network.enable")
+    devtools.send("Network.setBlockedURLs", {"urls": ["*/heidi-tips*", "https://*"]})
     with tempfile.TemporaryDirectory() as scratch:
         options = ["--no-browser", "--internal-host", "127.0.0.1", "--port", str(port), "--data-dir", scratch]
         command = [str(LABEL_STUDIO), "start", *options, "--username", user, "--password", password]

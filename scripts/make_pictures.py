@@ -1,0 +1,34 @@
+"""Take the pictures in docs/ from the real app, on the demo after five simulated rounds."""
+
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from annotator.workflow.demo import answer_round, open_demo
+from annotator.workflow.workspace import Workspace
+from tests.driving import Server, launch_chromium
+
+PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
+PAGES = {"label": ("", "#curves svg"), "progress": ("progress", ".legend"), "gallery": ("gallery?text=water", ".guess")}
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        with open_demo(Path(scratch)) as project:
+            workspace = Workspace(project)
+            for _ in range(5):
+                answer_round(workspace, "owner")
+        with Server("demo", "--project", scratch) as server:
+            page = launch_chromium(playwright).new_page(viewport={"width": 1366, "height": 768})
+            for name, (address, ready) in PAGES.items():
+                page.goto(server.url + address)
+                page.locator(ready).first.wait_for()
+                page.wait_for_timeout(3000)
+                page.screenshot(path=(file := PICTURES / f"{name}.png"))
+                Image.open(file).save(file, optimize=True)
+
+
+if __name__ == "__main__":
+    main()
