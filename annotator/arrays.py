@@ -10,7 +10,7 @@ Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
-BLOCK_CELLS = 8_000_000
+BLOCK_CELLS, FEWEST_BLOCK_ROWS = 8_000_000, 500
 
 
 def indices(values: Iterable[int] = ()) -> Indices:
@@ -23,8 +23,12 @@ def unit_rows(vectors: Floats) -> Floats:
 
 def in_blocks(compute: Callable[[Indices], NDArray[Any]], photos: Indices, width: int) -> NDArray[Any]:
     """Apply `compute` to a few photos at a time: all photos by `width` columns may not fit in memory."""
-    size = max(1, BLOCK_CELLS // max(width, 1))
+    size = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // max(width, 1))
     return np.concatenate([compute(photos[start : start + size]) for start in range(0, max(len(photos), 1), size)])
+
+
+def without(photos: Indices, others: Indices) -> Indices:
+    return photos[~np.isin(photos, others)]
 
 
 def at_most(count: int, photos: Indices, rng: np.random.Generator) -> Indices:

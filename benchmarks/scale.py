@@ -92,7 +92,9 @@ def app(arguments: list[object]) -> dict[str, tuple[float, float]]:
 
             note("open: serving", time.perf_counter() - started)
             client.next_answer()
-            note("open: first photo with suggestions", time.perf_counter() - started)
+            note("open: first photo, with CLMFL's suggestions", time.perf_counter() - started)
+            client.sync()
+            note("open: detectors fitted", time.perf_counter() - started)
             time.sleep(10)  # it looks for new photos meanwhile
             note(
                 "save a label, with new suggestions",

@@ -119,7 +119,7 @@ class Client:
     """Labels through the Label page's route, as fast as the server answers."""
 
     def __init__(self, server, project):
-        self.url, self.identity = server.url, project.settings.read().identity
+        self.url, self.identity, self.holding = server.url, project.settings.read().identity, []
 
     def call(self, route, **question):
         request = urllib.request.Request(f"{self.url}annotator/{route}", json.dumps(question).encode())
@@ -127,7 +127,9 @@ class Client:
             return json.load(reply)
 
     def sync(self, *answers):
-        return self.call("label", project=self.identity, tab="tab", answers=answers)
+        reply = self.call("label", project=self.identity, tab="tab", answers=answers, holding=self.holding)
+        self.holding = [card["photo"] for card in reply["queue"]]
+        return reply
 
     def next_answer(self):
         """A label with a keyword of its own for the next photo, and that photo's path."""

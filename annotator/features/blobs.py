@@ -1,7 +1,5 @@
 """The paper's features: each region of a photo becomes its nearest blob, a k-means centre. Needs no download."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from PIL import Image
 
@@ -23,7 +21,7 @@ class Blobs(Encoder):
 
         return describe_regions(image).ravel()
 
-    def snapshot(self, vectors: Sequence[Floats], cache: FeatureCache, scope: str) -> Features:
+    def snapshot(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
         from sklearn.metrics import pairwise_distances_argmin
 
         slots = np.reshape(vectors, (-1, FEATURES))

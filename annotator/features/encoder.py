@@ -1,7 +1,6 @@
 """What every kind of features provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 
 from PIL import Image
 
@@ -26,6 +25,6 @@ class Encoder(ABC):
     def encode(self, image: Image.Image) -> Floats:
         """One flat vector for an RGB image of at most PHOTO_SIDE pixels a side."""
 
-    def snapshot(self, vectors: Sequence[Floats], cache: FeatureCache, scope: str) -> Features:
+    def snapshot(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
         """What is learned from the collection may be kept in `cache`, under the collection's name `scope`."""
         return Features(vectors)

@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -52,5 +52,5 @@ def resolved(kinds: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(str(Path(kind).resolve()) if is_file(kind) else kind for kind in kinds))
 
 
-def snapshot_of(kind: str, vectors: Sequence[Floats], cache: FeatureCache, scope: str = "project") -> Features:
+def snapshot_of(kind: str, vectors: Floats, cache: FeatureCache, scope: str = "project") -> Features:
     return Features(vectors) if is_file(kind) else ENCODERS[kind].snapshot(vectors, cache, scope)

@@ -45,7 +45,7 @@ class Siglip(Encoder):
         words = self._tokenizer.encode(text).ids[:-1][: TOKENS - 1]
         return unit_rows(self._texts(np.array([*words, *[END_TOKEN] * (TOKENS - len(words))], np.int64))[0])
 
-    def snapshot(self, vectors: Sequence[Floats], cache: FeatureCache, scope: str) -> Features:
+    def snapshot(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
         known = cache.read(self._texts.name)
 
         def embed(texts: Sequence[str]) -> Floats:

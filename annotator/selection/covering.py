@@ -8,6 +8,8 @@ from annotator.arrays import Floats, Indices, in_blocks
 from annotator.selection.pool import Pool
 
 SHARPNESS = 3.0
+MOST_PAIRS = 3_600_000
+"""Of a candidate and a target. Past this the candidates are sampled, which costs no F1; sampling targets does."""
 
 
 def diverse(pool: Pool, count: int, rng: np.random.Generator) -> Indices:
@@ -29,7 +31,8 @@ def _kernel(cosines: Floats) -> Floats:
 def _cover(pool: Pool, weights: Floats, count: int, rng: np.random.Generator) -> Indices:
     """Greedily maximise the sum over targets t of weights(t) * the largest kernel from t to a known photo."""
     features, weights = pool.model.features, weights.astype(np.float32)
-    candidates, known = rng.permutation(pool.candidates), np.concatenate([pool.model.photos, pool.pending])
+    candidates = rng.permutation(pool.candidates)[: max(4 * count, MOST_PAIRS // max(len(pool.targets), 1))]
+    known = np.concatenate([pool.model.photos, pool.pending])
     nearest = in_blocks(
         lambda targets: features.cosines(targets, known).max(axis=1, initial=-np.inf), pool.targets, len(known)
     )
@@ -37,7 +40,8 @@ def _cover(pool: Pool, weights: Floats, count: int, rng: np.random.Generator) ->
     likeness = _kernel(features.cosines(candidates, pool.targets))  # (n_candidates, n_targets)
 
     def gain(rows: Floats) -> Floats:
-        return np.maximum(rows - cover, 0) @ weights
+        excess = rows - cover
+        return np.maximum(excess, 0, out=excess) @ weights
 
     # Gains only fall, so a stale one is an upper bound: refresh the best until it stays on top.
     heap = [(-bound, row) for row, bound in enumerate(gain(likeness).tolist())]

@@ -12,6 +12,7 @@ from annotator.ui import state
 from annotator.ui.words import REASONS, indexing_line
 from annotator.workflow.curves import table
 from annotator.workflow.desk import Answer, Desk
+from annotator.workflow.learning import Learner
 from annotator.workflow.people import Person
 from annotator.workflow.predictions import guesses_are_trusted, suggestions
 from annotator.workflow.rounds import unanswered
@@ -63,9 +64,12 @@ def sync(asked: Sync, person: Person) -> dict[str, Any]:
         desk.release(asked.tab)
         return {"refused": refused}
     queue, ledger = desk.queue(asked.tab, who, asked.holding), project.history.ledger()
+    learner = workspace.learner()
+    if not asked.holding and learner.is_slow_to_start(ledger):
+        learner = workspace.learner("clmfl")  # needs no fit, so the first photo waits for none; the next exchange does
     reply = {
         "refused": refused,
-        "queue": _cards(workspace, ledger, queue),
+        "queue": _cards(workspace, learner, ledger, queue),
         "labelled": len(ledger.labels),
         "indexing": indexing_line(workspace.indexing),
         "waiting": None if queue else _why_no_photo(desk, ledger),
@@ -74,7 +78,7 @@ def sync(asked: Sync, person: Person) -> dict[str, Any]:
         "curves": _small_curves(workspace),
     }
     if asked.first:
-        reply["trail"] = _trail(desk, ledger, who)
+        reply["trail"] = _trail(desk, learner, ledger, who)
     meanings = ledger.vocabulary.listed()
     if (version := str(hash((frozenset(ledger.counts), frozenset(meanings.items()))))) != asked.keywords_version:
         scored = frozenset().union(*(entry.keywords for entry in ledger.reference.values()))
@@ -83,9 +87,9 @@ def sync(asked: Sync, person: Person) -> dict[str, Any]:
     return reply
 
 
-def _cards(workspace: Workspace, ledger: Ledger, offers: list[Offer]) -> list[dict[str, Any]]:
-    ranked = suggestions(workspace.learner(), ledger, [offer.photo for offer in offers])
-    trusted, planned = guesses_are_trusted(ledger), workspace.project.offers.all()
+def _cards(workspace: Workspace, learner: Learner, ledger: Ledger, offers: list[Offer]) -> list[dict[str, Any]]:
+    ranked = suggestions(learner, ledger, [offer.photo for offer in offers])
+    trusted, planned = learner is workspace.learner() and guesses_are_trusted(ledger), workspace.project.offers.all()
     cards = []
     for offer, suggested in zip(offers, ranked, strict=True):
         in_round = [
@@ -113,7 +117,7 @@ def _cards(workspace: Workspace, ledger: Ledger, offers: list[Offer]) -> list[di
     return cards
 
 
-def _trail(desk: Desk, ledger: Ledger, who: str) -> list[dict[str, Any]]:
+def _trail(desk: Desk, learner: Learner, ledger: Ledger, who: str) -> list[dict[str, Any]]:
     """The person's latest labels, oldest first, so that going back and undoing also work after a reload."""
     own = (
         entry
@@ -122,7 +126,7 @@ def _trail(desk: Desk, ledger: Ledger, who: str) -> list[dict[str, Any]]:
     )
     firsts = (entry for entry in own if entry.photo in ledger.labels and ledger.answers[entry.photo] == (entry,))
     pairs = [(entry, offer) for entry in islice(firsts, _TRAIL) if (offer := desk.offer_of(entry.photo))][::-1]
-    cards = _cards(desk.workspace, ledger, [offer for _, offer in pairs])
+    cards = _cards(desk.workspace, learner, ledger, [offer for _, offer in pairs])
     return [
         card
         | {

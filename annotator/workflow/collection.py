@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -16,18 +17,19 @@ class Collection:
     """Missing photos are in it too: their labels still teach. They are only never shown."""
 
     def __init__(self, project: Project, kinds: Sequence[str]) -> None:
-        cache = FeatureCache(project.cache)
-        cached = {kind: cache.read(version_of(kind)) for kind in kinds}
-        photos = [
-            photo for photo in project.catalogue.photos() if all(photo.content in each for each in cached.values())
-        ]
+        cache, known = FeatureCache(project.cache), project.catalogue.photos()
+        tables = [cache.table(version_of(kind), [photo.content for photo in known]) for kind in kinds]
+        indexed = np.all([found for _, found in tables], axis=0)
+        photos = list(compress(known, indexed.tolist()))
         self.kinds = list(kinds)
         self.ids = indices(photo.id for photo in photos)
         self.paths = [photo.path for photo in photos]
         self.row = {photo.id: row for row, photo in enumerate(photos)}
         self.present: Indices = np.flatnonzero([photo.present for photo in photos])
         parts = [
-            snapshot_of(kind, [cached[kind].pop(photo.content) for photo in photos], cache) for kind in kinds if photos
+            snapshot_of(kind, table if indexed.all() else table[indexed], cache)
+            for kind, (table, _) in zip(kinds, tables, strict=True)
+            if photos
         ]
         self.features = join(parts) if parts else Features(np.zeros((0, 1)))
 

@@ -98,4 +98,4 @@ def _features(folder: Path, paths: list[str], kind: str, cache: FeatureCache, re
                 raise AnnotatorError(f"Cannot use {folder / item.path}. {item.problem}")
             cached[item.content] = item.vectors[kind]
     scope = hashlib.sha256(str(list(contents.values())).encode()).hexdigest()
-    return snapshot_of(kind, [cached[content or ""] for content in contents.values()], cache, scope)
+    return snapshot_of(kind, np.array([cached[content or ""] for content in contents.values()]), cache, scope)

@@ -13,7 +13,7 @@ from annotator.models.thresholds import Rule, rule
 from annotator.project.ledger import Ledger
 from annotator.workflow.collection import Collection
 
-_MOST_UPDATES = 40
+_MOST_UPDATES, _QUICKLY_FITTED = 40, 2000
 
 
 class Learner:
@@ -36,6 +36,9 @@ class Learner:
                 self._follow(ledger, without)
                 self._version, self._rule = ledger.version, None
             yield self._model
+
+    def is_slow_to_start(self, ledger: Ledger) -> bool:
+        return self._version < 0 and len(ledger.labels) > _QUICKLY_FITTED
 
     def columns(self, keywords: Iterable[str]) -> list[int]:
         """Of those that the model has. Like `rule`, it holds inside one `following`."""

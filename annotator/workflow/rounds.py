@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from annotator.arrays import Indices, at_most, indices
+from annotator.arrays import Indices, at_most, indices, without
 from annotator.errors import member
 from annotator.evaluation.live import MIN_CHECKS
 from annotator.models.language import CLMFL
@@ -75,7 +75,7 @@ def plan_round(project: Project, selector: Learner, suggester: Learner) -> list[
     number = max(answered, default=0) + 1
     rng = np.random.default_rng([settings.seed, number])
     taken = [*ledger.labels, *ledger.skipped, *ledger.test_photos, *(offer.photo for offer in waiting)]
-    free, aim = np.setdiff1d(collection.present, collection.rows(taken)), targets(collection, settings, ledger)
+    free, aim = without(collection.present, collection.rows(taken)), targets(collection, settings, ledger)
 
     reason = settings.strategy
     if settings.teach:
@@ -89,7 +89,7 @@ def plan_round(project: Project, selector: Learner, suggester: Learner) -> list[
     # A check photo's label must not steer selection, or it could no longer judge it.
     with selector.following(ledger, without=ledger.checks | ledger.test_photos) as model:
         assert isinstance(model, CLMFL)
-        pool = Pool(model, np.setdiff1d(free, checks), aim, pending)
+        pool = Pool(model, without(free, checks), aim, pending)
         picks = choose(member(STRATEGIES, settings.strategy, "strategy"), pool, settings.round_size - len(checks), rng)
 
     lookalikes = _lookalikes(collection, picks, at_most(MAX_TARGETS, aim, rng))

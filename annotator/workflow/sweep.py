@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from annotator.arrays import without
 from annotator.errors import AnnotatorError
 from annotator.project.ledger import Ledger
 from annotator.workflow.learning import Learner
@@ -27,7 +28,7 @@ def next_grid(learner: Learner, ledger: Ledger, keyword: str, earlier: bool = Fa
         rows = np.intersect1d(collection.present, collection.rows(unasked(ledger, keyword)))
     else:
         answered = [*ledger.labels, *(photo for photo, said in ledger.partial.items() if keyword in said)]
-        rows = np.setdiff1d(collection.present, collection.rows([*answered, *ledger.test_photos]))
+        rows = without(collection.present, collection.rows([*answered, *ledger.test_photos]))
     return Grid(collection.photos(learner.likeliest(ledger, keyword, rows, GRID)), len(rows))
 
 
