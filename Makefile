@@ -10,7 +10,7 @@ test: .venv/dev
 	@(command -v chromium || command -v chromium-browser || command -v google-chrome) >/dev/null \
 		|| $(BIN)/playwright install chromium \
 		|| echo "Chromium could not be installed, so the browser tests will skip."
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
 check: .venv/dev
 	$(BIN)/ruff check .

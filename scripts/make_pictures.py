@@ -8,10 +8,19 @@ from playwright.sync_api import sync_playwright
 
 from annotator.workflow.demo import answer_round, open_demo
 from annotator.workflow.workspace import Workspace
-from tests.driving import Server, launch_chromium
+from tests.driving import Labeller, Server, launch_chromium
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 PAGES = {"label": ("", "#curves svg"), "progress": ("progress", ".legend"), "gallery": ("gallery?text=water", ".guess")}
+
+
+def tick_likely_keywords(person: Labeller) -> None:
+    """On the first photo that has three."""
+    while int(person.page.locator(".chance").nth(2).inner_text().strip("<%")) < 70:
+        photo = person.photo()
+        person.press("ArrowRight")
+        person.photo(after=photo)
+    person.press("1", "2", "3")
 
 
 def main() -> None:
@@ -25,6 +34,8 @@ def main() -> None:
             for name, (address, ready) in PAGES.items():
                 page.goto(server.url + address)
                 page.locator(ready).first.wait_for()
+                if name == "label":
+                    tick_likely_keywords(Labeller(page, server.url))
                 page.wait_for_timeout(3000)
                 page.screenshot(path=(file := PICTURES / f"{name}.png"))
                 Image.open(file).save(file, optimize=True)

@@ -106,12 +106,14 @@ def test_a_cancelled_run_leaves_nothing(project):
 def test_the_page_runs_keeps_and_overlays_experiments(page, tmp_path):
     with Server("demo", "--project", tmp_path) as server:
         page.goto(server.url + "experiments")
-        for _ in range(2):
+        for is_second in (False, True):
+            if is_second:
+                page.get_by_text("New run").click()
             page.get_by_role("button", name="Run", exact=True).click()
             expect(page.get_by_text("Means over the seeds")).to_be_visible()
             expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
             page.reload()
-            page.get_by_text("New run").click()
+        expect(page.locator(".legend span")).to_have_count(2)
         page.get_by_role("combobox", name="Runs to show").click()
         page.get_by_role("option", name="The sample photos").last.click()
         page.keyboard.press("Escape")

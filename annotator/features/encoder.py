@@ -26,5 +26,5 @@ class Encoder(ABC):
         """One flat vector for an RGB image of at most PHOTO_SIDE pixels a side."""
 
     def snapshot(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
-        """What is learned from the collection may be kept in `cache`, under the collection's name `scope`."""
-        return Features(vectors)
+        """It may overwrite `vectors`, and keep what it learns from them in `cache`, under the collection's `scope`."""
+        return Features(vectors, in_place=True)

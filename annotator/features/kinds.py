@@ -53,4 +53,4 @@ def resolved(kinds: Iterable[str]) -> list[str]:
 
 
 def snapshot_of(kind: str, vectors: Floats, cache: FeatureCache, scope: str = "project") -> Features:
-    return Features(vectors) if is_file(kind) else ENCODERS[kind].snapshot(vectors, cache, scope)
+    return Features(vectors, in_place=True) if is_file(kind) else ENCODERS[kind].snapshot(vectors, cache, scope)

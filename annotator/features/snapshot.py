@@ -31,8 +31,8 @@ class Features:
     text: "TextFeatures | None" = None
     """The part that can be compared with a text, if there is one."""
 
-    def __init__(self, vectors: ArrayLike) -> None:
-        rows = np.array(vectors, dtype=np.float32)
+    def __init__(self, vectors: ArrayLike, *, in_place: bool = False) -> None:
+        rows = np.array(vectors, dtype=np.float32, copy=None if in_place else True)
         if rows.ndim != 2 or not np.isfinite(rows).all():
             raise AnnotatorError("Vectors must be a table of finite numbers with one row a photo.")
         self._mean = (rows.sum(axis=0, dtype=np.float64) / max(len(rows), 1)).astype(np.float32)
@@ -66,7 +66,7 @@ class TextFeatures(Features):
     """Of an encoder that puts photos and texts in one space. `embed` gives a unit row for each text."""
 
     def __init__(self, vectors: ArrayLike, embed: Callable[[Sequence[str]], Floats]) -> None:
-        super().__init__(vectors)
+        super().__init__(vectors, in_place=True)
         self.embed = embed
 
     @property

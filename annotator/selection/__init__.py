@@ -18,6 +18,8 @@ STRATEGIES: dict[str, Strategy] = {
     "coverage": coverage,
 }
 MAX_CANDIDATES, MAX_TARGETS = 4500, 3000
+_FEWEST_TARGETS, _MOST_COMPARISONS = 1000, 7_500_000
+"""Each target is compared with every labelled photo, so thousands of labels make the sample of targets smaller."""
 
 
 def choose(strategy: Strategy, pool: Pool, count: int, rng: np.random.Generator) -> Indices:
@@ -26,7 +28,8 @@ def choose(strategy: Strategy, pool: Pool, count: int, rng: np.random.Generator)
     if count == 0:
         return indices()
     candidates = at_most(max(MAX_CANDIDATES, count), pool.candidates, rng)
-    sample = replace(pool, candidates=candidates, targets=at_most(MAX_TARGETS, pool.targets, rng))
+    affordable = max(_FEWEST_TARGETS, _MOST_COMPARISONS // max(len(pool.model.photos), 1))
+    sample = replace(pool, candidates=candidates, targets=at_most(min(MAX_TARGETS, affordable), pool.targets, rng))
     picked = indices(strategy(sample, count, rng))
     if len(picked) != count or len(np.intersect1d(picked, candidates)) != count:
         raise AnnotatorError(f"A strategy must return {count} different photos out of pool.candidates.")

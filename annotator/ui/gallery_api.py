@@ -78,6 +78,7 @@ def tiles(asked: Photos, person: Person) -> list[dict[str, Any]]:
             "keywords": sorted(ledger.keywords_of(photo)),
             "guesses": list(guesses.get(photo, ())),
             "is_labelled": photo in ledger.labels,
+            "is_simulated": ledger.source(photo) == "simulated",
         }
         for photo in asked.photos
         if photo in collection.row

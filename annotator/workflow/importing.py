@@ -15,8 +15,6 @@ from annotator.project.ledger import Entry, Ledger
 from annotator.wording import counted
 from annotator.workflow.matching import Matcher
 
-ROLES = ("labels", "reference", "vocabulary")
-
 
 @dataclass
 class Plan:

@@ -28,7 +28,8 @@ class _Drawing:
 class Workspace:
     def __init__(self, project: Project, is_demo: bool = False) -> None:
         self.project, self.is_demo = project, is_demo
-        self.collection = Collection(project, self._ready_kinds()[0])
+        kinds = project.settings.read().features
+        self.collection = Collection(project, kinds if len(kinds) == 1 else self._ready_kinds()[0])
         self.indexing: Job[None] | None = None
         self.has_keywords_to_import = False
         self.experiment: Job[str] | None = None

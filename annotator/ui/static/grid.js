@@ -81,10 +81,11 @@ export class Grid {
   async #describe(tiles) {
     const byPhoto = new Map(tiles.map((tile) => [Number(tile.dataset.photo), tile]));
     const chips = (names, kind) => names.flatMap((name) => [element("span", { class: kind }, name), " "]);
-    for (const { photo, path, keywords, guesses, is_labelled } of await call("tiles", { photos: [...byPhoto.keys()], doubts: this.showsDoubts }).catch(this.#on.fail) ?? []) {
+    for (const { photo, path, keywords, guesses, is_labelled, is_simulated } of await call("tiles", { photos: [...byPhoto.keys()], doubts: this.showsDoubts }).catch(this.#on.fail) ?? []) {
       const tile = byPhoto.get(photo);
       tile.title = [path, keywords.join("; "), guesses.length && `The model's: ${guesses.join("; ")}`].filter(Boolean).join("\n");
       tile.ariaLabel = path;
+      tile.classList.toggle("simulated", is_simulated);
       tile.querySelector("p").replaceChildren(
         ...chips(keywords, "chip"), ...chips(guesses, "chip guess"), ...chips(is_labelled && !keywords.length ? ["no keyword applies"] : [], "muted"),
       );
