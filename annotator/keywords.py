@@ -9,13 +9,14 @@ from annotator.errors import AnnotatorError
 
 MAX_LENGTH = 200
 MAX_KEYWORDS = 20_000
+_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")  # they come along with pasted text
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @lru_cache(maxsize=2 * MAX_KEYWORDS)
 def clean(keyword: str) -> str:
     """The keyword as it is stored and shown: NFC, single spaces, and no empty level in `Places|Spain`."""
-    levels = (" ".join(level.split()) for level in unicodedata.normalize("NFC", keyword).split("|"))
+    levels = (" ".join(level.split()) for level in unicodedata.normalize("NFC", _INVISIBLE.sub("", keyword)).split("|"))
     name = "|".join(filter(None, levels))
     if len(name) > MAX_LENGTH:
         raise AnnotatorError(f"The keyword {name[:30]!r}… has {len(name):,} characters; the limit is {MAX_LENGTH}.")

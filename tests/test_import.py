@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from annotator import AnnotatorError, Project
 from annotator.formats.reading import read_keywords, read_records
+from annotator.formats.record import Hints
 from tests.conftest import SAMPLE_PHOTOS
 from tests.driving import Labeller, Server, eventually
 from tests.helpers import label
@@ -48,8 +49,14 @@ def workbook(*sheets):
             [["My photos"], [], [None, "Image", "Keywords"], [None, "a.jpg", "café; sky"], [None, "b.jpg", "007"]],
         ),
         workbook([["image", "café", "sky", "007"], ["a.jpg", 1, True, 0], ["b.jpg", 0, None, 1]]),
+        "Photos, summer, 2024\nimage;keywords\na.jpg;café;sky\nb.jpg;007",
+        "[Draft]\nName,Anna\nimage,café,sky,007,notes\na.jpg,✓,x,,fine\nb.jpg,,,1,",
+        "SourceFile,Subject,Keywords\na.jpg,café,sky\nb.jpg,007,",
+        "image,keywords,tag,tag2,split\na.jpg,,café,sky\u200b,val\nb.jpg,,007,,val",
+        "image,café,sky,007,class\na.jpg,1,1,0,0\nb.jpg,0,0,1,0",
+        """,file_name,keywords\n0,a.jpg,"['café', 'sky']"\n1,b.jpg,['007']""",
     ],
-    ids=range(8),
+    ids=range(14),
 )
 def test_files_as_people_save_them_read_like_a_clean_one(data):
     assert read(data) == CLEAN
@@ -64,6 +71,10 @@ def test_files_as_people_save_them_read_like_a_clean_one(data):
         ("image,keywords\na.jpg,sky,sea", "more cells than the header"),
         ('image,keywords\na.jpg,"sky\nb.jpg,sea', "quotation mark"),
         ("image,sky\na.jpg,1\nb.jpg,maybe", "Row 3"),
+        ("image,Stichwörter,notes\na.jpg,sky,", "no column called keywords"),
+        ("image,objects,reviewed\na.jpg,sky,yes", "no column called keywords"),
+        ("image,label,value\na.jpg,cat,1\na.jpg,dog,0", "Row 3 .* says no"),
+        (workbook([["image", "keywords"], ["a.jpg", "sky", None, "ask about this"]]), "no heading"),
         ("image,keywords\na.jpg," + "x" * 201, "limit is 200"),
         ('{"file_name": "a.jpg", "keywords": [', "not valid JSON"),
         ('{"images": [], "categories": [], "annotations": [{"image_id": 1}]}', "Annotation 1"),
@@ -84,8 +95,11 @@ def test_an_ambiguous_or_broken_file_names_its_cause(data, cause):
         b"Places\n\tSpain\nsky",
         b"keyword,meaning\nPlaces,\nPlaces|Spain,\nsky,",
         workbook([["Keyword"], ["Places"], ["Places|Spain"], ["sky"]]),
+        workbook([["Places"], ["Places|Spain"], ["sky"]]),
+        b'[Places]\n\tSpain\n\t\t{Espana}\n"sky"',
+        b"image,keywords\na.jpg,Places; Places|Spain\nb.jpg,sky",
     ],
-    ids=range(3),
+    ids=range(6),
 )
 def test_a_keyword_list_is_read(data):
     assert list(read_keywords("list", data)) == ["Places", "Places|Spain", "sky"]
@@ -196,3 +210,29 @@ def test_a_tick_is_any_spelling_of_one_and_a_column_of_other_numbers_is_not_drop
     assert [record.keywords for record in records] == [("sky",), ("sea",)]
     with pytest.raises(AnnotatorError, match="Row 2: the column 'sky' holds '2'"):
         read_records("ticks.csv", b"image,sky,sea\na.jpg,2,1\nb.jpg,0,1\n")
+
+
+def test_a_list_on_one_line_needs_its_separator():
+    with pytest.raises(AnnotatorError, match="one keyword with a comma, or several"):
+        read_keywords("list", b"sky, sea")
+    assert list(read_keywords("list", b"sky, sea", Hints(","))) == ["sky", "sea"]
+
+
+@pytest.mark.parametrize("encoding", ["cp9999", "utf-8"])
+def test_a_named_encoding_is_used_or_refused(encoding):
+    data = "image,keywords\na.jpg,море".encode("cp1251")
+    assert read_records("in.csv", data, Hints(encoding="cp1251"))[0].keywords == ("море",)
+    with pytest.raises(AnnotatorError, match=encoding):
+        read_records("in.csv", data, Hints(encoding=encoding))
+
+
+def test_a_column_of_folders_is_part_of_the_path():
+    assert read("Directory,FileName,Keywords\n2019,a.jpg,x\n2020,a.jpg,y") == {"2019/a.jpg": {"x"}, "2020/a.jpg": {"y"}}
+
+
+def test_a_dry_run_says_what_it_would_replace_and_creates_nothing(cli, project, make_folder, tmp_path):
+    label(project, A, "sea")
+    (file := tmp_path / "in.csv").write_text(f"image,keywords\n{A},sky\n{B},sky")
+    assert "2 photos from in.csv, replacing 1 label." in cli("import", project.folder, file, "--dry-run").stdout
+    assert cli.json("import", fresh := make_folder(2, "fresh", cached=False), file, "--dry-run")["imported"] == 2
+    assert not (fresh / ".annotator").exists()

@@ -14,6 +14,6 @@ def read(data: bytes) -> tuple[str, ...]:
 
 def write(keywords: Sequence[str]) -> bytes:
     for keyword in keywords:
-        if "," in keyword or keyword.startswith("\ufeff"):
+        if "," in keyword:
             raise AnnotatorError(f"A caption file cannot hold the keyword {keyword!r}: it would be read as another.")
     return (", ".join(keywords) + "\n").encode()

@@ -28,6 +28,15 @@ def from_workbook(data: bytes, anchors: Collection[str]) -> Sheet | None:
     return next(iter(found.values()), None)
 
 
+def as_lines(data: bytes) -> str | None:
+    """Of a workbook that is one list, with a single cell in each row."""
+    sheets = [
+        [filled for _, cells in rows if (filled := [*filter(str.strip, cells)])] for rows in _sheets(data).values()
+    ]
+    rows = [row for sheet in sheets for row in sheet]
+    return "".join(f"{row[0]}\n" for row in rows) if sum(map(bool, sheets)) == 1 and max(map(len, rows)) == 1 else None
+
+
 def _sheets(data: bytes) -> dict[str, list[Row]]:
     import openpyxl
 

@@ -1,5 +1,7 @@
 """A list of keywords: one a line, or a table with the columns keyword and meaning."""
 
+import re
+
 from annotator.errors import AnnotatorError
 from annotator.formats.sheet import Sheet, unguarded
 from annotator.formats.table import split_keywords
@@ -24,15 +26,24 @@ def from_sheet(sheet: Sheet) -> dict[str, str]:
     )
 
 
-def from_lines(text: str) -> dict[str, str]:
+def from_lines(text: str, separator: str | None = None) -> dict[str, str]:
     """Also keywords between semicolons. Tabs in front make a hierarchy, as in Lightroom's keyword lists."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    if len(lines) == 1 and "," in text and not (separator or ";" in text or '"' in text):
+        raise AnnotatorError(
+            f"{text.strip()[:60]!r} may be one keyword with a comma, or several. "
+            "Put each keyword on a line of its own, or end the line with ; to keep it whole."
+        )
+    is_lightrooms = any(line.startswith("\t") for line in lines)
     pairs: list[tuple[str, str]] = []
     parents: list[str] = []
-    for line in text.splitlines():
-        name = line.strip()
-        if name and not (name.startswith("{") and name.endswith("}")):  # Lightroom's synonyms
+    for line in lines:
+        name = re.sub(r'^"([^"]*)"$', r"\1", line.strip())
+        if is_lightrooms:  # it has synonyms in braces, and keywords that it does not export in brackets
+            name = re.sub(r"^\[(.*)\]$|^\{.*\}$", r"\1", name)
+        if name:
             parents[len(line) - len(line.lstrip("\t")) :] = [name]
-            pairs += [("|".join([*parents[:-1], part]), "") for part in split_keywords(name)]
+            pairs += [("|".join([*parents[:-1], part]), "") for part in split_keywords(name, separator or ";")]
     return _checked(pairs)
 
 

@@ -1,6 +1,7 @@
 """Read a file of labels or keywords, whichever format it is in."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -27,7 +28,7 @@ def read_records(name: str, data: bytes, hints: Hints | None = None) -> list[Rec
             found = excel.from_workbook(data, table.IMAGE)
         elif not (text := decoded(data, hints.encoding)).strip():
             raise AnnotatorError("It is empty.")
-        elif name.lower().endswith((".json", ".jsonl")) or text.lstrip().startswith(("{", "[")):
+        elif name.lower().endswith((".json", ".jsonl")) or re.match(r"\s*(\{|\[\s*[{\]])", text):
             return _from_json(text)
         else:
             found = sheet.from_text(text, table.IMAGE)
@@ -39,18 +40,33 @@ def read_records(name: str, data: bytes, hints: Hints | None = None) -> list[Rec
 def read_keywords(name: str, data: bytes, hints: Hints | None = None) -> dict[str, str]:
     """Keywords with their meanings."""
     with about(name):
-        if excel.is_workbook(data):
-            if not (found := excel.from_workbook(data, keyword_list.KEYWORD)):
-                raise AnnotatorError("It has no header row with a column called keyword. Add one.")
-            return keyword_list.from_sheet(found)
-        text = decoded(data, hints.encoding if hints else None)
+        if not (meanings := _keywords(name, data, hints or Hints())):
+            raise AnnotatorError("It lists no keyword.")
+        return meanings
+
+
+def _keywords(name: str, data: bytes, hints: Hints) -> dict[str, str]:
+    if excel.is_workbook(data):
+        found, text = excel.from_workbook(data, keyword_list.KEYWORD), excel.as_lines(data)
+        if text is None and not found:
+            raise AnnotatorError("It has no header row with a column called keyword. Add one.")
+    else:
+        text = decoded(data, hints.encoding)
         if name.lower().endswith((".json", ".jsonl")):
-            return dict.fromkeys(distinct(keyword for record in _from_json(text) for keyword in record.keywords), "")
+            return _used_in(_from_json(text))
         found = sheet.from_text(text, keyword_list.KEYWORD)
-        # In a plain list, `tag` or `name` further down is a keyword and no header.
-        if found and (len(found.header) > 1 or sheet.heading(text.split(maxsplit=1)[0]) in keyword_list.KEYWORD):
-            return keyword_list.from_sheet(found)
-        return keyword_list.from_lines(text)
+    if found and found.column([heading for heading in table.IMAGE if heading != "name"]) is not None:
+        return _used_in(table.read(found, hints))
+    # In a plain list, `tag` or `name` further down is a keyword and no header.
+    if found and (
+        not text or len(found.header) > 1 or sheet.heading(text.split(maxsplit=1)[0]) in keyword_list.KEYWORD
+    ):
+        return keyword_list.from_sheet(found)
+    return keyword_list.from_lines(text or "", hints.separator)
+
+
+def _used_in(records: list[Record]) -> dict[str, str]:
+    return dict.fromkeys(distinct(keyword for record in records for keyword in record.keywords), "")
 
 
 def _from_json(text: str) -> list[Record]:

@@ -7,7 +7,7 @@ from annotator.errors import AnnotatorError
 from annotator.keywords import distinct
 
 SOURCES = ("human", "model", "simulated")
-_SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test", "": ""}
+_SPLITS = {"training": "train", "testing": "test"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +52,7 @@ def parsed(
             raise AnnotatorError(f"The name {image!a} is not valid Unicode.")
         if source not in SOURCES:
             raise AnnotatorError(f"Its source is {source!r}; it must be one of {', '.join(SOURCES)}.")
-        if split not in _SPLITS:
-            raise AnnotatorError(f"Its split is {split!r}; it must be train or test.")
         partial, absent = absent is not None, distinct(absent or ())
-        return Record(image, distinct(keywords), source, partial, absent, split=_SPLITS[split], row=row)
+        return Record(image, distinct(keywords), source, partial, absent, split=_SPLITS.get(split, split), row=row)
     except AnnotatorError as error:
         raise AnnotatorError(f"Row {row}: {error}") from error

@@ -29,6 +29,10 @@ class Sheet:
             raise AnnotatorError(f"Two columns are called {self.header[headings.index(name)]!r}. Keep one of them.")
         return headings.index(name) if name else None
 
+    def values(self, column: int) -> list[str]:
+        """Its cells that are not empty."""
+        return [value for _, cells in self.rows if (value := cells[column].strip())]
+
 
 def heading(cell: str) -> str:
     """`File Name`, `file_name` and `filename` are one heading."""
@@ -56,12 +60,12 @@ def from_text(text: str, anchors: Collection[str]) -> Sheet | None:
     if "\0" in text:
         raise AnnotatorError("It is not text in a known encoding. Save it as CSV in UTF-8.")
 
-    def width(delimiter: str) -> int:
+    def merit(delimiter: str) -> tuple[bool, int]:
         header = _header(islice(_rows(text, delimiter, strict=False), _SEARCHED_ROWS), anchors)
-        return sum(map(bool, header[1])) if header else 0
+        return (_is_plainly_a_header(header), _width(header)) if header else (False, 0)
 
-    delimiter = max(",;\t|", key=width)
-    return from_rows(_rows(text, delimiter, strict=True), anchors, delimiter) if width(delimiter) else None
+    delimiter = max(",;\t|", key=merit)
+    return from_rows(_rows(text, delimiter, strict=True), anchors, delimiter) if merit(delimiter)[1] else None
 
 
 def from_rows(rows: Iterable[Row], anchors: Collection[str], delimiter: str = "") -> Sheet | None:
@@ -80,9 +84,17 @@ def from_rows(rows: Iterable[Row], anchors: Collection[str], delimiter: str = ""
 
 
 def _header(rows: Iterable[Row], anchors: Collection[str]) -> Row | None:
-    """A title such as `Photos` can look like a header, so one with several columns wins."""
+    """A title such as `Photos, 2024` looks like a header, so one that names keywords too wins, or else the widest."""
     found = [row for row in rows if any(heading(cell) in anchors for cell in row[1])]
-    return next((row for row in found if sum(map(bool, row[1])) > 1), found[0] if found else None)
+    return next(filter(_is_plainly_a_header, found), max(found, key=_width, default=None))
+
+
+def _is_plainly_a_header(row: Row) -> bool:
+    return _width(row) > 1 and any(heading(cell).rstrip("s") in ("keyword", "tag", "label") for cell in row[1])
+
+
+def _width(row: Row) -> int:
+    return sum(map(bool, row[1]))
 
 
 def _rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:

@@ -1,9 +1,12 @@
 """Labels as a table: one row a photo, one row a keyword, or a 0/1 column for each keyword."""
 
+import ast
+import contextlib
 import re
 from collections.abc import Iterable
 
 from annotator.errors import AnnotatorError
+from annotator.formats import ticks
 from annotator.formats.record import SOURCES, Hints, Record, parsed
 from annotator.formats.sheet import Row, Sheet, csv_text, heading, unguarded
 from annotator.keywords import MAX_LENGTH, key
@@ -13,12 +16,12 @@ IMAGE = (
     *("photo", "picture", "img", "images", "photos", "imageid", "name"),
 )
 KEYWORDS = ("keywords", "keyword", "tags", "tag", "labels", "label", "subject", "categories", "category", "class")
-_TICKS = dict.fromkeys(("true", "yes", "y", "x"), True) | dict.fromkeys(("false", "no", "n", ""), False)
+_HEADER = ["image", "keywords", "source"]
 
 
 def write(records: Iterable[Record]) -> str:
     rows = ([record.image, join_keywords(record.keywords), record.source] for record in records)
-    return csv_text([["image", "keywords", "source"], *rows])
+    return csv_text([_HEADER, *rows])
 
 
 def join_keywords(keywords: Iterable[str], separator: str = ";") -> str:
@@ -34,40 +37,76 @@ def split_keywords(cell: str, separator: str = ";") -> list[str]:
 
 def read(sheet: Sheet, hints: Hints) -> list[Record]:
     image, source, split = sheet.column(IMAGE), sheet.column(["source"]), sheet.column(["split"])
+    folder = sheet.column(["directory", "folder"])
     if source is not None and not any(cells[source].strip().lower() in SOURCES for _, cells in sheet.rows):
         source = None  # some other source, such as a credit
-    columns = _keyword_columns(sheet)
-    if columns:
+    if columns := _keyword_columns(sheet):
+        _refuse_denials(sheet)
         keywords = _listed_keywords(sheet, columns, hints, ours=source is not None)
     else:
-        keywords = _ticked_keywords(sheet, but={image, source, split})
+        keywords = ticks.read(sheet, but={image, folder, source, split})
 
     def cell(cells: list[str], column: int | None) -> str:
         return "" if column is None else unguarded(cells[column])
 
+    def path(cells: list[str]) -> str:
+        name, parent = cell(cells, image), cell(cells, folder).strip()
+        return f"{parent}/{name.strip()}" if parent and name.strip() and not re.search(r"[/\\]", name) else name
+
     return [
-        parsed(number, cell(cells, image), names, cell(cells, source), cell(cells, split))
+        parsed(number, path(cells), names, cell(cells, source), cell(cells, split))
         for (number, cells), names in zip(sheet.rows, keywords, strict=True)
     ]
 
 
 def _keyword_columns(sheet: Sheet) -> list[int]:
-    """`keywords`, or `tag 1`, `tag 2` and so on."""
-    if (column := sheet.column(KEYWORDS)) is not None:
-        return [column]
-    return [column for column, cell in enumerate(sheet.header) if heading(cell).rstrip("0123456789") in KEYWORDS]
+    """`keywords`, or `tag`, `tag 2` and so on: of the earliest such name that has any. None in a table of ticks."""
+    sheet.column(KEYWORDS)  # refuses two of one name
+    names = [heading(cell).rstrip("0123456789") for cell in sheet.header]
+    if "sourcefile" in names:  # exiftool has XMP's keywords and IPTC's apart
+        names = ["keywords" if name == "subject" else name for name in names]
+    groups = [[at for at, name in enumerate(names) if name == wanted] for wanted in KEYWORDS if wanted in names]
+    columns = max(groups, key=lambda group: any(map(sheet.values, group)), default=[])
+    ticked = {
+        column
+        for column in range(len(names))
+        if ticks.holds_ticks(sheet, column) and names[column] not in ("", "id", "index")
+    }
+    return [] if ticked > set(columns) else columns
+
+
+def _refuse_denials(sheet: Sheet) -> None:
+    if (column := sheet.column(["value", "present", "confidence"])) is not None:
+        for number, cells in sheet.rows:
+            if cells[column].strip() and ticks.tick(cells[column]) is False:
+                raise AnnotatorError(
+                    f"Row {number} names a keyword, but its column {sheet.header[column]!r} says no. "
+                    "Remove such rows, or that column."
+                )
 
 
 def _listed_keywords(sheet: Sheet, columns: list[int], hints: Hints, ours: bool) -> list[list[str]]:
     cells = [(row[0], _keyword_cell(sheet, row, columns)) for row in sheet.rows]
+    if sheet.header != _HEADER and (lists := _python_lists([cell for _, cell in cells])):
+        return lists
     if not (hints.separator or ours or any(";" in cell for _, cell in cells)):
         for number, cell in cells:
             if "," in cell and "\n" not in cell and (len(cell) > MAX_LENGTH or key(cell) not in hints.known_keys):
                 raise AnnotatorError(
-                    f"Row {number}: {cell[:60]!r} may be one keyword with a comma, or several. Name the character "
-                    "between keywords: --separator ',' splits it, and --separator ';' keeps it whole."
+                    f"Row {number}: {cell[:60]!r} may be one keyword with a comma, or several. Write ; between "
+                    "keywords, or name the separator: `import --separator ','` splits it, and ';' keeps it whole."
                 )
     return [split_keywords(cell, hints.separator or ";") for _, cell in cells]
+
+
+def _python_lists(cells: list[str]) -> list[list[str]] | None:
+    """As pandas writes a column of lists."""
+    if all(re.fullmatch(r"""(\[\s*(['"].*['"])?\s*\])?""", cell) for cell in cells):
+        with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            lists = [ast.literal_eval(re.sub(r"' '", "', '", cell) or "[]") for cell in cells]
+            if all(isinstance(each, list) and all(isinstance(name, str) for name in each) for each in lists):
+                return lists
+    return None
 
 
 def _keyword_cell(sheet: Sheet, row: Row, columns: list[int]) -> str:
@@ -76,30 +115,6 @@ def _keyword_cell(sheet: Sheet, row: Row, columns: list[int]) -> str:
     # Keywords typed into a semicolon file without quotes spill over the last column, and mean just that.
     if spilt and (sheet.delimiter == "," or columns[-1] != len(sheet.header) - 1):
         raise AnnotatorError(f"Row {number} has more cells than the header. Put the keywords in quotation marks.")
+    if spilt and not cells[len(sheet.header)].strip():
+        raise AnnotatorError(f"Row {number} has {spilt[0][:60]!r} in a column with no heading. Give that column one.")
     return "\n".join([unguarded(cells[column].strip()) for column in columns] + spilt)
-
-
-def _ticked_keywords(sheet: Sheet, but: set[int | None]) -> list[list[str]]:
-    columns = []
-    for column, name in enumerate(sheet.header):
-        if column in but or heading(name) in ("id", "index") or not name:
-            continue
-        values = [(number, cells[column].strip()) for number, cells in sheet.rows]
-        odd = [(number, value) for number, value in values if _tick(value) is None]
-        if odd and any(value and _tick(value) is not None for _, value in values):
-            raise AnnotatorError(f"Row {odd[0][0]}: the column {name!r} holds {odd[0][1]!r}, where 0 or 1 belongs.")
-        if not odd:
-            columns.append(column)
-    if not columns:
-        raise AnnotatorError(
-            f"It has no column called keywords, and no 0/1 columns. Its columns are: {', '.join(sheet.header)}."
-        )
-    return [[unguarded(sheet.header[column]) for column in columns if _tick(cells[column])] for _, cells in sheet.rows]
-
-
-def _tick(cell: str) -> bool | None:
-    """None where the cell is neither a yes nor a no."""
-    try:
-        return {1.0: True, 0.0: False}.get(float(cell.replace(",", ".")))
-    except ValueError:
-        return _TICKS.get(cell.strip().lower())

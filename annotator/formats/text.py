@@ -2,8 +2,14 @@
 
 from bs4 import UnicodeDammit
 
+from annotator.errors import AnnotatorError
+
 
 def decoded(data: bytes, encoding: str | None = None) -> str:
-    """By `encoding`, else by a byte-order mark, else as UTF-8, else as Windows-1252."""
-    known = [encoding] if encoding else []
-    return UnicodeDammit(data, known, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "" if data else ""
+    """With no `encoding`: by a byte-order mark, else as UTF-8, else as Windows-1252."""
+    if not encoding:
+        return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "" if data else ""
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except (LookupError, ValueError) as error:
+        raise AnnotatorError(f"It cannot be read in the encoding {encoding!r}: {error}.") from error

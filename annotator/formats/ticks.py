@@ -1,0 +1,41 @@
+"""A table with a column for each keyword, and a yes or no in each cell."""
+
+from collections.abc import Collection
+
+from annotator.errors import AnnotatorError
+from annotator.formats.sheet import Sheet, heading, unguarded
+
+_TICKS = dict.fromkeys(("true", "yes", "y", "x", "✓", "✔", "☑"), True) | dict.fromkeys(("false", "no", "n", ""), False)
+
+
+def tick(cell: str) -> bool | None:
+    """None where the cell is neither a yes nor a no."""
+    try:
+        return {1.0: True, 0.0: False}.get(float(cell.replace(",", ".")))
+    except ValueError:
+        return _TICKS.get(cell.strip().lower())
+
+
+def holds_ticks(sheet: Sheet, column: int) -> bool:
+    return (values := sheet.values(column)) != [] and all(tick(value) is not None for value in values)
+
+
+def read(sheet: Sheet, but: Collection[int | None]) -> list[list[str]]:
+    """The keywords of each row. Beside several such columns, one of other text, such as notes, is left out."""
+    named = [
+        at for at, name in enumerate(sheet.header) if name and at not in but and heading(name) not in ("id", "index")
+    ]
+    ticked = [column for column in named if holds_ticks(sheet, column)]
+    texts = [column for column in named if column not in ticked and sheet.values(column)]
+    for column in texts:
+        if any(tick(value) is not None for value in sheet.values(column)):
+            number, odd = next((number, cells[column]) for number, cells in sheet.rows if tick(cells[column]) is None)
+            raise AnnotatorError(
+                f"Row {number}: the column {sheet.header[column]!r} holds {odd!r}, where 0 or 1 belongs."
+            )
+    if len(ticked) < 1 + bool(texts) or any(";" in value for column in texts for value in sheet.values(column)):
+        raise AnnotatorError(
+            "It has no column called keywords, and is no plain table of 0/1 columns. "
+            f"Its columns are: {', '.join(sheet.header)}."
+        )
+    return [[unguarded(sheet.header[column]) for column in ticked if tick(cells[column])] for _, cells in sheet.rows]
