@@ -1,10 +1,12 @@
 """Navigation. `annotator demo` and `annotator open` serve this app."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from annotator.ui import state
+from annotator.ui.dialogs import NoErrorDialogs
 from annotator.ui.frame import page, show
-from annotator.ui.gate import MIDDLEWARE
+from annotator.ui.gate import Gate
 from annotator.ui.routes import ROUTES
 
 
@@ -22,4 +24,4 @@ def main() -> None:
     show(pages)
 
 
-app = st.App(main, routes=ROUTES, middleware=MIDDLEWARE)
+app = st.App(main, routes=ROUTES, middleware=[Middleware(Gate), Middleware(NoErrorDialogs)])

@@ -27,7 +27,7 @@ def ask() -> experiments.Experiment | None:
         if source == FOLDER:
             typed = st.text_input("Folder", placeholder="With photos and a reference.csv, or with Mulan ARFF files")
         offered = dict.fromkeys([*ENCODERS, *project.settings.read().features])
-        features = st.multiselect("Features", offered, placeholder="dinov2, or those in the ARFF files")
+        features = st.multiselect("Features", offered, placeholder="The data set's default")
         models = st.multiselect("Models", MODELS, ["clmfl"])
         strategies = st.multiselect("Strategies", STRATEGIES, ["diverse", "random"], help="One learning curve each.")
     with right:
@@ -37,9 +37,13 @@ def ask() -> experiments.Experiment | None:
                 "First labels", 0, value=20, help="Drawn at random, the same for each strategy."
             ),
             batch=cells[1].number_input("Labels a round", 1, value=20),
-            rounds=cells[2].number_input("Rounds", 0, value=5),
+            rounds=cells[2].number_input("Rounds", 0, value=5, help="Fewer, if the photos run out."),
             seeds=cells[3].number_input("Seeds", 1, value=5, help="Repeats, which make the bands."),
-            targets=cells[4].selectbox("Targets", ["pool", "test"], help="test is the paper's protocol, and flatters."),
+            targets=cells[4].selectbox(
+                "Targets",
+                ["pool", "test"],
+                help="What rounds aim at: the training pool, or the test photos as in the paper, which flatters.",
+            ),
             min_count=cells[5].number_input("Fewest training photos of a scored keyword", 0, value=1),
         )
         own = "The model's own"

@@ -15,7 +15,7 @@ if not ledger.counts:
 left, right = st.columns([5, 6], gap="large")
 with left:
     if ledger.counts:
-        quality_table(workspace.remembered(keyword_qualities), 320, on_pick=upkeep.choose)
+        quality_table(workspace.remembered(keyword_qualities), 456, on_pick=upkeep.choose)
         st.caption("Quality is measured on labelled photos, each judged by a model that has not seen its label.")
     if is_owner:
         upkeep.near_duplicates()

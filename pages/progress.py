@@ -21,10 +21,14 @@ def demo_buttons() -> None:
         if not demo.answer_round(workspace, owner_name()):
             st.toast("Every training photo is labelled. Start over to go again.")
             break
-    with st.popover("Start over", icon=":material/restart_alt:"):
-        st.write("This removes every label of the demo.")
-        if st.button("Remove the labels"):
-            demo.start_over(project, owner_name())
+    with st.popover("Start over", icon=":material/restart_alt:", key="starting_over", on_change="rerun"):
+        st.write("This removes every label of the demo, your own too.")
+        st.button("Remove the labels", on_click=start_over)
+
+
+def start_over() -> None:
+    demo.start_over(project, owner_name())
+    st.session_state.starting_over = False
 
 
 def with_reference(curves: Curves) -> None:
@@ -37,7 +41,8 @@ def with_reference(curves: Curves) -> None:
     st.caption(
         f"Scored on {counted(curves.test_photos, 'test photo')} and {counted(curves.test_keywords, 'keyword')}; "
         f"a small test inflates every measure. The band is one standard deviation of {live.RANDOM_SEEDS} random draws. "
-        "The dashed and the grey line differ by the choice of photos alone, so the verdict compares those two."
+        "The verdict compares the dashed line with the grey one, since they differ by the choice of photos alone. "
+        "Where your answers are the reference's, the solid line hides it."
     )
     if project.settings.read().targets == "test":
         st.caption("Rounds aim at the test photos, as in the paper. That uses none of their keywords, but it flatters.")
@@ -86,7 +91,14 @@ def redraw_when_ready(model: str) -> None:
 st.title("Progress")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     hint = "The model that the curves are drawn for. CLMFL, the paper's, picks the photos in any case."
-    model = st.selectbox("Model", ["clmfl", "detectors", "clm", "rlm"], format_func=MODELS.__getitem__, help=hint)
+    model = st.selectbox(
+        "Draw the curves of",
+        ["clmfl", "detectors", "clm", "rlm"],
+        format_func=MODELS.__getitem__,
+        help=hint,
+        key="drawn",
+        persist_state="session",
+    )
     if state.person().is_owner:
         settings.strategy()
         settings.targets()
@@ -96,14 +108,15 @@ if workspace.is_demo:
     ledger = project.history.ledger()
     simulated = sum(ledger.source(photo) == "simulated" for photo in ledger.labels)
     st.caption(
-        "The sample photos' reference keywords are model-labelled, and only those 50 are scored. "
-        f"{simulated} of {counted(len(ledger.labels), 'label')} are simulated: answered from that reference."
+        "The sample photos come with a model-labelled reference of 50 keywords; no other keyword is scored. "
+        + f"{simulated} of {counted(len(ledger.labels), 'label')} are simulated: answered from it." * bool(simulated)
     )
 
 curves, is_current = workspace.curves(model, wait=3)
 with st.container():
     if curves and curves.quality:
         st.subheader(curves.sentence(), anchor=False)
+        st.caption("Each measure is a mean over the keywords. To judge the result, see [When to stop](#when-to-stop).")
         (with_reference if curves.has_reference else by_checks)(curves)
         figures = pd.DataFrame(table(curves.quality + curves.comparison)).to_csv(index=False)
         if state.person().is_owner:

@@ -45,3 +45,7 @@ for tab, draw in ((encoders, settings.encoders), (keywords_in, importing.show), 
     if tab.open:
         with tab, plain_errors():
             draw()
+
+if counts["duplicates"]:
+    with st.expander("Duplicates: each counts as one photo with its original"):
+        st.dataframe([{"File": path, "Same as": original} for path, original in project.catalogue.copies()])

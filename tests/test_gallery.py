@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -131,7 +132,7 @@ def test_select_answer_undo_edit_and_aim(taught, page):
         page.locator("#text").fill("fish")
         page.keyboard.press("Enter")
         page.get_by_label("State").select_option("unlabelled")
-        expect(page.locator("#count")).to_have_text("237 photos, best match first")
+        expect(page.locator("#count")).to_have_text(re.compile(r"^[12]\d likely photos, then the next best$"))
         expect(tiles.first.locator(".guess", has_text="fish")).to_be_visible()
         while tiles.count() < 237:
             tiles.last.scroll_into_view_if_needed()

@@ -55,6 +55,9 @@ def test_labelling_goes_on_after_a_restart_with_no_reload(server, person, page):
     person.wait_until_saved()
     page.wait_for_load_state("networkidle")
     server.kill()
+    for _ in range(8):  # Streamlit would open its dialog after a few tries
+        page.wait_for_event("requestfailed", lambda request: request.url.endswith("health"), timeout=60_000)
+    assert page.get_by_role("dialog").count() == 0
     expected = dict([person.label("during")])
     server.start()
     person.wait_until_saved()

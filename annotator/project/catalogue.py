@@ -67,6 +67,13 @@ class Catalogue:
     def unreadable(self) -> dict[str, str]:
         return dict(self._database.query("SELECT path, problem FROM files WHERE problem IS NOT NULL ORDER BY path"))
 
+    def copies(self) -> list[tuple[str, str]]:
+        """Each further file of a photo, with its first."""
+        first = "SELECT photo, min(path) AS first FROM files WHERE problem IS NULL GROUP BY photo HAVING count(*) > 1"
+        return self._database.query(
+            f"SELECT path, first FROM ({first}) JOIN files USING (photo) WHERE path > first AND problem IS NULL"
+        )
+
     def counts(self) -> Counts:
         [(files, present)] = self._database.query(
             "SELECT count(*), count(DISTINCT photo) FROM files WHERE problem IS NULL"

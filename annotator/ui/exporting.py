@@ -22,7 +22,7 @@ _FORMATS = {
     "captions": "Caption files, for training image models",
     "label-studio": "Label Studio tasks",
 }
-_SURENESS = {None: "Balanced: each keyword's own threshold"} | {
+_SURENESS = {0.0: "Balanced: finds the most, and guesses at rare keywords"} | {
     share: f"Only those that are {share:.0%} sure" for share in (0.5, 0.7, 0.8, 0.9, 0.95)
 }
 _SIDECAR_NAMES = {None: "As found, or else name.ext.xmp", "full": "name.ext.xmp", "stem": "name.xmp (Lightroom)"}
@@ -32,13 +32,14 @@ _COUNTED_AT_ONCE = 10_000
 def show() -> None:
     workspace = state.workspace()
     left, right = st.columns(2)
-    name = left.selectbox("Format", _FORMATS, format_func=_FORMATS.__getitem__)
-    with_model = st.toggle("Add the model's keywords for the photos that have no label", True)
+    name = left.selectbox("Format", _FORMATS, format_func=_FORMATS.__getitem__, key="format", persist_state="session")
+    # Guesses go into a library's own files only when they are asked for.
+    with_model = st.toggle("Add the model's keywords for the photos that have no label", name in exporting.TABLES)
     off = not with_model or not workspace.learner().calibrated
     chosen = right.selectbox("The model's keywords", _SURENESS, format_func=_SURENESS.__getitem__, disabled=off)
 
     def automatic() -> Automatic:
-        return workspace.remembered(automatic_keywords, None if off else chosen) if with_model else {}
+        return workspace.remembered(automatic_keywords, None if off or not chosen else chosen) if with_model else {}
 
     if with_model and (len(workspace.collection.present) <= _COUNTED_AT_ONCE or st.button("Count them")):
         st.caption(coverage(automatic()))

@@ -4,7 +4,6 @@ import html
 from string import Template
 from urllib.parse import quote, urlsplit
 
-from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -66,6 +65,3 @@ def _home_with_cookie(connection: HTTPConnection, name: str, value: str) -> Resp
 
 def _refusal() -> Response:
     return PlainTextResponse("Open the link that Annotator printed.", 403)
-
-
-MIDDLEWARE = [Middleware(Gate)]

@@ -58,12 +58,16 @@ def _library_plan(project: Project, source: str, role: str) -> importing.Plan | 
 def _preview(project: Project, plan: importing.Plan) -> None:
     workspace = state.workspace()
     is_indexing = bool(workspace.indexing and workspace.indexing.running)
-    st.write(f"**Nothing is stored yet.** This would import {as_typed(plan.sentence())}")
+    if plan.entries or plan.meanings:
+        st.write(f"**Nothing is stored yet.** This would import {as_typed(plan.sentence())}")
+    else:
+        st.write(f"**Nothing is left to import:** {as_typed(plan.sentence())}")
     if is_indexing:
         st.info("Photos that are not indexed yet are left out. Import again when indexing ends: that is harmless.")
     if st.button("Import", type="primary", disabled=not plan.entries and not plan.meanings):
         importing.apply(project, plan, owner_name())
         workspace.has_keywords_to_import &= is_indexing or "metadata" not in plan.seen
+        st.toast(as_typed(f"Imported {plan.sentence()}"), icon=":material/check:")
         st.rerun()
     if plan.unmatched:
         st.warning("These rows name no photo here, or several, and are left out.")

@@ -47,7 +47,9 @@ def targets() -> None:
 def model() -> None:
     hint = "Makes the suggestions and the automatic keywords. Only Detectors gives honest percentages."
     current = state.workspace().project.settings.read().model
-    choice("Model", "model", {name: words.MODELS[name] for name in ("detectors", "clmfl", current)}, hint)
+    choice(
+        "Model for suggestions", "model", {name: words.MODELS[name] for name in ("detectors", "clmfl", current)}, hint
+    )
 
 
 def encoders() -> None:

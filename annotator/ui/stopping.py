@@ -16,7 +16,7 @@ from annotator.workflow.rounds import change_settings
 def show() -> None:
     workspace = state.workspace()
     ledger, learner = workspace.project.history.ledger(), workspace.learner()
-    st.header("When to stop", anchor=False)
+    st.header("When to stop", anchor="when-to-stop")
     test = "test photo" if ledger.test_photos else "check photo"
     if standing := workspace.remembered(stopping.standing):
         st.write(standing.advice())
@@ -26,10 +26,13 @@ def show() -> None:
         with found:
             _estimate("True keywords that are found", standing.outlook.found)
         with gain:
-            _estimate(f"Added by the last {counted(standing.recent_labels, 'label')}", standing.outlook.gain, "+")
+            _estimate(
+                f"Added by the last {counted(standing.recent_labels, 'picked photo')}", standing.outlook.gain, "+"
+            )
         st.caption(
             f"{MODELS[learner.name]}, trained without the {counted(standing.test_photos, test)} and scored on them. "
-            "Ranges hold the true figure 9 times in 10. The gain is in the harmonic mean of the first two."
+            "Common keywords weigh more here than in the curves. Ranges hold the true figure 9 times in 10. "
+            "The gain is in the harmonic mean of the first two."
         )
     else:
         st.caption(f"An estimate appears once there are labels and {stopping.FEWEST_TEST_PHOTOS} {test}s.")

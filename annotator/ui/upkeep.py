@@ -117,7 +117,11 @@ def _form(name: str, keyword: str) -> contextlib.AbstractContextManager[object]:
 
 
 def _submit(label: str, change: Callable[..., None], *arguments: str | None) -> None:
-    if st.form_submit_button(label) and None not in arguments:
+    if not st.form_submit_button(label):
+        return
+    if None in arguments:
+        st.error("Choose a keyword first.")
+    else:
         _apply(change, *arguments)
 
 

@@ -102,12 +102,14 @@ export const mount = once((root, data) => {
       grid.show(found.photos, found.are_chances ? found.scores.map((score) => (score % 1 ? percent(score) : "")) : []);
       const order = like ? `, most like ${like.path} first` : found.scores ? ", best match first" : "";
       const [some, none] = data.view === "gallery" ? [] : QUEUES[query.state];
-      part("count").textContent = some ? (count ? `${count} ${some}` : none) : count ? counted(count, "photo") + order : "No photo fits.";
+      const summary = found.are_chances ? `${counted(likely(), "likely photo")}, then the next best` : counted(count, "photo") + order;
+      part("count").textContent = some ? (count ? `${count} ${some}` : none) : count ? summary : "No photo fits.";
       part("begin").disabled = !count;
     });
   }
 
   function sweep(which) {
+    if (!sweeping) say("");
     [sweeping, frame.dataset.view] = [which, "sweep"];
     grid.show([]);
     return show("sweep", which, ({ keyword, photos, left, found, unasked }) => {
@@ -146,21 +148,26 @@ export const mount = once((root, data) => {
     change({ undo: done.at(-1) }, "Undone.", () => done.pop()).then(redraw, fail);
   }
 
+  function likely() {
+    return found.are_chances ? found.scores.filter((score) => score >= 0.5).length : 0;
+  }
+
   // A ranking holds nearly everything, so only its top is a result.
   function targets() {
-    return grid.selected.size ? [...grid.selected] : found.photos.slice(0, found.scores ? BEST_TARGETS : undefined);
+    return grid.selected.size ? [...grid.selected] : found.photos.slice(0, found.scores ? likely() || BEST_TARGETS : undefined);
   }
 
   function drawSelection() {
     const { size } = grid.selected;
-    const [keyword, ...others] = found.terms?.flat() ?? [];
+    const [keyword, ...others] = (found.terms?.flat() ?? []).sort((a, b) => a.length - b.length);
+    const isOneKeyword = keyword && others.every((name) => name.startsWith(`${keyword}|`));
     const aim = size ? `the ${size} selected` : found.scores ? `the best ${targets().length}` : "these";
     part("bulk").hidden = !size;
     part("selected").textContent = `${size.toLocaleString("en")} selected`;
     Object.assign(part("keys"), { hidden: size && !sweeping, textContent: KEYS[frame.dataset.view] ?? "Double-click a photo, or press Enter on it, to open it" });
     Object.assign(part("confirm"), { disabled: !grid.photos.length, textContent: `Confirm: ${size} yes, ${grid.photos.length - size} no` });
     Object.assign(part("aim"), { hidden: !data.is_owner || !found.photos.length, textContent: `Aim rounds at ${aim}` });
-    Object.assign(part("sweep"), { hidden: !keyword || others.length, textContent: `Sweep “${keyword}”`, onclick: () => sweep({ keyword }) });
+    Object.assign(part("sweep"), { hidden: !isOneKeyword, textContent: `Sweep “${keyword}”`, onclick: () => sweep({ keyword }) });
   }
 
   const submitted = (action) => (event) => {

@@ -34,6 +34,7 @@ export const mount = once((root, { project }, signal) => {
     }
     if (!reply.queue) return;
     server = reply;
+    session.labelled = reply.labelled;
     if (reply.trail) session.resume(reply.trail);
     if (reply.keywords) {
       session.takeKeywords(reply.keywords);

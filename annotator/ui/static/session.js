@@ -6,7 +6,7 @@ const MAX_KEYWORD_LENGTH = 200;
 const TRAIL_LENGTH = 200;
 
 const clean = (text) =>
-  text.toWellFormed().normalize("NFC").split("|")
+  text.toWellFormed().replace(/[\u200b\u2060\ufeff]/g, "").normalize("NFC").split("|")
     .map((level) => level.replace(/[\s\p{Cc}]+/gu, " ").trim()).filter(Boolean).join("|");
 const fold = (text) => text.toLowerCase();
 const same = (a, b) => a.length === b.length && a.every((keyword) => b.includes(keyword));
@@ -17,6 +17,7 @@ export class Session {
   back = 0; // how many steps into the trail the person has gone
   keywords = new Map(); // folded name -> { name, meaning }
   scored = null;
+  labelled = 0;
   #undoable = []; // { card, before }: the answer that the card had earlier, if any
   #send;
 
@@ -57,6 +58,10 @@ export class Session {
     return found.sort((a, b) => rank(a) - rank(b)).slice(0, 8).map((name) => this.keywords.get(name));
   }
 
+  knows(keyword) {
+    return this.keywords.has(fold(keyword));
+  }
+
   meaning(keyword) {
     return this.keywords.get(fold(keyword))?.meaning;
   }
@@ -78,7 +83,7 @@ export class Session {
   save(keywords) {
     const { card } = this;
     if (!card?.shownAt) return;
-    for (const name of keywords) if (!this.keywords.has(fold(name))) this.keywords.set(fold(name), { name });
+    for (const name of keywords) if (!this.knows(name)) this.keywords.set(fold(name), { name });
     if (card.answer?.kind !== "complete" || !same(card.answer.keywords, keywords)) {
       const first = card.answer?.kind !== "complete";
       const seconds = (performance.now() - card.shownAt) / 1000;

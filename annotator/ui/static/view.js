@@ -2,7 +2,11 @@
 
 import { chance, element, photoUrl } from "./common.js";
 
-const MEASURES = { precision: "Precision", recall: "Recall", ret_query: "#Ret_Query" };
+const MEASURES = {
+  precision: ["Precision", "Of the keywords given, the share that is right"],
+  recall: ["Recall", "Of the true keywords, the share that is found"],
+  ret_query: ["#Ret_Query", "Keywords that find at least one right photo"],
+};
 const VERDICTS = {
   early: "Against random picks (grey): too early to tell.",
   better: "Ahead of random picks (grey).",
@@ -39,7 +43,8 @@ export class View {
 
   meaning(session, keyword) {
     const meaning = keyword && session.meaning(keyword);
-    this.part("meaning").textContent = meaning ? `${keyword}: ${meaning}` : "";
+    const unranked = session.card?.suggestions.length && !session.labelled ? "The suggestions start to learn with your first label." : "";
+    this.part("meaning").textContent = meaning ? `${keyword}: ${meaning}` : unranked;
   }
 
   lateKeyword(late) {
@@ -81,12 +86,15 @@ export class View {
     this.part("verdict").textContent = points.length ? VERDICTS[verdict] : "Curves appear here after the first round.";
     const shown = points.filter((point) => point.series !== "picks");
     this.#fill("curves", shown, () =>
-      Object.entries(shown.length ? MEASURES : {}).map(([measure, title]) => smallCurve(title, shown.filter((point) => point.measure === measure))),
+      Object.entries(shown.length ? MEASURES : {}).map(([measure, words]) => smallCurve(words, shown.filter((point) => point.measure === measure))),
     );
   }
 
   #keywords(session, { suggestions, ticked }) {
-    const note = (keyword) => session.scored && !session.scored.has(keyword) && element("span", { class: "muted" }, "not scored");
+    const note = (keyword) => {
+      const remarks = [!session.knows(keyword) && "new", session.scored?.has(keyword) === false && "not scored"].filter(Boolean);
+      return remarks.length && element("span", { class: "muted" }, remarks.join(", "));
+    };
     const button = (keyword, attributes, ...children) =>
       element("button", { class: "row", onclick: () => this.actions.toggle(keyword), onpointerenter: () => this.meaning(session, keyword), ...attributes }, ...children);
     const name = (keyword) => element("span", { class: "grow clipped" }, keyword);
@@ -108,7 +116,7 @@ export class View {
   }
 }
 
-function smallCurve(title, points) {
+function smallCurve([title, meaning], points) {
   const most = (field) => Math.max(...points.map((point) => point[field])) || 1;
   const line = (own, name) => {
     const corners = own.map(({ labels, mean }) => `${(100 * labels) / most("labels")},${100 - (100 * mean) / most("mean")}`);
@@ -116,7 +124,7 @@ function smallCurve(title, points) {
   };
   const ours = points.filter((point) => point.series !== "random");
   const { mean, measure } = ours.at(-1);
-  const figure = element("figure");
+  const figure = element("figure", { title: meaning });
   figure.innerHTML = `<svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
     ${line(points.filter((point) => point.series === "random"), "random")}${line(ours, "ours")}</svg>`;
   const value = measure === "ret_query" ? mean.toFixed(0) : `${(100 * mean).toFixed(0)}%`;
