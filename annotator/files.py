@@ -13,6 +13,9 @@ from annotator.errors import AnnotatorError
 @contextlib.contextmanager
 def atomically(path: Path) -> Iterator[Path]:
     """Write to the path that this yields; it replaces `path` whole or not at all."""
+    path = Path(os.path.realpath(path))  # a link stays, and what it leads to is replaced
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise AnnotatorError(f"Cannot write {path}: it is write-protected, or no ordinary file.") from PermissionError()
     draft = path.with_name(f".{secrets.token_hex(6)}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

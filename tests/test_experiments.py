@@ -9,6 +9,7 @@ from annotator.locations import SAMPLE_DATA
 from annotator.models.thresholds import THRESHOLDS
 from annotator.workflow import experiments
 from annotator.workflow.background import Job, quietly
+from tests.conftest import SAMPLE_PHOTOS
 from tests.driving import Server
 from tests.helpers import ids, label, label_from_reference
 
@@ -123,3 +124,15 @@ def test_the_page_runs_keeps_and_overlays_experiments(page, tmp_path):
         page.get_by_role("tab", name="Commands").click()
         expect(page.get_by_test_id("stCode").first).to_contain_text("annotator simulate")
         expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def test_a_word_that_holds_train_or_test_names_no_split(mulan):
+    for split in ("train", "test"):
+        next(mulan.glob(f"*{split}*")).rename(mulan / f"contest_constraints-{split}.arff")
+    assert load_dataset(mulan).features.counts.tolist() == [[2, 0], [0, 3], [1, 0], [0, 0]]
+
+
+def test_the_models_rows_are_no_reference(tmp_path):
+    rows = [f"{path.name},sky,{source}" for path, source in zip(SAMPLE_PHOTOS, ["human"] * 8 + ["model"], strict=False)]
+    (table := tmp_path / "reference.csv").write_text("\n".join(["image,keywords,source", *rows]))
+    assert len(load_dataset(SAMPLE_DATA, "dinov2", reference=table).paths) == 8

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from annotator import Project
-from annotator.formats import jpeg
+from annotator.formats import jpeg, xmp
 from annotator.keywords import distinct
 from annotator.workflow.indexing import index
+from annotator.workflow.library_export import FileExport, export_files
 from tests.conftest import SAMPLE_PHOTOS
 from tests.exiftool import exiftool, fields
 from tests.helpers import label, label_from_reference
@@ -207,3 +208,32 @@ def test_copies_carry_the_keywords_and_the_same_picture(cli, shared, tmp_path):
         "東京",
         "leash",
     ]
+
+
+def test_a_guess_that_a_person_wrote_first_stays_theirs(project):
+    (sidecar := project.folder / f"{A}.xmp").write_bytes(xmp.updated(None, ["animal"], [], []))
+    export_files(project, FileExport("xmp"), {project.catalogue.paths()[A]: {"animal": 0.9, "grass": 0.8}}, "owner")
+    assert xmp.read(sidecar.read_bytes()).from_model == ("grass",)
+    export_files(project, FileExport("xmp"), {}, "owner")
+    assert xmp.read(sidecar.read_bytes()).keywords() == ("animal",)
+
+
+def test_keywords_never_go_to_the_photo_that_has_taken_a_name(cli, project):
+    label(project, A, "bison")
+    (project.folder / A).rename(project.folder / "moved.jpg")
+    (project.folder / B).rename(project.folder / A)
+    outcome = export_files(project, FileExport("xmp"), {}, "owner")
+    assert not outcome.written
+    assert "has moved or changed" in outcome.problems[0]
+    assert cli.json("export", project.folder, "--format", "xmp")["written"] == [str(project.folder / "moved.jpg.xmp")]
+
+
+def test_a_table_goes_into_a_new_folder_through_a_link_or_to_stdout(cli, project, tmp_path):
+    label(project, A, "sky")
+    cli("export", project.folder, "--format", "huggingface", "--output", tmp_path / "set")
+    assert json.loads((tmp_path / "set/metadata.jsonl").read_text())["keywords"] == ["sky"]
+    cli("export", project.folder, "--output", f"{tmp_path}/new/")
+    (link := tmp_path / "link.csv").symlink_to(table := tmp_path / "new/keywords.csv")
+    label(project, A, "sea")
+    cli("export", project.folder, "--output", link)
+    assert table.read_text() == cli("export", project.folder, "--output", "-").stdout

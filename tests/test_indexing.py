@@ -115,3 +115,11 @@ def test_a_failed_download_gets_a_plain_message(make_folder, tmp_path):
     assert result.returncode == 2
     assert result.stderr.startswith("Error: Could not download the encoder facebook/dinov2-small")
     assert len(result.stderr.splitlines()) == 1
+
+
+def test_a_photo_that_is_copied_and_then_edited_keeps_its_label(project):
+    label(project, A, "sky")
+    shutil.copy(project.folder / A, project.folder / "original.jpg")
+    Image.open(project.folder / A).point(lambda value: 0.8 * value).save(project.folder / A)
+    index(project, [])
+    assert project.labels() == {A: ["sky"], "original.jpg": ["sky"]}

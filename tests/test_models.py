@@ -56,3 +56,12 @@ def test_a_model_learns_the_sample_photos(name, sample):
 def test_labels_of_the_wrong_shape_are_refused(name):
     with pytest.raises(AnnotatorError, match="one row a photo"):
         MODELS[name](FEATURES).fit([0, 1], np.zeros((3, 2)))
+
+
+@every_model
+def test_labels_may_be_lists_of_numbers_but_not_of_names(name):
+    model = MODELS[name](FEATURES).fit([0, 1], [[1, 0], [0, 1]])
+    model.learn(3, [1, 0, 1])
+    assert model.scores([4]).shape == (1, 3)
+    with pytest.raises(AnnotatorError, match="not the keywords' names"):
+        model.fit([0, 1], [["sky"], ["sea"]])

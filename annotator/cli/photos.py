@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from annotator.cli.shared import features_option, folder_argument, json_option, progress_bar, project_option, show, warn
+from annotator.errors import AnnotatorError
 
 if TYPE_CHECKING:
     from annotator.project import Project
@@ -19,6 +20,17 @@ def open_for_indexing(folder: Path, directory: Path | None) -> "Project":
     if not (directory or folder / ".annotator").is_dir():
         photos_in(folder)
     return Project(folder, directory, create=True)
+
+
+def follow_files(project: "Project") -> None:
+    """Photos may have moved since the last run. With the drive gone or the project read-only, the old paths serve."""
+    from annotator.workflow import indexing
+
+    try:
+        with progress_bar("Finding photos") as report:
+            indexing.index(project, [], report)
+    except AnnotatorError as error:
+        warn(f"Going on with the photos as they were last indexed. {error}")
 
 
 @click.command()
@@ -73,6 +85,7 @@ def search(folder: Path, query: str, limit: int, directory: Path | None, as_json
     if not query.strip():
         raise click.UsageError("QUERY is empty. Name a keyword.")
     with Project(folder, directory) as project:
+        follow_files(project)
         with progress_bar("Indexing") as report:
             learner = caught_up(project, report).learner()
         found = search.search(learner, project.history.ledger(), search.Query(query, limit=max(limit, SHORTLIST)))

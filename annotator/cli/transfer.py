@@ -1,12 +1,13 @@
 """import and export: keywords in and out."""
 
+import tempfile
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
 
-from annotator.cli.photos import open_for_indexing
+from annotator.cli.photos import follow_files, open_for_indexing
 from annotator.cli.shared import folder_argument, json_option, progress_bar, project_option, show, warn
 from annotator.errors import AnnotatorError
 
@@ -68,6 +69,8 @@ def import_labels(
         show({"undone": summary}, as_json, f"{'Would take' if dry_run else 'Took'} back {summary}.")
         return
     data = load(file) if file and not file.is_dir() else None
+    if dry_run and not (directory or folder / ".annotator").exists():
+        directory = Path(click.get_current_context().with_resource(tempfile.TemporaryDirectory()))
     with open_for_indexing(folder, directory) as project:
         with progress_bar("Finding photos") as report:
             indexing.index(project, [], report)
@@ -80,6 +83,8 @@ def import_labels(
             importing.apply(project, plan, owner_name())
     for line in [*plan.problems, *(f"Row {row['row']}, {row['image']}: {row['reason']}." for row in plan.unmatched)]:
         warn(line)
+    if data is None and not (plan.entries or plan.meanings or plan.unchanged or plan.from_model):
+        warn(f"There are no keywords in {plan.origin}. --from chooses between metadata, captions and folders.")
     show(plan.summary(), as_json, f"{'Would import' if dry_run else 'Imported'} {plan.sentence()}")
 
 
@@ -95,7 +100,7 @@ def import_labels(
     help="embedded makes copies of JPEG files with the keywords inside.",
 )
 @click.option(
-    "--output", type=click.Path(path_type=Path), help="A table's file, or the folder for sidecars, captions or copies."
+    "--output", "destination", type=click.Path(), help="A table's file, or the folder for sidecars, captions or copies."
 )
 @click.option("--auto", is_flag=True, help="Add the model's keywords for the photos that have no label.")
 @click.option(
@@ -110,7 +115,7 @@ def import_labels(
 def export(
     folder: Path,
     format_name: str,
-    output: Path | None,
+    destination: str | None,
     auto: bool,
     min_probability: float | None,
     sidecar_name: str | None,
@@ -125,11 +130,15 @@ def export(
     from annotator.workflow.people import owner_name
     from annotator.workflow.workspace import caught_up
 
+    output = Path(destination) if destination and destination != "-" else None
+    if output and format_name in exporting.TABLES and exporting.is_folder(destination or "", format_name):
+        output /= exporting.TABLES[format_name].file_name
     if min_probability is not None and not (auto and 0 <= min_probability <= 1):
         raise click.UsageError(
             "--min-probability is a number from 0 to 1 about the model's keywords, so it needs --auto."
         )
     with Project(folder, directory) as project, progress_bar("Exporting") as report:
+        follow_files(project)
         automatic = {}
         if auto:
             learner = caught_up(project, report).learner()

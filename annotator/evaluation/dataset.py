@@ -22,6 +22,12 @@ class Dataset:
     paths: Sequence[str] = ()
     """Of the photos, from the data set's folder, where it has any."""
 
+    def __post_init__(self) -> None:
+        for name, kind in (("labels", bool), ("train", np.intp), ("test", np.intp)):  # a caller may give lists
+            object.__setattr__(self, name, np.asarray(getattr(self, name), kind))
+        if self.labels.shape != (len(self.features), len(self.keywords)):
+            raise AnnotatorError(f"Labels need one row a photo and one column a keyword: got {self.labels.shape}.")
+
     def scored(self, min_count: int = 1) -> Bools:
         """The keywords that occur in the test photos, and `min_count` times in the whole training split."""
         chosen = self.labels[self.test].any(axis=0) & (self.labels[self.train].sum(axis=0) >= min_count)

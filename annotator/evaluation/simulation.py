@@ -30,6 +30,10 @@ class Protocol:
     targets: str = "pool"
     min_count: int = 1
 
+    def __post_init__(self) -> None:
+        if min(self.initial, self.rounds, self.batch - 1, self.seeds - 1) < 0:
+            raise AnnotatorError("initial and rounds must be 0 or more, and batch and seeds 1 or more.")
+
 
 def simulate(
     dataset: Dataset,
@@ -39,7 +43,10 @@ def simulate(
     """One row for each strategy, seed and round, as soon as it is known. Seeds count from 0."""
     protocol = protocol or Protocol()
     if not isinstance(strategies, Mapping):
-        strategies = {name: member(STRATEGIES, name, "strategy") for name in strategies}
+        strategies = {
+            name: member(STRATEGIES, name, "strategy")
+            for name in ([strategies] if isinstance(strategies, str) else strategies)
+        }
     if protocol.initial > len(dataset.train):
         raise AnnotatorError(
             f"Cannot start from {protocol.initial} labels: there are {len(dataset.train)} to train on."

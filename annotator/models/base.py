@@ -30,7 +30,7 @@ class Model(ABC):
 
     def fit(self, photos: ArrayLike, labels: ArrayLike, keywords: Sequence[str] = ()) -> Self:
         """Start afresh from photos (n_labelled,), their labels (n_labelled, n_keywords) and the columns' names."""
-        self.photos, self.labels = np.array(photos, dtype=np.intp), np.array(labels, dtype=bool)
+        self.photos, self.labels = np.array(photos, dtype=np.intp), _as_bools(labels)
         if self.labels.ndim != 2 or self.photos.shape != self.labels.shape[:1]:
             raise AnnotatorError(f"Labels need one row a photo: got {self.labels.shape} for {self.photos.shape}.")
         return self
@@ -38,7 +38,7 @@ class Model(ABC):
     def learn(self, photo: int, label: Bools) -> None:
         """Add or change one photo's row. A longer row brings new keywords."""
         self.widen(len(label))
-        row = np.pad(label, (0, self.labels.shape[1] - len(label)))
+        row = np.pad(_as_bools(label), (0, self.labels.shape[1] - len(label)))
         if photo in self.photos:
             self.labels[self.photos == photo] = row
         else:
@@ -102,3 +102,9 @@ class Model(ABC):
 
     @abstractmethod
     def _scores(self, photos: Indices) -> Floats: ...
+
+
+def _as_bools(labels: ArrayLike) -> Bools:
+    if (given := np.asarray(labels)).dtype.kind not in "biuf":
+        raise AnnotatorError("A label is a row with true or false for each keyword, not the keywords' names.")
+    return given.astype(bool)

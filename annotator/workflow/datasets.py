@@ -28,7 +28,7 @@ from annotator.workflow.mulan import load_mulan
 
 def load_dataset(
     folder: str | PathLike[str] = SAMPLE_DATA,
-    features: Sequence[str] = (),
+    features: str | PathLike[str] | Sequence[str | PathLike[str]] = (),
     *,
     reference: str | PathLike[str] | None = None,
     cache: str | PathLike[str] | None = None,
@@ -38,12 +38,12 @@ def load_dataset(
 
     `features` default to dinov2. They are kept in the folder `cache`, by default the user's.
     """
-    folder = Path(folder)
+    folder, kinds = Path(folder), [*map(str, [features] if isinstance(features, str | PathLike) else features)]
     table = Path(reference or folder / "reference.csv")
     if not table.is_file() and not reference:
         if not (tables := sorted(path for path in folder.glob("*") if path.suffix.lower() == ".arff")):
             raise AnnotatorError(f"{folder} is not a data set: it has neither a reference.csv nor ARFF files.")
-        if set(features) - {"blobs"}:
+        if set(kinds) - {"blobs"}:
             raise AnnotatorError(f"{folder} has ARFF files, which bring their own features. Leave out --features.")
         return load_mulan(folder, tables)
     files = sorted(photos_in(folder).files)
@@ -55,7 +55,7 @@ def load_dataset(
     keywords = sorted(distinct(name for label in names for name in label))
     labels = keyword_matrix([map(key, label) for label in names], [*map(key, keywords)])
     store = FeatureCache(Path(cache or user_cache()))
-    parts = [_features(folder, paths, kind, store, report) for kind in resolved(features or ["dinov2"])]
+    parts = [_features(folder, paths, kind, store, report) for kind in resolved(kinds or ["dinov2"])]
     train, test = np.flatnonzero(splits == "train"), np.flatnonzero(splits == "test")
     return Dataset(join(parts), labels, keywords, train, test, paths)
 
@@ -68,7 +68,7 @@ def seed_with_sample_vectors(cache: FeatureCache) -> None:
 
 
 def _reference(path: Path, files: list[str]) -> dict[int, list[Record]]:
-    records = read_records(str(path), load(path))
+    records = [record for record in read_records(str(path), load(path)) if record.source != "model"]
     matches = Matcher({file: number for number, file in enumerate(files)}).match_all(item.image for item in records)
     by_file = defaultdict(list)
     for record in records:

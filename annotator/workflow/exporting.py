@@ -1,5 +1,6 @@
 """A project's keywords as one table or document."""
 
+import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from annotator.formats import jsonl, label_studio, table
 from annotator.formats.record import Record
 from annotator.images.find import EXTENSIONS, extension
 from annotator.project import Project
+from annotator.wording import counted
 from annotator.workflow.predictions import Automatic
 
 
@@ -69,14 +71,25 @@ def caveats(project: Project, format_name: str) -> list[str]:
     if format_name == "label-studio":
         found += filter(None, map(label_studio.caveat, ledger.counts))
     if ledger.partial and format_name != "jsonl":
-        found.append(f"{len(ledger.partial):,} photos have only partial labels, which jsonl alone holds as a person's.")
+        found.append(
+            f"{counted(len(ledger.partial), 'photo')} with only yes-or-no answers, from sweeps or the Gallery: this "
+            "format has whole labels only, so they appear just among the model's rows. JSON Lines and XMP keep them."
+        )
     return found
 
 
-def export_table(project: Project, format_name: str, automatic: Automatic, output: Path, dry_run: bool) -> list[Path]:
-    """Returns the files. In a folder, the format's usual name is taken."""
-    path = output / TABLES[format_name].file_name if output.is_dir() else output
-    if extension(path.name) in EXTENSIONS | {"xmp", "sqlite"}:
+def is_folder(typed: str, format_name: str) -> bool:
+    """Whether a table's destination names the folder to put it in, which need not exist yet."""
+    return (
+        Path(typed).is_dir()
+        or typed.endswith(("/", os.sep))
+        or (format_name == "huggingface" and not extension(Path(typed).name))
+    )
+
+
+def export_table(project: Project, format_name: str, automatic: Automatic, path: Path, dry_run: bool) -> list[Path]:
+    """Returns the files."""
+    if extension(path.resolve().name) in EXTENSIONS | {"xmp", "sqlite"}:
         raise AnnotatorError(f"{path} is named like a photo, a sidecar or a project. Choose another name.")
     files = {path: as_bytes(project, format_name, automatic)}
     if format_name == "label-studio":

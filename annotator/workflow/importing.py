@@ -21,6 +21,8 @@ class Plan:
     origin: str
     entries: list[Entry] = field(default_factory=list)
     meanings: dict[str, str] = field(default_factory=dict)
+    replaced: int = 0
+    """How many photos have another label now."""
     unchanged: int = 0
     from_model: int = 0
     unmatched: list[dict[str, Any]] = field(default_factory=list)
@@ -38,15 +40,9 @@ class Plan:
             "left out as the model's": self.from_model,
             "unmatched": len(self.unmatched),
         }
-        return (
-            "; ".join(
-                [
-                    f"{self.amount()} from {self.origin}",
-                    *(f"{count:,} {what}" for what, count in others.items() if count),
-                ]
-            )
-            + "."
-        )
+        remarks = (f"; {count:,} {what}" for what, count in others.items() if count)
+        replacing = f", replacing {counted(self.replaced, 'label')}" if self.replaced else ""
+        return f"{self.amount()} from {self.origin}{replacing}{''.join(remarks)}."
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -109,6 +105,7 @@ def plan_records(project: Project, origin: str, records: Sequence[Record], role:
             entries = _changes(ledger, photo, rows, said, {spelling[name] for row in rows for name in row.absent})
         plan.entries += [entry._replace(reason="import", source=rows[-1].source) for entry in entries]
         plan.unchanged += not entries
+        plan.replaced += photo in ledger.labels and any(entry.kind == "complete" for entry in entries)
     return plan
 
 
@@ -124,13 +121,15 @@ def split_of(by_photo: Mapping[int, Sequence[Record]]) -> dict[int, str]:
     for photo, rows in by_photo.items():
         if not (named := {row.split for row in rows} - {""}):
             raise AnnotatorError(f"Row {rows[0].row} ({rows[0].image}) has no split. Write train or test in every row.")
+        if odd := named - {"train", "test"}:
+            raise AnnotatorError(f"Row {rows[0].row}: Its split is {min(odd)!r}; it must be train or test.")
         splits[photo] = "test" if "test" in named else "train"  # a copy of a test photo must not be trained on
     return splits
 
 
 def apply(project: Project, plan: Plan, who: str, kind: str = "import") -> None:
     if plan.entries or plan.meanings or any(plan.seen.values()):
-        with project.history.change(kind, who, f"Added {plan.amount()} from {plan.origin}") as change:
+        with project.history.change(kind, who, f"Imported {plan.amount()} from {plan.origin}") as change:
             for keyword, meaning in plan.meanings.items():
                 change.describe(keyword, meaning or None)
             change.add(plan.entries)
@@ -144,7 +143,7 @@ def undo_latest(project: Project, who: str, dry_run: bool = False) -> str:
         raise AnnotatorError("There is no import to take back.")
     if not dry_run:
         project.history.undo(latest[0].uid, who)
-    return latest[0].summary.removeprefix("Added ")
+    return latest[0].summary.removeprefix("Imported ")
 
 
 def _spellings(ledger: Ledger, records: Iterable[Record]) -> dict[str, str]:

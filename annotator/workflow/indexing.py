@@ -1,5 +1,6 @@
 """Bring a project up to date with its folder. An interrupted run goes on where it stopped."""
 
+import contextlib
 import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,9 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from annotator.arrays import unit_rows
 from annotator.errors import AnnotatorError
 from annotator.features.cache import FeatureCache
 from annotator.features.kinds import ENCODERS, is_file, read_vectors, version_of
+from annotator.images.decode import UnreadablePhoto, decode
 from annotator.images.find import RAW_EXTENSIONS, Listing, Stamp, extension, find_photos, stem
 from annotator.project import Project
 from annotator.project.catalogue import File
@@ -18,6 +21,8 @@ from annotator.project.ledger import Entry
 from annotator.workflow.background import Report, quietly
 from annotator.workflow.encoding import examine_all, known_content
 from annotator.workflow.matching import Matcher
+
+_ALIKE = 0.97
 
 
 def photos_in(folder: Path) -> Listing:
@@ -108,11 +113,23 @@ def _record_changed(project: Project, files: list[File], known: Mapping[str, Fil
             {p.id: p.content for p in project.catalogue.photos()},
         )
         forks = [
-            (old, new) for old, new in project.catalogue.record(files) if old in labels and copies[contents[old]] > 1
+            (old, new)
+            for old, new in project.catalogue.record(files)
+            if old in labels and (copies[contents[old]] > 1 or _look_alike(project, old, new))
         ]
         if forks:
             with project.history.change("copy", "", "Kept the labels of edited copies") as change:
                 change.add(Entry(new, keywords=labels[old], reason="copy") for old, new in forks)
+
+
+def _look_alike(project: Project, *photos: int) -> bool:
+    """Tells a photo that was copied and then edited from another that took a moved one's name."""
+    with contextlib.suppress(UnreadablePhoto):
+        pictures = (decode(project.folder / (project.catalogue.path(photo) or ""), 128) for photo in photos)
+        greys = np.array([picture.convert("L").resize((16, 16)) for picture in pictures], float).reshape(2, -1)
+        first, second = unit_rows(greys - greys.mean(axis=1, keepdims=True))
+        return bool(first @ second > _ALIKE)
+    return False
 
 
 def _take_vectors(project: Project, kind: str) -> None:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
@@ -112,10 +112,14 @@ def export_files(
     if not project.folder.is_dir():
         raise AnnotatorError(f"Cannot find {project.folder}. If it is on another drive, connect that drive.")
     library, source = Library.of(project, root), "captions" if export.format == "captions" else "metadata"
+    outcome = Outcome()
+    automatic = _without_peoples_keywords(project, automatic, source)
     wanted = {photo: each for photo, each in _wanted(project, automatic, source).items() if photo in library.paths}
+    for photo, path in _changed_files(project, library, wanted).items():
+        del wanted[photo]
+        outcome.problems.append(f"{path} has moved or changed, and was left out. Look for new photos, then try again.")
     if not export.dry_run:
         _remember_guesses(project, wanted, who)  # first, so that a crash cannot leave them looking like a person's
-    outcome = Outcome()
     for done, (photo, each) in enumerate(wanted.items()):
         report(done, len(wanted))
         for name, content in dict(FILE_FORMATS[export.format](library, photo, each, export)).items():
@@ -141,6 +145,30 @@ def _write(path: Path, content: Callable[[bytes | None], bytes | None], dry_run:
     except AnnotatorError as error:
         outcome.problems.append(f"{path} was left alone. {error}")
         outcome.failed += isinstance(error.__cause__, OSError)
+
+
+def _changed_files(project: Project, library: Library, photos: Iterable[int]) -> dict[int, str]:
+    """Since they were indexed. Another photo may have their name now."""
+    known = project.catalogue.files()
+
+    def is_as_indexed(path: str) -> bool:
+        with contextlib.suppress(OSError):
+            status = (project.folder / path).stat()
+            return (status.st_size, status.st_mtime_ns) == (known[path].size, known[path].modified)
+        return False
+
+    return {photo: path for photo in photos for path in library.paths[photo] if not is_as_indexed(path)}
+
+
+def _without_peoples_keywords(project: Project, automatic: Automatic, source: str) -> Automatic:
+    """A guess that a person has already put in the photo's files stays theirs, also when the model changes its mind."""
+    library, guessed, kept = Library.of(project), project.history.remembered(FROM_MODEL), dict(automatic)
+    for photo in (photo for photo, guesses in automatic.items() if guesses and photo in library.paths):
+        with contextlib.suppress(AnnotatorError):  # writing the file reports it
+            if said := SOURCES[source][1](library, photo):
+                theirs = {*map(key, said.keywords)} - {*map(key, [*said.from_model, *guessed.get(photo, ())])}
+                kept[photo] = {name: chance for name, chance in automatic[photo].items() if key(name) not in theirs}
+    return kept
 
 
 def _wanted(project: Project, automatic: Automatic, source: str) -> dict[int, Wanted]:

@@ -1,5 +1,6 @@
 """A folder of Mulan ARFF files as a data set."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +38,7 @@ def load_mulan(folder: Path, tables: list[Path]) -> Dataset:
 
 def _one(tables: list[Path], split: str) -> list[Path]:
     """Mulan ships some data sets both dense and sparse; either will do."""
-    return [path for path in tables if split in path.stem.lower()][:1]
+    return [path for path in tables if re.search(rf"(?<![a-z]){split}|{split}$", path.stem.lower())][:1]
 
 
 def _table(path: Path) -> tuple[list[str], Floats]:

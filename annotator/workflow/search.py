@@ -63,7 +63,7 @@ def search(learner: Learner, ledger: Ledger, query: Query) -> Found:
         close = difflib.get_close_matches(query.text.strip(), ledger.counts, 1)
         raise AnnotatorError(
             f"No keyword is called {query.text.strip()!r}. {f'Did you mean {close[0]!r}? ' if close else ''}"
-            "Separate several with commas. A search by free text needs the encoder siglip."
+            "Separate several with commas. A search by free text needs the encoder siglip (Project › Encoders)."
         )
     order = np.argsort(-scores, kind="stable")[: max(query.limit, int((scores == 1).sum()))]
     return Found(collection.photos(rows[order]), scores[order].astype(float).round(4).tolist(), terms)
