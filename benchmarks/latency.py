@@ -3,6 +3,7 @@
 import json
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,8 @@ from benchmarks import scale
 from benchmarks.peers import label_studio
 from tests.driving import Labeller, Server, launch_chromium
 
+QUICK, RUSHED = 1200, 200
+"""Milliseconds a photo. When rushed, Label Studio loses keys."""
 # The key's own timestamp starts the clock. A message posted from an animation frame arrives after its paint.
 _STOPWATCH = """([key, current]) => {
   const find = new Function(`return ${current}`);
@@ -45,13 +48,13 @@ def milliseconds(page: Page, keys: str, photo: str) -> float:
     return float(page.evaluate("window.painted"))
 
 
-def ours(page: Page, url: str, labels: int = 60) -> list[float]:
-    """At five photos a second, several times a quick person's pace, and across the ends of rounds."""
+def ours(url: str, pause: int, page: Page, labels: int = 60) -> list[float]:
+    """Across the ends of rounds, with `pause` milliseconds for each photo."""
     person, times = Labeller(page, url), []
     for number in range(labels):
         person.photo()
         person.add(f"keyword {number % 7}")
-        page.wait_for_timeout(200)
+        page.wait_for_timeout(pause)
         times.append(milliseconds(page, "Enter", _OUR_PHOTO))
     return times
 
@@ -65,9 +68,9 @@ def theirs(page: Page, labels: int = 30) -> list[float]:
         page.goto(f"{address}/data?labeling=1")
         for _ in range(labels):
             page.wait_for_function(f"{_THEIR_PHOTO}?.naturalWidth")
-            page.wait_for_timeout(1000)  # at our pace its keys get lost
+            page.wait_for_timeout(QUICK - RUSHED)
             page.keyboard.press("1")
-            page.wait_for_timeout(200)
+            page.wait_for_timeout(RUSHED)
             times.append(milliseconds(page, "Control+Enter", _THEIR_PHOTO))
     return times
 
@@ -81,8 +84,9 @@ def main() -> None:
                 median, slow = np.percentile(measure(page), [50, 95])
             print(f"Key to next photo painted, {title}: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
 
-        with Server("demo", "--project", Path(scratch, "demo")) as server:
-            show("356 photos", lambda page: ours(page, server.url))
-        with Server("open", *scale.labelled_project(100_000, 5000)) as server:
-            show("100,000 photos", lambda page: ours(page, server.url))
-        show("Label Studio", theirs)
+        for pause in (QUICK, RUSHED):
+            with Server("demo", "--project", Path(scratch, str(pause))) as server:
+                show(f"356 photos, {pause} ms each", partial(ours, server.url, pause))
+            with Server("open", *scale.labelled_project(100_000, 5000)) as server:
+                show(f"100,000 photos, {pause} ms each", partial(ours, server.url, pause))
+        show(f"Label Studio, {QUICK} ms each", theirs)

@@ -5,6 +5,7 @@ import { Outbox } from "./outbox.js";
 
 const HEARTBEAT_MS = 1500;
 const HUNGRY_MS = 200;
+const PAINT_MS = 15;
 const IDLE_MS = 10 * 60_000;
 
 export class Link {
@@ -26,7 +27,8 @@ export class Link {
 
   send(answer) {
     this.outbox.add(answer);
-    this.sync();
+    // After the next photo is painted: a server on this machine would take the cores that the browser needs for that.
+    requestAnimationFrame(() => setTimeout(() => this.sync(), PAINT_MS));
   }
 
   async sync() {
