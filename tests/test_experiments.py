@@ -10,7 +10,7 @@ from annotator.models.thresholds import THRESHOLDS
 from annotator.workflow import experiments
 from annotator.workflow.background import Job, quietly
 from tests.conftest import SAMPLE_PHOTOS
-from tests.driving import Server
+from tests.driving import Server, eventually
 from tests.helpers import ids, label, label_from_reference
 
 PROMISED = "keywords precision recall f1 ret_query pair_precision pair_recall ns delta_ns dtmi dtmi0 auc"
@@ -107,14 +107,17 @@ def test_a_cancelled_run_leaves_nothing(project):
 def test_the_page_runs_keeps_and_overlays_experiments(page, tmp_path):
     with Server("demo", "--project", tmp_path) as server:
         page.goto(server.url + "experiments")
-        for is_second in (False, True):
-            if is_second:
-                page.get_by_text("New run").click()
-            page.get_by_role("button", name="Run", exact=True).click()
-            expect(page.get_by_text("Means over the seeds")).to_be_visible()
-            expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
-            page.reload()
+        run = page.get_by_role("button", name="Run", exact=True)
+        run.click()
+        expect(page.get_by_text("Means over the seeds")).to_be_visible()
+        page.reload()
         expect(page.locator(".legend span")).to_have_count(2)
+        page.get_by_text("New run").click()
+        run.click()
+        eventually(lambda: len(list(tmp_path.glob("experiments/*/run.json"))) == 2)
+        page.reload()
+        expect(page.locator(".legend span")).to_have_count(2)
+        expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
         page.get_by_role("combobox", name="Runs to show").click()
         page.get_by_role("option", name="The sample photos").last.click()
         page.keyboard.press("Escape")
