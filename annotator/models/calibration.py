@@ -8,8 +8,8 @@ from scipy.special import expit
 from annotator.arrays import Bools, Floats
 
 # Where the weights start, and are drawn back to while labels are few. `python -m benchmarks.calibration` fits them.
-START = np.array([-6.54, 7.2, -0.01, -0.8, -0.09, 1.25])
-START_WITH_TEXT = np.array([-0.49, 3.38, -0.75, 1.1, -0.33, 0.42, 1.37, -0.25])
+START = np.array([-6.95, 8.13, -0.02, -0.79, 0.0, 1.08, -0.45])
+START_WITH_TEXT = np.array([-0.63, 3.72, -0.77, 1.14, -0.29, 0.34, -0.13, 1.37, -0.25])
 PULL = 3.0
 _PLAUSIBLE_SCORE, _THINNING = 0.03, 10
 
@@ -18,6 +18,7 @@ class Evidence(NamedTuple):
     """What is known about some photos and every keyword. The arrays broadcast to (n_photos, n_keywords)."""
 
     scores: Floats
+    rivalry: Floats
     examples: Floats
     """How many other photos are known to have the keyword."""
     labelled: int
@@ -26,12 +27,18 @@ class Evidence(NamedTuple):
     def terms(self) -> list[Floats | float]:
         root = np.sqrt(np.maximum(self.scores, 0)) + np.minimum(self.scores, 0)
         common, size = np.log(self.examples + 0.5), float(np.log1p(self.labelled))
-        terms: list[Floats | float] = [1.0, root, common, common * root, size, size * root]
+        terms: list[Floats | float] = [1.0, root, common, common * root, size, size * root, self.rivalry]
         return terms if self.text is None else [*terms, self.text, common * self.text]
 
     def probabilities(self, weights: Floats) -> Floats:
         odds = sum(weight * term for weight, term in zip(weights.tolist(), self.terms(), strict=True))
         return expit(odds) * (self.examples > 0) if self.text is None else expit(odds)
+
+
+def rivalry(scores: Floats) -> Floats:
+    """How strongly a photo's other keywords score. A label has only so many, so they compete."""
+    strength = np.maximum(scores, 0) ** 2
+    return np.log(strength.sum(axis=1, keepdims=True) - strength + 0.3)
 
 
 def calibrate(held_out: Evidence, labels: Bools) -> Floats:
@@ -42,7 +49,7 @@ def calibrate(held_out: Evidence, labels: Bools) -> Floats:
     step = _THINNING if usable.sum() > 50_000 else 1
     kept = usable & (plausible | (np.add.outer(*map(np.arange, labels.shape)) % step == 0))
     text = None if held_out.text is None else held_out.text[kept]
-    pairs = Evidence(held_out.scores[kept], held_out.examples[kept], held_out.labelled, text)
+    pairs = Evidence(held_out.scores[kept], held_out.rivalry[kept], held_out.examples[kept], held_out.labelled, text)
     start = START if text is None else START_WITH_TEXT
     return logistic(
         np.column_stack(np.broadcast_arrays(*pairs.terms())), labels[kept], np.where(plausible, 1, step)[kept], start

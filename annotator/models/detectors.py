@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from annotator.arrays import Bools, Floats, Indices, at_most, in_blocks, indices
 from annotator.features.snapshot import Features
 from annotator.models.base import SHORTLIST, Model
-from annotator.models.calibration import Evidence, calibrate
+from annotator.models.calibration import Evidence, calibrate, rivalry
 from annotator.models.ridge import PENALTY, fit_ridge, kernel
 from annotator.models.text_prior import TextPrior
 
@@ -87,17 +87,21 @@ class Detectors(Model):
         return photos[np.argpartition(-weakest, count)[:count]]
 
     def evidence(self, photos: Indices) -> Evidence:
-        support, weights = self._machine
-        scores = self._means + kernel(self.features, photos, support) @ weights
-        return Evidence(scores, self._examples, len(self.photos), self._text(photos) if self._text else None)
+        support, weights, corrections = self._machine
+        likeness = kernel(self.features, photos, support)
+        scores = self._means + likeness @ weights
+        rivals = rivalry(scores)  # before the partial labels, which teach their own keyword alone
+        scores[:, list(self._answers)] += likeness @ corrections
+        return Evidence(scores, rivals, self._examples, len(self.photos), self._text(photos) if self._text else None)
 
     def _scores(self, photos: Indices) -> Floats:
         return self.evidence(photos).probabilities(self._calibration)
 
     def _rough_scores(self, photos: Indices, columns: Sequence[int]) -> Floats:
         """Standardised, (n_photos, n_columns)."""
-        support, weights = self._machine
-        rough = (self.features.vectors @ (self.features.vectors[support].T @ weights[:, columns]))[photos]
+        support, weights, corrections = self._machine
+        corrected = weights[:, columns] + corrections @ np.equal.outer(list(self._answers), columns).astype(np.float32)
+        rough = (self.features.vectors @ (self.features.vectors[support].T @ corrected))[photos]
         if self._text and not self._examples[columns].all():
             rough = np.where(self._examples[columns] > 0, rough, self._text.likeness(photos, columns))
         return (rough - rough.mean(axis=0)) / np.maximum(rough.std(axis=0), 1e-9)
@@ -105,7 +109,8 @@ class Detectors(Model):
     def _held_out(self, rows: Indices) -> Evidence:
         photos, labels = self.photos[rows], self.labels[rows]
         scores = labels - self._centred(self._ridge.held_out_errors(photos, _targets(labels)))
-        return Evidence(scores, self._examples - labels, len(self.photos), self._text(photos) if self._text else None)
+        text = self._text(photos) if self._text else None
+        return Evidence(scores, rivalry(scores), self._examples - labels, len(self.photos), text)
 
     def _centred(self, values: Floats) -> Floats:
         return values[:, 1:].astype(np.float32) - values[:, :1].astype(np.float32) * self._means
@@ -132,19 +137,21 @@ class Detectors(Model):
         return calibrate(self._held_out(rows), self.labels[rows])
 
     @cached_property
-    def _machine(self) -> tuple[Indices, Floats]:
-        """The photos that have weights, and those weights, (n_support, n_keywords)."""
+    def _machine(self) -> tuple[Indices, Floats, Floats]:
+        """The photos that have weights; those of the complete labels, (n_support, n_keywords); and what partial labels
+        add, with a column for each keyword in `_answers`."""
         support, weights = self._ridge.support, self._centred(self._ridge.weights)
         if not self._answers:
-            return support, weights
+            return support, weights, weights[:, :0]
         for column in self._answers.keys() - self._corrections.keys():
             self._corrections[column] = self._correction(column, weights[:, column])
         wider = np.unique(np.concatenate([support, *(photos for photos, _ in self._corrections.values())]))
-        combined, used = np.zeros((len(wider), weights.shape[1]), np.float32), weights.any(axis=1)
-        combined[np.searchsorted(wider, support[used])] = weights[used]
-        for column, (photos, extra) in self._corrections.items():
-            np.add.at(combined[:, column], np.searchsorted(wider, photos), extra)
-        return wider, combined
+        plain, used = np.zeros((len(wider), weights.shape[1]), np.float32), weights.any(axis=1)
+        plain[np.searchsorted(wider, support[used])] = weights[used]
+        corrections = np.zeros((len(wider), len(self._answers)), np.float32)
+        for at, (photos, extra) in enumerate(map(self._corrections.__getitem__, self._answers)):
+            np.add.at(corrections[:, at], np.searchsorted(wider, photos), extra)
+        return wider, plain, corrections
 
     def _correction(self, column: int, weights: Floats) -> tuple[Indices, Floats]:
         """Fit what the complete labels L leave unexplained on a keyword's partial ones P, with the kernel
