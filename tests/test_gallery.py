@@ -144,6 +144,7 @@ def test_a_late_keyword_offers_a_sweep_of_the_earlier_labels(taught, page):
         page.get_by_role("link", name="Sweep the 119 photos labelled before “late”").click()
         tiles = page.locator(".tile")
         expect(page.locator(".tile[aria-selected=true]")).to_have_count(24)
+        expect(page.locator(".tile .score")).to_have_count(24)
         first = [int(tile.get_attribute("data-photo")) for tile in tiles.all()]
         tiles.nth(2).click()
         tiles.nth(23).click(modifiers=["Shift"])

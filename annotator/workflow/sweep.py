@@ -15,6 +15,7 @@ FEWEST_UNASKED, RECENT_ENTRIES = 10, 10
 
 class Grid(NamedTuple):
     photos: list[int]
+    chances: list[float]
     left: int
     """Photos that have no answer for the keyword, these included."""
 
@@ -29,7 +30,10 @@ def next_grid(learner: Learner, ledger: Ledger, keyword: str, earlier: bool = Fa
     else:
         answered = [*ledger.labels, *(photo for photo, said in ledger.partial.items() if keyword in said)]
         rows = without(collection.present, collection.rows([*answered, *ledger.test_photos]))
-    return Grid(collection.photos(learner.likeliest(ledger, keyword, rows, GRID)), len(rows))
+    with learner.following(ledger) as model:
+        best = learner.likeliest(ledger, keyword, rows, GRID)
+        chances = model.fair_scores(best)[:, learner.columns([keyword])].ravel()
+    return Grid(collection.photos(best), chances.tolist(), len(rows))
 
 
 def unasked(ledger: Ledger, keyword: str) -> set[int]:

@@ -112,9 +112,9 @@ export const mount = once((root, data) => {
     if (!sweeping) say("");
     [sweeping, frame.dataset.view] = [which, "sweep"];
     grid.show([]);
-    return show("sweep", which, ({ keyword, photos, left, found, unasked }) => {
+    return show("sweep", which, ({ keyword, photos, chances, left, found, unasked }) => {
       sweeping = { ...which, keyword };
-      grid.show(photos);
+      grid.show(photos, chances.map(percent));
       grid.select(photos);
       grid.focus(0);
       part("question").textContent = `Which show “${keyword}”?`;
