@@ -6,11 +6,12 @@ BIN := .venv/bin
 demo: .venv/app
 	$(BIN)/annotator demo $(ARGS)
 
+# One thread a worker: more would only compete with the other worker's browser and server.
 test: .venv/dev
 	@(command -v chromium || command -v chromium-browser || command -v google-chrome) >/dev/null \
 		|| $(BIN)/playwright install chromium \
 		|| echo "Chromium could not be installed, so the browser tests will skip."
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 check: .venv/dev
 	$(BIN)/ruff check .
