@@ -98,8 +98,9 @@ def test_an_ambiguous_or_broken_file_names_its_cause(data, cause):
         workbook([["Places"], ["Places|Spain"], ["sky"]]),
         b'[Places]\n\tSpain\n\t\t{Espana}\n"sky"',
         b"image,keywords\na.jpg,Places; Places|Spain\nb.jpg,sky",
+        b"```text\r\nPlaces\r\n\tSpain\r\nsky\r\n```\r\n",
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_keyword_list_is_read(data):
     assert list(read_keywords("list", data)) == ["Places", "Places|Spain", "sky"]
@@ -210,6 +211,11 @@ def test_a_tick_is_any_spelling_of_one_and_a_column_of_other_numbers_is_not_drop
     assert [record.keywords for record in records] == [("sky",), ("sea",)]
     with pytest.raises(AnnotatorError, match="Row 2: the column 'sky' holds '2'"):
         read_records("ticks.csv", b"image,sky,sea\na.jpg,2,1\nb.jpg,0,1\n")
+
+
+def test_a_markdown_fence_is_no_row_and_leaves_the_row_numbers():
+    records = read_records("labels.csv", b"```csv\nimage,keywords\na.jpg,sky\n```")
+    assert [(record.image, record.row) for record in records] == [("a.jpg", 3)]
 
 
 def test_a_list_on_one_line_needs_its_separator():

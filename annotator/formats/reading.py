@@ -26,7 +26,7 @@ def read_records(name: str, data: bytes, hints: Hints | None = None) -> list[Rec
     with about(name):
         if excel.is_workbook(data):
             found = excel.from_workbook(data, table.IMAGE)
-        elif not (text := decoded(data, hints.encoding)).strip():
+        elif not (text := _text(data, hints)).strip():
             raise AnnotatorError("It is empty.")
         elif name.lower().endswith((".json", ".jsonl")) or re.match(r"\s*(\{|\[\s*[{\]])", text):
             return _from_json(text)
@@ -51,7 +51,7 @@ def _keywords(name: str, data: bytes, hints: Hints) -> dict[str, str]:
         if text is None and not found:
             raise AnnotatorError("It has no header row with a column called keyword. Add one.")
     else:
-        text = decoded(data, hints.encoding)
+        text = _text(data, hints)
         if name.lower().endswith((".json", ".jsonl")):
             return _used_in(_from_json(text))
         found = sheet.from_text(text, keyword_list.KEYWORD)
@@ -63,6 +63,11 @@ def _keywords(name: str, data: bytes, hints: Hints) -> dict[str, str]:
     ):
         return keyword_list.from_sheet(found)
     return keyword_list.from_lines(text or "", hints.separator)
+
+
+def _text(data: bytes, hints: Hints) -> str:
+    """Without the Markdown fences that come along with pasted text. Their lines stay, so rows keep their numbers."""
+    return re.sub(r"(?m)^```\w*(?=[ \r]*$)", "", decoded(data, hints.encoding))
 
 
 def _used_in(records: list[Record]) -> dict[str, str]:
