@@ -113,7 +113,8 @@ def export_files(
         raise AnnotatorError(f"Cannot find {project.folder}. If it is on another drive, connect that drive.")
     library, source = Library.of(project, root), "captions" if export.format == "captions" else "metadata"
     outcome = Outcome()
-    automatic = _without_peoples_keywords(project, automatic, source)
+    if automatic:
+        automatic = _without_peoples_keywords(project, automatic, source)
     wanted = {photo: each for photo, each in _wanted(project, automatic, source).items() if photo in library.paths}
     for photo, path in _changed_files(project, library, wanted).items():
         del wanted[photo]
