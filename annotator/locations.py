@@ -17,5 +17,9 @@ def user_cache() -> Path:
     return Path(os.environ.get("ANNOTATOR_CACHE") or platformdirs.user_cache_dir("clm-annotator"))
 
 
+def default_project(folder: Path) -> Path:
+    return folder / ".annotator"
+
+
 def demo_project() -> Path:
     return platformdirs.user_data_path("clm-annotator") / "demo"

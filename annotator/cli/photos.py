@@ -7,6 +7,7 @@ import click
 
 from annotator.cli.shared import features_option, folder_argument, json_option, progress_bar, project_option, show, warn
 from annotator.errors import AnnotatorError
+from annotator.locations import default_project
 
 if TYPE_CHECKING:
     from annotator.project import Project
@@ -17,7 +18,7 @@ def open_for_indexing(folder: Path, directory: Path | None) -> "Project":
     from annotator.project import Project
     from annotator.workflow.indexing import photos_in
 
-    if not (directory or folder / ".annotator").is_dir():
+    if not (directory or default_project(folder)).is_dir():
         photos_in(folder)
     return Project(folder, directory, create=True)
 

@@ -10,6 +10,7 @@ import click
 from annotator.cli.photos import follow_files, open_for_indexing
 from annotator.cli.shared import folder_argument, json_option, progress_bar, project_option, show, warn
 from annotator.errors import AnnotatorError
+from annotator.locations import default_project
 
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 
@@ -69,7 +70,7 @@ def import_labels(
         show({"undone": summary}, as_json, f"{'Would take' if dry_run else 'Took'} back {summary}.")
         return
     data = load(file) if file and not file.is_dir() else None
-    if dry_run and not (directory or folder / ".annotator").exists():
+    if dry_run and not (directory or default_project(folder)).exists():
         directory = Path(click.get_current_context().with_resource(tempfile.TemporaryDirectory()))
     with open_for_indexing(folder, directory) as project:
         with progress_bar("Finding photos") as report:

@@ -70,7 +70,7 @@ def _keyword_columns(sheet: Sheet) -> list[int]:
     ticked = {
         column
         for column in range(len(names))
-        if ticks.holds_ticks(sheet, column) and names[column] not in ("", "id", "index")
+        if ticks.holds_ticks(sheet, column) and names[column] not in ("", *ticks.ROW_NUMBERS)
     }
     return [] if ticked > set(columns) else columns
 

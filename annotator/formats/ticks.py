@@ -5,6 +5,8 @@ from collections.abc import Collection
 from annotator.errors import AnnotatorError
 from annotator.formats.sheet import Sheet, heading, unguarded
 
+ROW_NUMBERS = ("id", "index")
+"""Headings of columns that may hold 0 and 1, and are no keyword."""
 _TICKS = dict.fromkeys(("true", "yes", "y", "x", "✓", "✔", "☑"), True) | dict.fromkeys(("false", "no", "n", ""), False)
 
 
@@ -22,9 +24,7 @@ def holds_ticks(sheet: Sheet, column: int) -> bool:
 
 def read(sheet: Sheet, but: Collection[int | None]) -> list[list[str]]:
     """The keywords of each row. Beside several such columns, one of other text, such as notes, is left out."""
-    named = [
-        at for at, name in enumerate(sheet.header) if name and at not in but and heading(name) not in ("id", "index")
-    ]
+    named = [at for at, name in enumerate(sheet.header) if name and at not in but and heading(name) not in ROW_NUMBERS]
     ticked = [column for column in named if holds_ticks(sheet, column)]
     texts = [column for column in named if column not in ticked and sheet.values(column)]
     for column in texts:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from annotator.errors import AnnotatorError
+from annotator.locations import default_project
 from annotator.project.backups import Backups
 from annotator.project.catalogue import Catalogue
 from annotator.project.database import Database, ProjectError
@@ -25,7 +26,7 @@ class Project:
         self, folder: str | PathLike[str], directory: str | PathLike[str] | None = None, *, create: bool = False
     ) -> None:
         self.folder = Path(folder).resolve()
-        self.directory = Path(directory).resolve() if directory else self.folder / ".annotator"
+        self.directory = Path(directory).resolve() if directory else default_project(self.folder)
         self.cache = self.directory / "cache"
         path = self.directory / "project.sqlite"
         backups = Backups(path)

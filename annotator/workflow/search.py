@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.arrays import Floats, Indices, indices
+from annotator.arrays import Floats, Indices, indices, without
 from annotator.errors import AnnotatorError, member
 from annotator.keywords import MAX_LENGTH, key
 from annotator.models.base import SHORTLIST
@@ -115,7 +115,7 @@ def _by_keywords(
     labelled = collection.rows(ledger.labels)
     with learner.following(ledger) as model:
         columns = [learner.columns(names) for names in terms]
-        guessed = model.shortlist(rows[~np.isin(rows, labelled)], columns, limit)
+        guessed = model.shortlist(without(rows, labelled), columns, limit)
         scores = model.scores(guessed).clip(0, 0.9999)
     answered = _among(rows, collection.rows([*ledger.labels, *ledger.partial]))
     rows = _among(rows, np.concatenate([guessed, answered]))
