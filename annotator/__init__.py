@@ -2,10 +2,15 @@
 
 # ruff: noqa: F405
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from annotator._public import *  # noqa: F403
+
+# onnxruntime and the Hugging Face client report to their makers unless told not to, and read that when they are
+# imported. Every process that runs our code passes here first, Dask's and joblib's workers too.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 __all__ = [
     "MODELS",

@@ -59,7 +59,6 @@ class Network:
                 return
             import onnxruntime
 
-            onnxruntime.disable_telemetry_events()
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = 1
             path = user_cache() / "encoders" / f"{self.name}.onnx"
