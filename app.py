@@ -4,10 +4,10 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from annotator.ui import state
-from annotator.ui.dialogs import NoErrorDialogs
-from annotator.ui.frame import page, show
-from annotator.ui.gate import Gate
-from annotator.ui.routes import ROUTES
+from annotator.ui.panels.frame import page, show
+from annotator.ui.server.gate import Gate
+from annotator.ui.server.routes import ROUTES
+from annotator.ui.streamlit_internals import NoErrorDialogs
 
 
 def main() -> None:

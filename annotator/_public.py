@@ -10,4 +10,4 @@ from annotator.models.thresholds import annotate
 from annotator.project import Project
 from annotator.selection import STRATEGIES
 from annotator.selection.pool import Pool
-from annotator.workflow.datasets import load_dataset
+from annotator.workflow.experiments.datasets import load_dataset

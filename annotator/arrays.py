@@ -10,7 +10,17 @@ Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
-BLOCK_CELLS, FEWEST_BLOCK_ROWS = 8_000_000, 500
+BLOCK_CELLS = 8_000_000
+FEWEST_BLOCK_ROWS = 500
+FIXED_SEED = 0
+
+
+def fixed_rng() -> np.random.Generator:
+    """A generator for a draw that must come out the same every time, such as the sample that stands for a collection.
+
+    Where the draw is part of an experiment, take a generator as an argument.
+    """
+    return np.random.default_rng(FIXED_SEED)
 
 
 def indices(values: Iterable[int] = ()) -> Indices:

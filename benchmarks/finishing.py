@@ -10,7 +10,7 @@ import numpy as np
 from annotator import MODELS, Dataset, load_dataset
 from annotator.arrays import Bools
 from annotator.evaluation.doubt import doubts
-from annotator.workflow.sweep import GRID
+from annotator.workflow.labelling.sweep import GRID
 
 
 def spoiled(labels: Bools, rng: np.random.Generator) -> Bools:

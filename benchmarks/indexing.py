@@ -6,7 +6,7 @@ import time
 
 from annotator import Project
 from annotator.features.kinds import ENCODERS
-from annotator.workflow.indexing import index
+from annotator.workflow.indexing.scan import index
 from benchmarks.perturbed import camera_photos
 from benchmarks.places import PEER_PYTHON, PEERS
 

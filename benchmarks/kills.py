@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.killing import TRIALS
+from tests.support.killing import TRIALS
 
 KILLS = 100
 

@@ -14,7 +14,7 @@ from annotator.formats.label_studio import write_configuration, write_tasks
 from annotator.formats.record import Record
 from benchmarks import scale
 from benchmarks.peers import label_studio
-from tests.driving import Labeller, Server, launch_chromium
+from tests.support.driving import Labeller, Server, launch_chromium
 
 QUICK, RUSHED = 1200, 200
 """Milliseconds a photo. When rushed, Label Studio loses keys."""

@@ -17,7 +17,7 @@ import pandas as pd
 from annotator import Project
 from benchmarks import perturbed
 from benchmarks.places import WORK
-from tests.driving import Client, Server
+from tests.support.driving import Client, Server
 
 SIZES = [(10_000, 5000), (100_000, 5000), (100_000, 50_000)]
 

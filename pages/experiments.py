@@ -9,10 +9,11 @@ from annotator.locations import SAMPLE_DATA
 from annotator.models import MODELS
 from annotator.models.thresholds import THRESHOLDS
 from annotator.selection import STRATEGIES
-from annotator.ui import runs, state
+from annotator.ui import state
+from annotator.ui.panels import runs
 from annotator.ui.words import as_typed, time_left
-from annotator.workflow import experiments
-from annotator.workflow.background import Job
+from annotator.workflow.experiments import runs as experiments
+from annotator.workflow.jobs import Job
 
 workspace = state.workspace()
 project = workspace.project

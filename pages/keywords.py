@@ -1,10 +1,11 @@
 import streamlit as st
 
-from annotator.ui import state, upkeep
-from annotator.ui.frame import undo_buttons
-from annotator.ui.stopping import quality_table
-from annotator.workflow.stopping import keyword_qualities
-from annotator.workflow.upkeep import KIND
+from annotator.ui import state
+from annotator.ui.panels import upkeep
+from annotator.ui.panels.frame import undo_buttons
+from annotator.ui.panels.stopping import quality_table
+from annotator.workflow.labelling.upkeep import KIND
+from annotator.workflow.progress.stopping import keyword_qualities
 
 workspace = state.workspace()
 ledger, is_owner = workspace.project.history.ledger(), state.person().is_owner

@@ -2,13 +2,14 @@ import pandas as pd
 import streamlit as st
 
 from annotator.evaluation import live
-from annotator.ui import settings, state, stopping
-from annotator.ui.charts import GREY, TEAL, Line, learning_curves
+from annotator.ui import state
+from annotator.ui.panels import settings, stopping
+from annotator.ui.panels.charts import GREY, TEAL, Line, learning_curves
 from annotator.ui.words import MODELS
 from annotator.wording import counted
 from annotator.workflow import demo
-from annotator.workflow.curves import Curves, table
 from annotator.workflow.people import owner_name
+from annotator.workflow.progress.curves import Curves, table
 
 workspace = state.workspace()
 project = workspace.project

@@ -1,9 +1,10 @@
 import streamlit as st
 
-from annotator.ui import exporting, importing, settings, state
-from annotator.ui.frame import plain_errors
+from annotator.ui import state
+from annotator.ui.panels import exporting, importing, settings
+from annotator.ui.panels.frame import plain_errors
 from annotator.ui.words import as_typed, indexing_line
-from annotator.workflow.indexing import status
+from annotator.workflow.indexing.scan import status
 
 workspace = state.workspace()
 project = workspace.project

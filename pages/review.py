@@ -1,3 +1,3 @@
-from annotator.ui import gallery_api
+from annotator.ui.server import gallery_routes as gallery_api
 
 gallery_api.show("review", state="doubtful")

@@ -1,9 +1,11 @@
 import streamlit as st
 
-from annotator.ui import gallery_api, settings, state
+from annotator.ui import state
+from annotator.ui.panels import settings
+from annotator.ui.server import gallery_routes as gallery_api
 from annotator.ui.words import when
 from annotator.wording import counted
-from annotator.workflow import team
+from annotator.workflow.labelling import team
 
 ledger = state.workspace().project.history.ledger()
 column = st.column_config.NumberColumn

@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from annotator.workflow.demo import answer_round, open_demo
 from annotator.workflow.workspace import Workspace
-from tests.driving import Labeller, Server, launch_chromium
+from tests.support.driving import Labeller, Server, launch_chromium
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 PAGES = {"label": ("", "#curves svg"), "progress": ("progress", ".legend"), "gallery": ("gallery?text=water", ".guess")}

@@ -7,7 +7,7 @@ import numpy as np
 from annotator.evaluation.dataset import held_out_quarter
 from annotator.features.kinds import ENCODERS
 from annotator.locations import SAMPLE_DATA
-from annotator.workflow.encoding import examine
+from annotator.workflow.indexing.encoding import examine
 
 
 def main() -> None:

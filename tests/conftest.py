@@ -13,11 +13,11 @@ from annotator import Project, load_dataset
 from annotator.cli import main
 from annotator.features.cache import FeatureCache
 from annotator.locations import SAMPLE_DATA
-from annotator.workflow.datasets import seed_with_sample_vectors
 from annotator.workflow.demo import open_demo
-from annotator.workflow.indexing import index
+from annotator.workflow.experiments.datasets import seed_with_sample_vectors
+from annotator.workflow.indexing.scan import index
 from annotator.workflow.workspace import Workspace
-from tests.driving import launch_chromium
+from tests.support.driving import launch_chromium
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)

@@ -13,9 +13,9 @@ from playwright.sync_api import expect
 from annotator import Project
 from annotator.features.cache import FeatureCache
 from tests.conftest import SAMPLE_PHOTOS
-from tests.driving import Client, Labeller, Server, eventually
-from tests.helpers import label, label_from_reference
-from tests.killing import TRIALS
+from tests.support.driving import Client, Labeller, Server, eventually
+from tests.support.helpers import label, label_from_reference
+from tests.support.killing import TRIALS
 
 NAMES = [path.name for path in SAMPLE_PHOTOS]
 

@@ -3,7 +3,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from tests.driving import Labeller, Server
+from tests.support.driving import Labeller, Server
 
 
 def test_the_wheel_runs_the_demo_outside_the_checkout_with_no_download(page, tmp_path):

@@ -37,7 +37,7 @@ def on_dataset(default_features: tuple[str, ...] = ()) -> Callable[[Any], Any]:
         def loading(
             dataset: Path, features: tuple[str, ...], reference: Path | None, project: Path | None, **options: Any
         ) -> None:
-            from annotator.workflow.datasets import load_dataset
+            from annotator.workflow.experiments.datasets import load_dataset
 
             cache = project / "cache" if project else None
             with progress_bar("Indexing") as report:

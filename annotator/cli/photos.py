@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def open_for_indexing(folder: Path, directory: Path | None) -> "Project":
     """A folder with no photos is refused before anything is created in it."""
     from annotator.project import Project
-    from annotator.workflow.indexing import photos_in
+    from annotator.workflow.indexing.scan import photos_in
 
     if not (directory or default_project(folder)).is_dir():
         photos_in(folder)
@@ -25,11 +25,11 @@ def open_for_indexing(folder: Path, directory: Path | None) -> "Project":
 
 def follow_files(project: "Project") -> None:
     """Photos may have moved since the last run. With the drive gone or the project read-only, the old paths serve."""
-    from annotator.workflow import indexing
+    from annotator.workflow.indexing import scan
 
     try:
         with progress_bar("Finding photos") as report:
-            indexing.index(project, [], report)
+            scan.index(project, [], report)
     except AnnotatorError as error:
         warn(f"Going on with the photos as they were last indexed. {error}")
 
@@ -45,15 +45,15 @@ def index(
 ) -> None:
     """Find the photos and compute their features, without a browser. The project remembers --features."""
     from annotator.features.kinds import resolved
-    from annotator.workflow import indexing
+    from annotator.workflow.indexing import scan
 
     chosen = resolved(features)
     with open_for_indexing(folder, directory) as project:
         kinds = chosen or project.settings.read().features
         with progress_bar("Indexing") as report:
-            indexing.index(project, kinds, report, scheduler)
+            scan.index(project, kinds, report, scheduler)
         project.settings.update(features=kinds)
-        if lacking := indexing.without_features(project):
+        if lacking := scan.without_features(project):
             warn(f"Photos with no vector are not offered for labelling: {len(lacking):,}, such as {lacking[0]}.")
         _show_status(project, as_json)
 
@@ -80,7 +80,7 @@ def search(folder: Path, query: str, limit: int, directory: Path | None, as_json
     """List the photos that best fit QUERY: keywords with commas between them or, with siglip, any text."""
     from annotator.models.base import SHORTLIST
     from annotator.project import Project
-    from annotator.workflow import search
+    from annotator.workflow.labelling import search
     from annotator.workflow.workspace import caught_up
 
     if not query.strip():
@@ -96,9 +96,9 @@ def search(folder: Path, query: str, limit: int, directory: Path | None, as_json
 
 
 def _show_status(project: "Project", as_json: bool) -> None:
-    from annotator.workflow import indexing
+    from annotator.workflow.indexing import scan
 
-    counts = indexing.status(project)
+    counts = scan.status(project)
     numbers = counts | {"unreadable": len(counts["unreadable"])}
     lines = [f"{name.replace('_', ' ').capitalize():<16}{number:>8,}" for name, number in numbers.items()]
     show(counts, as_json, "\n".join(lines + [f"  {file['path']}: {file['reason']}" for file in counts["unreadable"]]))

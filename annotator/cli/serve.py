@@ -64,8 +64,8 @@ def _run(
 ) -> None:
     from annotator.features.kinds import resolved
     from annotator.project.settings import PRESETS
-    from annotator.ui.server import listen, serve
-    from annotator.workflow.rounds import change_settings
+    from annotator.ui.server.serving import listen, serve
+    from annotator.workflow.labelling.rounds import change_settings
     from annotator.workflow.workspace import Workspace
 
     changes = PRESETS.get(preset or "", {}) | ({"features": resolved(features)} if features else {})

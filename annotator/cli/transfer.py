@@ -60,9 +60,10 @@ def import_labels(
     """
     from annotator.formats.reading import load
     from annotator.project import Project
-    from annotator.workflow import importing, indexing
-    from annotator.workflow.library_import import plan_library
+    from annotator.workflow.indexing import scan
     from annotator.workflow.people import owner_name
+    from annotator.workflow.transfer import importing
+    from annotator.workflow.transfer.file_import import plan_library
 
     if undo:
         with Project(folder, directory) as project:
@@ -74,7 +75,7 @@ def import_labels(
         directory = Path(click.get_current_context().with_resource(tempfile.TemporaryDirectory()))
     with open_for_indexing(folder, directory) as project:
         with progress_bar("Finding photos") as report:
-            indexing.index(project, [], report)
+            scan.index(project, [], report)
         with progress_bar("Reading") as report:
             if file and data is not None:
                 plan = importing.plan_file(project, file.name, data, role, **hints)
@@ -126,9 +127,10 @@ def export(
 ) -> None:
     """Write people's keywords, and with --auto the model's too. Tables go to stdout, other files beside the photos."""
     from annotator.project import Project
-    from annotator.workflow import exporting, predictions
-    from annotator.workflow.library_export import FileExport, Outcome, export_files
+    from annotator.workflow.learning import predictions
     from annotator.workflow.people import owner_name
+    from annotator.workflow.transfer import exporting
+    from annotator.workflow.transfer.file_export import FileExport, Outcome, export_files
     from annotator.workflow.workspace import caught_up
 
     output = Path(destination) if destination and destination != "-" else None

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from annotator.errors import AnnotatorError
 from annotator.keywords import MAX_KEYWORDS, clean, distinct, key
 from annotator.project.database import Database
+from annotator.project.kinds import ActionKind, Channel
 from annotator.project.ledger import Entry, Ledger
 
 _STANDING = "actions.id NOT IN (SELECT undoes FROM actions WHERE undoes IS NOT NULL)"
@@ -57,7 +58,7 @@ class Change:
             ],
         )
 
-    def remember(self, channel: str, keywords: Mapping[int, Iterable[str]]) -> None:
+    def note_seen(self, channel: Channel, keywords: Mapping[int, Iterable[str]]) -> None:
         """What each photo's files of one kind say, as of this action."""
         rows = [(self._action, photo, channel, json.dumps(sorted(names))) for photo, names in keywords.items()]
         self._connection.executemany("INSERT INTO exchanges VALUES (?, ?, ?, ?)", rows)
@@ -79,7 +80,7 @@ class History:
         self._ledger = Ledger()
 
     @contextlib.contextmanager
-    def change(self, kind: str, who: str, summary: str = "", uid: str | None = None) -> Iterator[Change]:
+    def change(self, kind: ActionKind, who: str, summary: str = "", uid: str | None = None) -> Iterator[Change]:
         """Read `ledger()` before or after, never inside: it would remember what may yet be rolled back."""
         with self._database.transaction() as connection:
             ledger, uid = self.ledger(), uid or uuid.uuid4().hex
@@ -99,7 +100,7 @@ class History:
         rows = self._database.query("SELECT uid, kind, who, at, summary FROM actions WHERE uid = ?", uid)
         return Action(*rows[0]) if rows else None
 
-    def latest(self, kind: str, count: int = 10) -> list[Action]:
+    def latest(self, kind: ActionKind, count: int = 10) -> list[Action]:
         """The newest actions of a kind that can still be undone."""
         rows = self._database.query(
             f"SELECT uid, kind, who, at, summary FROM actions WHERE kind = ? AND {_STANDING} ORDER BY id DESC LIMIT ?",
@@ -108,7 +109,7 @@ class History:
         )
         return list(map(Action._make, rows))
 
-    def remembered(self, channel: str) -> dict[int, tuple[str, ...]]:
+    def last_seen(self, channel: Channel) -> dict[int, tuple[str, ...]]:
         rows = self._database.query(
             f"SELECT photo, keywords FROM exchanges JOIN actions ON action = id "
             f"WHERE channel = ? AND {_STANDING} ORDER BY id",
@@ -116,7 +117,7 @@ class History:
         )
         return {photo: tuple(json.loads(names)) for photo, names in dict(rows).items()}
 
-    def undo_all(self, who: str, but: str) -> None:
+    def undo_all(self, who: str, but: ActionKind) -> None:
         """Take back every action that is not of the kind `but`."""
         with self._database.transaction():
             select = f"SELECT uid FROM actions WHERE kind NOT IN ('undo', ?) AND {_STANDING}"

@@ -7,23 +7,22 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from annotator.project.kinds import EntryKind, Reason, StrategyName
 from annotator.project.vocabulary import Vocabulary
+from annotator.sources import Source
 
 
 class Entry(NamedTuple):
     """One answer about one photo."""
 
     photo: int
-    kind: str = "complete"
-    """complete: these keywords and no other. yes, no: partial, about these keywords alone. skip: not now.
-    train, test: the photo's reference keywords, and its split."""
+    kind: EntryKind = EntryKind.COMPLETE
     keywords: frozenset[str] = frozenset()
     guessed: frozenset[str] = frozenset()
     preticked: frozenset[str] = frozenset()
-    source: str = "human"
+    source: Source = Source.HUMAN
     round: int | None = None
-    reason: str = ""
-    """Why the photo came up: a strategy, check, import, gallery, sweep or review."""
+    reason: Reason | StrategyName = Reason.UNKNOWN
     seconds: float | None = None
     who: str = ""
     at: float = 0.0
@@ -74,8 +73,8 @@ class Ledger:
         """Each person's own answer on the Label page, where nobody sees another's."""
         return {entry.who: entry for entry in self.answers.get(photo, ()) if entry.round and entry.source == "human"}
 
-    def source(self, photo: int) -> str:
-        return self.answers[photo][-1].source if photo in self.answers else "human"
+    def source(self, photo: int) -> Source:
+        return self.answers[photo][-1].source if photo in self.answers else Source.HUMAN
 
     @cached_property
     def counts(self) -> dict[str, int]:

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import streamlit as st
 
 from annotator.errors import AnnotatorError
-from annotator.ui.access import Access
+from annotator.ui.server.access import Access
 from annotator.workflow.demo import open_demo
-from annotator.workflow.desk import Desk
+from annotator.workflow.labelling.leases import Desk
 from annotator.workflow.people import Person, owner_name
 from annotator.workflow.workspace import Workspace
 

@@ -4,7 +4,7 @@ import re
 import time
 from typing import Any
 
-from annotator.workflow.background import Job
+from annotator.workflow.jobs import Job
 
 STRATEGIES = {"diverse": "Diverse (recommended)", "paper": "The paper's own", "random": "Random"}
 MODELS = {"detectors": "Detectors", "clmfl": "CLMFL", "clm": "CLM", "rlm": "RLM", "picsom": "PicSOM"}

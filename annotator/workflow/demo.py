@@ -7,10 +7,10 @@ from annotator.features.cache import FeatureCache
 from annotator.locations import SAMPLE_DATA, demo_project
 from annotator.project import Project
 from annotator.project.ledger import Entry
-from annotator.workflow import importing
-from annotator.workflow.datasets import seed_with_sample_vectors
-from annotator.workflow.indexing import index
-from annotator.workflow.rounds import unanswered
+from annotator.workflow.experiments.datasets import seed_with_sample_vectors
+from annotator.workflow.indexing.scan import index
+from annotator.workflow.labelling.rounds import unanswered
+from annotator.workflow.transfer import importing
 from annotator.workflow.workspace import Workspace
 
 _SETUP = "demo"

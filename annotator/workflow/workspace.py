@@ -8,13 +8,13 @@ from typing import Any
 from annotator.features.cache import FeatureCache
 from annotator.features.kinds import version_of
 from annotator.project import Project
-from annotator.workflow.background import Job, Report, Result
-from annotator.workflow.collection import Collection
-from annotator.workflow.curves import CurveMaker, Curves, finished_rounds
-from annotator.workflow.indexing import index, without_features
-from annotator.workflow.learning import Learner
-from annotator.workflow.library_import import has_keywords
-from annotator.workflow.rounds import plan_round
+from annotator.workflow.indexing.collection import Collection
+from annotator.workflow.indexing.scan import index, without_features
+from annotator.workflow.jobs import Job, Report, Result
+from annotator.workflow.labelling.rounds import plan_round
+from annotator.workflow.learning.learner import Learner
+from annotator.workflow.progress.curves import CurveMaker, Curves, finished_rounds
+from annotator.workflow.transfer.file_import import has_keywords
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Workspace:
             if earlier:
                 earlier.cancel()
                 earlier.wait()
-            self.has_keywords_to_import = not self.project.history.remembered("metadata") and has_keywords(
+            self.has_keywords_to_import = not self.project.history.last_seen("metadata") and has_keywords(
                 self.project.folder
             )
             before = self.project.catalogue.photos()

@@ -13,7 +13,7 @@ from playwright.sync_api import Page
 
 from annotator.locations import SAMPLE_DATA
 from benchmarks.places import LABEL_STUDIO
-from tests.driving import eventually, free_port
+from tests.support.driving import eventually, free_port
 
 _SETTINGS = {
     "COLLECT_ANALYTICS": "false",

@@ -1,0 +1,78 @@
+"""The kinds of things that the history holds. Their values stand in project files, so they never change."""
+
+from enum import StrEnum
+from typing import NewType
+
+
+class EntryKind(StrEnum):
+    """What an entry says about its photo."""
+
+    COMPLETE = "complete"
+    """A label: these keywords and no other."""
+    YES = "yes"
+    """It has these keywords. Like NO, it says nothing about the others."""
+    NO = "no"
+    SKIP = "skip"
+    """Not now."""
+    TRAIN = "train"
+    """The reference's keywords for a photo that may be trained on."""
+    TEST = "test"
+    """The reference's keywords for a photo that is kept for scoring."""
+
+    @property
+    def is_answer(self) -> bool:
+        return self in (EntryKind.COMPLETE, EntryKind.YES, EntryKind.NO)
+
+    @property
+    def is_reference(self) -> bool:
+        return self in (EntryKind.TRAIN, EntryKind.TEST)
+
+
+class Reason(StrEnum):
+    """Why a photo came up, unless a strategy picked it."""
+
+    UNKNOWN = ""
+    CHECK = "check"
+    TEACH = "teach"
+    IMPORT = "import"
+    GALLERY = "gallery"
+    SWEEP = "sweep"
+    REVIEW = "review"
+    COPY = "copy"
+
+
+StrategyName = NewType("StrategyName", str)
+"""Stands in a Reason's place for a photo that a strategy picked. Strategies are a registry, so they are no enum."""
+
+_REASONS = {reason.value: reason for reason in Reason}
+
+
+def stored_reason(text: str) -> Reason | StrategyName:
+    return _REASONS.get(text, StrategyName(text))
+
+
+class ActionKind(StrEnum):
+    """What was done in one step of the history."""
+
+    LABEL = "label"
+    """On the Label page."""
+    EDIT = "gallery"
+    """In the Gallery, a sweep or a review."""
+    IMPORT = "import"
+    EXPORT = "export"
+    UPKEEP = "keywords"
+    COPY = "copy"
+    """An edited copy of a photo took over its label."""
+    SIMULATION = "simulation"
+    DEMO_SETUP = "demo"
+    UNDO = "undo"
+
+
+class Channel(StrEnum):
+    """A kind of file beside the photos whose keywords were read or written."""
+
+    METADATA = "metadata"
+    CAPTIONS = "captions"
+    FOLDERS = "folders"
+    MODEL = "model"
+    """Every guess that was ever written to a file which cannot mark it as one."""

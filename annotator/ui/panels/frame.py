@@ -1,0 +1,71 @@
+"""What is around every page."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from annotator.errors import AnnotatorError
+from annotator.locations import BUNDLED, STATIC
+from annotator.ui import state
+from annotator.ui.words import as_typed, when
+
+
+def page(name: str, title: str, icon: str, default: bool = False) -> StreamlitPage:
+    return st.Page(BUNDLED / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:", default=default)
+
+
+def go_to(name: str, **query: str) -> None:
+    st.switch_page(st.Page(BUNDLED / "pages" / f"{name}.py", default=name == "label"), query_params=query)
+
+
+def show(pages: Sequence[StreamlitPage]) -> None:
+    st.set_page_config(page_title="Annotator", page_icon=STATIC / "shared" / "icon.svg", layout="wide")
+    st.logo(STATIC / "shared" / "icon.svg")
+    st.html(STATIC / "shared" / "frame.css")
+    if (
+        (restored := state.workspace().project.restored)
+        and state.person().is_owner
+        and "warned" not in st.session_state
+    ):
+        st.session_state.warned = True
+        st.toast(as_typed(restored), icon=":material/restore:", duration="infinite")
+    with plain_errors():
+        st.navigation(pages, position="top").run()
+
+
+@contextlib.contextmanager
+def plain_errors() -> Iterator[None]:
+    """The same sentence as on the command line, and the rest of the page stays."""
+    try:
+        yield
+    except AnnotatorError as error:
+        st.error(as_typed(error), icon=":material/error:")
+
+
+def undo_buttons(kind: str) -> None:
+    """For the latest actions of a kind."""
+    history = state.workspace().project.history
+    for action in history.latest(kind, 5):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button(
+                "Undo",
+                action.uid,
+                on_click=history.undo,
+                args=(action.uid, state.person().name),
+                icon=":material/undo:",
+            )
+            st.text(f"{action.summary}, {when(action.at)}")
+
+
+def component(name: str, **data: Any) -> None:
+    """Mount static/NAME.js on static/NAME.html. It talks to the routes itself, so no click waits for a rerun."""
+    mount = st.components.v2.component(
+        name,
+        html=(STATIC / name / f"{name}.html").read_text(encoding="utf-8"),
+        css="".join((STATIC / f"{part}.css").read_text(encoding="utf-8") for part in ("shared/base", f"{name}/{name}")),
+        js=f"export default (await import(location.origin + '/annotator/static/{name}/{name}.js')).mount;",
+    )
+    mount(key=name, data=data)

@@ -1,0 +1,131 @@
+"""The parts of the Keywords page."""
+
+import contextlib
+from collections.abc import Callable
+from itertools import islice
+
+import streamlit as st
+
+from annotator.errors import AnnotatorError
+from annotator.keywords import key
+from annotator.project.ledger import Ledger
+from annotator.ui import state
+from annotator.ui.panels.frame import go_to, plain_errors
+from annotator.ui.panels.stopping import teach_button
+from annotator.ui.words import as_typed
+from annotator.wording import counted
+from annotator.workflow.indexing.pictures import picture
+from annotator.workflow.labelling import upkeep
+from annotator.workflow.labelling.sweep import unasked
+
+_EXAMPLES, _PAIRS = 6, 5
+
+
+def choose(keyword: str) -> None:
+    st.session_state.keyword = keyword
+
+
+def chosen_keyword() -> str:
+    """The choice follows a keyword through a rename."""
+    ledger = _ledger()
+    now = ledger.vocabulary.find(st.session_state.get("keyword", ""), former_too=True)
+    choose(now if now in ledger.counts else next(iter(ledger.counts)))
+    return st.selectbox("Keyword", sorted(ledger.counts, key=key), key="keyword")
+
+
+def examples(keyword: str) -> None:
+    ledger, pictures = _ledger(), []
+    having = (photo for photo in reversed([*ledger.partial, *ledger.labels]) if ledger.answer(photo, keyword))
+    for photo in islice(having, _EXAMPLES):
+        with contextlib.suppress(AnnotatorError):  # its file is missing
+            pictures.append(picture(state.workspace().project, photo, "thumbnail"))
+    if meaning := ledger.vocabulary.listed().get(keyword):
+        st.text(meaning)
+    if not pictures:
+        st.caption("No photo to show has this keyword yet.")
+        return
+    with st.container(key="examples"):
+        for column, jpeg in zip(st.columns(_EXAMPLES, gap="xsmall"), pictures, strict=False):
+            column.image(jpeg, width="stretch")
+
+
+def ways_to_teach(keyword: str) -> None:
+    with st.container(horizontal=True):
+        if st.button("Show its photos", icon=":material/search:"):
+            go_to("gallery", text=keyword)
+        if st.button("Sweep", icon=":material/grid_view:", help="Answer yes or no for a grid of its likeliest photos."):
+            go_to("gallery", sweep=keyword)
+        if state.person().is_owner:
+            teach_button(keyword)
+    if missed := len(unasked(_ledger(), keyword)):
+        hint = "Until then they teach the model that they do not show it."
+        if st.button(f"Sweep the {counted(missed, 'photo')} labelled before it existed", help=hint):
+            go_to("gallery", sweep=keyword, earlier="yes")
+
+
+def changes(keyword: str) -> None:
+    ledger = _ledger()
+    others = sorted(ledger.counts.keys() - {keyword}, key=key)
+    meaning, rename, merge, move, delete = st.tabs(["Meaning", "Rename", "Merge", "Move", "Delete"])
+    with meaning, _form("meaning", keyword):
+        text = st.text_input(
+            "What counts as this keyword; shown while labelling", ledger.vocabulary.listed().get(keyword, "")
+        )
+        _submit("Save the meaning", upkeep.describe, keyword, text)
+    with rename, _form("rename", keyword):
+        _submit("Rename it", upkeep.rename, keyword, st.text_input("New name", keyword))
+    with merge, _form("merge", keyword):
+        _submit("Merge the two", upkeep.merge, keyword, st.selectbox("Merge it into", others, None))
+    with move, _form("move", keyword):
+        parents = [name for name in upkeep.parents(ledger.counts) if name != keyword]
+        parent = st.selectbox(
+            "Put it under",
+            parents,
+            None,
+            placeholder="The top level, or choose or type a parent",
+            accept_new_options=True,
+        )
+        _submit("Move it", upkeep.move, keyword, parent or "")
+    with delete, _form("delete", keyword):
+        _submit(f"Delete it from {counted(ledger.counts[keyword], 'photo')}", upkeep.delete, keyword)
+
+
+def list_form() -> None:
+    with st.form("list", clear_on_submit=True, border=False):
+        lines = st.text_area("One keyword a line", placeholder="sunset\nPlaces|Spain")
+        _submit("Add these keywords", upkeep.add, lines)
+
+
+def near_duplicates() -> None:
+    if pairs := upkeep.near_duplicates(_ledger().counts):
+        st.subheader(f"Look-alikes: {len(pairs):,}", anchor=False)
+    for rarer, commoner in pairs[:_PAIRS]:
+        if st.button(
+            f"Merge “{as_typed(rarer)}” into “{as_typed(commoner)}”", f"pair-{rarer}", icon=":material/merge:"
+        ):
+            _apply(upkeep.merge, rarer, commoner)
+    if pairs[_PAIRS:]:
+        st.text("Also: " + ", ".join(f"{rarer} / {commoner}" for rarer, commoner in pairs[_PAIRS : 10 * _PAIRS]))
+
+
+def _ledger() -> Ledger:
+    return state.workspace().project.history.ledger()
+
+
+def _form(name: str, keyword: str) -> contextlib.AbstractContextManager[object]:
+    return st.form(f"{name}-{keyword}", border=False)
+
+
+def _submit(label: str, change: Callable[..., None], *arguments: str | None) -> None:
+    if not st.form_submit_button(label):
+        return
+    if None in arguments:
+        st.error("Choose a keyword first.")
+    else:
+        _apply(change, *arguments)
+
+
+def _apply(change: Callable[..., None], *arguments: str | None) -> None:
+    with plain_errors():
+        change(state.workspace().project, state.person().name, *arguments)
+        st.rerun()

@@ -1,0 +1,1 @@
+"""Find a folder's photos, encode them, and hold them as a collection."""

@@ -1,0 +1,90 @@
+"""Read many photo files on every core, and cache their features."""
+
+import contextlib
+import time
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from joblib import Parallel, delayed
+
+from annotator.arrays import Floats
+from annotator.features.cache import FeatureCache
+from annotator.features.encoder import PHOTO_SIDE, Encoder
+from annotator.features.kinds import ENCODERS
+from annotator.images.decode import UnreadablePhoto, content_id, decode
+from annotator.workflow.indexing.cluster import on_cluster
+from annotator.workflow.jobs import Report
+
+_SAVE_EVERY_SECONDS = 1.0
+
+
+class Examined(NamedTuple):
+    path: str
+    content: str | None
+    problem: str | None
+    vectors: dict[str, Floats]
+
+
+def examine(folder: Path, path: str, content: str | None, kinds: Sequence[str]) -> Examined:
+    try:
+        image = decode(folder / path, PHOTO_SIDE)
+        content = content or content_id(folder / path)
+    except UnreadablePhoto as error:
+        return Examined(path, None, str(error), {})
+    return Examined(path, content, None, {kind: ENCODERS[kind].encode(image) for kind in kinds})
+
+
+def examine_all(
+    folder: Path,
+    files: Mapping[str, str | None],
+    kinds: Sequence[str],
+    cache: FeatureCache,
+    report: Report,
+    scheduler: str | None = None,
+) -> Iterator[list[Examined]]:
+    """Batches of results whose vectors are already in the cache. `files` gives the content where it is known."""
+    if not files:
+        return
+    cached = {kind: cache.contents(ENCODERS[kind].version) for kind in kinds}
+
+    def lacking(content: str | None) -> list[str]:
+        return [kind for kind in kinds if content not in cached[kind]]
+
+    calls = (partial(examine, folder, path, content, lacking(content)) for path, content in files.items())
+    needed = [ENCODERS[kind] for kind in {kind for content in files.values() for kind in lacking(content)}]
+    results = on_cluster(scheduler, folder, calls) if scheduler else _on_every_core(needed, calls)
+    report(0, len(files))
+    batch, saved_at = [], time.monotonic()
+    try:
+        for done, result in enumerate(results, 1):
+            batch.append(result)
+            if done == len(files) or time.monotonic() - saved_at > _SAVE_EVERY_SECONDS:
+                for kind in kinds:
+                    vectors = {
+                        item.content: item.vectors[kind] for item in batch if item.content and kind in item.vectors
+                    }
+                    cache.write(ENCODERS[kind].version, vectors)
+                yield batch
+                batch, saved_at = [], time.monotonic()
+                report(done, len(files))
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # joblib remarks on the tasks that an interruption drops
+            results.close()
+
+
+def _on_every_core(encoders: list[Encoder], calls: Iterable[Callable[[], Examined]]) -> Generator[Examined, None, None]:
+    for encoder in encoders:
+        encoder.prepare()
+    workers = "processes" if any(encoder.needs_processes for encoder in encoders) else "threads"
+    parallel = Parallel(n_jobs=-1, prefer=workers, return_as="generator", pre_dispatch="4*n_jobs")
+    return parallel(delayed(call)() for call in calls)
+
+
+def known_content(path: Path) -> str | None:
+    """None for a file that cannot be read: `examine` then says why."""
+    with contextlib.suppress(UnreadablePhoto):
+        return content_id(path)
+    return None

@@ -1,0 +1,1 @@
+"""Keep models in step with people's answers, and ask them."""

@@ -1,0 +1,1 @@
+"""Keywords in and out of a project."""

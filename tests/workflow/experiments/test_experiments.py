@@ -1,0 +1,141 @@
+import shlex
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from annotator import MODELS, Protocol, load_dataset
+from annotator.locations import SAMPLE_DATA
+from annotator.models.thresholds import THRESHOLDS
+from annotator.workflow.experiments import runs as experiments
+from annotator.workflow.jobs import Job, quietly
+from tests.conftest import SAMPLE_PHOTOS
+from tests.support.driving import Server, eventually
+from tests.support.helpers import ids, label, label_from_reference
+
+PROMISED = "keywords precision recall f1 ret_query pair_precision pair_recall ns delta_ns dtmi dtmi0 auc"
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("thresholds", THRESHOLDS)
+def test_every_model_works_with_every_threshold_rule(cli, model, thresholds):
+    result = cli.json("evaluate", SAMPLE_DATA, "--model", model, "--thresholds", thresholds)
+    assert set(PROMISED.split()) <= set(result)
+    assert result["auc"] > 0.8
+    assert result["f1"] > 0.3 or thresholds == "half"  # only some models' scores are probabilities
+
+
+@pytest.mark.parametrize(
+    ("model", "floor"), [("rlm", (0.14, 0.155, 62)), ("clm", (0.14, 0.14, 60)), ("clmfl", (0.145, 0.13, 61))]
+)
+def test_the_published_blobs_reach_their_floors(cli, shared, model, floor):
+    result = cli.json("evaluate", shared / "corel5k/blobs", "--model", model, "--min-count", 21)
+    assert result["keywords"] == 140
+    assert all(result[name] >= least for name, least in zip(("precision", "recall", "ret_query"), floor, strict=True))
+
+
+def test_diverse_gains_more_queries_than_random_under_the_papers_protocol(cli, shared):
+    protocol = ["--initial", 1000, "--rounds", 4, "--seeds", 10, "--targets", "test", "--min-count", 21]
+    means = (
+        pd.DataFrame(cli.json("simulate", shared / "corel5k/blobs", *protocol))
+        .groupby(["round", "strategy"])
+        .ret_query.mean()
+    )
+    assert means[4, "diverse"] - means[4, "random"] >= 4
+
+
+def test_reproduce_prints_the_published_figures_beside_ours(cli):
+    text = cli("reproduce", SAMPLE_DATA, "--features", "dinov2", "--seeds", 2).stdout
+    for part in (
+        "Table 1",
+        "(18.8)",
+        "Table 2",
+        "(27.3)",
+        "Table 4",
+        "(70)",
+        "Figure 1",
+        "Figure 2",
+        "±",
+        "(0.262, 0.213)",
+    ):
+        assert part in text
+
+
+@pytest.fixture
+def mulan(tmp_path):
+    header = (
+        "% a comment\n@RELATION r\n@ATTRIBUTE 'blob one' NUMERIC\n@attribute sky {0,1}\n@attribute b2 numeric\n@DATA\n"
+    )
+    (tmp_path / "a-train.arff").write_text(header + "2, 1, 0\r\n\n0,0,3\n")
+    (tmp_path / "a-test.arff").write_text(header + "{0 1, 1 1}\n{}\n")
+    (tmp_path / "a.xml").write_text('<labels xmlns="urn:labels"><label name="sky"/></labels>')
+    return tmp_path
+
+
+def test_dense_and_sparse_arff_are_read(mulan):
+    data = load_dataset(mulan)
+    assert data.features.counts.tolist() == [[2, 0], [0, 3], [1, 0], [0, 0]]
+    assert (data.labels.ravel().tolist(), data.test.tolist()) == ([True, False, True, False], [2, 3])
+
+
+@pytest.mark.parametrize("row", ["1,?,0", "1,0", "{7 1}", "{-1 1}", "1,nan,0"])
+def test_a_bad_arff_row_is_named(cli, mulan, row):
+    with (mulan / "a-test.arff").open("a") as file:
+        file.write(row)
+    assert "a-test.arff. Row 9" in cli.error("evaluate", mulan)
+
+
+def test_a_kept_runs_commands_repeat_it_even_after_more_labelling(cli, make_project):
+    project = make_project(80)
+    label_from_reference(project, sorted(ids(project))[:70])
+    experiment = experiments.Experiment("own", None, [], ["clm"], ["paper"], Protocol(rounds=1, seeds=2), "ns")
+    run = experiments.read_run(project, experiments.run_experiment(project, experiment, quietly))
+    label(project, 3, "something else")
+    measures, curves = (cli.json(*shlex.split(command)[1:]) for command in run["commands"])
+    del measures["by_keyword"]
+    assert [{"model": "clm"} | measures] == run["measures"]
+    assert [{"model": "clm"} | row for row in curves] == run["curves"]
+
+
+def test_a_cancelled_run_leaves_nothing(project):
+    experiment = experiments.Experiment("sample", SAMPLE_DATA, [], ["clmfl"], ["diverse"], Protocol(seeds=10_000))
+    job = Job(lambda report: experiments.run_experiment(project, experiment, report))
+    job.cancel()
+    assert (job.wait(), job.error, experiments.kept_runs(project)) == (None, None, [])
+
+
+def test_the_page_runs_keeps_and_overlays_experiments(page, tmp_path):
+    with Server("demo", "--project", tmp_path) as server:
+        page.goto(server.url + "experiments")
+        run = page.get_by_role("button", name="Run", exact=True)
+        run.click()
+        expect(page.get_by_text("Means over the seeds")).to_be_visible()
+        page.reload()
+        expect(page.locator(".legend span")).to_have_count(2)
+        page.get_by_text("New run").click()
+        run.click()
+        eventually(lambda: len(list(tmp_path.glob("experiments/*/run.json"))) == 2)
+        page.reload()
+        expect(page.locator(".legend span")).to_have_count(2)
+        expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+        page.get_by_role("combobox", name="Runs to show").click()
+        page.get_by_role("option", name="The sample photos").last.click()
+        page.keyboard.press("Escape")
+        expect(page.locator(".legend span")).to_have_count(4)
+        page.get_by_role("tab", name="Examples").click()
+        expect(page.get_by_test_id("stImage")).to_have_count(12)
+        page.get_by_role("tab", name="Commands").click()
+        expect(page.get_by_test_id("stCode").first).to_contain_text("annotator simulate")
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def test_a_word_that_holds_train_or_test_names_no_split(mulan):
+    for split in ("train", "test"):
+        next(mulan.glob(f"*{split}*")).rename(mulan / f"contest_constraints-{split}.arff")
+    assert load_dataset(mulan).features.counts.tolist() == [[2, 0], [0, 3], [1, 0], [0, 0]]
+
+
+def test_the_models_rows_are_no_reference(tmp_path):
+    rows = [f"{path.name},sky,{source}" for path, source in zip(SAMPLE_PHOTOS, ["human"] * 8 + ["model"], strict=False)]
+    (table := tmp_path / "reference.csv").write_text("\n".join(["image,keywords,source", *rows]))
+    assert len(load_dataset(SAMPLE_DATA, "dinov2", reference=table).paths) == 8

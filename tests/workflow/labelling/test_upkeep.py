@@ -1,0 +1,94 @@
+import pytest
+from playwright.sync_api import expect
+
+from annotator import AnnotatorError
+from annotator.workflow.labelling import upkeep
+from tests.conftest import SAMPLE_PHOTOS
+from tests.support.driving import Labeller, Server, eventually
+from tests.support.helpers import label
+
+A, B, C = (path.name for path in SAMPLE_PHOTOS[:3])
+BEFORE = {A: ["Places", "tree"], B: ["Places|Spain", "tree", "trees"]}
+
+
+@pytest.fixture
+def project(project):
+    for path, keywords in BEFORE.items():
+        label(project, path, *keywords)
+    return project
+
+
+@pytest.mark.parametrize(
+    ("change", "arguments", "after"),
+    [
+        (upkeep.rename, ["Places", "Lugares"], {A: ["Lugares", "tree"], B: ["Lugares|Spain", "tree", "trees"]}),
+        (upkeep.rename, ["tree", "Tree"], {A: ["Places", "Tree"], B: ["Places|Spain", "Tree", "trees"]}),
+        (upkeep.merge, ["tree", "trees"], {A: ["Places", "trees"], B: ["Places|Spain", "trees"]}),
+        (upkeep.move, ["Places|Spain", ""], {A: ["Places", "tree"], B: ["Spain", "tree", "trees"]}),
+        (upkeep.move, ["tree", "Plants"], {A: ["Places", "Plants|tree"], B: ["Places|Spain", "Plants|tree", "trees"]}),
+        (upkeep.delete, ["tree"], {A: ["Places"], B: ["Places|Spain", "trees"]}),
+    ],
+)
+def test_a_change_reaches_every_label_and_is_undone(project, change, arguments, after):
+    change(project, "owner", *arguments)
+    assert project.labels() == after
+    project.history.undo(project.history.latest(upkeep.KIND)[0].uid, "owner")
+    assert project.labels() == BEFORE
+
+
+def test_a_merged_keyword_can_be_respelt(project):
+    upkeep.merge(project, "owner", "trees", "tree")
+    upkeep.rename(project, "owner", "tree", "Tree")
+    assert project.labels()[B] == ["Places|Spain", "Tree"]
+
+
+def test_a_rename_never_merges_by_accident_and_a_move_makes_no_loop(project):
+    with pytest.raises(AnnotatorError, match="Merge the two"):
+        upkeep.rename(project, "owner", "tree", "TREES")
+    with pytest.raises(AnnotatorError, match="under itself"):
+        upkeep.move(project, "owner", "Places", "Places|Spain")
+
+
+def test_an_old_name_finds_its_keyword_on_import(cli, project, tmp_path):
+    upkeep.rename(project, "owner", "tree", "oak")
+    (tmp_path / "in.csv").write_text(f"image,keywords\n{C},Tree")
+    cli("import", project.folder, tmp_path / "in.csv")
+    assert project.labels()[C] == ["oak"]
+
+
+def test_near_duplicates_are_pointed_out_and_different_words_are_not():
+    pairs = {"trees": "tree", "cities": "city", "cafe": "café", "sun-set": "sunset", "mountian": "mountain"}
+    pairs |= {"beaches": "beach", "Spain": "Places|Spain"}
+    others = ["glass", "grass", "car", "cat", "2019", "2020", "US|Paris", "France|Paris"]
+    counts = dict.fromkeys([*pairs, *others], 1) | dict.fromkeys(pairs.values(), 5)
+    assert dict(upkeep.near_duplicates(counts)) == pairs
+
+
+def test_the_keywords_page(project, page):
+    def submit(tab, field, text, button):
+        page.get_by_role("tab", name=tab).click()
+        if field:
+            page.get_by_label(field).fill(text)
+            if tab == "Move":
+                page.get_by_role("option", name=text).click()
+        page.get_by_role("button", name=button).click()
+
+    with Server("open", project.folder) as server:
+        page.goto(server.url + "keywords")
+        expect(page.locator(".st-key-examples img")).to_have_count(2)
+        page.get_by_role("button", name="Merge “trees” into “tree”").click()
+        expect(page.get_by_text("Merged trees into tree")).to_be_visible()
+        submit("Rename", "New name", "*a*", "Rename it")
+        expect(page.get_by_text("Renamed tree to *a*")).to_be_visible()
+        submit("Move", "Put it under", ":red[x]", "Move it")
+        expect(page.get_by_text("Moved *a* to :red[x]|*a*")).to_be_visible()
+        submit("Meaning", "What counts as this keyword", "<b>x</b>", "Save the meaning")
+        expect(page.get_by_text("Changed the meaning")).to_be_visible()
+        submit("Delete", None, None, "Delete it from 2 photos")
+        expect(page.get_by_text("Deleted :red[x]|*a*")).to_be_visible()
+        assert project.labels() == {A: ["Places"], B: ["Places|Spain"]}
+        page.get_by_role("button", name="Undo").first.click()
+        eventually(lambda: project.labels()[A] == [":red[x]|*a*", "Places"])
+        Labeller(page, server.url)
+        page.locator("#suggestions button", has_text="*a*").hover()
+        expect(page.locator("#meaning")).to_have_text(":red[x]|*a*: <b>x</b>")
