@@ -4,7 +4,7 @@
 from annotator.errors import AnnotatorError
 from annotator.evaluation.dataset import Dataset
 from annotator.evaluation.simulation import Protocol, simulate
-from annotator.features.snapshot import Features
+from annotator.features.vectors import Features
 from annotator.models import MODELS
 from annotator.models.thresholds import annotate
 from annotator.project import Project

@@ -13,7 +13,7 @@ from scipy.special import logsumexp
 from annotator import STRATEGIES, Dataset, Pool, Protocol, load_dataset, simulate
 from annotator.arrays import Floats, Indices
 from annotator.evaluation.assessment import assess
-from annotator.features.snapshot import BlobFeatures
+from annotator.features.vectors import BlobFeatures
 from annotator.models.language import CLM, RLM, posterior
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from annotator.arrays import Bools, Indices
 from annotator.errors import AnnotatorError
-from annotator.features.snapshot import Features
+from annotator.features.vectors import Features
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from annotator.arrays import Bools, Indices
 from annotator.evaluation.dataset import Dataset
 from annotator.evaluation.retrieval import quality
-from annotator.features.snapshot import BlobFeatures
+from annotator.features.vectors import BlobFeatures
 from annotator.models.base import Model
 from annotator.models.language import CLM, CLMFL, RLM
 from annotator.models.thresholds import annotate

@@ -1,1 +1,1 @@
-"""What the models see of a photo: encoders, their cache, and snapshots of a whole collection."""
+"""What the models see of a photo: encoders, their cache, and the features of a whole collection."""

@@ -7,12 +7,14 @@ from annotator.arrays import Floats, at_most, whitening
 from annotator.features.cache import FeatureCache
 from annotator.features.encoder import Encoder
 from annotator.features.region_layout import AREA, FEATURE_SETS, FEATURES, KEPT_REGIONS, WEIGHTS
-from annotator.features.snapshot import BlobFeatures, Features, Segments
+from annotator.features.vectors import BlobFeatures, Features, Segments
 
 BLOBS, REGIONS_PER_BLOB, MAX_TRAINING_REGIONS = 500, 10, 50_000
 
 
 class Blobs(Encoder):
+    title = "Blobs"
+    description = "The colour, texture and shape of a photo's regions, as in the 2004 paper."
     version = "regions-1"
     needs_processes = True
 
@@ -21,7 +23,7 @@ class Blobs(Encoder):
 
         return describe_regions(image).ravel()
 
-    def snapshot(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
+    def features(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
         from sklearn.metrics import pairwise_distances_argmin
 
         slots = np.reshape(vectors, (-1, FEATURES))

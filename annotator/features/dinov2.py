@@ -16,7 +16,10 @@ SIDE, PATCH = 168, 14
 
 
 class Dinov2(Encoder):
+    title = "DINOv2"
+    description = "A small pretrained network that is quick and tells well which photos look alike."
     version = "dinov2-small-168-int8-1"
+    download_megabytes = 85
 
     def __init__(self) -> None:
         self._network = Network(

@@ -1,4 +1,4 @@
-"""What every kind of features provides."""
+"""What every encoder provides."""
 
 from abc import ABC, abstractmethod
 
@@ -6,17 +6,37 @@ from PIL import Image
 
 from annotator.arrays import Floats
 from annotator.features.cache import FeatureCache
-from annotator.features.snapshot import Features
+from annotator.features.vectors import Features
 
 PHOTO_SIDE = 448
 
 
 class Encoder(ABC):
+    """Turns a photo into a vector. The command line and the pages take all that they say about it from here."""
+
+    title: str
+    """What the pages call it."""
+
+    description: str
+    """One sentence, for somebody who has to choose."""
+
     version: str
     """Names the cached vectors. It changes whenever `encode` would give others, so that versions never mix."""
 
+    download_megabytes = 0
+    """How much `prepare` fetches the first time."""
+
+    reads_text = False
+    """Whether its features can be compared with a text, so that keywords are understood by their names."""
+
     needs_processes = False
     """Whether `encode` holds Python's lock, so that threads would share one core."""
+
+    @property
+    def summary(self) -> str:
+        """The description, and the download that it takes."""
+        download = f"a {self.download_megabytes} MB" if self.download_megabytes else "no"
+        return f"{self.description} It takes {download} download."
 
     def prepare(self) -> None:  # noqa: B027
         """Download and load what `encode` needs."""
@@ -25,6 +45,9 @@ class Encoder(ABC):
     def encode(self, image: Image.Image) -> Floats:
         """One flat vector for an RGB image of at most PHOTO_SIDE pixels a side."""
 
-    def snapshot(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
-        """It may overwrite `vectors`, and keep what it learns from them in `cache`, under the collection's `scope`."""
+    def features(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
+        """The features of a whole collection, from a row of `encode` for each photo.
+
+        It may overwrite `vectors`, and keep what it learns from them in `cache`, under the collection's `scope`.
+        """
         return Features(vectors, in_place=True)

@@ -14,7 +14,7 @@ from annotator.features.cache import FeatureCache
 from annotator.features.dinov2 import Dinov2
 from annotator.features.encoder import Encoder
 from annotator.features.siglip import Siglip
-from annotator.features.snapshot import Features
+from annotator.features.vectors import Features
 
 ENCODERS: dict[str, Encoder] = {"dinov2": Dinov2(), "siglip": Siglip(), "blobs": Blobs()}
 
@@ -52,5 +52,5 @@ def resolved(kinds: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(str(Path(kind).resolve()) if is_file(kind) else kind for kind in kinds))
 
 
-def snapshot_of(kind: str, vectors: Floats, cache: FeatureCache, scope: str = "project") -> Features:
-    return Features(vectors, in_place=True) if is_file(kind) else ENCODERS[kind].snapshot(vectors, cache, scope)
+def features_of(kind: str, vectors: Floats, cache: FeatureCache, scope: str = "project") -> Features:
+    return Features(vectors, in_place=True) if is_file(kind) else ENCODERS[kind].features(vectors, cache, scope)

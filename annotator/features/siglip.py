@@ -15,7 +15,7 @@ from annotator.errors import AnnotatorError
 from annotator.features.cache import FeatureCache
 from annotator.features.encoder import Encoder
 from annotator.features.network import Network, Weights, download, pixels
-from annotator.features.snapshot import Features, TextFeatures
+from annotator.features.vectors import Features, TextFeatures
 
 if TYPE_CHECKING:
     import onnx
@@ -27,7 +27,11 @@ _SOURCE = ("google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf
 
 
 class Siglip(Encoder):
+    title = "SigLIP"
+    description = "Makes all keywords better as a second encoder, and indexing about five times slower."
     version = "siglip-base-224-int8-1"
+    download_megabytes = 775
+    reads_text = True
 
     def __init__(self) -> None:
         self._photos = Network(self.version, *_SOURCE, _build_photo_side)
@@ -45,7 +49,7 @@ class Siglip(Encoder):
         words = self._tokenizer.encode(text).ids[:-1][: TOKENS - 1]
         return unit_rows(self._texts(np.array([*words, *[END_TOKEN] * (TOKENS - len(words))], np.int64))[0])
 
-    def snapshot(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
+    def features(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
         known = cache.read(self._texts.name)
 
         def embed(texts: Sequence[str]) -> Floats:

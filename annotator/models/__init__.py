@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from annotator.features.snapshot import Features
+from annotator.features.vectors import Features
 from annotator.models.base import Model
 from annotator.models.detectors import Detectors
 from annotator.models.language import CLM, CLMFL, RLM

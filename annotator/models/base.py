@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from annotator.arrays import Bools, Floats, Indices, in_blocks, indices
 from annotator.errors import AnnotatorError
-from annotator.features.snapshot import Features
+from annotator.features.vectors import Features
 
 FOLDS, SHORTLIST = 10, 1000
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from annotator.arrays import Bools, Floats, Indices, at_most, in_blocks, indices
-from annotator.features.snapshot import Features
+from annotator.features.vectors import Features
 from annotator.models.base import SHORTLIST, Model
 from annotator.models.calibration import Evidence, calibrate, rivalry
 from annotator.models.ridge import PENALTY, fit_ridge, kernel

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotator.arrays import Floats, Indices, in_blocks
-from annotator.features.snapshot import Features
+from annotator.features.vectors import Features
 from annotator.models.base import Model
 
 _TINY = 1e-6

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.ndimage import gaussian_filter
 
 from annotator.arrays import Floats, Indices, at_most, in_blocks, whitening
-from annotator.features.snapshot import Features
+from annotator.features.vectors import Features
 from annotator.models.base import Model
 
 MAX_SIDE, EPOCHS, TRAINING_SEGMENTS = 32, 14, 15_000

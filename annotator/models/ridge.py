@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from annotator.arrays import Floats, Indices, at_most
-from annotator.features.snapshot import Features
+from annotator.features.vectors import Features
 
 SHARPNESS, PENALTY = 1.5, 0.1
 MOST_EXACT, ANCHORS = 6000, 3000

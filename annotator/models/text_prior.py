@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from annotator.arrays import Floats, Indices
-from annotator.features.snapshot import TextFeatures
+from annotator.features.vectors import TextFeatures
 from annotator.keywords import leaf
 
 SHARPNESS, BALANCE = 50.0, 0.7

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from annotator import Features
-from annotator.features.snapshot import BlobFeatures
+from annotator.features.vectors import BlobFeatures
 from annotator.models.language import CLM, CLMFL, RLM
 
 PHOTOS, LABELLED, KEYWORDS = 11, 7, 5

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from annotator.features.snapshot import BlobFeatures, Segments
+from annotator.features.vectors import BlobFeatures, Segments
 from annotator.models.picsom import PicSOM, best_units, train_map
 
 

@@ -12,8 +12,8 @@ from annotator.arrays import keyword_matrix
 from annotator.errors import AnnotatorError
 from annotator.evaluation.dataset import Dataset
 from annotator.features.cache import FeatureCache
-from annotator.features.kinds import ENCODERS, is_file, read_vectors, resolved, snapshot_of
-from annotator.features.snapshot import Features, join
+from annotator.features.kinds import ENCODERS, features_of, is_file, read_vectors, resolved
+from annotator.features.vectors import Features, join
 from annotator.formats.reading import load, read_records
 from annotator.formats.record import Record
 from annotator.images.matching import Matcher
@@ -98,4 +98,4 @@ def _features(folder: Path, paths: list[str], kind: str, cache: FeatureCache, re
                 raise AnnotatorError(f"Cannot use {folder / item.path}. {item.problem}")
             cached[item.content] = item.vectors[kind]
     scope = hashlib.sha256(str(list(contents.values())).encode()).hexdigest()
-    return snapshot_of(kind, np.array([cached[content or ""] for content in contents.values()]), cache, scope)
+    return features_of(kind, np.array([cached[content or ""] for content in contents.values()]), cache, scope)

@@ -8,7 +8,7 @@ import numpy as np
 from annotator.arrays import Floats
 from annotator.errors import AnnotatorError
 from annotator.evaluation.dataset import Dataset, held_out_quarter
-from annotator.features.snapshot import BlobFeatures, Features
+from annotator.features.vectors import BlobFeatures, Features
 from annotator.formats import arff
 from annotator.formats.reading import about, load
 from annotator.formats.text import decoded

@@ -8,8 +8,8 @@ import numpy as np
 
 from annotator.arrays import Indices, indices
 from annotator.features.cache import FeatureCache
-from annotator.features.kinds import snapshot_of, version_of
-from annotator.features.snapshot import Features, join
+from annotator.features.kinds import features_of, version_of
+from annotator.features.vectors import Features, join
 from annotator.project import Project
 
 
@@ -27,7 +27,7 @@ class Collection:
         self.row = {photo.id: row for row, photo in enumerate(photos)}
         self.present: Indices = np.flatnonzero([photo.present for photo in photos])
         parts = [
-            snapshot_of(kind, table if indexed.all() else table[indexed], cache)
+            features_of(kind, table if indexed.all() else table[indexed], cache)
             for kind, (table, _) in zip(kinds, tables, strict=True)
             if photos
         ]
