@@ -7,31 +7,35 @@ from PIL import Image
 
 from annotator.arrays import Floats, unit_rows
 from annotator.features.encoder import Encoder
-from annotator.features.network import Network, Weights, pixels
+from annotator.features.network import Network, Source, Weights, pixels
 
 if TYPE_CHECKING:
     import onnx
 
-SIDE, PATCH = 168, 14
+SIDE = 168
+PATCH = 14
+_TRAINED_GRID = 37
+_SOURCE = Source("facebook/dinov2-small", revision="ed25f3a31f01632728cabb09d1542f84ab7b0056")
 
 
 class Dinov2(Encoder):
     title = "DINOv2"
     description = "A small pretrained network that is quick and tells well which photos look alike."
     version = "dinov2-small-168-int8-1"
-    download_megabytes = 85
+    download_megabytes = 88
 
     def __init__(self) -> None:
-        self._network = Network(
-            self.version, "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056", _build
-        )
+        self._network = Network(self.version, _SOURCE, _build)
 
     def prepare(self) -> None:
         self._network.load()
 
     def encode(self, image: Image.Image) -> Floats:
         tokens = self._network(pixels(image, SIDE, mean=(0.485, 0.456, 0.406), deviation=(0.229, 0.224, 0.225)))
-        return unit_rows(unit_rows(np.stack([tokens[0], tokens[1:].mean(axis=0)])).ravel())
+        class_token = tokens[0]
+        mean_patch = tokens[1:].mean(axis=0)
+        halves = unit_rows(np.stack([class_token, mean_patch]))
+        return unit_rows(halves.ravel())
 
 
 def _build(weights: Weights) -> "onnx.ModelProto":
@@ -51,14 +55,20 @@ def _build(weights: Weights) -> "onnx.ModelProto":
         attention_scale="layer_scale1.lambda1",
         mlp_scale="layer_scale2.lambda1",
     )
-    output = graph.norm(graph.layers(tokens, "encoder.layer", names), "layernorm")
+    tokens = graph.layers(tokens, "encoder.layer", names)
+    output = graph.norm(tokens, "layernorm")
     return graph.model(np.zeros((1, 3, SIDE, SIDE), np.float32), output)
 
 
 def _positions(trained: Floats) -> Floats:
-    """Resample the 37 x 37 position grid to ours with the publisher's bicubic kernel (a = -0.75, no antialiasing)."""
-    old, new = 37, SIDE // PATCH
-    distance = np.abs(((np.arange(new) + 0.5) * old / new - 0.5)[:, None] - np.arange(old))
+    """The position embeddings, resampled to our grid with the publisher's bicubic kernel (a = -0.75, no antialiasing).
+
+    The first row belongs to the class token, and stays as it is.
+    """
+    old = _TRAINED_GRID
+    new = SIDE // PATCH
+    centres = (np.arange(new) + 0.5) * old / new - 0.5
+    distance = np.abs(centres[:, None] - np.arange(old))
     near = (1.25 * distance - 2.25) * distance**2 + 1
     far = -0.75 * (distance - 1) * (distance - 2) ** 2
     kernel = np.select([distance <= 1, distance < 2], [near, far])

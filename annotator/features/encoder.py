@@ -35,8 +35,8 @@ class Encoder(ABC):
     @property
     def summary(self) -> str:
         """The description, and the download that it takes."""
-        download = f"a {self.download_megabytes} MB" if self.download_megabytes else "no"
-        return f"{self.description} It takes {download} download."
+        download = f"{self.download_megabytes} MB" if self.download_megabytes else "nothing"
+        return f"{self.description} It downloads {download}."
 
     def prepare(self) -> None:  # noqa: B027
         """Download and load what `encode` needs."""

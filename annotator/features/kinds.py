@@ -16,10 +16,15 @@ from annotator.features.encoder import Encoder
 from annotator.features.siglip import Siglip
 from annotator.features.vectors import Features
 
-ENCODERS: dict[str, Encoder] = {"dinov2": Dinov2(), "siglip": Siglip(), "blobs": Blobs()}
+ENCODERS: dict[str, Encoder] = {
+    "dinov2": Dinov2(),
+    "siglip": Siglip(),
+    "blobs": Blobs(),
+}
 
 
 def is_file(kind: str) -> bool:
+    """Whether this kind is a file of vectors, and not an encoder. One that is neither is refused."""
     if kind not in ENCODERS and not kind.lower().endswith(".npz"):
         raise AnnotatorError(f"There are no features called {kind!r}. Choose {', '.join(ENCODERS)} or an .npz file.")
     return kind not in ENCODERS
@@ -30,14 +35,16 @@ def read_vectors(path: Path) -> tuple[list[str], Floats]:
     advice = "Write it with numpy.savez(path, names=[text, ...], vectors=one_row_a_name)."
     try:
         with np.load(path) as archive:
-            names, vectors = archive["names"].astype(str), archive["vectors"].astype(np.float32)
+            names = archive["names"].astype(str)
+            vectors = archive["vectors"].astype(np.float32)
     except OSError as error:
         raise AnnotatorError(f"Cannot read {path}: {error.strerror or error}.") from error
     except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise AnnotatorError(f"{path} does not hold plain arrays called names and vectors. {advice}") from error
     if names.ndim != 1 or vectors.ndim != 2 or len(names) != len(vectors) or not vectors.size:
         raise AnnotatorError(f"{path} has names of shape {names.shape} and vectors of shape {vectors.shape}. {advice}")
-    if (broken := names[~np.isfinite(vectors).all(axis=1)]).size:
+    broken = names[~np.isfinite(vectors).all(axis=1)]
+    if broken.size:
         raise AnnotatorError(f"In {path}, the vector of {broken[0]} holds NaN or infinity.")
     return names.tolist(), vectors
 
@@ -48,9 +55,18 @@ def version_of(kind: str) -> str:
 
 
 def resolved(kinds: Iterable[str]) -> list[str]:
-    """Checked, each once, and with absolute paths, so that they can be stored."""
-    return list(dict.fromkeys(str(Path(kind).resolve()) if is_file(kind) else kind for kind in kinds))
+    """The kinds as they can be stored: checked, each once, and with absolute paths."""
+    absolute = [str(Path(kind).resolve()) if is_file(kind) else kind for kind in kinds]
+    return list(dict.fromkeys(absolute))
+
+
+def title_of(kind: str) -> str:
+    """What a menu calls a kind."""
+    return kind if is_file(kind) else ENCODERS[kind].title
 
 
 def features_of(kind: str, vectors: Floats, cache: FeatureCache, scope: str = "project") -> Features:
-    return Features(vectors, in_place=True) if is_file(kind) else ENCODERS[kind].features(vectors, cache, scope)
+    """The features of a whole collection, from its vectors of one kind. It may overwrite them."""
+    if is_file(kind):
+        return Features(vectors, in_place=True)
+    return ENCODERS[kind].features(vectors, cache, scope)

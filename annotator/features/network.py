@@ -4,6 +4,7 @@ import logging
 import tempfile
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,30 +23,45 @@ Weights = dict[str, NDArray[Any]]
 
 
 class DownloadError(AnnotatorError):
-    pass
+    """An encoder's files could not be fetched."""
 
 
-def download(repository: str, revision: str, file: str) -> Path:
-    from huggingface_hub import hf_hub_download
+@dataclass(frozen=True)
+class Source:
+    """A model on the Hugging Face hub, pinned to one revision."""
 
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    try:
-        return Path(hf_hub_download(repository, file, revision=revision))
-    except Exception as error:  # the client passes on the errors of its HTTP library, the hub and the disk
-        cause = str(error).strip().split("\n")[0].split(". ")[0].rstrip(".") or type(error).__name__
-        raise DownloadError(
-            f"Could not download the encoder {repository} from huggingface.co ({cause}). "
-            "Check the connection and the free disk space, then try again."
-        ) from error
+    repository: str
+    revision: str
+
+    def download(self, file: str) -> Path:
+        """The local copy of one of its files, fetched if need be."""
+        from huggingface_hub import hf_hub_download
+
+        logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+        try:
+            return Path(hf_hub_download(self.repository, file, revision=self.revision))
+        except Exception as error:  # the client passes on the errors of its HTTP library, the hub and the disk
+            raise DownloadError(
+                f"Could not download the encoder {self.repository} from huggingface.co ({_first_sentence(error)}). "
+                "Check the connection and the free disk space, then try again."
+            ) from error
+
+
+def _first_sentence(error: Exception) -> str:
+    first_line = str(error).strip().split("\n")[0]
+    return first_line.split(". ")[0].rstrip(".") or type(error).__name__
 
 
 class Network:
-    """Loaded on first use. Each call runs on one core, so that callers decode and encode many photos side by side."""
+    """A pretrained network, loaded on first use.
 
-    def __init__(
-        self, name: str, repository: str, revision: str, build: Callable[[Weights], "onnx.ModelProto"]
-    ) -> None:
-        self.name, self._source, self._build = name, (repository, revision), build
+    Each call runs on one core, so that callers decode and encode many photos side by side.
+    """
+
+    def __init__(self, name: str, source: Source, build: Callable[[Weights], "onnx.ModelProto"]) -> None:
+        self.name = name
+        self._source = source
+        self._build = build
         self._session: Any = None
         self._lock = threading.Lock()
 
@@ -72,7 +88,8 @@ class Network:
         from onnxruntime.quantization import quantize_dynamic
         from safetensors.numpy import load_file
 
-        model = self._build(load_file(download(*self._source, "model.safetensors")))
+        weights_file = self._source.download("model.safetensors")
+        model = self._build(load_file(weights_file))
         path.parent.mkdir(parents=True, exist_ok=True)
         logging.disable(logging.WARNING)  # the quantiser advises steps that this graph does not need
         try:
@@ -87,4 +104,5 @@ class Network:
 def pixels(image: Image.Image, side: int, mean: tuple[float, ...], deviation: tuple[float, ...]) -> Floats:
     """The whole photo squeezed to a square, (1, 3, side, side)."""
     values = np.asarray(image.resize((side, side), Image.Resampling.BICUBIC), np.float32) / 255
-    return ((values - mean) / deviation).astype(np.float32).transpose(2, 0, 1)[None]
+    standardised = ((values - mean) / deviation).astype(np.float32)
+    return standardised.transpose(2, 0, 1)[None]

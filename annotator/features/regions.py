@@ -1,5 +1,7 @@
 """Cut a photo into regions by normalised cuts, and describe each as Viitaniemi & Laaksonen (2005, 5.1) list."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from PIL import Image
 from scipy import linalg, ndimage
@@ -9,70 +11,100 @@ from skimage.segmentation import slic
 from annotator.arrays import Bools, Floats, Indices
 from annotator.features.region_layout import FEATURES, KEPT_REGIONS
 
-SIDE, SUPERPIXELS, CUT_REGIONS = 192, 160, 12
+SIDE = 192
+SUPERPIXELS = 160
+CUT_REGIONS = 12
 COLOUR_SCALE = 12.0  # the L*a*b* distance at which two neighbours stop feeling alike
 
 
+@dataclass(frozen=True)
+class Cut:
+    """A way to split a region's superpixels in two."""
+
+    cost: float
+    halves: tuple[Indices, Indices]
+
+
 def describe_regions(image: Image.Image) -> Floats:
-    """(KEPT_REGIONS, FEATURES), largest first. Rows beyond the last region are zero."""
+    """A row for each region, (KEPT_REGIONS, FEATURES), largest first. Rows beyond the last region are zero."""
     scale = SIDE / max(image.size)
     size = (max(16, round(image.width * scale)), max(16, round(image.height * scale)))
     rgb = np.asarray(image.resize(size, Image.Resampling.BICUBIC), np.float32) / 255
     lab = rgb2lab(rgb)
     regions = segment(lab)
     total = rgb.sum(axis=2, keepdims=True)
-    colours = (rgb, lab, np.dstack([rgb[..., :2] / (total + 1e-3), total]))
+    rgs = np.dstack([rgb[..., :2] / (total + 1e-3), total])
     texture = _texture(lab[..., 0])
     described = np.zeros((KEPT_REGIONS, FEATURES), np.float32)
     largest = np.argsort(-np.bincount(regions.ravel()), kind="stable")[:KEPT_REGIONS]
-    for row, mask in enumerate(regions == region for region in largest):
-        moments = [moment(space[mask], axis=0) for space in colours for moment in (np.mean, np.std)]
-        described[row] = np.concatenate([_geometry(mask), *moments, np.log1p(texture[mask].mean(axis=0))])
+    for row, region in enumerate(largest):
+        mask = regions == region
+        colour = []
+        for space in (rgb, lab, rgs):
+            colour += [space[mask].mean(axis=0), space[mask].std(axis=0)]
+        mean_texture = np.log1p(texture[mask].mean(axis=0))
+        described[row] = np.concatenate([_geometry(mask), *colour, mean_texture])
     return described
 
 
 def segment(lab: Floats) -> Indices:
     """A region number for each pixel. The cuts run on a graph of superpixels, far smaller than one of pixels."""
     # slic rescales its input to 0..1, so this is the usual compactness of 10 on L*a*b*.
-    pieces = slic(lab, SUPERPIXELS, compactness=10 / max(float(np.ptp(lab)), 1), convert2lab=False, start_label=0)
-    count = pieces.max() + 1
-    colour = np.stack([ndimage.mean(lab[..., channel], pieces, range(count)) for channel in range(3)], axis=1)
-    border = np.zeros((count, count))
-    for first, second in ((pieces[1:], pieces[:-1]), (pieces[:, 1:], pieces[:, :-1])):
-        np.add.at(border, (first[first != second], second[first != second]), 1)
-    distance = np.linalg.norm(colour[:, None] - colour, axis=2)
-    affinity = (border + border.T) * (np.exp(-((distance / COLOUR_SCALE) ** 2)) + 1e-3) + np.eye(count)
-
-    splits = [_best_cut(affinity, np.arange(count))]
-    while len(splits) < min(CUT_REGIONS, count):
-        _, *halves = splits.pop(min(range(len(splits)), key=lambda at: splits[at][0]))
-        splits += [_best_cut(affinity, half) for half in halves]
+    compactness = 10 / max(float(np.ptp(lab)), 1)
+    superpixels = slic(lab, SUPERPIXELS, compactness=compactness, convert2lab=False, start_label=0)
+    affinity = _affinity(lab, superpixels)
+    count = len(affinity)
+    cuts = [_best_cut(affinity, np.arange(count))]  # one for each region
+    while len(cuts) < min(CUT_REGIONS, count):
+        cheapest = int(np.argmin([cut.cost for cut in cuts]))
+        halves = cuts.pop(cheapest).halves
+        cuts += [_best_cut(affinity, half) for half in halves]
     region = np.empty(count, np.intp)
-    for number, (_, *halves) in enumerate(splits):
-        region[np.concatenate(halves)] = number
-    return region[pieces]
+    for number, cut in enumerate(cuts):
+        region[np.concatenate(cut.halves)] = number
+    return region[superpixels]
 
 
-def _best_cut(affinity: Floats, nodes: Indices) -> tuple[float, Indices, Indices]:
-    """Shi & Malik's normalised cut: the cheapest split along the second eigenvector, with its cost and its halves."""
+def _affinity(lab: Floats, superpixels: Indices) -> Floats:
+    """How strongly two superpixels belong together, by their shared border and their colours: a square matrix."""
+    count = superpixels.max() + 1
+    channels = [ndimage.mean(lab[..., channel], superpixels, range(count)) for channel in range(3)]
+    colour = np.stack(channels, axis=1)
+    border = np.zeros((count, count))
+    vertical_neighbours = (superpixels[1:], superpixels[:-1])
+    horizontal_neighbours = (superpixels[:, 1:], superpixels[:, :-1])
+    for first, second in (vertical_neighbours, horizontal_neighbours):
+        differ = first != second
+        np.add.at(border, (first[differ], second[differ]), 1)
+    distance = np.linalg.norm(colour[:, None] - colour, axis=2)
+    likeness = np.exp(-((distance / COLOUR_SCALE) ** 2)) + 1e-3
+    return (border + border.T) * likeness + np.eye(count)
+
+
+def _best_cut(affinity: Floats, nodes: Indices) -> Cut:
+    """Shi & Malik's normalised cut: the cheapest split along the second eigenvector."""
     if len(nodes) < 2:
-        return np.inf, nodes, nodes[:0]
+        return Cut(np.inf, (nodes, nodes[:0]))
     weights = affinity[np.ix_(nodes, nodes)]
     degree = weights.sum(axis=1)
-    _, vector = linalg.eigh(weights / np.sqrt(np.outer(degree, degree)), subset_by_index=[len(nodes) - 2] * 2)
+    normalised = weights / np.sqrt(np.outer(degree, degree))
+    second_largest = len(nodes) - 2
+    _, vector = linalg.eigh(normalised, subset_by_index=[second_largest, second_largest])
     order = np.argsort(vector[:, 0] / np.sqrt(degree))
     volume = degree[order].cumsum()[:-1]
-    cut = volume - weights[np.ix_(order, order)].cumsum(axis=0).cumsum(axis=1).diagonal()[:-1]
+    within = weights[np.ix_(order, order)].cumsum(axis=0).cumsum(axis=1).diagonal()[:-1]
+    cut = volume - within
     cost = cut / volume + cut / (degree.sum() - volume)
     at = int(cost.argmin()) + 1
     # Dividing by the size lets a large region split before a speck does.
-    return float(cost.min()) / len(nodes), nodes[order[:at]], nodes[order[at:]]
+    return Cut(float(cost.min()) / len(nodes), (nodes[order[:at]], nodes[order[at:]]))
 
 
 def _geometry(mask: Bools) -> list[float]:
     """Area, position, and three shape descriptors: compactness, moment of inertia, and how it fills its box."""
     rows, columns = np.nonzero(mask)
-    area, outline = len(rows), np.count_nonzero(mask & ~ndimage.binary_erosion(mask))
+    area = len(rows)
+    outline = np.count_nonzero(mask & ~ndimage.binary_erosion(mask))
     return [
         np.sqrt(area / mask.size),
         columns.mean() / mask.shape[1],
@@ -84,12 +116,12 @@ def _geometry(mask: Bools) -> list[float]:
 
 
 def _texture(lightness: Floats) -> Floats:
-    """(height, width, 16): edge energy in 4 directions at 3 scales, and 4 differences of Gaussians."""
+    """Edge energy in 4 directions at 3 scales, and 4 differences of Gaussians: (height, width, 16)."""
     blurred = [lightness, *(ndimage.gaussian_filter(lightness, sigma) for sigma in (1, 2, 4, 8))]
     angles = np.arange(4) * np.pi / 4
-    edges = [
-        2**level * (np.cos(angle) * across + np.sin(angle) * down)
-        for level, (down, across) in enumerate(map(np.gradient, blurred[:3]))
-        for angle in angles
-    ]
-    return np.abs(np.dstack([*edges, *np.diff(blurred, axis=0)]))
+    edges = []
+    for level, picture in enumerate(blurred[:3]):
+        down, across = np.gradient(picture)
+        edges += [2**level * (np.cos(angle) * across + np.sin(angle) * down) for angle in angles]
+    spots = np.diff(blurred, axis=0)
+    return np.abs(np.dstack([*edges, *spots]))

@@ -14,7 +14,7 @@ from annotator.arrays import Floats, unit_rows
 from annotator.errors import AnnotatorError
 from annotator.features.cache import FeatureCache
 from annotator.features.encoder import Encoder
-from annotator.features.network import Network, Weights, download, pixels
+from annotator.features.network import Network, Source, Weights, pixels
 from annotator.features.vectors import Features, TextFeatures
 
 if TYPE_CHECKING:
@@ -22,8 +22,10 @@ if TYPE_CHECKING:
 
     from annotator.features.transformer import Graph
 
-SIDE, TOKENS, END_TOKEN = 224, 64, 1
-_SOURCE = ("google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed")
+SIDE = 224
+TOKENS = 64
+END_TOKEN = 1
+_SOURCE = Source("google/siglip-base-patch16-224", revision="7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed")
 
 
 class Siglip(Encoder):
@@ -34,20 +36,23 @@ class Siglip(Encoder):
     reads_text = True
 
     def __init__(self) -> None:
-        self._photos = Network(self.version, *_SOURCE, _build_photo_side)
-        self._texts = Network(f"{self.version}-text", *_SOURCE, _build_text_side)
+        self._photos = Network(self.version, _SOURCE, _build_photo_side)
+        self._texts = Network(f"{self.version}-text", _SOURCE, _build_text_side)
 
     def prepare(self) -> None:
         self._photos.load()
         self.encode_text("")  # so that the first keyword waits for no download
 
     def encode(self, image: Image.Image) -> Floats:
-        return unit_rows(self._photos(pixels(image, SIDE, mean=(0.5,), deviation=(0.5,)))[0])
+        values = pixels(image, SIDE, mean=(0.5,), deviation=(0.5,))
+        return unit_rows(self._photos(values)[0])
 
     def encode_text(self, text: str) -> Floats:
-        """The model was trained on texts padded to 64 tokens, and reads the last of them."""
+        """The text's unit vector. The model was trained on texts padded to 64 tokens, and reads the last."""
         words = self._tokenizer.encode(text).ids[:-1][: TOKENS - 1]
-        return unit_rows(self._texts(np.array([*words, *[END_TOKEN] * (TOKENS - len(words))], np.int64))[0])
+        padded = np.full(TOKENS, END_TOKEN, np.int64)
+        padded[: len(words)] = words
+        return unit_rows(self._texts(padded)[0])
 
     def features(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
         known = cache.read(self._texts.name)
@@ -67,14 +72,21 @@ class Siglip(Encoder):
     def _tokenizer(self) -> Any:
         from tokenizers import Tokenizer
 
-        return Tokenizer.from_file(str(download(*_SOURCE, "tokenizer.json"))).compile()
+        return Tokenizer.from_file(str(_SOURCE.download("tokenizer.json"))).compile()
 
 
 def _tower(graph: "Graph", tokens: str, side: str) -> str:
+    """The layers of one side, "vision_model" or "text_model", on top of its position embeddings."""
     from annotator.features.transformer import LayerNames
 
-    query, key, value, output = (f"self_attn.{part}_proj" for part in ("q", "k", "v", "out"))
-    names = LayerNames("layer_norm1", query, key, value, output, "layer_norm2")
+    names = LayerNames(
+        attention_norm="layer_norm1",
+        query="self_attn.q_proj",
+        key="self_attn.k_proj",
+        value="self_attn.v_proj",
+        attention_output="self_attn.out_proj",
+        mlp_norm="layer_norm2",
+    )
     placed = graph.op("Add", tokens, graph.weights[f"{side}.embeddings.position_embedding.weight"])
     return graph.layers(placed, f"{side}.encoder.layers", names)
 
@@ -90,12 +102,14 @@ def _build_photo_side(weights: Weights) -> "onnx.ModelProto":
     patches = graph.patches("input", "vision_model.embeddings.patch_embedding")
     tokens = graph.norm(_tower(graph, patches, "vision_model"), "vision_model.post_layernorm")
     # One learned query gathers the patches.
-    query = graph.op(
-        "Identity", weights[f"{head}.probe"][0] @ weights[f"{head}.q.weight"].T + weights[f"{head}.q.bias"]
-    )
-    gathered = graph.attend(query, graph.linear(tokens, f"{head}.k"), graph.linear(tokens, f"{head}.v"))
+    probe = weights[f"{head}.probe"][0] @ weights[f"{head}.q.weight"].T + weights[f"{head}.q.bias"]
+    query = graph.op("Identity", probe)
+    key = graph.linear(tokens, f"{head}.k")
+    value = graph.linear(tokens, f"{head}.v")
+    gathered = graph.attend(query, key, value)
     pooled = graph.linear(gathered, f"{head}.attention.out_proj")
-    output = graph.op("Add", pooled, graph.mlp(graph.norm(pooled, f"{head}.layernorm"), f"{head}.mlp"))
+    normed = graph.norm(pooled, f"{head}.layernorm")
+    output = graph.op("Add", pooled, graph.mlp(normed, f"{head}.mlp"))
     return graph.model(np.zeros((1, 3, SIDE, SIDE), np.float32), output)
 
 

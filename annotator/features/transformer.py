@@ -24,29 +24,38 @@ class LayerNames(NamedTuple):
 
 
 class Graph:
-    """Each method adds nodes and returns the name of their output. Values are (tokens, width): one input at a time,
-    because int8 scales are shared within a batch and a photo's vector must not depend on its neighbours."""
+    """An ONNX graph under construction. Each method adds nodes and returns the name of their output.
+
+    Values are (tokens, width): one input at a time, because int8 scales are shared within a batch and a photo's vector
+    must not depend on its neighbours.
+    """
 
     def __init__(self, weights: Mapping[str, NDArray[Any]], heads: int, gelu: str, has_outliers: bool = False) -> None:
-        self.weights, self.heads, self.gelu, self.has_outliers = weights, heads, gelu, has_outliers
+        self.weights = weights
+        self.heads = heads
+        self.gelu = gelu
+        self.has_outliers = has_outliers
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
         self._names = (f"v{number}" for number in itertools.count())
 
     def op(self, kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        self._nodes.append(helper.make_node(kind, names, [output := next(self._names)], name=output, **attributes))
+        output = next(self._names)
+        self._nodes.append(helper.make_node(kind, names, [output], name=output, **attributes))
         return output
 
     def linear(self, x: str, name: str) -> str:
-        return self.op("Add", self.op("MatMul", x, self.weights[f"{name}.weight"].T), self.weights[f"{name}.bias"])
+        product = self.op("MatMul", x, self.weights[f"{name}.weight"].T)
+        return self.op("Add", product, self.weights[f"{name}.bias"])
 
     def norm(self, x: str, name: str) -> str:
-        scale, shift = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+        scale = self.weights[f"{name}.weight"]
+        shift = self.weights[f"{name}.bias"]
         return self.op("LayerNormalization", x, scale, shift, epsilon=1e-6)
 
     def patches(self, pixels: str, name: str) -> str:
-        """(1, 3, side, side) -> (patches, width)."""
+        """A token for each patch of the photo, (1, 3, side, side) -> (patches, width)."""
         kernel = self.weights[f"{name}.weight"]
         grid = self.op("Conv", pixels, kernel, self.weights[f"{name}.bias"], strides=kernel.shape[2:])
         return self.op("Transpose", self.op("Reshape", grid, np.array([len(kernel), -1])))
@@ -56,7 +65,8 @@ class Graph:
             return self.op("Transpose", self.op("Reshape", x, np.array([0, self.heads, -1])), perm=order)
 
         scores = self.op("MatMul", by_head(query, [1, 0, 2]), by_head(key, [1, 2, 0]))
-        attention = self.op("Softmax", self.op("Mul", scores, np.array(64**-0.5, np.float32)))  # heads are 64 wide
+        scaled = self.op("Mul", scores, np.array(64**-0.5, np.float32))  # heads are 64 wide
+        attention = self.op("Softmax", scaled)
         mixed = self.op("MatMul", attention, by_head(value, [1, 0, 2]))
         return self.op("Reshape", self.op("Transpose", mixed, perm=[1, 0, 2]), np.array([0, -1]))
 
@@ -70,11 +80,16 @@ class Graph:
         return self.op("Add", self.op("Mul", product, peak), self.weights[f"{name}.fc2.bias"])
 
     def layers(self, x: str, prefix: str, names: LayerNames, count: int = 12) -> str:
-        for at in (f"{prefix}.{number}." for number in range(count)):
-            normed = self.norm(x, at + names.attention_norm)
-            mixed = self.attend(*(self.linear(normed, at + name) for name in (names.query, names.key, names.value)))
-            x = self._residual(x, self.linear(mixed, at + names.attention_output), at, names.attention_scale)
-            x = self._residual(x, self.mlp(self.norm(x, at + names.mlp_norm), at + "mlp"), at, names.mlp_scale)
+        for number in range(count):
+            layer = f"{prefix}.{number}."
+            normed = self.norm(x, layer + names.attention_norm)
+            query = self.linear(normed, layer + names.query)
+            key = self.linear(normed, layer + names.key)
+            value = self.linear(normed, layer + names.value)
+            attended = self.linear(self.attend(query, key, value), layer + names.attention_output)
+            x = self._residual(x, attended, layer, names.attention_scale)
+            normed = self.norm(x, layer + names.mlp_norm)
+            x = self._residual(x, self.mlp(normed, layer + "mlp"), layer, names.mlp_scale)
         return x
 
     def model(self, example: NDArray[Any], output: str) -> onnx.ModelProto:
@@ -84,9 +99,12 @@ class Graph:
         graph = helper.make_graph(self._nodes, "encoder", [source], [result], self._constants)
         return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
 
-    def _residual(self, x: str, branch: str, at: str, scale: str | None) -> str:
-        return self.op("Add", x, self.op("Mul", branch, self.weights[at + scale]) if scale else branch)
+    def _residual(self, x: str, branch: str, layer: str, scale: str | None) -> str:
+        if scale:
+            branch = self.op("Mul", branch, self.weights[layer + scale])
+        return self.op("Add", x, branch)
 
     def _constant(self, value: NDArray[Any]) -> str:
-        self._constants.append(numpy_helper.from_array(value, name := next(self._names)))
+        name = next(self._names)
+        self._constants.append(numpy_helper.from_array(value, name))
         return name

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from annotator.arrays import Floats, Indices, at_most, unit_rows
+from annotator.arrays import Floats, Indices, at_most, fixed_rng, unit_rows
 from annotator.errors import AnnotatorError
 
 SHARPNESS = 20.0
@@ -15,6 +15,8 @@ SAMPLE_SIZE = 2000
 
 
 class Segments(NamedTuple):
+    """The parts of the photos, as PicSOM's maps see them."""
+
     values: Floats
     """(n_segments, n_features)"""
     owners: Indices
@@ -45,11 +47,11 @@ class Features:
         return len(self.vectors)
 
     def sample(self) -> Indices:
-        """Always the same photos, enough to stand for the collection."""
-        return at_most(SAMPLE_SIZE, np.arange(len(self)), np.random.default_rng(0))
+        """Enough photos to stand for the collection, always the same ones."""
+        return at_most(SAMPLE_SIZE, np.arange(len(self)), fixed_rng())
 
     def cosines(self, photos: Indices, others: Indices) -> Floats:
-        """(n_photos, n_others)."""
+        """How alike the photos are, (n_photos, n_others)."""
         return self.vectors[photos] @ self.vectors[others].T
 
     def log_likelihood(self, photos: Indices, given: Indices) -> Floats:
@@ -57,13 +59,14 @@ class Features:
         return (SHARPNESS * self.vectors[photos]) @ self.vectors[given].T
 
     def segments(self) -> Segments:
-        """An embedding has no regions: the photo is its one segment, and each map sees a tenth of the columns."""
+        """The photos' parts. An embedding has no regions: the photo is its one segment, and each map sees a tenth."""
         columns = np.arange(self.vectors.shape[1])
-        return Segments(self.vectors, np.arange(len(self)), np.array_split(columns, max(1, min(10, len(columns) // 4))))
+        maps = max(1, min(10, len(columns) // 4))
+        return Segments(self.vectors, np.arange(len(self)), np.array_split(columns, maps))
 
 
 class TextFeatures(Features):
-    """Of an encoder that puts photos and texts in one space. `embed` gives a unit row for each text."""
+    """Embeddings in a space that photos share with texts. `embed` gives a unit row for each text."""
 
     def __init__(self, vectors: ArrayLike, embed: Callable[[Sequence[str]], Floats]) -> None:
         super().__init__(vectors, in_place=True)
@@ -74,7 +77,7 @@ class TextFeatures(Features):
         return self
 
     def text_cosines(self, photos: Indices | slice, texts: Floats) -> Floats:
-        """With the vectors as they were before centring, (n_photos, n_texts)."""
+        """How well each text fits each photo, by its vector before centring, (n_photos, n_texts)."""
         return self.vectors[photos] @ texts.T * self._lengths[photos] + texts @ self._mean
 
 
@@ -82,16 +85,19 @@ class BlobFeatures(Features):
     """How often each blob occurs in each photo, (n_photos, n_blobs). `smoothing` is the paper's beta."""
 
     def __init__(self, counts: Floats, regions: Segments | None = None) -> None:
-        self.counts, self._regions = counts.astype(np.float32), regions
+        self.counts = counts.astype(np.float32)
+        self._regions = regions
         self.smoothing = 0.8
         self._background = self._shares(self.counts)
-        rarity = np.log((len(counts) + 1) / ((counts > 0).sum(axis=0) + 1))
+        photos_with_blob = (counts > 0).sum(axis=0)
+        rarity = np.log((len(counts) + 1) / (photos_with_blob + 1))
         self.vectors = unit_rows(counts * rarity).astype(np.float32)
 
     def smoothed(self, smoothing: float, background: Indices) -> Self:
         """A copy with another beta, and the background of these photos in place of the whole collection's."""
         other = copy.copy(self)
-        other.smoothing, other._background = smoothing, self._shares(self.counts[background])
+        other.smoothing = smoothing
+        other._background = self._shares(self.counts[background])
         return other
 
     def log_likelihood(self, photos: Indices, given: Indices) -> Floats:

@@ -25,7 +25,7 @@ warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
 
 class UnreadablePhoto(AnnotatorError):
-    """The message is the reason alone; whoever lists it adds the path."""
+    """A file that cannot be shown as a photo. The message is the reason alone; whoever lists it adds the path."""
 
 
 def content_id(path: Path) -> str:
@@ -40,9 +40,9 @@ def opened(path: Path) -> Iterator[Image.Image]:
     with explained():
         if path.stat().st_size == 0:
             raise UnreadablePhoto("The file is empty.")
-        with (
-            raw.preview(path) if extension(path.name) in RAW_EXTENSIONS else Image.open(path, formats=_FORMATS) as image
-        ):
+        is_raw = extension(path.name) in RAW_EXTENSIONS
+        image = raw.preview(path) if is_raw else Image.open(path, formats=_FORMATS)
+        with image:
             yield image
 
 
@@ -52,7 +52,9 @@ def decode(path: Path, longest_side: int | None = None) -> Image.Image:
         if longest_side:
             # JPEG decodes at 1/2, 1/4 or 1/8 of its size in a fraction of the time.
             scale = longest_side / max(image.size)
-            image.draft(None, (max(1, int(image.width * scale)), max(1, int(image.height * scale))))
+            width = max(1, int(image.width * scale))
+            height = max(1, int(image.height * scale))
+            image.draft(None, (width, height))
         image.load()
         profile = image.info.get("icc_profile")
         picture = _eight_bit(ImageOps.exif_transpose(image))
@@ -70,7 +72,8 @@ def as_jpeg(path: Path, longest_side: int) -> bytes:
 def _eight_bit(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I") or image.mode == "F":
         white = 1 if image.mode == "F" else 65535
-        return Image.fromarray(np.clip(np.asarray(image, np.float32) * (255 / white) + 0.5, 0, 255).astype(np.uint8))
+        levels = np.asarray(image, np.float32) * (255 / white) + 0.5
+        return Image.fromarray(np.clip(levels, 0, 255).astype(np.uint8))
     if image.has_transparency_data:
         return image.convert("RGBA")
     return image if image.mode in ("RGB", "L", "CMYK") else image.convert("RGB")
@@ -90,6 +93,7 @@ def _srgb_on_white(image: Image.Image, profile: bytes | None) -> Image.Image:
 
 @contextlib.contextmanager
 def explained() -> Iterator[None]:
+    """Turn whatever goes wrong with a photo's file into an UnreadablePhoto that says why."""
     try:
         yield
     except AnnotatorError as error:

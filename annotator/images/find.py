@@ -1,6 +1,7 @@
 """Find the photo files under a folder."""
 
 import os
+from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,7 @@ _HOUSEKEEPING = frozenset({"@eaDir", "#recycle", "$RECYCLE.BIN", "__MACOSX", "Sy
 
 
 class Stamp(NamedTuple):
-    """Changes when a file does, and costs no read."""
+    """A file's size and time of change, which tell without a read whether it is still the same."""
 
     size: int
     modified: int
@@ -22,7 +23,7 @@ class Stamp(NamedTuple):
 
 @dataclass
 class Listing:
-    """Both by path from the folder, with `/`."""
+    """A folder's photo files and what could not be read, both by path from the folder, with `/`."""
 
     files: dict[str, Stamp] = field(default_factory=dict)
     problems: dict[str, str] = field(default_factory=dict)
@@ -37,39 +38,51 @@ def stem(path: str) -> str:
 
 
 def find_photos(folder: Path) -> Listing:
-    """Sub-folders and links are followed, each real folder once. Hidden files and thumbnail stores are left out,
-    and so is a RAW file beside its JPEG: the two are one photo."""
+    """The photo files under a folder. Sub-folders and links are followed, each real folder once.
+
+    Hidden files and thumbnail stores are left out, and so is a RAW file beside its JPEG: the two are one photo.
+    """
     if not folder.is_dir():
         raise AnnotatorError(f"Cannot find the folder {folder}. If it is on another drive, connect that drive.")
-    listing, seen, waiting = Listing(), set(), [""]
+    listing = Listing()
+    seen = set()
+    waiting = deque([""])
     while waiting:
         prefix = waiting.pop()
-        if (real := (folder / prefix).resolve()) in seen:
+        real = (folder / prefix).resolve()
+        if real in seen:
             continue
         seen.add(real)
-        try:
-            entries = sorted(os.scandir(folder / prefix), key=lambda entry: entry.name)
-        except OSError as error:
-            listing.problems[_printable(prefix or ".")] = f"The folder cannot be read: {error.strerror}."
-            continue
-        for entry in entries:
-            if entry.name.startswith(".") or entry.name in _HOUSEKEEPING:
-                continue
+        for entry in _visible_entries(folder, prefix, listing):
             path = prefix + entry.name
             try:
-                if entry.is_dir():
-                    # Links wait until last, so that a folder is known by its real path.
-                    waiting.insert(0 if entry.is_symlink() else len(waiting), path + "/")
+                if entry.is_dir() and entry.is_symlink():
+                    waiting.appendleft(path + "/")  # links wait until last, so that a folder is known by its real path
+                elif entry.is_dir():
+                    waiting.append(path + "/")
                 elif extension(entry.name) in EXTENSIONS:
                     _add(listing, path, entry)
             except OSError as error:
                 listing.problems[_printable(path)] = f"The file cannot be read: {error.strerror}."
-    developed = {stem(path).casefold() for path in listing.files if extension(path) in _FROM_CAMERAS}
-    for path in [
-        path for path in listing.files if extension(path) in RAW_EXTENSIONS and stem(path).casefold() in developed
-    ]:
-        del listing.files[path]
+    _drop_developed_raws(listing)
     return listing
+
+
+def _visible_entries(folder: Path, prefix: str, listing: Listing) -> list[os.DirEntry[str]]:
+    """The entries of one sub-folder by name. One that cannot be read becomes a problem in the listing."""
+    try:
+        entries = sorted(os.scandir(folder / prefix), key=lambda entry: entry.name)
+    except OSError as error:
+        listing.problems[_printable(prefix or ".")] = f"The folder cannot be read: {error.strerror}."
+        return []
+    return [entry for entry in entries if not entry.name.startswith(".") and entry.name not in _HOUSEKEEPING]
+
+
+def _drop_developed_raws(listing: Listing) -> None:
+    developed = {stem(path).casefold() for path in listing.files if extension(path) in _FROM_CAMERAS}
+    for path in list(listing.files):
+        if extension(path) in RAW_EXTENSIONS and stem(path).casefold() in developed:
+            del listing.files[path]
 
 
 def _add(listing: Listing, path: str, entry: os.DirEntry[str]) -> None:

@@ -11,12 +11,14 @@ _ORIENTATION_OF_FLIP = {3: 3, 5: 8, 6: 6}
 
 
 def preview(path: Path) -> Image.Image:
+    """The embedded preview, with the camera's orientation in its EXIF data."""
     try:
         import rawpy
     except ImportError as error:
         raise AnnotatorError('Camera RAW needs an extra: run pip install ".[raw]" in the checkout.') from error
     with rawpy.imread(str(path)) as raw:
-        data, flip = raw.extract_thumb().data, raw.sizes.flip
+        data = raw.extract_thumb().data
+        flip = raw.sizes.flip
     image = Image.open(io.BytesIO(data), formats=["JPEG"]) if isinstance(data, bytes) else Image.fromarray(data)
     image.getexif().setdefault(ExifTags.Base.Orientation, _ORIENTATION_OF_FLIP.get(flip, 1))
     return image

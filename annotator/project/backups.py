@@ -13,32 +13,39 @@ from annotator.project.database import ProjectError
 from annotator.project.schema import MIGRATIONS
 from annotator.wording import counted
 
-KEPT, RENEWED_AFTER_SECONDS = 3, 24 * 3600
-_NAMED = 20
+KEPT = 3
+RENEWED_AFTER_SECONDS = 24 * 3600
+_MOST_PHOTOS_NAMED = 20
 
 
 class Backups:
+    """The copies of one project file, in a folder beside it."""
+
     def __init__(self, path: Path) -> None:
-        self._path, self._folder = path, path.parent / "backups"
+        self._path = path
+        self._folder = path.parent / "backups"
 
     def kept(self) -> list[Path]:
-        """Newest first. Each is named by the second that it was begun."""
+        """The copies, newest first. Each is named by the second that it was begun."""
         return sorted(self._folder.glob("[0-9]" * 10 + ".sqlite"), reverse=True)
 
     def are_needed(self) -> bool:
-        """With no backup, a missing or empty file is a new project."""
-        is_new = not self.kept() and not (self._path.exists() and self._path.stat().st_size)
-        return not is_new and not is_sound(self._path)
+        """Whether the project file must be restored. With no backup, a missing or empty file is a new project."""
+        has_content = self._path.exists() and self._path.stat().st_size > 0
+        if not has_content and not self.kept():
+            return False
+        return not is_sound(self._path)
 
     def roll(self) -> None:
         """Begin a new copy of a sound project file, unless a recent one is up to date."""
-        kept, now = self.kept(), int(time.time())
+        kept = self.kept()
+        now = int(time.time())
         latest = int(kept[0].stem) if kept else 0
-        if now - latest < RENEWED_AFTER_SECONDS and self.follow() and is_sound(kept[0]):
+        is_recent = now - latest < RENEWED_AFTER_SECONDS
+        if is_recent and self.follow() and is_sound(kept[0]):
             return
-        with contextlib.suppress(
-            sqlite3.Error, OSError, AnnotatorError
-        ):  # a read-only or full disk must not keep the project shut
+        # A read-only or full disk must not keep the project shut.
+        with contextlib.suppress(sqlite3.Error, OSError, AnnotatorError):
             self._folder.mkdir(exist_ok=True)
             _copy(self._path, self._folder / f"{max(now, latest + 1)}.sqlite")
             for old in kept[KEPT - 1 :]:
@@ -46,7 +53,8 @@ class Backups:
 
     def follow(self) -> bool:
         """Add the project's new rows to the newest copy. After a failure, the next call catches up."""
-        if not (kept := self.kept()):
+        kept = self.kept()
+        if not kept:
             return False
         with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(kept[0])) as copy, copy:
             copy.execute("ATTACH ? AS project", [str(self._path)])
@@ -60,14 +68,14 @@ class Backups:
     def restore(self) -> str:
         """Put the newest sound copy in the project file's place, and say what that has cost."""
         kept = self.kept()
-        if not (copy := next(filter(is_sound, kept), None)):
+        copy = next(filter(is_sound, kept), None)
+        if not copy:
             raise ProjectError(
                 f"{self._path} is damaged, and {self._folder} has no sound backup of it. Put a copy of your own in "
                 f"its place, or move {self._path.parent} away and import your latest export."
             )
-        [(action, at)] = _ask(copy, "SELECT coalesce(max(id), 0), max(at) FROM actions")
-        later = "SELECT DISTINCT last_path FROM labels JOIN photos ON photo = photos.id WHERE action > ?"
-        lost = sorted({path for file in (self._path, *kept) for (path,) in _ask(file, later, action)})
+        [(last_action, last_time)] = _ask(copy, "SELECT coalesce(max(id), 0), max(at) FROM actions")
+        lost = _photos_answered_after(last_action, [self._path, *kept])
         aside = self._path.with_suffix(f".damaged-{int(time.time())}.sqlite")
         try:
             if self._path.exists():
@@ -78,15 +86,17 @@ class Backups:
             raise ProjectError(
                 f"{self._path} is damaged, and {copy} could not be put in its place: {error}."
             ) from error
-        return (
-            f"{self._path} was damaged or gone, and has been restored from its backup. "
-            + _what_is_missing(time.ctime(at or int(copy.stem)), lost)
-            + (f" The damaged file is kept as {aside.name}." if aside.exists() else "")
-        )
+        sentences = [
+            f"{self._path} was damaged or gone, and has been restored from its backup.",
+            _what_is_missing(time.ctime(last_time or int(copy.stem)), lost),
+        ]
+        if aside.exists():
+            sentences.append(f"The damaged file is kept as {aside.name}.")
+        return " ".join(sentences)
 
 
 def is_sound(file: Path) -> bool:
-    """An empty file is not. A file that is merely locked or out of reach raises no alarm here."""
+    """Whether this is an undamaged project file. An empty one is not; a locked or unreachable one raises no alarm."""
     if not file.exists():
         return False
     try:
@@ -102,30 +112,46 @@ def is_sound(file: Path) -> bool:
         return False
 
 
+def _photos_answered_after(action: int, files: list[Path]) -> list[str]:
+    """The paths of the photos that have a later answer in any of these files."""
+    later = "SELECT DISTINCT last_path FROM labels JOIN photos ON photo = photos.id WHERE action > ?"
+    paths: set[str] = set()
+    for file in files:
+        paths.update(path for (path,) in _ask(file, later, action))
+    return sorted(paths)
+
+
 def _what_is_missing(latest: str, lost: list[str]) -> str:
     if not lost:
         return f"That holds every label up to {latest}; a later one, if there was any, is missing."
-    names = ", ".join(lost[:_NAMED]) + (", …" if lost[_NAMED:] else "")
+    names = ", ".join(lost[:_MOST_PHOTOS_NAMED])
+    if len(lost) > _MOST_PHOTOS_NAMED:
+        names += ", …"
     return f"What was saved after {latest} is missing: the answers for {counted(len(lost), 'photo')} ({names})."
 
 
 def _shares_its_past(copy: sqlite3.Connection) -> bool:
-    """Not so after a migration, or where somebody has put another file in the project's place."""
-    ours, theirs = (copy.execute(f"PRAGMA {name}.user_version").fetchone() for name in ("main", "project"))
+    """Whether the copy is an earlier state of the project file: not after a migration, or if the file was swapped."""
+    ours = copy.execute("PRAGMA main.user_version").fetchone()
+    theirs = copy.execute("PRAGMA project.user_version").fetchone()
     latest = "SELECT id, uid FROM main.actions ORDER BY id DESC LIMIT 1"
     foreign = f"SELECT 1 FROM ({latest}) AS ours WHERE uid IS NOT (SELECT uid FROM project.actions WHERE id = ours.id)"
     return ours == theirs and not copy.execute(foreign).fetchone()
 
 
 def _add_new_rows(copy: sqlite3.Connection) -> None:
-    """The history only grows. What is changed in place is about files, and the next indexing finds that again."""
+    """Append the rows that the copy lacks.
+
+    The history only grows. What is changed in place is about files, and the next indexing finds that again.
+    """
     copy.execute(
         "REPLACE INTO photos SELECT * FROM project.photos WHERE id IN "  # a photo that was edited has a new file row
         "(SELECT photo FROM project.files WHERE rowid > (SELECT max(rowid) FROM main.files))"
     )
     tables = copy.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
     for (table,) in tables.fetchall():
-        columns = ", ".join(["rowid", *(column[1] for column in copy.execute(f"PRAGMA main.table_info({table})"))])
+        names = [name for _, name, *_ in copy.execute(f"PRAGMA main.table_info({table})")]
+        columns = ", ".join(["rowid", *names])
         copy.execute(
             f"REPLACE INTO {table} ({columns}) SELECT {columns} FROM project.{table} "
             f"WHERE rowid > (SELECT coalesce(max(rowid), 0) FROM main.{table})"
@@ -133,7 +159,7 @@ def _add_new_rows(copy: sqlite3.Connection) -> None:
 
 
 def _copy(source: Path, target: Path) -> None:
-    """Whole or not at all, also while another process writes."""
+    """Copy a database whole or not at all, also while another process writes."""
     with (
         atomically(target) as draft,
         contextlib.closing(sqlite3.connect(source)) as original,
@@ -143,7 +169,7 @@ def _copy(source: Path, target: Path) -> None:
 
 
 def _ask(file: Path, question: str, *values: object) -> list[Any]:
-    """As much as a damaged file can tell."""
+    """The rows of a query, or none if the file is gone or too damaged to tell."""
     if file.exists():
         with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(file)) as connection:
             return connection.execute(question, values).fetchall()

@@ -8,7 +8,7 @@ from annotator.project.database import Database
 
 
 class File(NamedTuple):
-    """A readable file has `content`; any other has a `problem`."""
+    """A file in the folder. A readable one has `content`; any other has a `problem`."""
 
     path: str
     size: int
@@ -18,6 +18,8 @@ class File(NamedTuple):
 
 
 class Photo(NamedTuple):
+    """A photo with the path of its first file or, if it is missing, of the last that it had."""
+
     id: int
     content: str
     path: str
@@ -25,6 +27,8 @@ class Photo(NamedTuple):
 
 
 class Counts(NamedTuple):
+    """How many photos are present, how many further files they have, and how many photos are missing."""
+
     photos: int
     duplicates: int
     missing: int
@@ -34,11 +38,13 @@ _READABLE = "files.photo = photos.id AND files.problem IS NULL"
 
 
 class Catalogue:
+    """The project's photos and their files."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def photos(self) -> list[Photo]:
-        """Missing ones too, in the order that they were found."""
+        """All photos, missing ones too, in the order that they were found."""
         rows = self._database.query(
             f"SELECT id, content, coalesce(min(path), last_path), count(path) > 0 "
             f"FROM photos LEFT JOIN files ON {_READABLE} GROUP BY id"
@@ -50,19 +56,21 @@ class Catalogue:
 
     def path(self, photo: int) -> str | None:
         """The first readable file of a photo."""
-        return self._database.query("SELECT min(path) FROM files WHERE photo = ? AND problem IS NULL", photo)[0][0]
+        [(path,)] = self._database.query("SELECT min(path) FROM files WHERE photo = ? AND problem IS NULL", photo)
+        return path
 
     def paths(self, missing_too: bool = True) -> dict[str, int]:
         """The photo behind each path, and behind the last path of each missing one."""
         gone = f"SELECT last_path, id FROM photos WHERE NOT EXISTS (SELECT 1 FROM files WHERE {_READABLE})"
         here = "SELECT path, photo FROM files WHERE problem IS NULL"
-        return dict((self._database.query(gone) if missing_too else []) + self._database.query(here))
+        missing = self._database.query(gone) if missing_too else []
+        return dict(missing + self._database.query(here))
 
     def files(self) -> dict[str, File]:
         rows = self._database.query(
             "SELECT path, size, modified, content, problem FROM files LEFT JOIN photos ON photo = id"
         )
-        return {row[0]: File(*row) for row in rows}
+        return {file.path: file for file in map(File._make, rows)}
 
     def unreadable(self) -> dict[str, str]:
         return dict(self._database.query("SELECT path, problem FROM files WHERE problem IS NOT NULL ORDER BY path"))
@@ -82,7 +90,7 @@ class Catalogue:
         return Counts(present, files - present, known - present)
 
     def remove(self, paths: Iterable[str]) -> None:
-        """The files are gone. Their photos stay, with their labels, until they are back."""
+        """Forget files that are gone. Their photos stay, with their labels, until they are back."""
         with self._database.transaction() as connection:
             for path in paths:
                 connection.execute(
@@ -91,7 +99,7 @@ class Catalogue:
                 connection.execute("DELETE FROM files WHERE path = ?", (path,))
 
     def stand_in(self, path: str, other: str) -> None:
-        """From now on `other` is the file of this path's photo."""
+        """Make `other` the file of this path's photo."""
         self._database.query("UPDATE files SET path = ?, modified = 0 WHERE path = ?", other, path)
 
     def record(self, files: Iterable[File]) -> list[tuple[int, int]]:
@@ -104,7 +112,8 @@ class Catalogue:
                 before = _photo_at(connection, file.path)
                 connection.execute("DELETE FROM files WHERE path = ?", (file.path,))
                 photo, is_new = _photo_for(connection, file, before) if file.content else (before, False)
-                connection.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", (*file[:3], photo, file.problem))
+                row = (file.path, file.size, file.modified, photo, file.problem)
+                connection.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", row)
                 if is_new and before and photo:
                     forks.append((before, photo))
         return forks
@@ -116,9 +125,11 @@ def _photo_at(connection: sqlite3.Connection, path: str) -> int | None:
 
 
 def _photo_for(connection: sqlite3.Connection, file: File, before: int | None) -> tuple[int | None, bool]:
+    """The photo that a readable file holds, and whether it is a new one. `before` is the photo that its path had."""
     if same := connection.execute("SELECT id FROM photos WHERE content = ?", (file.content,)).fetchone():
         return same[0], False
     if before and not connection.execute("SELECT 1 FROM files WHERE photo = ?", (before,)).fetchone():
         connection.execute("UPDATE photos SET content = ? WHERE id = ?", (file.content, before))  # edited in place
         return before, False
-    return connection.execute("INSERT INTO photos VALUES (NULL, ?, ?)", (file.content, file.path)).lastrowid, True
+    inserted = connection.execute("INSERT INTO photos VALUES (NULL, ?, ?)", (file.content, file.path))
+    return inserted.lastrowid, True

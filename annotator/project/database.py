@@ -33,7 +33,8 @@ class Database:
     """One connection, shared by threads. It keeps SQLite's rollback journal, which also works on network drives."""
 
     def __init__(self, path: Path, after_commit: Callable[[], object]) -> None:
-        self.path, self._after_commit = path, after_commit
+        self.path = path
+        self._after_commit = after_commit
         self.lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         try:
@@ -53,7 +54,7 @@ class Database:
 
     @contextlib.contextmanager
     def transaction(self, write: bool = True) -> Iterator[sqlite3.Connection]:
-        """All or nothing, and on disk when it ends. An inner one joins the outer one."""
+        """A transaction: all or nothing, and on disk when it ends. An inner one joins the outer one."""
         with self._connected() as connection:
             if connection.in_transaction:
                 yield connection
@@ -82,15 +83,25 @@ class Database:
 
     @contextlib.contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
-        """After a fault the next call connects anew: a drive that has come back does not know the old connection."""
+        """The connection, for one thread at a time.
+
+        After a fault the next call connects anew: a drive that has come back does not know the old connection.
+        """
         with self.lock:
             try:
                 self._connection = self._connection or self._connect()
                 yield self._connection
             except sqlite3.Error as error:
-                self._connection, code = None, "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-                cause = _CAUSES.get(code, str(error)) if self.path.parent.exists() else _GONE
-                raise ProjectError(f"Cannot use the project file {self.path}: {cause}.") from error
+                self._connection = None
+                raise ProjectError(f"Cannot use the project file {self.path}: {self._cause(error)}.") from error
+
+    def _cause(self, error: sqlite3.Error) -> str:
+        """What went wrong and the way out, in a user's words."""
+        if not self.path.parent.exists():
+            return _GONE
+        code = getattr(error, "sqlite_errorname", "")
+        primary_code = "_".join(code.split("_")[:2])  # SQLITE_IOERR_WRITE is an SQLITE_IOERR
+        return _CAUSES.get(primary_code, str(error))
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self.path, timeout=60, isolation_level=None, check_same_thread=False)

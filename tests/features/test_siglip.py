@@ -7,11 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from annotator import Project
-from annotator.features.kinds import ENCODERS
-from annotator.features.network import DownloadError
 from annotator.locations import SAMPLE_DATA
 from annotator.workflow.indexing.scan import without_features
-from tests.conftest import SAMPLE_PHOTOS, missing
+from tests.conftest import SAMPLE_PHOTOS
+from tests.features.preparing import prepared
 from tests.features.test_encoders import cosines
 from tests.support.driving import Labeller, Server, eventually
 from tests.support.helpers import REFERENCE
@@ -19,12 +18,7 @@ from tests.support.helpers import REFERENCE
 
 @pytest.fixture(autouse=True, scope="module")
 def siglip():
-    try:
-        ENCODERS["siglip"].prepare()
-    except DownloadError as error:
-        status = getattr(getattr(error.__cause__, "response", None), "status_code", None)
-        pytest.skip("the hub refuses the model") if status in (401, 403, 404) else missing("a connection to the hub")
-    return ENCODERS["siglip"]
+    return prepared("siglip")
 
 
 def test_photos_agree_with_independently_computed_vectors(shared):

@@ -9,11 +9,13 @@ from typing import Any, TypeVar
 from annotator.errors import AnnotatorError
 
 Result = TypeVar("Result")
-_CALLS_PER_TASK, _TASKS_PER_THREAD, _PATIENCE_SECONDS = 8, 4, 10
+_CALLS_PER_TASK = 8
+_TASKS_PER_THREAD = 4
+_PATIENCE_SECONDS = 10
 
 
 def on_cluster(scheduler: str, folder: Path, calls: Iterable[Callable[[], Result]]) -> Generator[Result, None, None]:
-    """In any order. Dask gives a lost worker's tasks to the others."""
+    """The calls' results, in any order. Dask gives a lost worker's tasks to the others."""
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError as error:
@@ -26,7 +28,8 @@ def on_cluster(scheduler: str, folder: Path, calls: Iterable[Callable[[], Result
         ) from error
     with client:
         _check_workers(client, folder)
-        waiting, running = iter(calls), as_completed(loop=client.loop)
+        waiting = iter(calls)
+        running = as_completed(loop=client.loop)
 
         def submit() -> None:
             if task := list(islice(waiting, _CALLS_PER_TASK)):

@@ -1,12 +1,12 @@
 """A project's indexed photos at one moment: the bridge between photo ids and the rows of arrays."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
-from annotator.arrays import Indices, indices
+from annotator.arrays import Bools, Floats, Indices, indices
 from annotator.features.cache import FeatureCache
 from annotator.features.kinds import features_of, version_of
 from annotator.features.vectors import Features, join
@@ -14,27 +14,30 @@ from annotator.project import Project
 
 
 class Collection:
-    """Missing photos are in it too: their labels still teach. They are only never shown."""
+    """The photos that have features of every kind, each with a row. It never changes, so threads share it.
+
+    Missing photos are in it too: their labels still teach. They are only never shown.
+    """
 
     def __init__(self, project: Project, kinds: Sequence[str]) -> None:
-        cache, known = FeatureCache(project.cache), project.catalogue.photos()
-        tables = [cache.table(version_of(kind), [photo.content for photo in known]) for kind in kinds]
-        indexed = np.all([found for _, found in tables], axis=0)
+        cache = FeatureCache(project.cache)
+        known = project.catalogue.photos()
+        contents = [photo.content for photo in known]
+        tables = {}
+        indexed = np.ones(len(known), dtype=bool)
+        for kind in kinds:
+            tables[kind], found = cache.table(version_of(kind), contents)
+            indexed &= found
         photos = list(compress(known, indexed.tolist()))
         self.kinds = list(kinds)
         self.ids = indices(photo.id for photo in photos)
         self.paths = [photo.path for photo in photos]
         self.row = {photo.id: row for row, photo in enumerate(photos)}
         self.present: Indices = np.flatnonzero([photo.present for photo in photos])
-        parts = [
-            features_of(kind, table if indexed.all() else table[indexed], cache)
-            for kind, (table, _) in zip(kinds, tables, strict=True)
-            if photos
-        ]
-        self.features = join(parts) if parts else Features(np.zeros((0, 1)))
+        self.features = _joined_features(tables, indexed, cache)
 
     def rows(self, photos: Iterable[int]) -> Indices:
-        """Of those that are indexed."""
+        """The rows of these photos. One that is not indexed is left out."""
         return indices(self.row[photo] for photo in photos if photo in self.row)
 
     def photos(self, rows: Indices) -> list[int]:
@@ -42,7 +45,7 @@ class Collection:
 
     @cached_property
     def by_path(self) -> Indices:
-        """The photos that are present."""
+        """The rows of the photos that are present, in the order of their paths."""
         return indices(sorted(self.present.tolist(), key=self.paths.__getitem__))
 
     def in_folder(self, folder: str) -> Indices:
@@ -50,5 +53,22 @@ class Collection:
         return indices(row for row in self.present if self.paths[row].startswith(prefix))
 
     def folders(self) -> list[str]:
-        deepest = {self.paths[row].rpartition("/")[0] for row in self.present} - {""}
-        return sorted({path.rsplit("/", up)[0] for path in deepest for up in range(path.count("/") + 1)})
+        """Every sub-folder with a photo somewhere under it."""
+        deepest = {self.paths[row].rpartition("/")[0] for row in self.present}
+        folders = set()
+        for folder in deepest:
+            while folder:
+                folders.add(folder)
+                folder = folder.rpartition("/")[0]
+        return sorted(folders)
+
+
+def _joined_features(tables: Mapping[str, Floats], indexed: Bools, cache: FeatureCache) -> Features:
+    """The features of the indexed rows of each kind's table."""
+    if not indexed.any():
+        return Features(np.zeros((0, 1)))
+    parts = []
+    for kind, table in tables.items():
+        vectors = table if indexed.all() else table[indexed]  # a large table is not copied without need
+        parts.append(features_of(kind, vectors, cache))
+    return join(parts)

@@ -22,6 +22,8 @@ _SAVE_EVERY_SECONDS = 1.0
 
 
 class Examined(NamedTuple):
+    """What reading a file gave: its content id and its vectors by kind, or a problem."""
+
     path: str
     content: str | None
     problem: str | None
@@ -29,6 +31,7 @@ class Examined(NamedTuple):
 
 
 def examine(folder: Path, path: str, content: str | None, kinds: Sequence[str]) -> Examined:
+    """Decode one file and encode it with each of these kinds."""
     try:
         image = decode(folder / path, PHOTO_SIDE)
         content = content or content_id(folder / path)
@@ -54,25 +57,32 @@ def examine_all(
         return [kind for kind in kinds if content not in cached[kind]]
 
     calls = (partial(examine, folder, path, content, lacking(content)) for path, content in files.items())
-    needed = [ENCODERS[kind] for kind in {kind for content in files.values() for kind in lacking(content)}]
+    needed_kinds = set()
+    for content in files.values():
+        needed_kinds.update(lacking(content))
+    needed = [ENCODERS[kind] for kind in needed_kinds]
     results = on_cluster(scheduler, folder, calls) if scheduler else _on_every_core(needed, calls)
     report(0, len(files))
-    batch, saved_at = [], time.monotonic()
+    batch = []
+    saved_at = time.monotonic()
     try:
         for done, result in enumerate(results, 1):
             batch.append(result)
             if done == len(files) or time.monotonic() - saved_at > _SAVE_EVERY_SECONDS:
-                for kind in kinds:
-                    vectors = {
-                        item.content: item.vectors[kind] for item in batch if item.content and kind in item.vectors
-                    }
-                    cache.write(ENCODERS[kind].version, vectors)
+                _save(batch, kinds, cache)
                 yield batch
-                batch, saved_at = [], time.monotonic()
+                batch = []
+                saved_at = time.monotonic()
                 report(done, len(files))
     finally:
         with warnings.catch_warnings(action="ignore"):  # joblib remarks on the tasks that an interruption drops
             results.close()
+
+
+def _save(batch: list[Examined], kinds: Sequence[str], cache: FeatureCache) -> None:
+    for kind in kinds:
+        vectors = {file.content: file.vectors[kind] for file in batch if file.content and kind in file.vectors}
+        cache.write(ENCODERS[kind].version, vectors)
 
 
 def _on_every_core(encoders: list[Encoder], calls: Iterable[Callable[[], Examined]]) -> Generator[Examined, None, None]:
@@ -84,7 +94,7 @@ def _on_every_core(encoders: list[Encoder], calls: Iterable[Callable[[], Examine
 
 
 def known_content(path: Path) -> str | None:
-    """None for a file that cannot be read: `examine` then says why."""
+    """The file's content id, or None for one that cannot be read: `examine` then says why."""
     with contextlib.suppress(UnreadablePhoto):
         return content_id(path)
     return None
