@@ -4,7 +4,7 @@ from pathlib import Path
 import streamlit as st
 
 from annotator.evaluation.simulation import Protocol
-from annotator.features.kinds import ENCODERS
+from annotator.features.kinds import ENCODERS, title_of
 from annotator.locations import SAMPLE_DATA
 from annotator.models import MODELS
 from annotator.models.thresholds import THRESHOLDS
@@ -28,7 +28,7 @@ def ask() -> experiments.Experiment | None:
         if source == FOLDER:
             typed = st.text_input("Folder", placeholder="With photos and a reference.csv, or with Mulan ARFF files")
         offered = dict.fromkeys([*ENCODERS, *project.settings.read().features])
-        features = st.multiselect("Features", offered, placeholder="The data set's default")
+        features = st.multiselect("Features", offered, format_func=title_of, placeholder="The data set's default")
         models = st.multiselect("Models", MODELS, ["clmfl"])
         strategies = st.multiselect("Strategies", STRATEGIES, ["diverse", "random"], help="One learning curve each.")
     with right:
