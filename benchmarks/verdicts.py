@@ -10,7 +10,7 @@ import numpy as np
 
 from annotator import MODELS, STRATEGIES, Dataset, Protocol, annotate, load_dataset
 from annotator.evaluation import live
-from annotator.evaluation.live import Effort, Labelled, Point, Scorer
+from annotator.evaluation.live import Labelled, Point, Scorer, TrainingLabels
 from annotator.evaluation.simulation import labelled_by_round
 
 
@@ -28,17 +28,17 @@ def trials(
         protocol = Protocol(initial=0, batch=10, rounds=held_out // 10)
         own = Dataset(data.features, data.labels, data.keywords, pool, held)
         *_, picks = labelled_by_round(own, STRATEGIES[strategy], protocol, rng)
-        effort = Effort(
+        training = TrainingLabels(
             known(picks[:0]), known(picks), {number: 10 * number for number in range(1, protocol.rounds + 1)}
         )
         score = Scorer(lambda train, photos: annotate(MODELS[model](data.features).fit(*train), photos))
         if with_reference:
             yield [
-                *live.quality_by_round(score, effort, known(held), "selected"),
-                *live.random_by_round(score, effort, known(pool), known(held)),
+                *live.quality_by_round(score, training, known(held), live.Series.SELECTED),
+                *live.random_by_round(score, training, known(pool), known(held)),
             ]
         else:
-            yield list(live.against_checks(score, effort, known(held)))
+            yield list(live.against_checks(score, training, known(held)))
 
 
 def share_called_different(
@@ -46,7 +46,10 @@ def share_called_different(
 ) -> float:
     margin = live.REFERENCE_MARGIN if with_reference else live.CHECK_MARGIN
     curves = trials(data, strategy, held_out, runs, with_reference, model)
-    return sum(live.verdict(points, "selected", margin).kind != "same" for points in curves) / runs
+    return (
+        sum(live.verdict(points, live.Series.SELECTED, margin).kind != live.VerdictKind.SAME for points in curves)
+        / runs
+    )
 
 
 def main(folder: str, runs: str = "100") -> None:

@@ -3,20 +3,49 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 
 from annotator.arrays import Bools, Floats, Indices
 from annotator.evaluation.retrieval import Quality, quality
 
-RANDOM_SEEDS, CHECK_SPLITS, MIN_CHECKS = 10, 20, 60
-MAX_POINTS, MAX_COMPARED_POINTS = 24, 6
+RANDOM_SEEDS = 10
+CHECK_SPLITS = 20
+MIN_CHECKS = 60
+MAX_POINTS = 24
+MAX_COMPARED_POINTS = 6
 # A lead counts when it is this many standard deviations of the repeats. docs/method.md says how each was set.
-REFERENCE_MARGIN, CHECK_MARGIN = 2.4, 1.5
+REFERENCE_MARGIN = 2.4
+CHECK_MARGIN = 1.5
+
+
+class Series(StrEnum):
+    """Whose labels a learning curve was trained on."""
+
+    YOURS = "yours"
+    """The person's own labels."""
+    PICKS = "picks"
+    """The same photos, with the reference's answers."""
+    SELECTED = "selected"
+    """The person's own labels, scored on a third of the check photos."""
+    RANDOM = "random"
+    """As many photos, drawn at random."""
+
+
+class VerdictKind(StrEnum):
+    """How the selected photos compare with random ones."""
+
+    EARLY = "early"
+    BETTER = "better"
+    SAME = "same"
+    WORSE = "worse"
 
 
 class Labelled(NamedTuple):
+    """Photos (n_photos,) with their labels (n_photos, n_keywords)."""
+
     photos: Indices
     labels: Bools
 
@@ -28,7 +57,7 @@ class Labelled(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Effort:
+class TrainingLabels:
     """What the person has labelled. `given` (imports, the gallery) goes to both sides and counts for neither."""
 
     given: Labelled
@@ -37,10 +66,15 @@ class Effort:
     round_ends: dict[int, int]
     """How many of `selected` there were after each finished round."""
 
+    def first(self, count: int) -> Labelled:
+        """The given labels and the first `count` selected ones."""
+        return self.given.plus(self.selected.take(slice(count)))
+
 
 class Point(NamedTuple):
-    series: str
-    """yours, picks (the same photos with the reference's answers), selected or random."""
+    """One series' quality after one round."""
+
+    series: Series
     round: int
     labels: int
     repeats: Floats
@@ -48,7 +82,9 @@ class Point(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    kind: Literal["early", "better", "same", "worse"]
+    """The outcome of the comparison with random selection."""
+
+    kind: VerdictKind
     lead: float = 0.0
     """In F1, as a mean over the curve."""
 
@@ -68,57 +104,87 @@ class Scorer:
         return self._known[digest]
 
 
-def quality_by_round(score: Scorer, effort: Effort, test: Labelled, series: str = "yours") -> Iterator[Point]:
-    for number, count in _thinned(effort.round_ends, MAX_POINTS):
-        train = effort.given.plus(effort.selected.take(slice(count)))
-        yield Point(series, number, count, np.array([score(train, test)]))
+def quality_by_round(
+    score: Scorer, training: TrainingLabels, test: Labelled, series: Series = Series.YOURS
+) -> Iterator[Point]:
+    """The learning curve of the person's labels."""
+    for number, count in _thinned(training.round_ends, MAX_POINTS):
+        result = score(training.first(count), test)
+        yield Point(series, number, count, np.array([result]))
 
 
-def random_by_round(score: Scorer, effort: Effort, pool: Labelled, test: Labelled) -> Iterator[Point]:
-    """As many photos as the person labelled, drawn at random from a pool whose answers are known."""
-    orders = [np.random.default_rng(seed).permutation(len(pool.photos)) for seed in range(RANDOM_SEEDS)]
-    for number, count in _thinned(effort.round_ends, MAX_POINTS):
+def random_by_round(score: Scorer, training: TrainingLabels, pool: Labelled, test: Labelled) -> Iterator[Point]:
+    """The learning curve of as many photos, drawn at random from a pool whose answers are known."""
+    orders = _shuffles(pool, RANDOM_SEEDS)
+    for number, count in _thinned(training.round_ends, MAX_POINTS):
         if count <= len(pool.photos):
-            repeats = [score(effort.given.plus(pool.take(order[:count])), test) for order in orders]
-            yield Point("random", number, count, np.array(repeats))
+            draws = [pool.take(order[:count]) for order in orders]
+            repeats = [score(training.given.plus(draw), test) for draw in draws]
+            yield Point(Series.RANDOM, number, count, np.array(repeats))
 
 
-def against_checks(score: Scorer, effort: Effort, checks: Labelled) -> Iterator[Point]:
-    """Check photos are a random sample, so a third of them can test and the rest can stand for random selection."""
-    orders = [np.random.default_rng(seed).permutation(len(checks.photos)) for seed in range(CHECK_SPLITS)]
+def against_checks(score: Scorer, training: TrainingLabels, checks: Labelled) -> Iterator[Point]:
+    """The curves of selected and of random photos, where there is no reference.
+
+    Check photos are a random sample, so a third of them can test and the rest can stand for random selection.
+    """
     third = len(checks.photos) // 3
-    spare, ends = len(checks.photos) - third, {}
-    for number, count in effort.round_ends.items() if third else ():
-        ends[number] = min(count, spare)
-        if count >= spare:
-            break
+    if not third:
+        return
+    orders = _shuffles(checks, CHECK_SPLITS)
+    ends = _capped(training.round_ends, len(checks.photos) - third)
     for number, count in _thinned(ends, MAX_COMPARED_POINTS):
-        selected = effort.given.plus(effort.selected.take(slice(count)))
-        ours, theirs = [], []
+        selected = training.first(count)
+        of_selected = []
+        of_random = []
         for order in orders:
-            test, rest = checks.take(order[:third]), checks.take(order[third : third + count])
-            ours.append(score(selected, test))
-            theirs.append(score(effort.given.plus(rest), test))
-        yield Point("selected", number, count, np.array(ours))
-        yield Point("random", number, count, np.array(theirs))
+            test = checks.take(order[:third])
+            drawn = checks.take(order[third : third + count])
+            of_selected.append(score(selected, test))
+            of_random.append(score(training.given.plus(drawn), test))
+        yield Point(Series.SELECTED, number, count, np.array(of_selected))
+        yield Point(Series.RANDOM, number, count, np.array(of_random))
 
 
-def verdict(points: list[Point], series: str, margin: float) -> Verdict:
+def verdict(points: list[Point], series: Series, margin: float) -> Verdict:
     """Whether `series` differs from random selection by more than the repeats do among themselves."""
-    f1 = {(point.series, point.round): point.repeats[:, Quality._fields.index("f1")] for point in points}
-    leads = [f1[series, number] - values for (name, number), values in f1.items() if name == "random"]
+    ours = _f1_by_round(points, series)
+    baseline = _f1_by_round(points, Series.RANDOM)
+    leads = [ours[number] - f1 for number, f1 in baseline.items()]
     if len(leads) < 2:
-        return Verdict("early")
+        return Verdict(VerdictKind.EARLY)
     by_repeat = np.mean(leads, axis=0)
     lead = float(by_repeat.mean())
     if abs(lead) <= margin * by_repeat.std(ddof=1):
-        return Verdict("same", lead)
-    return Verdict("better" if lead > 0 else "worse", lead)
+        return Verdict(VerdictKind.SAME, lead)
+    return Verdict(VerdictKind.BETTER if lead > 0 else VerdictKind.WORSE, lead)
+
+
+def _f1_by_round(points: list[Point], series: Series) -> dict[int, Floats]:
+    """One series' F1 in each repeat, (n_repeats,), by round."""
+    column = Quality._fields.index("f1")
+    return {point.round: point.repeats[:, column] for point in points if point.series == series}
+
+
+def _shuffles(labelled: Labelled, count: int) -> list[Indices]:
+    """Random orders of the rows, from the seeds 0 to count - 1."""
+    return [np.random.default_rng(seed).permutation(len(labelled.photos)) for seed in range(count)]
+
+
+def _capped(ends: dict[int, int], most: int) -> dict[int, int]:
+    """The ends of the rounds up to the first that reaches `most` labels, which is cut there."""
+    capped = {}
+    for number, count in ends.items():
+        capped[number] = min(count, most)
+        if count >= most:
+            break
+    return capped
 
 
 def _thinned(ends: dict[int, int], most: int) -> list[tuple[int, int]]:
     """The last round, and others at a stride that doubles, so that earlier points stay where they were."""
-    rounds, stride = list(ends.items()), 1
+    rounds = list(ends.items())
+    stride = 1
     while len(rounds) > most * stride:
         stride *= 2
     return rounds[:-1:stride] + rounds[-1:]

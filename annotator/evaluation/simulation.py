@@ -9,7 +9,7 @@ import numpy as np
 from annotator.arrays import Indices
 from annotator.errors import AnnotatorError, member
 from annotator.evaluation.dataset import Dataset
-from annotator.evaluation.effort import keystrokes, typing_costs
+from annotator.evaluation.keystrokes import keystrokes, typing_costs
 from annotator.evaluation.retrieval import quality
 from annotator.models import MODELS
 from annotator.models.language import CLMFL

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from annotator import Features, Protocol, annotate, load_dataset, simulate
-from annotator.evaluation.effort import keystrokes, typing_costs
+from annotator.evaluation.keystrokes import keystrokes, typing_costs
 from annotator.evaluation.outlook import outlook
 from annotator.evaluation.retrieval import quality
 from annotator.models.coherence import given_ticks

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from annotator.errors import AnnotatorError
-from annotator.evaluation.effort import SUGGESTIONS, TRUSTED_SHARE
+from annotator.evaluation.keystrokes import SUGGESTIONS, TRUSTED_SHARE
 from annotator.models.coherence import given_ticks
 from annotator.models.thresholds import confident
 from annotator.project.ledger import Ledger

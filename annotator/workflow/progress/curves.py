@@ -7,7 +7,7 @@ import numpy as np
 
 from annotator.arrays import Bools, Indices, keyword_matrix
 from annotator.evaluation import live
-from annotator.evaluation.live import Effort, Labelled, Point, Scorer, Verdict
+from annotator.evaluation.live import Labelled, Point, Scorer, TrainingLabels, Verdict
 from annotator.evaluation.retrieval import Quality
 from annotator.models import MODELS
 from annotator.models.thresholds import annotate
@@ -24,7 +24,7 @@ class Curves:
     """With a reference: yours, picks and random. Without: yours, scored on all the check photos."""
     comparison: list[Point] = field(default_factory=list)
     """Without a reference: selected and random, scored on a third of the check photos."""
-    verdict: Verdict = field(default_factory=lambda: Verdict("early"))
+    verdict: Verdict = field(default_factory=lambda: Verdict(live.VerdictKind.EARLY))
     test_photos: int = 0
     test_keywords: int = 0
 
@@ -85,27 +85,31 @@ class CurveMaker:
         selected = sorted(round_of.keys() - {*given, *ledger.checks}, key=lambda photo: (round_of[photo], photo))
         rounds = [round_of[photo] for photo in selected]
         ends = {number: int(np.searchsorted(rounds, number, "right")) for number in sorted(finished & set(rounds))}
-        effort = Effort(self._labelled(given, ledger.labels), self._labelled(selected, ledger.labels), ends)
+        training = TrainingLabels(self._labelled(given, ledger.labels), self._labelled(selected, ledger.labels), ends)
         if not ledger.test_photos:
-            return self._by_checks(effort, self._labelled(checks, ledger.labels))
+            return self._by_checks(training, self._labelled(checks, ledger.labels))
         test = self._labelled(sorted(ledger.test_photos), reference)
         pool = self._labelled(sorted(reference.keys() - ledger.test_photos - set(given)), reference)
-        picks = replace(effort, selected=self._labelled(selected, ledger.labels | reference))
+        picks = replace(training, selected=self._labelled(selected, ledger.labels | reference))
         points = [
-            *live.quality_by_round(self._score, effort, test),
-            *live.quality_by_round(self._score, picks, test, "picks"),
-            *live.random_by_round(self._score, effort, pool, test),
+            *live.quality_by_round(self._score, training, test),
+            *live.quality_by_round(self._score, picks, test, live.Series.PICKS),
+            *live.random_by_round(self._score, training, pool, test),
         ]
-        return Curves(True, points, [], live.verdict(points, "picks", live.REFERENCE_MARGIN), *_size(test))
+        return Curves(True, points, [], live.verdict(points, live.Series.PICKS, live.REFERENCE_MARGIN), *_size(test))
 
-    def _by_checks(self, effort: Effort, checks: Labelled) -> Curves:
+    def _by_checks(self, training: TrainingLabels, checks: Labelled) -> Curves:
         if not checks.labels.any():
             return Curves(False, test_photos=len(checks.photos))
-        comparison = list(live.against_checks(self._score, effort, checks))
+        comparison = list(live.against_checks(self._score, training, checks))
         enough = len(checks.photos) >= live.MIN_CHECKS
-        verdict = live.verdict(comparison, "selected", live.CHECK_MARGIN) if enough else Verdict("early")
+        verdict = (
+            live.verdict(comparison, live.Series.SELECTED, live.CHECK_MARGIN)
+            if enough
+            else Verdict(live.VerdictKind.EARLY)
+        )
         return Curves(
-            False, list(live.quality_by_round(self._score, effort, checks)), comparison, verdict, *_size(checks)
+            False, list(live.quality_by_round(self._score, training, checks)), comparison, verdict, *_size(checks)
         )
 
     def _labelled(self, photos: Iterable[int], labels: Mapping[int, frozenset[str]]) -> Labelled:
