@@ -66,6 +66,8 @@ def component(name: str, **data: Any) -> None:
         name,
         html=(STATIC / name / f"{name}.html").read_text(encoding="utf-8"),
         css="".join((STATIC / f"{part}.css").read_text(encoding="utf-8") for part in ("shared/base", f"{name}/{name}")),
-        js=f"export default (await import(location.origin + '/annotator/static/{name}/{name}.js')).mount;",
+        # Streamlit takes a single line with a slash in it for the path of a file.
+        js=f"const module = await import(location.origin + '/annotator/static/{name}/{name}.js');\n"
+        "export default module.mount;",
     )
     mount(key=name, data=data)
