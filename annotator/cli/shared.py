@@ -16,9 +16,9 @@ class RegistryChoice(click.Choice[str]):
     The module is imported only to parse a value or to show the help, so that `annotator --help` stays quick.
     """
 
-    def __init__(self, registry: str) -> None:
+    def __init__(self, registry: str, case_sensitive: bool = True) -> None:
         self._registry = registry
-        self.case_sensitive = True
+        self.case_sensitive = case_sensitive
 
     @property
     def choices(self) -> tuple[str, ...]:  # type: ignore[override]

@@ -3,15 +3,31 @@
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, assert_never
 
 import click
 
 from annotator.cli.photos import follow_files, open_for_indexing
-from annotator.cli.shared import folder_argument, json_option, progress_bar, project_option, show, warn
+from annotator.cli.shared import (
+    RegistryChoice,
+    RegistryOption,
+    folder_argument,
+    json_option,
+    progress_bar,
+    project_option,
+    show,
+    warn,
+)
 from annotator.errors import AnnotatorError
 from annotator.locations import default_project
+from annotator.workflow.transfer.options import Role, SidecarName
 
+if TYPE_CHECKING:
+    from annotator.workflow.transfer.export_formats.base import TableFormat
+    from annotator.workflow.transfer.exporting import Outcome, ProjectKeywords
+    from annotator.workflow.transfer.importing import Plan
+
+_FORMATS = "annotator.workflow.transfer.export_formats:FORMATS"
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 
 
@@ -21,14 +37,14 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would ch
 @click.option(
     "--as",
     "role",
-    type=click.Choice(["labels", "reference", "vocabulary"]),
+    type=click.Choice([role.value for role in Role]),
     default="labels",
     help="What the keywords are.",
 )
 @click.option(
     "--from",
     "source",
-    type=click.Choice(["metadata", "captions", "folders"]),
+    type=RegistryChoice("annotator.workflow.transfer.file_import:CHANNELS"),
     default="metadata",
     help="With no FILE: the photos and their sidecars, .txt files, or folder names.",
 )
@@ -38,7 +54,9 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would ch
     metavar="CHARACTER",
     help="Between keywords in a cell: ; , | or a space.",
 )
-@click.option("--encoding", help="Of a text file that is neither Unicode nor Windows-1252, such as cp1251.")
+@click.option(
+    "--encoding", help="Of a text file or captions that are neither Unicode nor Windows-1252, such as cp1251."
+)
 @click.option("--undo", is_flag=True, help="Take back the latest import.")
 @dry_run_option
 @project_option
@@ -52,7 +70,8 @@ def import_labels(
     dry_run: bool,
     directory: Path | None,
     as_json: bool,
-    **hints: Any,
+    separator: str | None,
+    encoding: str | None,
 ) -> None:
     """Read labels, a reference or a keyword list from FILE, or with no FILE from the photos themselves.
 
@@ -60,10 +79,12 @@ def import_labels(
     """
     from annotator.formats.reading import load
     from annotator.project import Project
+    from annotator.project.kinds import Channel
     from annotator.workflow.indexing import scan
     from annotator.workflow.people import owner_name
     from annotator.workflow.transfer import importing
-    from annotator.workflow.transfer.file_import import plan_library
+    from annotator.workflow.transfer.file_import import plan_photo_files
+    from annotator.workflow.transfer.photo_files import PhotoFiles
 
     if undo:
         with Project(folder, directory) as project:
@@ -76,18 +97,26 @@ def import_labels(
     with open_for_indexing(folder, directory) as project:
         with progress_bar("Finding photos") as report:
             scan.index(project, [], report)
+        ledger = project.history.ledger()
         with progress_bar("Reading") as report:
             if file and data is not None:
-                plan = importing.plan_file(project, file.name, data, role, **hints)
+                plan = importing.plan_file(project, ledger, file.name, data, Role(role), separator, encoding)
             else:
-                plan = plan_library(project, source, role, file, report)
+                files = PhotoFiles.of(project, file, encoding)
+                plan = plan_photo_files(project, ledger, files, Channel(source), Role(role), report)
         if not dry_run:
             importing.apply(project, plan, owner_name())
-    for line in [*plan.problems, *(f"Row {row['row']}, {row['image']}: {row['reason']}." for row in plan.unmatched)]:
-        warn(line)
-    if data is None and not (plan.entries or plan.meanings or plan.unchanged or plan.from_model):
+    _warn_about(plan)
+    if data is None and not (plan.has_changes or plan.unchanged or plan.from_model):
         warn(f"There are no keywords in {plan.origin}. --from chooses between metadata, captions and folders.")
     show(plan.summary(), as_json, f"{'Would import' if dry_run else 'Imported'} {plan.sentence()}")
+
+
+def _warn_about(plan: "Plan") -> None:
+    for line in [*plan.encoding_notices("with --encoding"), *plan.problems]:
+        warn(line)
+    for row in plan.unmatched:
+        warn(f"Row {row['row']}, {row['image']}: {row['reason']}.")
 
 
 @click.command()
@@ -95,11 +124,13 @@ def import_labels(
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice(
-        ["csv", "jsonl", "huggingface", "label-studio", "xmp", "embedded", "captions"], case_sensitive=False
-    ),
+    type=RegistryChoice(_FORMATS, case_sensitive=False),
     default="csv",
-    help="embedded makes copies of JPEG files with the keywords inside.",
+    metavar="FORMAT",
+    cls=RegistryOption,
+    registry=_FORMATS,
+    describe=lambda export_format: f"{export_format.title}.",
+    help="One of these (csv is the default).",
 )
 @click.option(
     "--output", "destination", type=click.Path(), help="A table's file, or the folder for sidecars, captions or copies."
@@ -109,7 +140,9 @@ def import_labels(
     "--min-probability", type=click.FloatRange(0, 1), help="With --auto: only keywords this sure, such as 0.9."
 )
 @click.option(
-    "--sidecar-name", type=click.Choice(["full", "stem"]), help="name.ext.xmp, or name.xmp as Lightroom wants it."
+    "--sidecar-name",
+    type=click.Choice([name.value for name in SidecarName]),
+    help="name.ext.xmp, or name.xmp as Lightroom wants it.",
 )
 @dry_run_option
 @project_option
@@ -130,40 +163,60 @@ def export(
     from annotator.workflow.learning import predictions
     from annotator.workflow.people import owner_name
     from annotator.workflow.transfer import exporting
-    from annotator.workflow.transfer.file_export import FileExport, Outcome, export_files
+    from annotator.workflow.transfer.export_formats import FORMATS
+    from annotator.workflow.transfer.export_formats.base import PhotoFileFormat, TableFormat
+    from annotator.workflow.transfer.file_export import FileExport, export_files
     from annotator.workflow.workspace import caught_up
 
-    output = Path(destination) if destination and destination != "-" else None
-    if output and format_name in exporting.TABLES and exporting.is_folder(destination or "", format_name):
-        output /= exporting.TABLES[format_name].file_name
+    if destination == "-":
+        destination = None
     if min_probability is not None and not (auto and 0 <= min_probability <= 1):
         raise click.UsageError(
             "--min-probability is a number from 0 to 1 about the model's keywords, so it needs --auto."
         )
     with Project(folder, directory) as project, progress_bar("Exporting") as report:
         follow_files(project)
+        ledger = project.history.ledger()
         automatic = {}
         if auto:
             learner = caught_up(project, report).learner()
-            automatic = predictions.automatic_keywords(learner, project.history.ledger(), min_probability)
+            automatic = predictions.automatic_keywords(learner, ledger, min_probability)
             warn(predictions.coverage(automatic))
-        if format_name not in exporting.TABLES:
-            outcome = export_files(
-                project, FileExport(format_name, output, sidecar_name, dry_run), automatic, owner_name(), report
-            )
-        else:
-            files = exporting.export_table(project, format_name, automatic, output, dry_run) if output else []
-            outcome = Outcome([*map(str, files)], problems=exporting.caveats(project, format_name))
-        for problem in outcome.problems:
-            warn(problem)
-        if output or format_name not in exporting.TABLES:
-            show(
-                asdict(outcome), as_json, "\n".join([*(outcome.written if dry_run else []), outcome.sentence(dry_run)])
-            )
-        elif as_json:
-            show(exporting.as_rows(project, format_name, automatic), as_json, "")
-        else:
-            click.echo(exporting.as_text(project, format_name, automatic).encode(), nl=False)
+        keywords = exporting.ProjectKeywords(project, ledger, automatic)
+        match FORMATS[format_name]:
+            case TableFormat() as table:
+                if not destination:
+                    _print_table(keywords, table, as_json)
+                    return
+                outcome = exporting.export_table(keywords, table, exporting.table_path(destination, table), dry_run)
+            case PhotoFileFormat() as file_format:
+                output = Path(destination) if destination else None
+                naming = SidecarName(sidecar_name) if sidecar_name else None
+                outcome = export_files(keywords, FileExport(file_format, output, naming, dry_run), owner_name(), report)
+            case unknown:
+                assert_never(unknown)
+    _print_outcome(outcome, dry_run, as_json)
+
+
+def _print_table(keywords: "ProjectKeywords", table: "TableFormat", as_json: bool) -> None:
+    from annotator.formats import jsonl
+    from annotator.workflow.transfer import exporting
+
+    for caveat in exporting.caveats(keywords.ledger, table):
+        warn(caveat)
+    records = exporting.records(keywords, table)
+    if as_json:
+        show([jsonl.fields(record) for record in records], as_json, "")
+    else:
+        click.echo(table.write(records).encode(), nl=False)
+
+
+def _print_outcome(outcome: "Outcome", dry_run: bool, as_json: bool) -> None:
+    """Say what was written, and fail if the disk refused a file."""
+    for problem in outcome.problems:
+        warn(problem)
+    listed = outcome.written if dry_run else []
+    show(asdict(outcome), as_json, "\n".join([*listed, outcome.sentence(dry_run)]))
     if outcome.failed:
         raise AnnotatorError(f"{outcome.failed:,} files could not be written.")
 

@@ -9,7 +9,12 @@ from annotator.keywords import distinct
 
 
 def read(data: bytes) -> tuple[str, ...]:
-    return distinct(re.split(r"[,\r\n]", decoded(data)))
+    return from_text(decoded(data))
+
+
+def from_text(text: str) -> tuple[str, ...]:
+    """The keywords between a caption's commas and line breaks."""
+    return distinct(re.split(r"[,\r\n]", text))
 
 
 def write(keywords: Sequence[str]) -> bytes:

@@ -3,18 +3,24 @@
 from typing import Any
 
 from annotator.errors import AnnotatorError
+from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.record import Record, parsed
 
 
-def recognises(document: Any) -> bool:
-    return isinstance(document, dict) and isinstance(document.get("images"), list)
+def _recognises(file: InputFile) -> bool:
+    match file.json_documents:
+        case [(_, {"images": list()})]:
+            return True
+    return False
 
 
-def read(document: dict[str, Any]) -> list[Record]:
+def _read(file: InputFile) -> list[Record]:
+    [(_, document)] = file.json_documents
     for part in ("categories", "annotations"):
         if not isinstance(document.get(part), list):
             raise AnnotatorError(f"It is a COCO file with no list of {part}, so it names no keywords.")
-    names, files = _by_id(document["categories"], "name"), _by_id(document["images"], "file_name")
+    names = _by_id(document["categories"], "name")
+    files = _by_id(document["images"], "file_name")
     keywords: dict[str, list[str]] = {image: [] for image in files}
     for number, annotation in enumerate(document["annotations"], 1):
         try:
@@ -35,3 +41,6 @@ def _by_id(items: list[Any], field: str) -> dict[str, str]:
         if found.setdefault(item["id"], item[field]) != item[field]:
             raise AnnotatorError(f"{found[item['id']]!r} and {item[field]!r} have the same id.")
     return found
+
+
+READER = Reader(_recognises, _read)

@@ -1,16 +1,15 @@
 """JSON Lines: the one format that carries everything, partial labels and probabilities included."""
 
 import json
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from annotator.errors import AnnotatorError
+from annotator.formats.headings import IMAGE, KEYWORDS
+from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.record import Record, parsed
 from annotator.formats.sheet import heading
-from annotator.formats.table import IMAGE, KEYWORDS, split_keywords
-
-_GAP = re.compile(r"[\s\ufeff]*")
+from annotator.formats.table import split_keywords
 
 
 def write(records: Iterable[Record]) -> str:
@@ -18,7 +17,7 @@ def write(records: Iterable[Record]) -> str:
 
 
 def write_plain(records: Iterable[Record]) -> str:
-    """The same three fields in every row, as Hugging Face's image folders need."""
+    """JSON Lines with the same three fields in every row, as Hugging Face's image folders need."""
     return write(Record(record.image, record.keywords, record.source) for record in records)
 
 
@@ -31,25 +30,8 @@ def fields(record: Record) -> dict[str, Any]:
     return row
 
 
-def documents(text: str) -> list[tuple[int, Any]]:
-    """The JSON values in a text, each with the line that it starts on. Numbers stay as they were written."""
-    decoder, found, line, start, end = json.JSONDecoder(parse_float=str, parse_int=str), [], 1, 0, 0
-    while (following := _GAP.match(text, end).end()) < len(text):  # type: ignore[union-attr]
-        line, start = line + text.count("\n", start, following), following
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            raise AnnotatorError(
-                f"Row {error.lineno} is not valid JSON: {error.msg} at column {error.colno}."
-            ) from error
-        except RecursionError as error:
-            raise AnnotatorError(f"Row {line} is nested too deeply.") from error
-        found.append((line, value))
-    return found
-
-
-def read(rows: Iterable[tuple[int, Any]]) -> list[Record]:
-    return [_record(number, value) for number, value in rows]
+def _read(file: InputFile) -> list[Record]:
+    return [_record(number, value) for number, value in file.json_rows]
 
 
 def _record(number: int, value: Any) -> Record:
@@ -62,7 +44,8 @@ def _record(number: int, value: Any) -> Record:
     if partial not in ("true", "false", "1", "0"):
         raise AnnotatorError(f"Row {number}: partial must be true or false.")
     absent = _names(number, fields.get("absent") or []) if partial in ("true", "1") else None
-    source, split = str(fields.get("source") or ""), str(fields.get("split") or "")
+    source = str(fields.get("source") or "")
+    split = str(fields.get("split") or "")
     return parsed(number, image, _names(number, fields[listed]), source, split, absent)
 
 
@@ -72,3 +55,6 @@ def _names(number: int, value: Any) -> list[str]:
     if isinstance(value, list) and all(isinstance(name, str) for name in value):
         return value
     raise AnnotatorError(f'Row {number}: keywords must be a list of texts, such as ["sky", "sea"], or [] for none.')
+
+
+READER = Reader(recognises=lambda file: file.is_json, read=_read)

@@ -8,49 +8,72 @@ from urllib.parse import quote, unquote
 from xml.sax.saxutils import quoteattr
 
 from annotator.errors import AnnotatorError
-from annotator.formats.jsonl import documents
+from annotator.formats.headings import IMAGE, KEYWORDS
+from annotator.formats.input_file import InputFile, Reader
+from annotator.formats.json_text import JsonRow, documents
 from annotator.formats.record import Record, parsed
 from annotator.formats.sheet import Sheet, heading
-from annotator.formats.table import IMAGE, KEYWORDS
 from annotator.images.find import EXTENSIONS, extension
+from annotator.sources import Source
 
-Rows = Sequence[tuple[int, Any]]
 _HOUSEKEEPING = {"id", "annotator", "annotationid", "createdat", "updatedat", "leadtime", "agreement"}
 
 
-def is_task(row: Any) -> bool:
+def _is_task(row: Any) -> bool:
     return isinstance(row, dict) and isinstance(row.get("data"), dict)
 
 
-def is_flat(names: Iterable[str]) -> bool:
+def _is_flat(names: Iterable[str]) -> bool:
+    """Whether these are the fields of JSON-MIN or the columns of the CSV export."""
     return {"annotator", "annotationid"} <= set(map(heading, names))
 
 
-def read_tasks(rows: Rows) -> list[Record]:
-    """Of several annotations, the ground truth or else the latest. A skip and a prediction are no label."""
+def _is_flat_row(row: Any) -> bool:
+    return isinstance(row, dict) and "annotation_id" in row and _is_flat(row)
+
+
+def _read_tasks(rows: Sequence[JsonRow]) -> list[Record]:
+    """A record for each task: its ground truth, or else its latest annotation. A skip or a prediction is no label."""
     records = []
     for number, task in rows:
-        given = is_task(task) and (task.get("annotations") or task.get("completions") or [])
-        if not isinstance(given, list) or not all(
-            isinstance(each, dict) and isinstance(each.get("result"), list) for each in given
-        ):
-            raise AnnotatorError(f"Row {number} is not a Label Studio task with data and annotations.")
-        image, meta = _image(number, task["data"]), task.get("meta")
-        if done := [each for each in given if not each.get("was_cancelled")]:
-            best = max(done[::-1], key=lambda each: (bool(each.get("ground_truth")), str(each.get("updated_at", ""))))
-            simulated = isinstance(meta, dict) and meta.get("source") == "simulated"
-            records.append(parsed(number, image, _keywords(number, best["result"]), "simulated" * simulated))
+        finished = [annotation for annotation in _annotations(number, task) if not annotation.get("was_cancelled")]
+        image = _image(number, task["data"])
+        if finished:
+            best = max(reversed(finished), key=_precedence)
+            meta = task.get("meta")
+            is_simulated = isinstance(meta, dict) and meta.get("source") == Source.SIMULATED
+            source = Source.SIMULATED if is_simulated else Source.HUMAN
+            records.append(parsed(number, image, _keywords(number, best["result"]), source))
         elif task.get("predictions"):
-            records.append(parsed(number, image, [], "model"))
+            records.append(parsed(number, image, [], Source.MODEL))
     return records
 
 
-def read_flat(rows: Rows) -> list[Record]:
-    """JSON-MIN has one row an annotation, in which a single choice is plain text."""
-    if odd := [number for number, row in rows if not isinstance(row, dict)]:
-        raise AnnotatorError(f"Row {odd[0]} is not a Label Studio annotation.")
-    tidy = [(number, {heading(name): value for name, value in row.items()}) for number, row in rows]
-    columns, latest = _answer_columns([row for _, row in tidy]), {}
+def _annotations(number: int, task: Any) -> list[dict[str, Any]]:
+    if _is_task(task):
+        given = task.get("annotations") or task.get("completions") or []
+        if isinstance(given, list) and all(map(_is_annotation, given)):
+            return given
+    raise AnnotatorError(f"Row {number} is not a Label Studio task with data and annotations.")
+
+
+def _is_annotation(value: Any) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("result"), list)
+
+
+def _precedence(annotation: dict[str, Any]) -> tuple[bool, str]:
+    return bool(annotation.get("ground_truth")), str(annotation.get("updated_at", ""))
+
+
+def _read_flat(rows: Sequence[JsonRow]) -> list[Record]:
+    """The latest annotation of each task in JSON-MIN. It has a row for each, in which a single choice is plain text."""
+    tidy = []
+    for number, row in rows:
+        if not isinstance(row, dict):
+            raise AnnotatorError(f"Row {number} is not a Label Studio annotation.")
+        tidy.append((number, {heading(name): value for name, value in row.items()}))
+    columns = _answer_columns([row for _, row in tidy])
+    latest = {}
     for number, row in sorted(tidy, key=lambda pair: str(pair[1].get("updatedat", ""))):
         if row.get("annotationid"):
             answers = [row[name] for name in columns if row.get(name)]
@@ -60,42 +83,40 @@ def read_flat(rows: Rows) -> list[Record]:
     return sorted(latest.values(), key=lambda record: record.row)
 
 
-def read_sheet(sheet: Sheet) -> list[Record]:
-    def value(number: int, cell: str) -> Any:
-        if not re.match(r'\s*\[?\s*\{\s*"', cell):
-            return cell.strip()
-        try:
-            return [document for _, document in documents(cell)]
-        except AnnotatorError as error:
-            raise AnnotatorError(f"Row {number} holds an answer that is not valid JSON.") from error
+def _read_sheet(sheet: Sheet) -> list[Record]:
+    """The records of the CSV export, which is JSON-MIN as a table."""
+    rows = []
+    for number, cells in sheet.rows:
+        if any(cell.strip() for cell in cells[len(sheet.header) :]):
+            raise AnnotatorError(f"Row {number} has more cells than the header.")
+        values = {name: _cell_value(number, cell) for name, cell in zip(sheet.header, cells, strict=False)}
+        rows.append((number, values))
+    return _read_flat(rows)
 
-    if long := [number for number, cells in sheet.rows if any(map(str.strip, cells[len(sheet.header) :]))]:
-        raise AnnotatorError(f"Row {long[0]} has more cells than the header.")
-    return read_flat(
-        [
-            (at, {name: value(at, cell) for name, cell in zip(sheet.header, cells, strict=False)})
-            for at, cells in sheet.rows
-        ]
-    )
+
+def _cell_value(number: int, cell: str) -> Any:
+    """The JSON in a cell, or else its text."""
+    if not re.match(r'\s*\[?\s*\{\s*"', cell):
+        return cell.strip()
+    try:
+        return [document for _, document in documents(cell)]
+    except AnnotatorError as error:
+        raise AnnotatorError(f"Row {number} holds an answer that is not valid JSON.") from error
 
 
 def write_tasks(records: Iterable[Record]) -> str:
-    """People's keywords are annotations, and the model's are predictions."""
+    """A JSON list of tasks. People's keywords are annotations, and the model's are predictions."""
+    tasks = (json.dumps(_task(record), ensure_ascii=False) for record in records)
+    return "[\n" + ",\n".join(tasks) + "\n]\n"
 
-    def task(record: Record) -> dict[str, Any]:
-        choice = {"from_name": "keywords", "to_name": "image", "type": "choices", "value": {"choices": record.keywords}}
-        answer: dict[str, Any] = {"result": [choice] if record.keywords else []}
-        given = (
-            {"predictions": [answer | {"model_version": "annotator"}]}
-            if record.source == "model"
-            else {"annotations": [answer]}
-        )
-        return {
-            "data": {"image": f"/data/local-files/?d={quote(record.image)}"},
-            "meta": {"source": record.source},
-        } | given
 
-    return "[\n" + ",\n".join(json.dumps(task(record), ensure_ascii=False) for record in records) + "\n]\n"
+def _task(record: Record) -> dict[str, Any]:
+    choice = {"from_name": "keywords", "to_name": "image", "type": "choices", "value": {"choices": record.keywords}}
+    answer: dict[str, Any] = {"result": [choice] if record.keywords else []}
+    task = {"data": {"image": f"/data/local-files/?d={quote(record.image)}"}, "meta": {"source": record.source}}
+    if record.source == Source.MODEL:
+        return {**task, "predictions": [answer | {"model_version": "annotator"}]}
+    return {**task, "annotations": [answer]}
 
 
 def write_configuration(keywords: Iterable[str]) -> str:
@@ -114,7 +135,9 @@ def caveat(keyword: str) -> str | None:
 def _image(number: int, fields: dict[str, Any]) -> str:
     texts = {heading(name): value for name, value in fields.items() if isinstance(value, str)}
     files = [value for value in texts.values() if extension(value) in EXTENSIONS]
-    if not (address := texts.get("image") or next(iter(files or filter(None, map(texts.get, IMAGE))), None)):
+    named = [texts[name] for name in IMAGE if texts.get(name)]
+    address = texts.get("image") or next(iter(files + named), None)
+    if not address:
         raise AnnotatorError(f"Row {number} names no photo.")
     if local := re.search(r"/local-files/?\?d=(.*)", address):
         return unquote(local[1])
@@ -124,22 +147,28 @@ def _image(number: int, fields: dict[str, Any]) -> str:
 
 
 def _answer_columns(rows: list[dict[str, Any]]) -> list[str]:
-    """Only structure or a name tells the answers from a task's own data."""
+    """The columns that hold answers. Only their structure or their name tells them from a task's own data."""
     cells = [(name, value) for row in rows for name, value in row.items() if name not in _HOUSEKEEPING and value]
     files = {name for name, value in cells if isinstance(value, str) and extension(value) in EXTENSIONS}
-    others = sorted({name for name, _ in cells} - (({"image"} & {name for name, _ in cells}) or files))
+    filled = {name for name, _ in cells}
+    photos = {"image"} if "image" in filled else files
+    others = sorted(filled - photos)
     named = {name for name in others if name in (*KEYWORDS, "choice", "choices")}
-    if not (columns := named | {name for name, value in cells if isinstance(value, dict | list)}) and len(others) > 1:
+    structured = {name for name, value in cells if isinstance(value, dict | list)}
+    columns = named | structured
+    if not columns and len(others) > 1:
         raise AnnotatorError(f"Any of {', '.join(others)} may hold the keywords. Export as JSON, which says which.")
     return sorted(columns) or others
 
 
 def _keywords(number: int, answer: Any) -> Iterator[str]:
-    """From choices, taxonomies, and the labels of boxes and other regions."""
+    """The keywords in choices, taxonomies, and the labels of boxes and other regions."""
     if isinstance(answer, list):
         for each in answer:
             yield from _keywords(number, each)
-    for name, value in answer.items() if isinstance(answer, dict) else ():
+    if not isinstance(answer, dict):
+        return
+    for name, value in answer.items():
         if name == "value":
             yield from _keywords(number, value)
         elif name in ("choices", "taxonomy") or name.endswith("labels"):
@@ -148,3 +177,20 @@ def _keywords(number: int, answer: Any) -> Iterator[str]:
                 if not all(isinstance(level, str) for level in levels):
                     raise AnnotatorError(f"Row {number}: its {name} must be texts.")
                 yield "|".join(levels)
+
+
+def _recognises(file: InputFile) -> bool:
+    if file.label_sheet:
+        return _is_flat(file.label_sheet.header)
+    return any(_is_task(row) or _is_flat_row(row) for _, row in file.json_rows)
+
+
+def _read(file: InputFile) -> list[Record]:
+    if file.label_sheet:
+        return _read_sheet(file.label_sheet)
+    if any(_is_task(row) for _, row in file.json_rows):
+        return _read_tasks(file.json_rows)
+    return _read_flat(file.json_rows)
+
+
+READER = Reader(_recognises, _read)

@@ -1,20 +1,31 @@
 """Read a file of labels or keywords, whichever format it is in."""
 
 import contextlib
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
-from annotator.formats import coco, excel, jsonl, keyword_list, label_studio, sheet, table
-from annotator.formats.record import Hints, Record
-from annotator.formats.text import decoded
-from annotator.keywords import distinct
+from annotator.formats import coco, excel, jsonl, keyword_list, label_studio, table
+from annotator.formats.headings import IMAGE
+from annotator.formats.input_file import InputFile, Reader
+from annotator.formats.record import Hints, Record, keywords_used
+from annotator.formats.sheet import Sheet, heading
 
 MAX_BYTES = 500 * 10**6
 
+READERS: dict[str, Reader] = {
+    "COCO": coco.READER,
+    "Label Studio": label_studio.READER,
+    "JSON Lines": jsonl.READER,
+    "CSV, Excel": table.READER,
+}
+"""The first that recognises a file reads it. The last two take any JSON and anything else, so others go above them."""
+
+_PHOTO_HEADINGS = [name for name in IMAGE if name not in keyword_list.KEYWORD]
+
 
 def load(path: Path) -> bytes:
+    """The content of a file, which is refused unread if it is past the limit."""
     with about(str(path)):
         if path.stat().st_size > MAX_BYTES:
             raise AnnotatorError(f"It is larger than the limit of {MAX_BYTES // 10**6} MB.")
@@ -22,74 +33,60 @@ def load(path: Path) -> bytes:
 
 
 def read_records(name: str, data: bytes, hints: Hints | None = None) -> list[Record]:
-    hints = hints or Hints()
-    with about(name):
-        if excel.is_workbook(data):
-            found = excel.from_workbook(data, table.IMAGE)
-        elif not (text := _text(data, hints)).strip():
-            raise AnnotatorError("It is empty.")
-        elif name.lower().endswith((".json", ".jsonl")) or re.match(r"\s*(\{|\[\s*[{\]])", text):
-            return _from_json(text)
-        else:
-            found = sheet.from_text(text, table.IMAGE)
-        if not found:
-            raise AnnotatorError("It has no header row with a column called image. Add one: image,keywords")
-        return label_studio.read_sheet(found) if label_studio.is_flat(found.header) else table.read(found, hints)
+    return records_in(InputFile(name, data, hints or Hints()))
 
 
 def read_keywords(name: str, data: bytes, hints: Hints | None = None) -> dict[str, str]:
-    """Keywords with their meanings."""
-    with about(name):
-        if not (meanings := _keywords(name, data, hints or Hints())):
+    return keywords_in(InputFile(name, data, hints or Hints()))
+
+
+def records_in(file: InputFile) -> list[Record]:
+    """What a file of labels says about each photo."""
+    with about(file.name):
+        if file.is_text and not file.text.strip():
+            raise AnnotatorError("It is empty.")
+        return _records(file)
+
+
+def keywords_in(file: InputFile) -> dict[str, str]:
+    """The keywords that a file lists or uses, with their meanings."""
+    with about(file.name):
+        meanings = _keywords(file)
+        if not meanings:
             raise AnnotatorError("It lists no keyword.")
         return meanings
 
 
-def _keywords(name: str, data: bytes, hints: Hints) -> dict[str, str]:
-    if excel.is_workbook(data):
-        found, text = excel.from_workbook(data, keyword_list.KEYWORD), excel.as_lines(data)
-        if text is None and not found:
-            raise AnnotatorError("It has no header row with a column called keyword. Add one.")
-    else:
-        text = _text(data, hints)
-        if name.lower().endswith((".json", ".jsonl")):
-            return _used_in(_from_json(text))
-        found = sheet.from_text(text, keyword_list.KEYWORD)
-    if found and found.column([heading for heading in table.IMAGE if heading != "name"]) is not None:
-        return _used_in(table.read(found, hints))
-    # In a plain list, `tag` or `name` further down is a keyword and no header.
-    if found and (
-        not text or len(found.header) > 1 or sheet.heading(text.split(maxsplit=1)[0]) in keyword_list.KEYWORD
-    ):
-        return keyword_list.from_sheet(found)
-    return keyword_list.from_lines(text or "", hints.separator)
+def _records(file: InputFile) -> list[Record]:
+    reader = next(reader for reader in READERS.values() if reader.recognises(file))
+    return reader.read(file)
 
 
-def _text(data: bytes, hints: Hints) -> str:
-    """Without the Markdown fences that come along with pasted text. Their lines stay, so rows keep their numbers."""
-    return re.sub(r"(?m)^```\w*(?=[ \r]*$)", "", decoded(data, hints.encoding))
+def _keywords(file: InputFile) -> dict[str, str]:
+    if file.is_text and file.is_named_json:
+        return keywords_used(_records(file))
+    sheet = file.find_sheet(keyword_list.KEYWORD)
+    if sheet and sheet.column(_PHOTO_HEADINGS) is not None:
+        return keywords_used(table.read(sheet, file.hints))
+    lines = file.text if file.workbook is None else excel.as_lines(file.workbook)
+    if sheet and _has_real_header(sheet, lines):
+        return keyword_list.from_sheet(sheet)
+    if lines is None:
+        raise AnnotatorError("It has no header row with a column called keyword. Add one.")
+    return keyword_list.from_lines(lines, file.hints.separator)
 
 
-def _used_in(records: list[Record]) -> dict[str, str]:
-    return dict.fromkeys(distinct(keyword for record in records for keyword in record.keywords), "")
-
-
-def _from_json(text: str) -> list[Record]:
-    rows = jsonl.documents(text)
-    if len(rows) == 1 and coco.recognises(rows[0][1]):
-        return coco.read(rows[0][1])
-    if len(rows) == 1 and isinstance(rows[0][1], list):
-        rows = list(enumerate(rows[0][1], 1))
-    if any(label_studio.is_task(row) for _, row in rows):
-        return label_studio.read_tasks(rows)
-    if any(isinstance(row, dict) and "annotation_id" in row and label_studio.is_flat(row) for _, row in rows):
-        return label_studio.read_flat(rows)
-    return jsonl.read(rows)
+def _has_real_header(sheet: Sheet, lines: str | None) -> bool:
+    """Whether the sheet's header is one. In a plain list, `tag` or `name` further down is a keyword."""
+    if not lines or len(sheet.header) > 1:
+        return True
+    first_word = lines.split(maxsplit=1)[0]
+    return heading(first_word) in keyword_list.KEYWORD
 
 
 @contextlib.contextmanager
 def about(name: str) -> Iterator[None]:
-    """Puts the file's name in front of what is wrong with it."""
+    """Put the file's name in front of what is wrong with it."""
     try:
         yield
     except AnnotatorError as error:

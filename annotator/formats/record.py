@@ -2,12 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from annotator.errors import AnnotatorError
-from annotator.keywords import distinct
+from annotator.keywords import distinct, key
+from annotator.sources import Source
 
-SOURCES = ("human", "model", "simulated")
-_SPLITS = {"training": "train", "testing": "test"}
+SOURCES = tuple(Source)
+
+
+class Split(StrEnum):
+    """The part of a reference that a photo belongs to."""
+
+    TRAIN = "train"
+    TEST = "test"
+
+
+_SPLIT_SPELLINGS = {"training": Split.TRAIN, "testing": Split.TEST}
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,12 +27,13 @@ class Record:
 
     image: str
     keywords: tuple[str, ...] = ()
-    source: str = "human"
+    source: Source = Source.HUMAN
     partial: bool = False
     """Says nothing about keywords that are in neither `keywords` nor `absent`."""
     absent: tuple[str, ...] = ()
     probabilities: Mapping[str, float] = field(default_factory=dict)
     split: str = ""
+    """As the file has it. Only a reference needs it to be a Split."""
     row: int = 0
     """Its place in the file that it was read from, counted as the user's editor does."""
 
@@ -44,7 +56,8 @@ def parsed(
     absent: Iterable[str] | None = None,
 ) -> Record:
     """A record from raw text, checked. With `absent`, it is partial."""
-    source, split = source.strip().lower() or "human", split.strip().lower()
+    source = source.strip().lower() or Source.HUMAN
+    split = split.strip().lower()
     try:
         if not image.strip():
             raise AnnotatorError("It names no photo.")
@@ -52,7 +65,24 @@ def parsed(
             raise AnnotatorError(f"The name {image!a} is not valid Unicode.")
         if source not in SOURCES:
             raise AnnotatorError(f"Its source is {source!r}; it must be one of {', '.join(SOURCES)}.")
-        partial, absent = absent is not None, distinct(absent or ())
-        return Record(image, distinct(keywords), source, partial, absent, split=_SPLITS.get(split, split), row=row)
+        return Record(
+            image,
+            distinct(keywords),
+            Source(source),
+            partial=absent is not None,
+            absent=distinct(absent or ()),
+            split=_SPLIT_SPELLINGS.get(split, split),
+            row=row,
+        )
     except AnnotatorError as error:
         raise AnnotatorError(f"Row {row}: {error}") from error
+
+
+def keys(*groups: Iterable[str]) -> set[str]:
+    """The keywords of all groups, in the form in which they are compared."""
+    return {key(name) for group in groups for name in group}
+
+
+def keywords_used(records: Iterable[Record]) -> dict[str, str]:
+    """The keyword list that some records amount to, in which no keyword has a meaning."""
+    return dict.fromkeys(distinct(keyword for record in records for keyword in record.keywords), "")

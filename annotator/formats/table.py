@@ -7,15 +7,12 @@ from collections.abc import Iterable
 
 from annotator.errors import AnnotatorError
 from annotator.formats import ticks
+from annotator.formats.headings import IMAGE, KEYWORDS
+from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.record import SOURCES, Hints, Record, parsed
 from annotator.formats.sheet import Row, Sheet, csv_text, heading, unguarded
 from annotator.keywords import MAX_LENGTH, key
 
-IMAGE = (
-    *("image", "filename", "file", "path", "filepath", "imagepath", "imagename", "imagefile", "sourcefile"),
-    *("photo", "picture", "img", "images", "photos", "imageid", "name"),
-)
-KEYWORDS = ("keywords", "keyword", "tags", "tag", "labels", "label", "subject", "categories", "category", "class")
 _HEADER = ["image", "keywords", "source"]
 
 
@@ -118,3 +115,12 @@ def _keyword_cell(sheet: Sheet, row: Row, columns: list[int]) -> str:
     if spilt and not cells[len(sheet.header)].strip():
         raise AnnotatorError(f"Row {number} has {spilt[0][:60]!r} in a column with no heading. Give that column one.")
     return "\n".join([unguarded(cells[column].strip()) for column in columns] + spilt)
+
+
+def _read_file(file: InputFile) -> list[Record]:
+    if not file.label_sheet:
+        raise AnnotatorError("It has no header row with a column called image. Add one: image,keywords")
+    return read(file.label_sheet, file.hints)
+
+
+READER = Reader(recognises=lambda file: not file.is_json, read=_read_file)

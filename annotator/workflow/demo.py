@@ -11,6 +11,7 @@ from annotator.workflow.experiments.datasets import seed_with_sample_vectors
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.labelling.rounds import unanswered
 from annotator.workflow.transfer import importing
+from annotator.workflow.transfer.options import Role
 from annotator.workflow.workspace import Workspace
 
 _SETUP = "demo"
@@ -22,9 +23,10 @@ def open_demo(directory: Path | None = None) -> Project:
     index(project, ["dinov2"])
     with project.database.transaction():
         if not project.history.latest(_SETUP):
-            for role in ("vocabulary", "reference"):
+            for role in (Role.VOCABULARY, Role.REFERENCE):
                 file = SAMPLE_DATA / f"{role}.csv"
-                importing.apply(project, importing.plan_file(project, file.name, file.read_bytes(), role), "", _SETUP)
+                plan = importing.plan_file(project, project.history.ledger(), file.name, file.read_bytes(), role)
+                importing.apply(project, plan, "", _SETUP)
             project.settings.update(targets="test")
     return project
 

@@ -18,7 +18,7 @@ from annotator.formats.reading import read_records
 from annotator.images.decode import decode
 from annotator.keywords import key
 from annotator.workflow.indexing.scan import index
-from annotator.workflow.transfer.photo_files import Library
+from annotator.workflow.transfer.photo_files import PhotoFiles
 from tests.conftest import SAMPLE_PHOTOS, SHARED
 from tests.support.helpers import label
 
@@ -42,7 +42,7 @@ def test_the_entry_holds(indexed, entry):
         check_picture(np.asarray(decode(path)), entry)
         check_tags(embedded.read(path), entry)
         assert photos[name] == photos[entry.get("duplicate_of", name)]
-        assert sorted(Library.of(indexed).beside(name, "xmp")) == sorted(entry.get("sidecars", []))
+        assert sorted(PhotoFiles.of(indexed).beside(name, "xmp")) == sorted(entry.get("sidecars", []))
     elif entry["expect"] == "sidecar":
         check_tags(xmp.read(path.read_bytes()), entry)
     elif entry["expect"] == "labels":

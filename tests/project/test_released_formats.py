@@ -16,9 +16,7 @@ NAMES = [path.name for path in SAMPLE_PHOTOS[:6]]
 @pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
 def test_a_project_of_each_format_version_opens_whole(make_folder, cli, version):
     folder = make_folder(6)
-    shutil.copy(
-        DATA / f"project-{version}.sqlite", folder / ".annotator" / "project.sqlite"
-    )
+    shutil.copy(DATA / f"project-{version}.sqlite", folder / ".annotator" / "project.sqlite")
     assert cli.json("index", folder)["missing"] == 0
     with Project(folder) as project:
         ledger, photo = project.history.ledger(), project.catalogue.paths()

@@ -3,85 +3,97 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import assert_never
 
 import streamlit as st
 
+from annotator.project.ledger import Ledger
 from annotator.ui import state
 from annotator.ui.words import as_typed
-from annotator.workflow.learning.predictions import Automatic, automatic_keywords, coverage
+from annotator.workflow.learning.predictions import automatic_keywords, coverage
 from annotator.workflow.people import owner_name
 from annotator.workflow.transfer import exporting
+from annotator.workflow.transfer.export_formats import FORMATS
+from annotator.workflow.transfer.export_formats.base import PhotoFileFormat, TableFormat
 from annotator.workflow.transfer.file_export import FileExport, export_files
+from annotator.workflow.transfer.options import SidecarName
 
-_FORMATS = {
-    "csv": "CSV, for a spreadsheet",
-    "xmp": "XMP sidecars, for digiKam, darktable, Immich, and RAW in Lightroom",
-    "embedded": "Copies of JPEG files with the keywords inside, for Lightroom",
-    "jsonl": "JSON Lines, with partial labels and probabilities",
-    "huggingface": "metadata.jsonl, for Hugging Face datasets",
-    "captions": "Caption files, for training image models",
-    "label-studio": "Label Studio tasks",
-}
 _SURENESS = {0.0: "Balanced: finds the most, and guesses at rare keywords"} | {
     share: f"Only those that are {share:.0%} sure" for share in (0.5, 0.7, 0.8, 0.9, 0.95)
 }
-_SIDECAR_NAMES = {None: "As found, or else name.ext.xmp", "full": "name.ext.xmp", "stem": "name.xmp (Lightroom)"}
+_SIDECAR_NAMES = {
+    None: "As found, or else name.ext.xmp",
+    SidecarName.FULL: "name.ext.xmp",
+    SidecarName.STEM: "name.xmp (Lightroom)",
+}
 _COUNTED_AT_ONCE = 10_000
 
 
 def show() -> None:
     workspace = state.workspace()
+    ledger = workspace.project.history.ledger()
     left, right = st.columns(2)
-    name = left.selectbox("Format", _FORMATS, format_func=_FORMATS.__getitem__, key="format", persist_state="session")
-    # Guesses go into a library's own files only when they are asked for.
-    with_model = st.toggle("Add the model's keywords for the photos that have no label", name in exporting.TABLES)
+    name = left.selectbox(
+        "Format", FORMATS, format_func=lambda name: FORMATS[name].title, key="format", persist_state="session"
+    )
+    export_format = FORMATS[name]
+    # Guesses go into the photos' own files only when they are asked for.
+    with_model = st.toggle(
+        "Add the model's keywords for the photos that have no label", isinstance(export_format, TableFormat)
+    )
     off = not with_model or not workspace.learner().calibrated
     chosen = right.selectbox("The model's keywords", _SURENESS, format_func=_SURENESS.__getitem__, disabled=off)
 
-    def automatic() -> Automatic:
-        return workspace.remembered(automatic_keywords, None if off or not chosen else chosen) if with_model else {}
+    min_probability = None if off or not chosen else chosen
+
+    def keywords() -> exporting.ProjectKeywords:
+        automatic = workspace.remembered(automatic_keywords, min_probability) if with_model else {}
+        return exporting.ProjectKeywords(workspace.project, ledger, automatic)
 
     if with_model and (len(workspace.collection.present) <= _COUNTED_AT_ONCE or st.button("Count them")):
-        st.caption(coverage(automatic()))
-    (_download if name in exporting.TABLES else _write_files)(name, automatic)
+        st.caption(coverage(keywords().automatic))
+    match export_format:
+        case TableFormat():
+            _download(export_format, ledger, keywords)
+        case PhotoFileFormat():
+            _write_files(export_format, keywords, workspace.is_demo)
+        case _:
+            assert_never(export_format)
 
 
-def _download(name: str, automatic: Callable[[], Automatic]) -> None:
-    project, button = (
-        state.workspace().project,
-        partial(st.download_button, icon=":material/download:", on_click="ignore"),
-    )
-    for caveat in exporting.caveats(project, name):
+def _download(table: TableFormat, ledger: Ledger, keywords: Callable[[], exporting.ProjectKeywords]) -> None:
+    button = partial(st.download_button, icon=":material/download:", on_click="ignore")
+    for caveat in exporting.caveats(ledger, table):
         st.caption(as_typed(caveat))
     with st.container(horizontal=True):
-        file = exporting.TABLES[name].file_name
-        button("Download the keywords", lambda: exporting.as_bytes(project, name, automatic()), file, type="primary")
-        if name == "label-studio":
-            button("Download the configuration", exporting.configuration(project), "tasks.config.xml")
+        button("Download the keywords", lambda: exporting.as_bytes(keywords(), table), table.file_name, type="primary")
+        for extra in table.extra_files:
+            button(f"Download {extra.title}", extra.write(ledger.counts), extra.beside(Path(table.file_name)).name)
 
 
-def _write_files(name: str, automatic: Callable[[], Automatic]) -> None:
-    workspace = state.workspace()
+def _write_files(
+    file_format: PhotoFileFormat, keywords: Callable[[], exporting.ProjectKeywords], is_demo: bool
+) -> None:
     left, right = st.columns(2)
-    needs_folder = name == "embedded" or workspace.is_demo
-    typed = left.text_input(
-        "Into the folder", placeholder="A path on this machine" if needs_folder else "Beside the photos"
-    )
-    sidecar = (
-        right.selectbox("Sidecar names", _SIDECAR_NAMES, format_func=_SIDECAR_NAMES.__getitem__)
-        if name == "xmp"
-        else None
-    )
-    output = Path(typed.strip().strip('"')).expanduser() if typed.strip() else None
+    needs_folder = file_format.copies_photos or is_demo
+    placeholder = "A path on this machine" if needs_folder else "Beside the photos"
+    typed = left.text_input("Into the folder", placeholder=placeholder).strip()
+    output = Path(typed.strip('"')).expanduser() if typed else None
+    naming = None
+    if file_format.takes_sidecar_name:
+        naming = right.selectbox("Sidecar names", _SIDECAR_NAMES, format_func=_SIDECAR_NAMES.__getitem__)
     with st.container(horizontal=True):
         dry_run = st.button("Show what would be written", disabled=needs_folder and not output)
         write = st.button("Write the files", type="primary", disabled=needs_folder and not output)
     if dry_run or write:
         with st.spinner("Going through the photos"):
-            outcome = export_files(
-                workspace.project, FileExport(name, output, sidecar, dry_run), automatic(), owner_name()
-            )
-        (st.warning if outcome.problems else st.success)(outcome.sentence(dry_run))
-        for title, lines in {"Problems": outcome.problems, "Files": outcome.written}.items():
-            if lines:
-                st.dataframe({title: lines}, height=min(250, 36 + 35 * len(lines)))
+            outcome = export_files(keywords(), FileExport(file_format, output, naming, dry_run), owner_name())
+        _show_outcome(outcome, dry_run)
+
+
+def _show_outcome(outcome: exporting.Outcome, dry_run: bool) -> None:
+    announce = st.warning if outcome.problems else st.success
+    announce(outcome.sentence(dry_run))
+    for title, lines in {"Problems": outcome.problems, "Files": outcome.written}.items():
+        if lines:
+            st.dataframe({title: lines}, height=min(250, 36 + 35 * len(lines)))

@@ -1,76 +1,81 @@
-"""A project's keywords as one table or document."""
+"""What every export starts from and ends with, and the export of a project's keywords as one table."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
 from annotator.files import write_file
-from annotator.formats import jsonl, label_studio, table
 from annotator.formats.record import Record
 from annotator.images.find import EXTENSIONS, extension
 from annotator.project import Project
+from annotator.project.ledger import Ledger
+from annotator.sources import Source
 from annotator.wording import counted
 from annotator.workflow.learning.predictions import Automatic
+from annotator.workflow.transfer.export_formats.base import TableFormat
 
 
-class Table(NamedTuple):
-    file_name: str
-    write: Callable[[Iterable[Record]], str]
+@dataclass(frozen=True)
+class ProjectKeywords:
+    """What is exported: people's keywords as one ledger has them, and the model's if they were asked for."""
+
+    project: Project
+    ledger: Ledger
+    automatic: Automatic = field(default_factory=dict)
 
 
-TABLES = {
-    "csv": Table("keywords.csv", table.write),
-    "jsonl": Table("keywords.jsonl", jsonl.write),
-    "huggingface": Table("metadata.jsonl", jsonl.write_plain),
-    "label-studio": Table("tasks.json", label_studio.write_tasks),
-}
+@dataclass
+class Outcome:
+    """What an export did, or would do."""
+
+    written: list[str] = field(default_factory=list)
+    unchanged: int = 0
+    problems: list[str] = field(default_factory=list)
+    failed: int = 0
+    """How many of the problems are the disk's doing."""
+
+    def sentence(self, dry_run: bool) -> str:
+        verb = "Would write" if dry_run else "Wrote"
+        return f"{verb} {counted(len(self.written), 'file')}; {self.unchanged:,} needed no change."
 
 
-def records(project: Project, automatic: Automatic, format_name: str) -> list[Record]:
-    """By path. A format with no partial labels gets their keywords in the model's row, which is never imported."""
-    ledger, found, partial = project.history.ledger(), [], format_name == "jsonl"
-    for photo in sorted(project.catalogue.photos(), key=lambda photo: photo.path):
-        said = tuple(sorted(ledger.keywords_of(photo.id)))
-        if format_name == "huggingface" and not photo.present:  # its loader opens every file
-            continue
-        if photo.id in ledger.labels:
-            found.append(Record(photo.path, said, ledger.source(photo.id)))
-            continue
-        if partial and photo.id in ledger.partial:
-            absent = tuple(sorted(ledger.partial[photo.id].keys() - said))
-            found.append(Record(photo.path, said, partial=True, absent=absent))
-        if (guesses := automatic.get(photo.id)) is not None:
-            chances = {name: chance for name, chance in guesses.items() if chance is not None}
-            found.append(Record(photo.path, (*(() if partial else said), *guesses), "model", probabilities=chances))
+def records(keywords: ProjectKeywords, table: TableFormat) -> list[Record]:
+    """The rows of a table, sorted by path."""
+    found: list[Record] = []
+    for photo in sorted(keywords.project.catalogue.photos(), key=lambda photo: photo.path):
+        if photo.present or table.lists_missing_photos:
+            found += _records_of(photo.id, photo.path, keywords, table)
     return found
 
 
-def as_text(project: Project, format_name: str, automatic: Automatic) -> str:
-    return TABLES[format_name].write(records(project, automatic, format_name))
+def _records_of(photo: int, path: str, keywords: ProjectKeywords, table: TableFormat) -> Iterator[Record]:
+    """One photo's rows. A format with no partial labels gets them in the model's row, which is never imported."""
+    ledger = keywords.ledger
+    by_people = tuple(sorted(ledger.keywords_of(photo)))
+    if photo in ledger.labels:
+        yield Record(path, by_people, ledger.source(photo))
+        return
+    if table.holds_partial_labels and photo in ledger.partial:
+        absent = tuple(sorted(ledger.partial[photo].keys() - by_people))
+        yield Record(path, by_people, partial=True, absent=absent)
+    if photo in keywords.automatic:
+        guesses = keywords.automatic[photo]
+        names = tuple(guesses) if table.holds_partial_labels else (*by_people, *guesses)
+        probabilities = {name: chance for name, chance in guesses.items() if chance is not None}
+        yield Record(path, names, Source.MODEL, probabilities=probabilities)
 
 
-def as_rows(project: Project, format_name: str, automatic: Automatic) -> list[dict[str, object]]:
-    return [jsonl.fields(record) for record in records(project, automatic, format_name)]
+def as_bytes(keywords: ProjectKeywords, table: TableFormat) -> bytes:
+    """The content of the table's file."""
+    return table.encode(table.write(records(keywords, table)))
 
 
-def as_bytes(project: Project, format_name: str, automatic: Automatic) -> bytes:
-    """Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark."""
-    text = as_text(project, format_name, automatic)
-    return text.encode("utf-8-sig" if format_name == "csv" and not text.isascii() else "utf-8")
-
-
-def configuration(project: Project) -> str:
-    return label_studio.write_configuration(project.history.ledger().counts)
-
-
-def caveats(project: Project, format_name: str) -> list[str]:
-    """What the format cannot hold."""
-    ledger, found = project.history.ledger(), list[str]()
-    if format_name == "label-studio":
-        found += filter(None, map(label_studio.caveat, ledger.counts))
-    if ledger.partial and format_name != "jsonl":
+def caveats(ledger: Ledger, table: TableFormat) -> list[str]:
+    """A sentence for each thing in the project that the format cannot hold."""
+    found = list(filter(None, map(table.caveat, ledger.counts)))
+    if ledger.partial and not table.holds_partial_labels:
         found.append(
             f"{counted(len(ledger.partial), 'photo')} with only yes-or-no answers, from sweeps or the Gallery: this "
             "format has whole labels only, so they appear just among the model's rows. JSON Lines and XMP keep them."
@@ -78,22 +83,23 @@ def caveats(project: Project, format_name: str) -> list[str]:
     return found
 
 
-def is_folder(typed: str, format_name: str) -> bool:
-    """Whether a table's destination names the folder to put it in, which need not exist yet."""
-    return (
-        Path(typed).is_dir()
-        or typed.endswith(("/", os.sep))
-        or (format_name == "huggingface" and not extension(Path(typed).name))
-    )
+def table_path(typed: str, table: TableFormat) -> Path:
+    """The file that a typed destination means. It may name the folder to put it in, which need not exist yet."""
+    path = Path(typed)
+    is_folder = path.is_dir() or typed.endswith(("/", os.sep))
+    if is_folder or (table.needs_its_file_name and not extension(path.name)):
+        return path / table.file_name
+    return path
 
 
-def export_table(project: Project, format_name: str, automatic: Automatic, path: Path, dry_run: bool) -> list[Path]:
-    """Returns the files."""
+def export_table(keywords: ProjectKeywords, table: TableFormat, path: Path, dry_run: bool) -> Outcome:
+    """Write the table to `path`, and its extra files beside it."""
     if extension(path.resolve().name) in EXTENSIONS | {"xmp", "sqlite"}:
         raise AnnotatorError(f"{path} is named like a photo, a sidecar or a project. Choose another name.")
-    files = {path: as_bytes(project, format_name, automatic)}
-    if format_name == "label-studio":
-        files[path.with_suffix(".config.xml")] = configuration(project).encode()
-    for file, data in () if dry_run else files.items():
-        write_file(file, data)
-    return list(files)
+    files = {path: as_bytes(keywords, table)}
+    for extra in table.extra_files:
+        files[extra.beside(path)] = extra.write(keywords.ledger.counts).encode()
+    if not dry_run:
+        for file, data in files.items():
+            write_file(file, data)
+    return Outcome([str(file) for file in files], problems=caveats(keywords.ledger, table))

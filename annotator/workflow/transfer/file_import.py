@@ -1,89 +1,116 @@
-"""Plan an import of the keywords that lie with the photos. Other programs edit those too, so it is a three-way merge:
-only what has changed in the files since we last read or wrote them changes a label."""
+"""Plan an import of the keywords that lie with the photos.
+
+Other programs edit those too, so it is a three-way merge: only what has changed in the files since we last read or
+wrote them changes a label.
+"""
 
 import contextlib
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
+from annotator.arrays import fixed_rng
 from annotator.errors import AnnotatorError, member
-from annotator.formats.record import Record
+from annotator.formats.record import Record, keys, keywords_used
 from annotator.images.find import find_photos
 from annotator.keywords import distinct, key
 from annotator.project import Project
+from annotator.project.kinds import Channel
 from annotator.project.ledger import Ledger
+from annotator.sources import Source
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.transfer.importing import Plan, plan_keywords, plan_records
-from annotator.workflow.transfer.photo_files import Library, Said
+from annotator.workflow.transfer.options import Role
+from annotator.workflow.transfer.photo_files import FileKeywords, PhotoFiles
 
-SOURCES: dict[str, tuple[str, Callable[[Library, int], Said | None]]] = {
-    "metadata": ("the photos and their sidecars", Library.metadata),
-    "captions": ("caption files", Library.caption),
-    "folders": ("folder names", Library.folder_names),
-}
-FROM_MODEL = "model"
-"""The channel that remembers every keyword of the model's that was ever written to a file with no `source`."""
 _PROBED = 300
 
 
-def plan_library(
-    project: Project, source: str = "metadata", role: str = "labels", root: Path | None = None, report: Report = quietly
+@dataclass(frozen=True)
+class ChannelReader:
+    """How one kind of file beside the photos is read."""
+
+    origin: str
+    """Completes "Imported from …"."""
+    read: Callable[[PhotoFiles, int], FileKeywords | None]
+    takes_encoding: bool = False
+    may_hold_guesses: bool = True
+
+
+CHANNELS: dict[str, ChannelReader] = {
+    Channel.METADATA.value: ChannelReader("the photos and their sidecars", PhotoFiles.metadata),
+    Channel.CAPTIONS.value: ChannelReader("caption files", PhotoFiles.caption, takes_encoding=True),
+    Channel.FOLDERS.value: ChannelReader("folder names", PhotoFiles.folder_names, may_hold_guesses=False),
+}
+
+
+def plan_photo_files(
+    project: Project, ledger: Ledger, files: PhotoFiles, channel: Channel, role: Role, report: Report = quietly
 ) -> Plan:
-    (origin, read), library, ledger = (
-        member(SOURCES, source, "source"),
-        Library.of(project, root),
-        project.history.ledger(),
-    )
-    in_place = role == "labels" and not root
-    seen = project.history.last_seen(source) if in_place else {}
-    guessed = project.history.last_seen(FROM_MODEL) if source != "folders" else {}
-    records, problems, now_seen, unchanged = [], [], {}, 0
-    for done, (photo, paths) in enumerate(library.paths.items()):
-        report(done, len(library.paths))
-        try:
-            if (said := read(library, photo)) is None:
-                continue
-            said = Said(distinct(said.keywords), (*said.from_model, *guessed.get(photo, ())))
-        except AnnotatorError as error:
-            problems.append(str(error))
+    """What importing the keywords in the photos' metadata, captions or folder names would change."""
+    reader = member(CHANNELS, channel, "source")
+    is_merge = role == Role.LABELS and not files.has_own_root
+    seen_before = project.history.last_seen(channel) if is_merge else {}
+    guessed = project.history.last_seen(Channel.MODEL) if reader.may_hold_guesses else {}
+    in_files, problems = _read_all(files, reader, report)
+    records = []
+    changed = {}
+    for photo, found in in_files.items():
+        if photo in seen_before and keys(seen_before[photo]) == keys(found.keywords):
             continue
-        if photo in seen and {*map(key, seen[photo])} == {*map(key, said.keywords)}:
-            unchanged += 1
-            continue
-        now_seen[photo] = said.keywords
-        records.append(_merged(paths[0], said, seen.get(photo), photo, ledger if role == "labels" else Ledger()))
-    if role == "vocabulary":
-        plan = plan_keywords(
-            ledger, origin, dict.fromkeys(distinct(name for each in records for name in each.keywords), "")
-        )
+        changed[photo] = found.keywords
+        guesses = keys(found.from_model, guessed.get(photo, ()))
+        is_labelled = role == Role.LABELS and photo in ledger.labels
+        records.append(_merged(files.paths[photo][0], found.keywords, guesses, seen_before.get(photo), is_labelled))
+    if role == Role.VOCABULARY:
+        plan = plan_keywords(ledger, reader.origin, keywords_used(records))
     else:
-        plan = plan_records(project, origin, records, role)
-    plan.problems, plan.unchanged, plan.seen = (
-        problems,
-        plan.unchanged + unchanged,
-        {source: now_seen} if in_place else {},
-    )
+        plan = plan_records(project, ledger, reader.origin, records, role)
+    plan.problems = problems
+    plan.unchanged += len(in_files) - len(changed)
+    plan.assumed_encodings = files.assumed_encodings
+    if is_merge:
+        plan.seen = {channel: changed}
     return plan
 
 
 def has_keywords(folder: Path) -> bool:
     """Whether a sample of the photos has any, inside or in sidecars. It needs no index."""
     paths = sorted(find_photos(folder).files)
-    library = Library(folder, {path: number for number, path in enumerate(paths)})
-    for photo in np.random.default_rng(0).permutation(len(paths))[:_PROBED].tolist():
+    files = PhotoFiles(folder, {path: number for number, path in enumerate(paths)})
+    for photo in fixed_rng().permutation(len(paths))[:_PROBED].tolist():
         with contextlib.suppress(AnnotatorError):
-            if (said := library.metadata(photo)) and set(said.keywords) - set(said.from_model):
+            found = files.metadata(photo)
+            if found and set(found.keywords) - set(found.from_model):
                 return True
     return False
 
 
-def _merged(path: str, said: Said, before: tuple[str, ...] | None, photo: int, ledger: Ledger) -> Record:
-    now, old, guesses = ({*map(key, names)} for names in (said.keywords, before or (), said.from_model))
-    added = tuple(name for name in said.keywords if key(name) not in old | guesses)
-    dropped = tuple(name for name in before or () if key(name) not in now | guesses)
-    if not added and not dropped and now & guesses:
-        return Record(path, source="model")
+def _read_all(files: PhotoFiles, reader: ChannelReader, report: Report) -> tuple[dict[int, FileKeywords], list[str]]:
+    """The keywords of each photo that has such files, and a sentence for each that cannot be read."""
+    in_files = {}
+    problems = []
+    for done, photo in enumerate(files.paths):
+        report(done, len(files.paths))
+        try:
+            if found := reader.read(files, photo):
+                in_files[photo] = replace(found, keywords=distinct(found.keywords))
+        except AnnotatorError as error:
+            problems.append(str(error))
+    return in_files, problems
+
+
+def _merged(
+    path: str, keywords: tuple[str, ...], guesses: set[str], before: tuple[str, ...] | None, is_labelled: bool
+) -> Record:
+    """What people have changed in a photo's files since they held `before`. `guesses` has the model's keys."""
+    present = keys(keywords)
+    not_news = keys(before or ()) | guesses
+    added = tuple(name for name in keywords if key(name) not in not_news)
+    dropped = tuple(name for name in before or () if key(name) not in present | guesses)
+    holds_guesses = bool(present & guesses)
+    if holds_guesses and not added and not dropped:
+        return Record(path, source=Source.MODEL)
     # Beside the model's keywords, or a label that is here already, a file is not the whole answer.
-    is_partial = bool(now & guesses) or photo in ledger.labels or before is not None
+    is_partial = holds_guesses or is_labelled or before is not None
     return Record(path, added, partial=is_partial, absent=dropped)

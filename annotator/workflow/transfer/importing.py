@@ -3,21 +3,27 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, assert_never
 
 from annotator.errors import AnnotatorError
 from annotator.evaluation.dataset import held_out_quarter
-from annotator.formats.reading import read_keywords, read_records
-from annotator.formats.record import Hints, Record
+from annotator.formats.input_file import InputFile
+from annotator.formats.reading import keywords_in, records_in
+from annotator.formats.record import Hints, Record, Split, keys
 from annotator.images.matching import Matcher
 from annotator.keywords import MAX_KEYWORDS, key
 from annotator.project import Project
+from annotator.project.kinds import ActionKind, Channel, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
+from annotator.sources import Source
 from annotator.wording import counted
+from annotator.workflow.transfer.options import Role
 
 
 @dataclass
 class Plan:
+    """What an import would store, and what it leaves out."""
+
     origin: str
     entries: list[Entry] = field(default_factory=list)
     meanings: dict[str, str] = field(default_factory=dict)
@@ -28,11 +34,34 @@ class Plan:
     unmatched: list[dict[str, Any]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     """Files beside the photos that could not be read."""
-    seen: dict[str, dict[int, tuple[str, ...]]] = field(default_factory=dict)
-    """What to remember, by channel."""
+    seen: dict[Channel, dict[int, tuple[str, ...]]] = field(default_factory=dict)
+    """The keywords that the files hold, to remember for the next merge."""
+    assumed_encodings: dict[str, str] = field(default_factory=dict)
+    """The files that were not Unicode, with the encoding that each was read in."""
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self.entries or self.meanings)
+
+    def encoding_notices(self, way_out: str) -> list[str]:
+        """A sentence for each encoding that was assumed. `way_out` says where to name another."""
+        names_by_encoding = defaultdict(list)
+        for name, encoding in self.assumed_encodings.items():
+            names_by_encoding[encoding].append(name)
+        notices = []
+        for encoding, (first, *others) in names_by_encoding.items():
+            subject = f"{first} and {counted(len(others), 'other file')} are" if others else f"{first} is"
+            notices.append(
+                f"{subject} not Unicode, so the text was read as {encoding}. "
+                f"If letters look wrong, name the encoding {way_out}, such as cp1251 or shift_jis."
+            )
+        return notices
 
     def amount(self) -> str:
-        return counted(len(self.meanings), "keyword") if self.meanings else counted(self.summary()["imported"], "photo")
+        """How much would be imported, such as "3 photos"."""
+        if self.meanings:
+            return counted(len(self.meanings), "keyword")
+        return counted(self.summary()["imported"], "photo")
 
     def sentence(self) -> str:
         others = {
@@ -57,21 +86,31 @@ class Plan:
 
 def plan_file(
     project: Project,
+    ledger: Ledger,
     name: str,
     data: bytes,
-    role: str = "labels",
+    role: Role,
     separator: str | None = None,
     encoding: str | None = None,
 ) -> Plan:
-    ledger = project.history.ledger()
-    hints = Hints(separator, encoding, frozenset(map(key, ledger.counts)))
-    if role == "vocabulary":
-        return plan_keywords(ledger, name, read_keywords(name, data, hints))
-    return plan_records(project, name, read_records(name, data, hints), role)
+    """What importing one file would change."""
+    file = InputFile(name, data, Hints(separator, encoding, frozenset(keys(ledger.counts))))
+    match role:
+        case Role.VOCABULARY:
+            plan = plan_keywords(ledger, name, keywords_in(file))
+        case Role.LABELS | Role.REFERENCE:
+            plan = plan_records(project, ledger, name, records_in(file), role)
+        case _:
+            assert_never(role)
+    if file.assumed_encoding:
+        plan.assumed_encodings[name] = file.assumed_encoding
+    return plan
 
 
 def plan_keywords(ledger: Ledger, origin: str, meanings: Mapping[str, str]) -> Plan:
-    plan, listed = Plan(origin), ledger.vocabulary.listed()
+    """What listing these keywords, each with its meaning, would change."""
+    plan = Plan(origin)
+    listed = ledger.vocabulary.listed()
     for keyword, meaning in meanings.items():
         name = ledger.vocabulary.find(keyword, former_too=True) or keyword
         if name in listed and meaning in ("", listed[name]):
@@ -81,54 +120,60 @@ def plan_keywords(ledger: Ledger, origin: str, meanings: Mapping[str, str]) -> P
     return plan
 
 
-def plan_records(project: Project, origin: str, records: Sequence[Record], role: str = "labels") -> Plan:
-    plan, ledger = Plan(origin), project.history.ledger()
-    by_people = [record for record in records if record.source != "model"]
-    plan.from_model = len(records) - len(by_people)
+def plan_records(project: Project, ledger: Ledger, origin: str, records: Sequence[Record], role: Role) -> Plan:
+    """What taking these records as labels, or as the reference, would change. The model's rows are left out."""
+    by_people = [record for record in records if record.source != Source.MODEL]
+    plan = Plan(origin, from_model=len(records) - len(by_people))
     spelling = _spellings(ledger, by_people)
     matches = Matcher(project.catalogue.paths()).match_all(record.image for record in by_people)
     by_photo = defaultdict(list)
     for record in by_people:
-        if (photo := matches[record.image].photo) is None:
-            plan.unmatched.append({"row": record.row, "image": record.image, "reason": matches[record.image].problem})
+        match = matches[record.image]
+        if match.photo is None:
+            plan.unmatched.append({"row": record.row, "image": record.image, "reason": match.problem})
         else:
-            by_photo[photo].append(record)
-    splits = split_of(by_photo) if role == "reference" else {}
+            by_photo[match.photo].append(record)
+    splits = split_of(by_photo) if role == Role.REFERENCE else {}
     for photo, rows in by_photo.items():
-        said = frozenset(spelling[name] for row in rows for name in row.keywords)
-        if role == "reference":
-            old = ledger.reference.get(photo)
-            entries = (
-                [] if old and (old.kind, old.keywords) == (splits[photo], said) else [Entry(photo, splits[photo], said)]
-            )
+        present = frozenset(spelling[name] for row in rows for name in row.keywords)
+        absent = frozenset(spelling[name] for row in rows for name in row.absent)
+        if role == Role.REFERENCE:
+            entries = _reference_changes(ledger, Entry(photo, EntryKind(splits[photo]), present))
+        elif all(row.partial for row in rows):
+            entries = _partial_changes(ledger, photo, present, absent)
+        elif ledger.labels.get(photo) == present:
+            entries = []
         else:
-            entries = _changes(ledger, photo, rows, said, {spelling[name] for row in rows for name in row.absent})
-        plan.entries += [entry._replace(reason="import", source=rows[-1].source) for entry in entries]
-        plan.unchanged += not entries
-        plan.replaced += photo in ledger.labels and any(entry.kind == "complete" for entry in entries)
+            entries = [Entry(photo, EntryKind.COMPLETE, present)]
+            plan.replaced += photo in ledger.labels
+        plan.entries += [entry._replace(reason=Reason.IMPORT, source=rows[-1].source) for entry in entries]
+        if not entries:
+            plan.unchanged += 1
     return plan
 
 
-def split_of(by_photo: Mapping[int, Sequence[Record]]) -> dict[int, str]:
-    """train or test for each photo: as the file says, or a fixed quarter if it says nothing."""
-    if not any(row.split for rows in by_photo.values() for row in rows):
-        ordered = sorted(by_photo, key=lambda photo: by_photo[photo][0].image)
-        return {
-            photo: "test" if test else "train"
-            for photo, test in zip(ordered, held_out_quarter(len(ordered)), strict=True)
-        }
-    splits = {}
-    for photo, rows in by_photo.items():
-        if not (named := {row.split for row in rows} - {""}):
-            raise AnnotatorError(f"Row {rows[0].row} ({rows[0].image}) has no split. Write train or test in every row.")
-        if odd := named - {"train", "test"}:
-            raise AnnotatorError(f"Row {rows[0].row}: Its split is {min(odd)!r}; it must be train or test.")
-        splits[photo] = "test" if "test" in named else "train"  # a copy of a test photo must not be trained on
-    return splits
+def split_of(by_photo: Mapping[int, Sequence[Record]]) -> dict[int, Split]:
+    """Each photo's split: as the file says, or with a fixed quarter for testing if it says nothing."""
+    if any(row.split for rows in by_photo.values() for row in rows):
+        return {photo: _named_split(rows) for photo, rows in by_photo.items()}
+    ordered = sorted(by_photo, key=lambda photo: by_photo[photo][0].image)
+    held_out = held_out_quarter(len(ordered))
+    return {photo: Split.TEST if is_test else Split.TRAIN for photo, is_test in zip(ordered, held_out, strict=True)}
 
 
-def apply(project: Project, plan: Plan, who: str, kind: str = "import") -> None:
-    if plan.entries or plan.meanings or any(plan.seen.values()):
+def _named_split(rows: Sequence[Record]) -> Split:
+    """The split that one photo's rows name. Test wins, since a copy of a test photo must not be trained on."""
+    named = {row.split for row in rows if row.split}
+    if not named:
+        raise AnnotatorError(f"Row {rows[0].row} ({rows[0].image}) has no split. Write train or test in every row.")
+    if unknown := named - set(Split):
+        raise AnnotatorError(f"Row {rows[0].row}: Its split is {min(unknown)!r}; it must be train or test.")
+    return Split.TEST if Split.TEST in named else Split.TRAIN
+
+
+def apply(project: Project, plan: Plan, who: str, kind: ActionKind = ActionKind.IMPORT) -> None:
+    """Store a plan as one action."""
+    if plan.has_changes or any(plan.seen.values()):
         with project.history.change(kind, who, f"Imported {plan.amount()} from {plan.origin}") as change:
             for keyword, meaning in plan.meanings.items():
                 change.describe(keyword, meaning or None)
@@ -138,8 +183,9 @@ def apply(project: Project, plan: Plan, who: str, kind: str = "import") -> None:
 
 
 def undo_latest(project: Project, who: str, dry_run: bool = False) -> str:
-    """Returns what it had brought in."""
-    if not (latest := project.history.latest("import", 1)):
+    """Take back the latest import, and return what it had brought in."""
+    latest = project.history.latest(ActionKind.IMPORT, 1)
+    if not latest:
         raise AnnotatorError("There is no import to take back.")
     if not dry_run:
         project.history.undo(latest[0].uid, who)
@@ -150,19 +196,28 @@ def _spellings(ledger: Ledger, records: Iterable[Record]) -> dict[str, str]:
     """Each name in a file as the project spells it. A keyword that was renamed here is still found by its old name."""
     names = dict.fromkeys(name for record in records for name in (*record.keywords, *record.absent))
     first: dict[str, str] = {}
-    spelling = {
-        name: ledger.vocabulary.find(name, former_too=True) or first.setdefault(key(name), name) for name in names
-    }
-    if (count := len(ledger.counts.keys() | spelling.values())) > MAX_KEYWORDS:
+    spelling = {}
+    for name in names:
+        known = ledger.vocabulary.find(name, former_too=True)
+        spelling[name] = known or first.setdefault(key(name), name)
+    count = len(ledger.counts.keys() | spelling.values())
+    if count > MAX_KEYWORDS:
         raise AnnotatorError(f"This would make {count:,} keywords; a project holds at most {MAX_KEYWORDS:,}.")
     return spelling
 
 
-def _changes(ledger: Ledger, photo: int, rows: list[Record], yes: frozenset[str], no: set[str]) -> list[Entry]:
-    if not all(row.partial for row in rows):
-        return [] if ledger.labels.get(photo) == yes else [Entry(photo, "complete", yes)]
+def _reference_changes(ledger: Ledger, entry: Entry) -> list[Entry]:
+    """The entry, unless the reference has it already."""
+    old = ledger.reference.get(entry.photo)
+    if old and old.kind == entry.kind and old.keywords == entry.keywords:
+        return []
+    return [entry]
+
+
+def _partial_changes(ledger: Ledger, photo: int, yes: frozenset[str], no: frozenset[str]) -> list[Entry]:
+    """Entries for the yes-or-no answers that the ledger lacks."""
     news = {
-        "yes": frozenset(name for name in yes if ledger.answer(photo, name) is not True),
-        "no": frozenset(name for name in no - yes if ledger.answer(photo, name) is not False),
+        EntryKind.YES: frozenset(name for name in yes if ledger.answer(photo, name) is not True),
+        EntryKind.NO: frozenset(name for name in no - yes if ledger.answer(photo, name) is not False),
     }
     return [Entry(photo, kind, names) for kind, names in news.items() if names]

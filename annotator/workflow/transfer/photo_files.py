@@ -4,27 +4,39 @@ import contextlib
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 from annotator.formats import captions, embedded, xmp
 from annotator.formats.reading import about, load
+from annotator.formats.text import decode
 from annotator.images.find import RAW_EXTENSIONS, extension, stem
 from annotator.project import Project
 
 
-class Said(NamedTuple):
-    """What the files of one photo say."""
+@dataclass(frozen=True)
+class FileKeywords:
+    """The keywords in the files of one photo, and those of them that the files mark as the model's."""
 
     keywords: tuple[str, ...]
     from_model: tuple[str, ...] = ()
 
 
-class Library:
-    """Sidecars and captions are looked for under `root`, by default beside the photos, in any letter case."""
+class PhotoFiles:
+    """Finds and reads the files that belong to each photo.
 
-    def __init__(self, folder: Path, photo_at: Mapping[str, int], root: Path | None = None) -> None:
-        self.folder, self.root = folder, root or folder
+    Sidecars and captions are looked for under `root`, by default beside the photos, in any letter case.
+    """
+
+    def __init__(
+        self, folder: Path, photo_at: Mapping[str, int], root: Path | None = None, encoding: str | None = None
+    ) -> None:
+        self.folder = folder
+        self.root = root or folder
+        self.has_own_root = root is not None
+        self.assumed_encodings: dict[str, str] = {}
+        """The captions read so far that were not Unicode, with the encoding that each was read in."""
+        self._encoding = encoding
         self.paths: dict[int, list[str]] = defaultdict(list)
         self._photos_by_stem: dict[str, set[int]] = defaultdict(set)
         for path, photo in sorted(photo_at.items()):
@@ -33,30 +45,34 @@ class Library:
         self._listings: dict[Path, dict[str, list[str]]] = {}
 
     @classmethod
-    def of(cls, project: Project, root: Path | None = None) -> "Library":
-        return cls(project.folder, project.catalogue.paths(missing_too=False), root)
+    def of(cls, project: Project, root: Path | None = None, encoding: str | None = None) -> "PhotoFiles":
+        return cls(project.folder, project.catalogue.paths(missing_too=False), root, encoding)
 
     def with_twins(self, photo: int) -> list[str]:
         """Its files, and the RAW files that the camera wrote with them."""
-        twins = (name for path in self.paths[photo] for name in self._named_like(self.folder, path))
-        return list(dict.fromkeys([*self.paths[photo], *(name for name in twins if extension(name) in RAW_EXTENSIONS)]))
+        paths = list(self.paths[photo])
+        for path in self.paths[photo]:
+            paths += [name for name in self._named_like(self.folder, path) if extension(name) in RAW_EXTENSIONS]
+        return list(dict.fromkeys(paths))
 
     def owns_stem(self, path: str) -> bool:
-        """False for a.jpg beside a different a.png: a.xmp or a.txt could then mean either."""
+        """Whether no other photo shares the stem. With a.jpg and a different a.png, a.xmp could mean either."""
         return len(self._photos_by_stem[_folded(stem(path))]) <= 1
 
     def beside(self, path: str, suffix: str, root: Path | None = None) -> list[str]:
         """The files name.ext.SUFFIX and name.SUFFIX that exist."""
-        spellings = [f"{path}.{suffix}", *([f"{stem(path)}.{suffix}"] if self.owns_stem(path) else [])]
+        spellings = [f"{path}.{suffix}"]
+        if self.owns_stem(path):
+            spellings.append(f"{stem(path)}.{suffix}")
         found = (name for each in spellings for name in self._named_like(root or self.root, each))
         return [name for name in found if extension(name) == suffix]
 
-    def metadata(self, photo: int) -> Said | None:
-        """From inside the photo and from its sidecars; None if they have no keyword."""
+    def metadata(self, photo: int) -> FileKeywords | None:
+        """The keywords inside the photo and in its sidecars; None if they have none."""
         tags = xmp.Tags()
         for path in self.with_twins(photo):
-            is_twin = path not in self.paths[photo]
-            if self.root == self.folder and not (is_twin and extension(path) != "dng"):
+            may_hold_keywords = path in self.paths[photo] or extension(path) == "dng"
+            if self.root == self.folder and may_hold_keywords:
                 with about(path):
                     tags = tags.plus(embedded.read(self.folder / path))
             for name in self.beside(path, "xmp"):
@@ -64,30 +80,38 @@ class Library:
                 with about(name):
                     tags = tags.plus(xmp.read(packet))
         with about(self.paths[photo][0]):
-            return Said(keywords, tags.from_model) if (keywords := tags.keywords()) else None
+            keywords = tags.keywords()
+        return FileKeywords(keywords, tags.from_model) if keywords else None
 
-    def caption(self, photo: int) -> Said | None:
+    def caption(self, photo: int) -> FileKeywords | None:
+        """The keywords in the photo's caption files; None if it has no such file."""
+        names = [name for path in self.paths[photo] for name in self.beside(path, "txt")]
         keywords: list[str] = []
-        for name in (names := [name for path in self.paths[photo] for name in self.beside(path, "txt")]):
+        for name in names:
             data = load(self.root / name)
             with about(name):
-                keywords += captions.read(data)
-        return Said(tuple(keywords)) if names else None
+                content = decode(data, self._encoding)
+                keywords += captions.from_text(content.text)
+            if content.assumed_encoding:
+                self.assumed_encodings[name] = content.assumed_encoding
+        return FileKeywords(tuple(keywords)) if names else None
 
-    def folder_names(self, photo: int) -> Said | None:
+    def folder_names(self, photo: int) -> FileKeywords | None:
         names = tuple(name for path in self.paths[photo] for name in path.split("/")[:-1])
-        return Said(names) if names else None
+        return FileKeywords(names) if names else None
 
     def _named_like(self, root: Path, path: str) -> Iterable[str]:
         """The files that differ from `path` in their last extension at most."""
         place = PurePosixPath(path)
-        if (folder := root / place.parent) not in self._listings:
+        folder = root / place.parent
+        if folder not in self._listings:
             by_stem = defaultdict(list)
             with contextlib.suppress(OSError):
                 for file in folder.iterdir():
                     by_stem[_folded(stem(file.name))].append(file.name)
             self._listings[folder] = by_stem
-        return [str(place.parent / name) for name in sorted(self._listings[folder].get(_folded(stem(place.name)), []))]
+        names = self._listings[folder].get(_folded(stem(place.name)), [])
+        return [str(place.parent / name) for name in sorted(names)]
 
 
 def _folded(name: str) -> str:

@@ -11,13 +11,15 @@ from annotator import Project
 from annotator.formats import jpeg, xmp
 from annotator.keywords import distinct
 from annotator.workflow.indexing.scan import index
+from annotator.workflow.transfer.export_formats import FORMATS
+from annotator.workflow.transfer.export_formats.base import TableFormat
+from annotator.workflow.transfer.exporting import ProjectKeywords
 from annotator.workflow.transfer.file_export import FileExport, export_files
 from tests.conftest import SAMPLE_PHOTOS
 from tests.support.exiftool import exiftool, fields
 from tests.support.helpers import label, label_from_reference
 
 A, B, C = (path.name for path in SAMPLE_PHOTOS[:3])
-TABLES, FILES = ["csv", "jsonl", "huggingface", "label-studio"], ["xmp", "captions", "embedded"]
 ODD = ["=1+1", "'=x", "a;b\\", "black, white", "R&D <draft>", "Places|Spain", "Spain", "東京", "007", "AC/DC", '"']
 KEYWORD_FIELDS = {"XMP-dc:Subject", "XMP-lr:HierarchicalSubject", "XMP-digiKam:TagsList"}
 letters = st.characters(exclude_categories=["Cc", "Cs"], exclude_characters="\ufffe\uffff") | st.sampled_from(
@@ -32,17 +34,18 @@ def export_and_import(cli, folder, name, scratch, *options, into=None):
     output.mkdir()
     result = cli.json("export", folder, "--format", name, "--output", output, *options)
     place = ["--project", into] if into else []
-    if name == "embedded":
-        if result["written"]:
-            cli("import", output, *(place or ["--project", folder / ".annotator"]))
-    else:
-        source = result["written"][0] if name in TABLES else output
-        if name in FILES or Path(source).stat().st_size:
-            cli("import", folder, source, "--from", "captions" if name == "captions" else "metadata", *place)
+    export_format = FORMATS[name]
+    if isinstance(export_format, TableFormat):
+        if Path(result["written"][0]).stat().st_size:
+            cli("import", folder, result["written"][0], *place)
+    elif not export_format.copies_photos:
+        cli("import", folder, output, "--from", export_format.channel, *place)
+    elif result["written"]:
+        cli("import", output, *(place or ["--project", folder / ".annotator"]))
     return result["problems"]
 
 
-@pytest.mark.parametrize("name", TABLES + FILES)
+@pytest.mark.parametrize("name", FORMATS)
 @settings(max_examples=20)
 @given(keywords=labels.filter(bool))
 @example(keywords=ODD)
@@ -80,11 +83,12 @@ def taught(project):
     return project
 
 
-@pytest.mark.parametrize("name", TABLES + FILES)
+@pytest.mark.parametrize("name", FORMATS)
 def test_the_models_keywords_never_come_back_as_a_persons(cli, taught, tmp_path, name):
     before = taught.history.ledger().entries
     export_and_import(cli, taught.folder, name, tmp_path, "--auto")
-    assert len(list((tmp_path / "out").iterdir())) == (12 if name in FILES else 1 + (name == "label-studio"))
+    expected = 1 + len(FORMATS[name].extra_files) if isinstance(FORMATS[name], TableFormat) else 12
+    assert len(list((tmp_path / "out").iterdir())) == expected
     assert taught.history.ledger().entries == before
 
 
@@ -210,11 +214,16 @@ def test_copies_carry_the_keywords_and_the_same_picture(cli, shared, tmp_path):
     ]
 
 
+def export_sidecars(project, automatic):
+    keywords = ProjectKeywords(project, project.history.ledger(), automatic)
+    return export_files(keywords, FileExport(FORMATS["xmp"]), "owner")
+
+
 def test_a_guess_that_a_person_wrote_first_stays_theirs(project):
     (sidecar := project.folder / f"{A}.xmp").write_bytes(xmp.updated(None, ["animal"], [], []))
-    export_files(project, FileExport("xmp"), {project.catalogue.paths()[A]: {"animal": 0.9, "grass": 0.8}}, "owner")
+    export_sidecars(project, {project.catalogue.paths()[A]: {"animal": 0.9, "grass": 0.8}})
     assert xmp.read(sidecar.read_bytes()).from_model == ("grass",)
-    export_files(project, FileExport("xmp"), {}, "owner")
+    export_sidecars(project, {})
     assert xmp.read(sidecar.read_bytes()).keywords() == ("animal",)
 
 
@@ -222,7 +231,7 @@ def test_keywords_never_go_to_the_photo_that_has_taken_a_name(cli, project):
     label(project, A, "bison")
     (project.folder / A).rename(project.folder / "moved.jpg")
     (project.folder / B).rename(project.folder / A)
-    outcome = export_files(project, FileExport("xmp"), {}, "owner")
+    outcome = export_sidecars(project, {})
     assert not outcome.written
     assert "has moved or changed" in outcome.problems[0]
     assert cli.json("export", project.folder, "--format", "xmp")["written"] == [str(project.folder / "moved.jpg.xmp")]

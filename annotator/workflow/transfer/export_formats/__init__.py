@@ -1,0 +1,21 @@
+"""The formats that keywords are exported in. The command's choices and the page's menu follow this order."""
+
+from annotator.workflow.transfer.export_formats import (
+    captions,
+    copies,
+    csv_table,
+    json_lines,
+    label_studio,
+    sidecars,
+)
+from annotator.workflow.transfer.export_formats.base import ExportFormat
+
+FORMATS: dict[str, ExportFormat] = {
+    "csv": csv_table.FORMAT,
+    "xmp": sidecars.FORMAT,
+    "embedded": copies.FORMAT,
+    "jsonl": json_lines.FORMAT,
+    "huggingface": json_lines.HUGGING_FACE,
+    "captions": captions.FORMAT,
+    "label-studio": label_studio.FORMAT,
+}

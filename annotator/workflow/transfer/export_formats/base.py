@@ -1,0 +1,84 @@
+"""The kinds of export format, and what each must say about itself."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from annotator.formats.record import Record
+from annotator.project.kinds import Channel
+from annotator.workflow.transfer.options import SidecarName
+from annotator.workflow.transfer.photo_files import PhotoFiles
+
+Caveat = Callable[[str], str | None]
+"""For a keyword, why the format or a program that reads it cannot hold it; None if it can."""
+
+
+def _no_caveat(keyword: str) -> None:
+    return None
+
+
+@dataclass(frozen=True)
+class ExtraFile:
+    """A file that goes with a table, and is written from the project's keywords."""
+
+    title: str
+    """Completes "Download …"."""
+    suffix: str
+    write: Callable[[Iterable[str]], str]
+
+    def beside(self, table: Path) -> Path:
+        return table.with_suffix(self.suffix)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableFormat:
+    """One text file for all photos. It is downloaded, printed or saved."""
+
+    title: str
+    file_name: str
+    write: Callable[[Iterable[Record]], str]
+    encode: Callable[[str], bytes] = str.encode
+    holds_partial_labels: bool = False
+    lists_missing_photos: bool = True
+    needs_its_file_name: bool = False
+    """Whether its readers look for `file_name`, so that a destination with no extension means a folder."""
+    extra_files: tuple[ExtraFile, ...] = ()
+    caveat: Caveat = _no_caveat
+
+
+@dataclass(frozen=True)
+class KeywordUpdate:
+    """What the files of one photo should hold after an export."""
+
+    keywords: list[str]
+    from_model: list[str]
+    removed: set[str]
+    """What the photo has had here, and no longer has."""
+
+    @property
+    def written(self) -> list[str]:
+        """People's keywords, then the model's."""
+        return [*self.keywords, *self.from_model]
+
+
+Rewrite = Callable[[bytes | None], bytes | None]
+"""Makes a file's content from what it holds, which is None for a missing file. None leaves the file as it is."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PhotoFileFormat:
+    """Files for each photo, beside it or at the same path under another folder."""
+
+    title: str
+    rewrites: Callable[[PhotoFiles, int, KeywordUpdate, SidecarName | None], dict[str, Rewrite]]
+    """For one photo, the path of each of its files and how to write it."""
+    channel: Channel
+    """Where an import finds these keywords again."""
+    copies_photos: bool = False
+    """Whether the files have the photos' own names, and so need another folder."""
+    takes_sidecar_name: bool = False
+    caveat: Caveat = _no_caveat
+
+
+ExportFormat = TableFormat | PhotoFileFormat
+"""The command and the page `match` on this, so the type checker finds the places that a further kind needs."""

@@ -1,0 +1,55 @@
+import csv
+import json
+import shutil
+
+from playwright.sync_api import expect
+
+from annotator import Project
+from annotator.workflow.transfer.export_formats import FORMATS
+from tests.conftest import SAMPLE_PHOTOS
+from tests.support.driving import Labeller, Server, eventually
+
+A, B, C = (path.name for path in SAMPLE_PHOTOS[:3])
+
+
+def test_the_app_offers_a_folders_keywords_previews_them_and_exports(shared, make_folder, page):
+    folder = make_folder(8)
+    shutil.copy(shared / "photo-files/sidecars/apple.xmp", folder / f"{A}.xmp")
+    with Server("open", folder) as server, Project(folder) as project:
+        Labeller(page, server.url)
+        page.get_by_role("link", name="Preview and import them").click()
+        page.get_by_role("button", name="Preview").click()
+        expect(page.get_by_text("This would import 1 photo")).to_be_visible()
+        assert project.labels() == {}
+        page.get_by_role("button", name="Import", exact=True).click()
+        eventually(lambda: project.labels() == {A: ["Blume", "Krokus", "Schöne Wiese"]})
+        page.get_by_role("button", name="Undo").click()
+        eventually(lambda: not project.labels())
+
+        page.get_by_text("A file", exact=True).click()
+        upload = {"name": "old.csv", "mimeType": "text/plain", "buffer": f"image,keywords\n{B},море".encode("cp1251")}
+        page.locator("input[type=file]").set_input_files(upload)
+        notice = page.get_by_text("read as Windows-1252")
+        expect(notice).to_contain_text("in the Encoding field")
+        page.get_by_role("textbox", name="Encoding").fill("cp1251")
+        page.keyboard.press("Enter")
+        expect(notice).to_have_count(0)
+
+        lines = json.dumps({"file_name": B, "keywords": ["=1+1"]}).encode()
+        page.locator("input[type=file]").set_input_files(
+            {"name": "*a*.jsonl", "mimeType": "text/plain", "buffer": lines}
+        )
+        expect(page.get_by_text("1 photo from *a*")).to_be_visible()
+        page.get_by_role("button", name="Import", exact=True).click()
+        eventually(project.labels)
+
+        page.get_by_role("tab", name="Export").click()
+        expect(page.get_by_text("of the 7 unlabelled photos")).to_be_visible()
+        page.get_by_role("combobox", name="Format").click()
+        expect(page.get_by_role("option")).to_have_text([each.title for each in FORMATS.values()])
+        page.keyboard.press("Escape")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download the keywords").click()
+        rows = list(csv.DictReader(download.value.path().read_text().splitlines()))
+        assert len(rows) == 8
+        assert {"image": B, "keywords": "'=1+1", "source": "human"} in rows
