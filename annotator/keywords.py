@@ -16,8 +16,9 @@ _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 @lru_cache(maxsize=2 * MAX_KEYWORDS)
 def clean(keyword: str) -> str:
     """The keyword as it is stored and shown: NFC, single spaces, and no empty level in `Places|Spain`."""
-    levels = (" ".join(level.split()) for level in unicodedata.normalize("NFC", _INVISIBLE.sub("", keyword)).split("|"))
-    name = "|".join(filter(None, levels))
+    visible = unicodedata.normalize("NFC", _INVISIBLE.sub("", keyword))
+    levels = [" ".join(level.split()) for level in visible.split("|")]
+    name = "|".join(level for level in levels if level)
     if len(name) > MAX_LENGTH:
         raise AnnotatorError(f"The keyword {name[:30]!r}… has {len(name):,} characters; the limit is {MAX_LENGTH}.")
     if _NOT_TEXT.search(name):
@@ -26,12 +27,12 @@ def clean(keyword: str) -> str:
 
 
 def key(keyword: str) -> str:
-    """Keywords with the same key are one keyword."""
+    """The form in which keywords are compared: those with the same key are one keyword."""
     return unicodedata.normalize("NFC", clean(keyword).casefold())
 
 
 def distinct(keywords: Iterable[str]) -> tuple[str, ...]:
-    """Cleaned, without empty ones, each in its first spelling."""
+    """The keywords cleaned, without repeats or empty ones, each in its first spelling."""
     spellings: dict[str, str] = {}
     for name in filter(None, map(clean, keywords)):
         spellings.setdefault(key(name), name)

@@ -19,7 +19,10 @@ OTHERS = {"indexing": indexing.main, "scale": scale.main, "latency": latency.mai
 @click.option("--dataset", type=click.Path(path_type=Path), default=COREL if COREL.is_dir() else SAMPLE_DATA)
 def main(names: tuple[str, ...], dataset: Path) -> None:
     for name in names or [*ON_A_DATASET, *OTHERS]:
-        ON_A_DATASET[name](dataset) if name in ON_A_DATASET else OTHERS[name]()
+        if name in ON_A_DATASET:
+            ON_A_DATASET[name](dataset)
+        else:
+            OTHERS[name]()
         sys.stdout.flush()
 
 

@@ -3,15 +3,14 @@
 import tempfile
 from pathlib import Path
 
-import numpy as np
-
+from annotator.arrays import fixed_rng
 from tests.support.killing import TRIALS
 
 KILLS = 100
 
 
 def main() -> None:
-    rng = np.random.default_rng(0)
+    rng = fixed_rng()
     for trial in TRIALS:
         kills = 0
         while kills < KILLS // len(TRIALS):  # work that ended before its kill does not count

@@ -16,7 +16,8 @@ from benchmarks import scale
 from benchmarks.peers import label_studio
 from tests.support.driving import Labeller, Server, launch_chromium
 
-QUICK, RUSHED = 1200, 200
+QUICK = 1200
+RUSHED = 200
 """Milliseconds a photo. When rushed, Label Studio loses keys."""
 # The key's own timestamp starts the clock. A message posted from an animation frame arrives after its paint.
 _STOPWATCH = """([key, current]) => {
@@ -50,7 +51,8 @@ def milliseconds(page: Page, keys: str, photo: str) -> float:
 
 def ours(url: str, pause: int, page: Page, labels: int = 60) -> list[float]:
     """Across the ends of rounds, with `pause` milliseconds for each photo."""
-    person, times = Labeller(page, url), []
+    person = Labeller(page, url)
+    times = []
     for number in range(labels):
         person.photo()
         person.add(f"keyword {number % 7}")
@@ -61,7 +63,8 @@ def ours(url: str, pause: int, page: Page, labels: int = 60) -> list[float]:
 
 def theirs(page: Page, labels: int = 30) -> list[float]:
     """Label Studio's label stream, on the same photos and keywords."""
-    sample, times = load_dataset(), []
+    sample = load_dataset()
+    times = []
     tasks = json.loads(write_tasks(Record(path) for path in sample.paths))
     unlabelled = [{"data": task["data"]} for task in tasks]
     with label_studio.project(page, write_configuration(sample.keywords), unlabelled) as address:

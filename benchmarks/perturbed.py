@@ -8,7 +8,7 @@ from joblib import Parallel, delayed
 from PIL import Image
 
 from annotator import Dataset, Features, load_dataset
-from annotator.arrays import Indices, unit_rows
+from annotator.arrays import Indices, fixed_rng, unit_rows
 from annotator.formats.sheet import csv_text
 from annotator.locations import SAMPLE_DATA
 from benchmarks.places import WORK
@@ -20,12 +20,11 @@ STYLES = 10
 def dataset(count: int) -> Dataset:
     """Each vector is a real one, mixed with another, noise, and one of ten styles. A style has its own copy of the 50
     keywords, which makes 500. The first 500 photos are the test."""
-    real, rng = load_dataset(), np.random.default_rng(0)
-    base, style, width = (
-        np.arange(count) % len(real.paths),
-        rng.integers(STYLES, size=count),
-        real.features.vectors.shape[1],
-    )
+    real = load_dataset()
+    rng = fixed_rng()
+    base = np.arange(count) % len(real.paths)
+    style = rng.integers(STYLES, size=count)
+    width = real.features.vectors.shape[1]
     vectors = real.features.vectors[base] + 0.4 * real.features.vectors[rng.permutation(base)]
     vectors += 0.4 * unit_rows(rng.standard_normal((STYLES, width), np.float32))[style]
     vectors += 0.5 * unit_rows(rng.standard_normal((count, width), np.float32))
@@ -63,7 +62,8 @@ def table(count: int, labels: int, target: Path) -> Path:
 
 def camera_photos(count: int) -> Path:
     """Enlarged to 12 megapixels, with a sensor's noise so that the files are as heavy as a camera's."""
-    folder, rng = WORK / f"{count}-large-photos", np.random.default_rng(0)
+    folder = WORK / f"{count}-large-photos"
+    rng = fixed_rng()
     folder.mkdir(parents=True, exist_ok=True)
     noise = rng.normal(0, 5, (3000, 4000, 1)).astype(np.int16)
     for source in sorted((SAMPLE_DATA / "images").iterdir())[:count]:

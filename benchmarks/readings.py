@@ -22,7 +22,8 @@ class FromThePrior(CLM):
 
     def _scores(self, photos: Indices) -> Floats:
         labels = self.labels.astype(np.float32)
-        overall, image_term = labels.sum(axis=0) / labels.sum(), self.features.log_likelihood(photos, self.photos)
+        overall = labels.sum(axis=0) / labels.sum()
+        image_term = self.features.log_likelihood(photos, self.photos)
         words = overall[None]
         for _ in range(self.steps):
             words = self.prior_strength * overall + posterior(image_term + np.log(words + 1e-6) @ labels.T) @ labels
@@ -68,7 +69,8 @@ def models(data: Dataset) -> None:
 
 
 def main(folder: str) -> None:
-    models(data := load_dataset(folder, ["blobs"]))
+    data = load_dataset(folder, ["blobs"])
+    models(data)
     strategies = {each.__name__: each for each in (after_em, likeness_per_region, mean_of_all_words)} | STRATEGIES
     rows = pd.DataFrame(
         simulate(data, strategies, Protocol(initial=1000, rounds=4, seeds=10, targets="test", min_count=21))

@@ -9,14 +9,17 @@ from annotator import MODELS, Dataset, load_dataset
 
 
 def milliseconds(data: Dataset, name: str) -> tuple[float, float]:
-    known, new, queue = data.train[:-21], iter(data.train[-21:]), data.test[:6]
+    known = data.train[:-21]
+    new = iter(data.train[-21:])
+    queue = data.test[:6]
     model = MODELS[name](data.features)
 
     def afresh() -> None:
         model.fit(known, data.labels[known]).scores(queue)
 
     def one_more() -> None:
-        model.learn(photo := next(new), data.labels[photo])
+        photo = next(new)
+        model.learn(photo, data.labels[photo])
         model.scores(queue)
 
     scratch = np.median(timeit.repeat(afresh, number=1, repeat=3))

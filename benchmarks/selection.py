@@ -15,7 +15,8 @@ from annotator.evaluation.retrieval import quality
 from annotator.evaluation.simulation import labelled_by_round
 from benchmarks.places import PEER_PYTHON, PEERS
 
-ROUNDS, SEEDS = 9, 5
+ROUNDS = 9
+SEEDS = 5
 
 
 def ours(data: Dataset, seed: int) -> tuple[Indices, list[float]]:
@@ -34,12 +35,14 @@ def theirs(data: Dataset, seed: int, strategy: str, initial: Indices) -> tuple[I
 
 
 def f1(data: Dataset, labelled: Indices) -> float:
-    model, scored = MODELS["clmfl"](data.features).fit(labelled, data.labels[labelled]), data.scored()
+    model = MODELS["clmfl"](data.features).fit(labelled, data.labels[labelled])
+    scored = data.scored()
     return quality(data.labels[data.test][:, scored], annotate(model, data.test)[:, scored]).f1
 
 
 def main(folder: Path) -> None:
-    data, rows = load_dataset(folder), []
+    data = load_dataset(folder)
+    rows = []
     for seed in range(SEEDS):
         runs = {"diverse": ours(data, seed)}
         runs |= {name: theirs(data, seed, name, runs["diverse"][0][:20]) for name in ("MaxHerding", "TypiClust")}

@@ -7,12 +7,26 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from annotator.cli.shared import features_option, json_option, progress_bar, show
+from annotator.cli.shared import RegistryOption, features_option, json_option, progress_bar, show
 
 if TYPE_CHECKING:
     from annotator.evaluation.dataset import Dataset
 
-model_option = click.option("--model", default="clmfl", help="clmfl, clm, rlm, picsom or detectors.")
+
+def _summary(member: object) -> str:
+    """The first sentence of a model's or a strategy's docstring."""
+    first_line = (member.__doc__ or "").partition("\n")[0]
+    return first_line.partition(". ")[0].rstrip(".") + "."
+
+
+model_option = click.option(
+    "--model",
+    default="clmfl",
+    cls=RegistryOption,
+    registry="annotator.models:MODELS",
+    describe=_summary,
+    help="One of these models.",
+)
 
 
 def min_count_option(default: int) -> Callable[[Any], Any]:
@@ -80,7 +94,10 @@ def evaluate(
     "strategies",
     multiple=True,
     default=["diverse", "random"],
-    help="diverse, paper, random, uncertainty or coverage.",
+    cls=RegistryOption,
+    registry="annotator.selection:STRATEGIES",
+    describe=_summary,
+    help="One or more of these strategies.",
 )
 @model_option
 @click.option("--initial", type=click.IntRange(0), default=20, help="Random labels in round 0.")
@@ -97,14 +114,17 @@ def simulate(data: "Dataset", strategies: tuple[str, ...], as_json: bool, **sett
 
     from annotator.evaluation import simulation
 
-    protocol, rows = simulation.Protocol(**settings), []
+    protocol = simulation.Protocol(**settings)
+    rows = []
     with progress_bar("Simulating", "round") as report:
         for row in simulation.simulate(data, strategies, protocol):
             rows.append(row)
             report(len(rows), len(strategies) * protocol.seeds * (protocol.rounds + 1))
     means = pd.DataFrame(rows).drop(columns=["seed", "round"]).groupby(["strategy", "labels"]).mean()
-    flatters = " Rounds aimed at the test photos, which flatters." * (protocol.targets == "test")
-    show(rows, as_json, f"Means of {protocol.seeds} seeds.{flatters}\n{means.round(3).to_string()}")
+    heading = f"Means of {protocol.seeds} seeds."
+    if protocol.targets == "test":
+        heading += " Rounds aimed at the test photos, which flatters."
+    show(rows, as_json, f"{heading}\n{means.round(3).to_string()}")
 
 
 @click.command()

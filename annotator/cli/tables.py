@@ -31,7 +31,10 @@ def _number(name: str, value: Any) -> str:
         return ", ".join(map(str, value))
     if name in _PERCENT:
         return f"{100 * value:.1f}"
-    return str(value) if isinstance(value, int) else f"{value:.{1 if name in ('ret_query', 'length') else 3}f}"
+    if isinstance(value, int):
+        return str(value)
+    decimals = 1 if name in ("ret_query", "length") else 3
+    return f"{value:.{decimals}f}"
 
 
 def _cell(row: Mapping[str, Any], name: str) -> str:

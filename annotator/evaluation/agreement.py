@@ -9,7 +9,8 @@ def krippendorff_alpha(votes: Floats) -> float | None:
     votes (n_units, n_values): how many people gave each value to each unit.
     """
     votes = votes[votes.sum(axis=1) >= 2]
-    readers, totals = votes.sum(axis=1), votes.sum(axis=0)
+    readers = votes.sum(axis=1)
+    totals = votes.sum(axis=0)
     observed = ((readers**2 - (votes**2).sum(axis=1)) / (readers - 1)).sum()
     differing_pairs = totals.sum() ** 2 - (totals**2).sum()
     return float(1 - observed * (totals.sum() - 1) / differing_pairs) if differing_pairs else None

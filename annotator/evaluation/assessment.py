@@ -17,7 +17,7 @@ from annotator.models.thresholds import rule
 
 @dataclass(frozen=True)
 class Assessment:
-    """The matrices have a column for each scored keyword."""
+    """A model's answers on the test split, beside the truth. The matrices have a column for each scored keyword."""
 
     keywords: list[str]
     training: Bools
@@ -26,10 +26,14 @@ class Assessment:
     predicted: Bools
 
     def measures(self) -> dict[str, float]:
-        truth, predicted = self.truth, self.predicted
-        pairs, signed = pair_quality(truth, predicted), information.signed_information(truth, predicted)
-        score, prior = information.normalised_score(truth, predicted), information.prior_score(truth, self.training)
-        areas = [auc(*curve) for column in range(len(self.keywords)) if (curve := self.roc(column))]
+        truth = self.truth
+        predicted = self.predicted
+        pairs = pair_quality(truth, predicted)
+        signed = information.signed_information(truth, predicted)
+        score = information.normalised_score(truth, predicted)
+        prior = information.prior_score(truth, self.training)
+        curves = [self.roc(column) for column in range(len(self.keywords))]
+        areas = [auc(*curve) for curve in curves if curve]
         return {
             "keywords": len(self.keywords),
             **quality(truth, predicted)._asdict(),
@@ -54,10 +58,15 @@ class Assessment:
                 "test": int(self.truth[:, column].sum()),
                 "precision": float(precision[column]),
                 "recall": float(recall[column]),
-                "auc": float(auc(*curve)) if (curve := self.roc(column)) else None,
+                "auc": self._area(column),
             }
             for column, keyword in enumerate(self.keywords)
         ]
+
+    def _area(self, column: int) -> float | None:
+        """The area under one keyword's ROC curve, if it has one."""
+        curve = self.roc(column)
+        return float(auc(*curve)) if curve else None
 
     def roc(self, column: int) -> tuple[list[float], list[float]] | None:
         """False and true positive rates; None for a keyword that every test photo has."""
@@ -70,9 +79,11 @@ class Assessment:
 def assess(
     dataset: Dataset, model: Model, thresholds: str | None = None, length: int | None = None, min_count: int = 1
 ) -> Assessment:
-    """Every keyword is modelled; only the chosen ones are scored."""
-    scored, training = dataset.scored(min_count), dataset.labels[dataset.train]
+    """Fit the model and test it. Every keyword is modelled; those with `min_count` training photos are scored."""
+    scored = dataset.scored(min_count)
+    training = dataset.labels[dataset.train]
     scores = model.fit(dataset.train, training, dataset.keywords).scores(dataset.test)
     predicted = rule(model, thresholds, length, scored)(scores)
-    keywords, truth = list(compress(dataset.keywords, scored)), dataset.labels[dataset.test]
+    keywords = list(compress(dataset.keywords, scored))
+    truth = dataset.labels[dataset.test]
     return Assessment(keywords, training[:, scored], truth[:, scored], scores[:, scored], predicted[:, scored])

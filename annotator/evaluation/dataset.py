@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annotator.arrays import Bools, Indices
+from annotator.arrays import Bools, Indices, fixed_rng
 from annotator.errors import AnnotatorError
 from annotator.features.vectors import Features
 
@@ -41,4 +41,4 @@ class Dataset:
 
 def held_out_quarter(count: int) -> Bools:
     """The split of a data set that names none: always the same random quarter."""
-    return np.random.default_rng(0).permutation(count) < round(count / 4)
+    return fixed_rng().permutation(count) < round(count / 4)

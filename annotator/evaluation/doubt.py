@@ -5,8 +5,10 @@ from scipy.special import logit
 
 from annotator.arrays import Bools, Floats
 
-SHORTNESS, SURPRISE = 0.5, 0.25
-_EDGE, _LEAST_VARIANCE = 1e-4, 0.4
+SHORTNESS = 0.5
+SURPRISE = 0.25
+_EDGE = 1e-4
+_LEAST_VARIANCE = 0.4
 
 
 def doubts(held_out: Floats, labels: Bools) -> Floats:
@@ -15,7 +17,8 @@ def doubts(held_out: Floats, labels: Bools) -> Floats:
     Three signs add up: a likely keyword that is absent, an unlikely one that is present, and a short label where
     labels are much of a length. A keyword's only example surprises nobody.
     """
-    chances, lengths = held_out.clip(_EDGE, 1 - _EDGE), labels.sum(axis=1)
+    chances = held_out.clip(_EDGE, 1 - _EDGE)
+    lengths = labels.sum(axis=1)
     absent = np.where(labels, 0, chances).max(axis=1, initial=_EDGE)
     present = np.where(labels & (labels.sum(axis=0) > 1), chances, 1).min(axis=1, initial=1)
     shortness = -lengths / max(lengths.var() if len(lengths) else 0, _LEAST_VARIANCE)

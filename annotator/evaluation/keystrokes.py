@@ -9,20 +9,21 @@ from annotator.arrays import Bools, Floats, Indices
 from annotator.models.base import Model
 from annotator.models.thresholds import confident, top
 
-SUGGESTIONS, TRUSTED_SHARE = 9, 0.7
+SUGGESTIONS = 9
+TRUSTED_SHARE = 0.7
 _COMPLETIONS = 8
 
 
 def typing_costs(keywords: Sequence[str], counts: Indices) -> Floats:
     """For each keyword the fewest keys: all its letters, or some and Tab down the commonest completions; then Enter."""
-    costs, above = np.zeros(len(keywords)), Counter[str]()
+    costs = np.zeros(len(keywords))
+    above = Counter[str]()
     for column in np.argsort(-counts, kind="stable"):
         name = keywords[column].lower()
         starts = [name[:length] for length in range(1, len(name))]
         above.update([*starts, name])
-        costs[column] = 1 + min(
-            [len(name), *(len(start) + above[start] for start in starts if above[start] <= _COMPLETIONS)]
-        )
+        completed = [len(start) + above[start] for start in starts if above[start] <= _COMPLETIONS]
+        costs[column] = 1 + min([len(name), *completed])
     return costs
 
 
@@ -30,7 +31,8 @@ def keystrokes(model: Model, scores: Floats, truth: Bools, costs: Floats) -> dic
     """Per photo, the saving Enter included: with the suggestions as first shown, and with completion alone."""
     shown = top(np.where(model.known_keywords(), scores, -np.inf), SUGGESTIONS)
     ticked = shown & confident(model, scores)
-    ticked &= (ticked & truth).sum() >= TRUSTED_SHARE * ticked.sum()
+    if (ticked & truth).sum() < TRUSTED_SHARE * ticked.sum():
+        ticked[:] = False  # the page ticks nothing in advance while too many ticks would be wrong
     toggles = (shown & (ticked != truth)).sum(axis=1)
     return {
         "keystrokes": float(np.mean(1 + toggles + (truth & ~shown) @ costs)),

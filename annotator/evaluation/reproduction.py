@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from annotator.arrays import fixed_rng
 from annotator.evaluation import published
 from annotator.evaluation.assessment import assess
 from annotator.evaluation.dataset import Dataset
@@ -24,7 +25,7 @@ def reproduce(dataset: Dataset, min_count: int, seeds: int, report: Callable[[in
     constants = result["constants"] = {}
     for done, name in enumerate(("rlm", "clm", "clmfl")):
         report(done, 5)
-        constants[name] = tune(name, dataset, min_count, np.random.default_rng(0))
+        constants[name] = tune(name, dataset, min_count, fixed_rng())
     measured = {
         (name, length): assess(
             dataset, configured(name, dataset, dataset.train, constants[name]), None, length, min_count

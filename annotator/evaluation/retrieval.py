@@ -26,7 +26,8 @@ def quality(truth: Bools, predicted: Bools) -> Quality:
     precisions, recalls = per_keyword(truth[:, present], predicted[:, present])
     if not recalls.any():
         return Quality(0.0, 0.0, 0.0, 0)
-    precision, recall = float(precisions.mean()), float(recalls.mean())
+    precision = float(precisions.mean())
+    recall = float(recalls.mean())
     return Quality(precision, recall, 2 * precision * recall / (precision + recall), int(np.count_nonzero(recalls)))
 
 

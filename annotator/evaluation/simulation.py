@@ -31,7 +31,7 @@ class Protocol:
     min_count: int = 1
 
     def __post_init__(self) -> None:
-        if min(self.initial, self.rounds, self.batch - 1, self.seeds - 1) < 0:
+        if min(self.initial, self.rounds) < 0 or min(self.batch, self.seeds) < 1:
             raise AnnotatorError("initial and rounds must be 0 or more, and batch and seeds 1 or more.")
 
 
@@ -43,20 +43,16 @@ def simulate(
     """One row for each strategy, seed and round, as soon as it is known. Seeds count from 0."""
     protocol = protocol or Protocol()
     if not isinstance(strategies, Mapping):
-        strategies = {
-            name: member(STRATEGIES, name, "strategy")
-            for name in ([strategies] if isinstance(strategies, str) else strategies)
-        }
+        names = [strategies] if isinstance(strategies, str) else strategies
+        strategies = {name: member(STRATEGIES, name, "strategy") for name in names}
     if protocol.initial > len(dataset.train):
         raise AnnotatorError(
             f"Cannot start from {protocol.initial} labels: there are {len(dataset.train)} to train on."
         )
     make_model = member(MODELS, protocol.model, "model")
     scored = dataset.scored(protocol.min_count)
-    truth, costs = (
-        dataset.labels[dataset.test],
-        typing_costs(dataset.keywords, dataset.labels[dataset.train].sum(axis=0)),
-    )
+    truth = dataset.labels[dataset.test]
+    costs = typing_costs(dataset.keywords, dataset.labels[dataset.train].sum(axis=0))
     for name, strategy in strategies.items():
         for seed in range(protocol.seeds):
             rounds = labelled_by_round(dataset, strategy, protocol, np.random.default_rng(seed))

@@ -25,7 +25,8 @@ _GRIDS: dict[str, tuple[type[Model], dict[str, tuple[float, ...]]]] = {
 
 def configured(name: str, dataset: Dataset, train: Indices, constants: Mapping[str, Any]) -> Model:
     """With blobs, the background comes from the training photos, as in Eq. 2."""
-    features, own = dataset.features, dict(constants)
+    features = dataset.features
+    own = dict(constants)
     if isinstance(features, BlobFeatures):
         features = features.smoothed(own.pop("blob_smoothing"), train)
     return _GRIDS[name][0](features, **own)

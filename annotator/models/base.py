@@ -12,11 +12,12 @@ from annotator.arrays import Bools, Floats, Indices, in_blocks, indices
 from annotator.errors import AnnotatorError
 from annotator.features.vectors import Features
 
-FOLDS, SHORTLIST = 10, 1000
+FOLDS = 10
+SHORTLIST = 1000
 
 
 class Model(ABC):
-    """Photos are rows of `features`; keywords are columns of `labels`."""
+    """A scorer of keywords that learns from labels. Photos are rows of `features`; keywords are columns of `labels`."""
 
     thresholds: str
     """The rule that turns this model's scores into keywords, unless the caller names another."""
@@ -30,7 +31,8 @@ class Model(ABC):
 
     def fit(self, photos: ArrayLike, labels: ArrayLike, keywords: Sequence[str] = ()) -> Self:
         """Start afresh from photos (n_labelled,), their labels (n_labelled, n_keywords) and the columns' names."""
-        self.photos, self.labels = np.array(photos, dtype=np.intp), _as_bools(labels)
+        self.photos = np.array(photos, dtype=np.intp)
+        self.labels = _as_bools(labels)
         if self.labels.ndim != 2 or self.photos.shape != self.labels.shape[:1]:
             raise AnnotatorError(f"Labels need one row a photo: got {self.labels.shape} for {self.photos.shape}.")
         return self
@@ -42,13 +44,16 @@ class Model(ABC):
         if photo in self.photos:
             self.labels[self.photos == photo] = row
         else:
-            self.photos, self.labels = np.append(self.photos, photo), np.vstack([self.labels, row])
+            self.photos = np.append(self.photos, photo)
+            self.labels = np.vstack([self.labels, row])
 
     def forget(self, photo: int) -> None:
         """Remove one photo's row; the last row takes its place."""
         row = self.photos.tolist().index(photo)
-        self.photos[row], self.labels[row] = self.photos[-1], self.labels[-1]
-        self.photos, self.labels = self.photos[:-1], self.labels[:-1]
+        self.photos[row] = self.photos[-1]
+        self.labels[row] = self.labels[-1]
+        self.photos = self.photos[:-1]
+        self.labels = self.labels[:-1]
 
     def widen(self, keywords: int) -> None:
         """Make room for keywords that no label has yet."""
@@ -67,32 +72,38 @@ class Model(ABC):
         return photos
 
     def likeliest(self, photos: Indices, column: int, count: int) -> Indices:
-        """For one keyword, best first."""
+        """The `count` photos that score highest for one keyword, best first."""
         photos = self.shortlist(photos, [[column]], max(count, SHORTLIST))
         return photos[np.argsort(-self.fair_scores(photos)[:, column], kind="stable")[:count]]
 
     def scores(self, photos: ArrayLike) -> Floats:
-        """(n_photos, n_keywords); higher is likelier."""
+        """Every keyword's score for some photos, (n_photos, n_keywords); higher is likelier."""
         return in_blocks(self._scores, np.asarray(photos, dtype=np.intp), self._width)
 
     def held_out_scores(self, rows: Indices | None = None) -> Floats:
         """The scores of the labelled photos, or of some rows of them, each from a model that has not seen it."""
         rows = np.arange(len(self.photos)) if rows is None else rows
-        scores, fold = np.zeros(self.labels[rows].shape, np.float32), np.argsort(np.argsort(self.photos)) % FOLDS
+        scores = np.zeros(self.labels[rows].shape, np.float32)
+        ranks = np.argsort(np.argsort(self.photos))  # so that the folds do not depend on the order of labelling
+        fold = ranks % FOLDS
         for number in np.unique(fold[rows]):
-            others = copy.copy(self).fit(self.photos[fold != number], self.labels[fold != number])
-            scores[fold[rows] == number] = others.scores(self.photos[rows[fold[rows] == number]])
+            is_training = fold != number
+            is_held = fold[rows] == number
+            model = copy.copy(self).fit(self.photos[is_training], self.labels[is_training])
+            scores[is_held] = model.scores(self.photos[rows[is_held]])
         return scores
 
     def fair_scores(self, photos: Indices) -> Floats:
-        """Of distinct photos, labelled or not. No photo's own label has a say in its scores."""
+        """The scores (n_photos, n_keywords) of distinct photos, labelled or not. A photo's own label has no say."""
         _, places, rows = np.intersect1d(photos, self.photos, return_indices=True)
-        scores, is_new = np.zeros((len(photos), self.labels.shape[1]), np.float32), ~np.isin(photos, self.photos)
-        scores[places], scores[is_new] = self.held_out_scores(rows), self.scores(photos[is_new])
+        scores = np.zeros((len(photos), self.labels.shape[1]), np.float32)
+        is_new = ~np.isin(photos, self.photos)
+        scores[places] = self.held_out_scores(rows)
+        scores[is_new] = self.scores(photos[is_new])
         return scores
 
     def known_keywords(self) -> Bools:
-        """Those that the model has something to go on for."""
+        """Whether the model has something to go on for each keyword, (n_keywords,)."""
         return self.labels.sum(axis=0) > 0
 
     @property
@@ -105,6 +116,7 @@ class Model(ABC):
 
 
 def _as_bools(labels: ArrayLike) -> Bools:
-    if (given := np.asarray(labels)).dtype.kind not in "biuf":
+    given = np.asarray(labels)
+    if given.dtype.kind not in "biuf":
         raise AnnotatorError("A label is a row with true or false for each keyword, not the keywords' names.")
     return given.astype(bool)

@@ -11,7 +11,8 @@ from annotator.arrays import Bools, Floats
 START = np.array([-6.95, 8.13, -0.02, -0.79, 0.0, 1.08, -0.45])
 START_WITH_TEXT = np.array([-0.63, 3.72, -0.77, 1.14, -0.29, 0.34, -0.13, 1.37, -0.25])
 PULL = 3.0
-_PLAUSIBLE_SCORE, _THINNING = 0.03, 10
+_PLAUSIBLE_SCORE = 0.03
+_THINNING = 10
 
 
 class Evidence(NamedTuple):
@@ -25,10 +26,12 @@ class Evidence(NamedTuple):
     text: Floats | None
 
     def terms(self) -> list[Floats | float]:
+        """The regression's inputs, in the order of the weights."""
         root = np.sqrt(np.maximum(self.scores, 0)) + np.minimum(self.scores, 0)
-        common, size = np.log(self.examples + 0.5), float(np.log1p(self.labelled))
-        terms: list[Floats | float] = [1.0, root, common, common * root, size, size * root, self.rivalry]
-        return terms if self.text is None else [*terms, self.text, common * self.text]
+        commonness = np.log(self.examples + 0.5)
+        size = float(np.log1p(self.labelled))
+        terms: list[Floats | float] = [1.0, root, commonness, commonness * root, size, size * root, self.rivalry]
+        return terms if self.text is None else [*terms, self.text, commonness * self.text]
 
     def probabilities(self, weights: Floats) -> Floats:
         odds = sum(weight * term for weight, term in zip(weights.tolist(), self.terms(), strict=True))
@@ -42,18 +45,23 @@ def rivalry(scores: Floats) -> Floats:
 
 
 def calibrate(held_out: Evidence, labels: Bools) -> Floats:
-    """A keyword's only example is left out: keywords come into being by being used, so it would always be a hit."""
+    """The weights that turn held-out evidence into the probabilities of `labels` (n_photos, n_keywords).
+
+    A keyword's only example is left out: keywords come into being by being used, so it would always be a hit.
+    """
     usable = held_out.examples > 0
     plausible = labels | (held_out.scores > _PLAUSIBLE_SCORE)
     # In a large table nearly all pairs are plain misses, so one in ten stands for them.
     step = _THINNING if usable.sum() > 50_000 else 1
-    kept = usable & (plausible | (np.add.outer(*map(np.arange, labels.shape)) % step == 0))
+    rows, columns = np.indices(labels.shape, sparse=True)
+    is_sampled = (rows + columns) % step == 0
+    kept = usable & (plausible | is_sampled)
     text = None if held_out.text is None else held_out.text[kept]
     pairs = Evidence(held_out.scores[kept], held_out.rivalry[kept], held_out.examples[kept], held_out.labelled, text)
     start = START if text is None else START_WITH_TEXT
-    return logistic(
-        np.column_stack(np.broadcast_arrays(*pairs.terms())), labels[kept], np.where(plausible, 1, step)[kept], start
-    )
+    terms = np.column_stack(np.broadcast_arrays(*pairs.terms()))
+    counts = np.where(plausible, 1, step)[kept]
+    return logistic(terms, labels[kept], counts, start)
 
 
 def logistic(terms: Floats, outcomes: Bools, counts: Floats, start: Floats, pull: float = PULL) -> Floats:
@@ -63,7 +71,8 @@ def logistic(terms: Floats, outcomes: Bools, counts: Floats, start: Floats, pull
         odds = terms @ weights
         return float(counts @ (np.logaddexp(0, odds) - outcomes * odds) + pull / 2 * np.sum((weights - start) ** 2))
 
-    weights, least = start, loss(start)
+    weights = start
+    least = loss(start)
     for _ in range(50):
         chances = expit(terms @ weights)
         slope = terms.T @ (counts * (chances - outcomes)) + pull * (weights - start)
@@ -73,5 +82,6 @@ def logistic(terms: Floats, outcomes: Bools, counts: Floats, start: Floats, pull
             break
         while (lower := loss(weights - step)) > least:
             step /= 2
-        weights, least = weights - step, lower
+        weights = weights - step
+        least = lower
     return weights

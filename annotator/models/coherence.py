@@ -9,7 +9,9 @@ from annotator.arrays import Floats
 from annotator.models.base import Model
 from annotator.models.language import posterior
 
-SOFTNESS, MISMATCH, STRENGTH = 0.5, 0.05, 0.4
+SOFTNESS = 0.5
+MISMATCH = 0.05
+STRENGTH = 0.4
 _FLOOR = 0.01
 
 

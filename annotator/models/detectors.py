@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from annotator.arrays import Bools, Floats, Indices, at_most, in_blocks, indices
+from annotator.arrays import Bools, Floats, Indices, at_most, fixed_rng, in_blocks, indices
 from annotator.features.vectors import Features
 from annotator.models.base import SHORTLIST, Model
 from annotator.models.calibration import Evidence, calibrate, rivalry
@@ -20,7 +20,10 @@ _WORK_PER_LABEL = 2e9
 
 
 class Detectors(Model):
-    """The ridge's first target is always 1, which lets the others be centred afterwards on today's means."""
+    """A kernel ridge detector for each keyword, with scores that are calibrated into probabilities.
+
+    The ridge's first target is always 1, which lets the others be centred afterwards on today's means.
+    """
 
     thresholds = "expected"
     calibrated = True
@@ -68,26 +71,26 @@ class Detectors(Model):
             self._corrections = {
                 at: kept for at, kept in self._corrections.items() if answers.get(at) == self._answers[at]
             }
-            self._answers = {column: dict(said) for column, said in answers.items() if said}
+            self._answers = {column: dict(by_photo) for column, by_photo in answers.items() if by_photo}
             self._outdate()
 
     def known_keywords(self) -> Bools:
         return (self._examples > 0) | bool(self._text)
 
     def held_out_scores(self, rows: Indices | None = None) -> Floats:
-        """Leave-one-out, in closed form."""
+        """The leave-one-out probabilities (n_rows, n_keywords), in closed form."""
         rows = np.arange(len(self.photos)) if rows is None else rows
         return in_blocks(lambda block: self._held_out(block).probabilities(self._calibration), rows, self._width)
 
     def shortlist(self, photos: Indices, terms: Sequence[Sequence[int]], count: int = SHORTLIST) -> Indices:
-        """The kernel is nearly linear, so one product with all the photos finds those that are worth scoring."""
+        """The photos that are worth scoring. The kernel is nearly linear, so one product finds them."""
         if len(photos) <= count:
             return photos
         weakest = np.min([self._rough_scores(photos, columns).max(axis=1) for columns in terms], axis=0)
         return photos[np.argpartition(-weakest, count)[:count]]
 
     def evidence(self, photos: Indices) -> Evidence:
-        support, weights, corrections = self._machine
+        support, weights, corrections = self._predictor
         likeness = kernel(self.features, photos, support)
         scores = self._means + likeness @ weights
         rivals = rivalry(scores)  # before the partial labels, which teach their own keyword alone
@@ -98,8 +101,8 @@ class Detectors(Model):
         return self.evidence(photos).probabilities(self._calibration)
 
     def _rough_scores(self, photos: Indices, columns: Sequence[int]) -> Floats:
-        """Standardised, (n_photos, n_columns)."""
-        support, weights, corrections = self._machine
+        """A linear estimate of some keywords' scores, standardised, (n_photos, n_columns)."""
+        support, weights, corrections = self._predictor
         corrected = weights[:, columns] + corrections @ np.equal.outer(list(self._answers), columns).astype(np.float32)
         rough = (self.features.vectors @ (self.features.vectors[support].T @ corrected))[photos]
         if self._text and not self._examples[columns].all():
@@ -107,7 +110,8 @@ class Detectors(Model):
         return (rough - rough.mean(axis=0)) / np.maximum(rough.std(axis=0), 1e-9)
 
     def _held_out(self, rows: Indices) -> Evidence:
-        photos, labels = self.photos[rows], self.labels[rows]
+        photos = self.photos[rows]
+        labels = self.labels[rows]
         scores = labels - self._centred(self._ridge.held_out_errors(photos, _targets(labels)))
         text = self._text(photos) if self._text else None
         return Evidence(scores, rivalry(scores), self._examples - labels, len(self.photos), text)
@@ -126,55 +130,62 @@ class Detectors(Model):
     @cached_property
     def _examples(self) -> Floats:
         counts = np.round(self._means * len(self.labels))
-        for column, said in self._answers.items():
-            counts[column] += sum(said.values())
+        for column, by_photo in self._answers.items():
+            counts[column] += sum(by_photo.values())
         return counts
 
     @cached_property
     def _calibration(self) -> Floats:
         most = max(100, _CALIBRATION_CELLS // max(self.labels.shape[1], 1))
-        rows = at_most(most, np.argsort(self.photos), np.random.default_rng(0))
+        rows = at_most(most, np.argsort(self.photos), fixed_rng())
         return calibrate(self._held_out(rows), self.labels[rows])
 
     @cached_property
-    def _machine(self) -> tuple[Indices, Floats, Floats]:
+    def _predictor(self) -> tuple[Indices, Floats, Floats]:
         """The photos that have weights; those of the complete labels, (n_support, n_keywords); and what partial labels
         add, with a column for each keyword in `_answers`."""
-        support, weights = self._ridge.support, self._centred(self._ridge.weights)
+        support = self._ridge.support
+        weights = self._centred(self._ridge.weights)
         if not self._answers:
             return support, weights, weights[:, :0]
         for column in self._answers.keys() - self._corrections.keys():
             self._corrections[column] = self._correction(column, weights[:, column])
         wider = np.unique(np.concatenate([support, *(photos for photos, _ in self._corrections.values())]))
-        plain, used = np.zeros((len(wider), weights.shape[1]), np.float32), weights.any(axis=1)
+        plain = np.zeros((len(wider), weights.shape[1]), np.float32)
+        used = weights.any(axis=1)
         plain[np.searchsorted(wider, support[used])] = weights[used]
         corrections = np.zeros((len(wider), len(self._answers)), np.float32)
-        for at, (photos, extra) in enumerate(map(self._corrections.__getitem__, self._answers)):
+        for at, column in enumerate(self._answers):
+            photos, extra = self._corrections[column]
             np.add.at(corrections[:, at], np.searchsorted(wider, photos), extra)
         return wider, plain, corrections
 
     def _correction(self, column: int, weights: Floats) -> tuple[Indices, Floats]:
         """Fit what the complete labels L leave unexplained on a keyword's partial ones P, with the kernel
         K_PP - K_PL * inverse * K_LP. That equals a fresh fit on both."""
-        said, support = self._answers[column], self._ridge.support
-        photos = at_most(MOST_ANSWERS, indices(sorted(said)), np.random.default_rng(0))
+        by_photo = self._answers[column]
+        support = self._ridge.support
+        photos = at_most(MOST_ANSWERS, indices(sorted(by_photo)), fixed_rng())
         between = kernel(self.features, support, photos).astype(float)
         explained = self._ridge.explain(between)
         remaining = kernel(self.features, photos, photos) - between.T @ explained + PENALTY * np.eye(len(photos))
-        errors = np.array([said[photo] for photo in photos.tolist()]) - self._means[column] - weights @ between
+        errors = np.array([by_photo[photo] for photo in photos.tolist()]) - self._means[column] - weights @ between
         own = np.linalg.solve(remaining, errors)
         return np.concatenate([support, photos]), np.concatenate([-explained @ own, own])
 
     def _label_changed(self) -> None:
         """Where thousands of labels of both kinds make the corrections slow, they are renewed every few labels."""
         self._labels_since_corrections += 1
-        work = len(self._ridge.support) ** 2 * sum(min(len(said), MOST_ANSWERS) for said in self._answers.values())
+        work = len(self._ridge.support) ** 2 * sum(
+            min(len(by_photo), MOST_ANSWERS) for by_photo in self._answers.values()
+        )
         if self._labels_since_corrections * _WORK_PER_LABEL >= work:
-            self._corrections, self._labels_since_corrections = {}, 0
+            self._corrections = {}
+            self._labels_since_corrections = 0
         self._outdate()
 
     def _outdate(self) -> None:
-        for name in ("_means", "_examples", "_calibration", "_machine"):
+        for name in ("_means", "_examples", "_calibration", "_predictor"):
             vars(self).pop(name, None)
 
 

@@ -37,9 +37,9 @@ class RLM(Model):
 
     def _scores(self, photos: Indices) -> Floats:
         labels = self.labels.astype(np.float32)
-        word_given_photo = (1 - self.word_smoothing) * _shares(labels) + self.word_smoothing * _shares(
-            labels.sum(axis=0)
-        )
+        own_words = _shares(labels)
+        all_words = _shares(labels.sum(axis=0))
+        word_given_photo = (1 - self.word_smoothing) * own_words + self.word_smoothing * all_words
         return posterior(self.features.log_likelihood(photos, self.photos)) @ word_given_photo
 
 

@@ -11,13 +11,18 @@ from annotator.arrays import Floats, Indices, at_most, in_blocks, whitening
 from annotator.features.vectors import Features
 from annotator.models.base import Model
 
-MAX_SIDE, EPOCHS, TRAINING_SEGMENTS = 32, 14, 15_000
+MAX_SIDE = 32
+EPOCHS = 14
+TRAINING_SEGMENTS = 15_000
 _HITS: weakref.WeakKeyDictionary[Features, dict[int, tuple[sparse.csr_array, int]]] = weakref.WeakKeyDictionary()
 
 
 @dataclass(eq=False)
 class PicSOM(Model):
-    """`smoothing` is the kernel's standard deviation in map units; `seed` starts the maps."""
+    """Scores a keyword by where on the maps its photos lie.
+
+    `smoothing` is the kernel's standard deviation in map units; `seed` starts the maps.
+    """
 
     features: Features
     smoothing: float = 0.7
@@ -34,18 +39,28 @@ class PicSOM(Model):
         """
         known = _HITS.setdefault(self.features, {})
         if self.seed not in known:
-            values, owners, feature_sets, whiten = self.features.segments()
-            side, rng = int(np.clip(np.sqrt(len(values)), 2, MAX_SIDE)), np.random.default_rng(self.seed)
-            sets = (values[:, columns] @ whitening(values[:, columns], whiten) for columns in feature_sets)
-            units = [best_units(each, train_map(each, side, rng)) + at * side**2 for at, each in enumerate(sets)]
-            cells = (np.tile(owners, len(units)), np.concatenate(units))
-            shape = (len(self.features), len(units) * side**2)
-            known[self.seed] = sparse.csr_array((np.ones(len(cells[0]), np.float32), cells), shape), side
+            known[self.seed] = self._map_segments()
         return known[self.seed]
+
+    def _map_segments(self) -> tuple[sparse.csr_array, int]:
+        """Train a map for each set of features, and count the photos' segments on its units."""
+        values, owners, feature_sets, whiten = self.features.segments()
+        side = int(np.clip(np.sqrt(len(values)), 2, MAX_SIDE))
+        rng = np.random.default_rng(self.seed)
+        units_by_map = []
+        for number, columns in enumerate(feature_sets):
+            whitened = values[:, columns] @ whitening(values[:, columns], whiten)
+            trained = train_map(whitened, side, rng)
+            units_by_map.append(best_units(whitened, trained) + number * side**2)
+        photos = np.tile(owners, len(units_by_map))
+        units = np.concatenate(units_by_map)
+        shape = (len(self.features), len(units_by_map) * side**2)
+        return sparse.csr_array((np.ones(len(photos), np.float32), (photos, units)), shape), side
 
     def _scores(self, photos: Indices) -> Floats:
         hits, side = self.hits()
-        labelled, maps = hits[self.photos], hits.shape[1] // side**2
+        labelled = hits[self.photos]
+        maps = hits.shape[1] // side**2
 
         def impulses(relevant: Floats) -> Floats:
             """(n_units, n_keywords), summing to one on each map."""
@@ -72,8 +87,7 @@ def train_map(values: Floats, side: int, rng: np.random.Generator) -> Floats:
     for radius in np.geomspace(side / 3, 0.6, EPOCHS):
         totals = np.zeros((side**2, sample.shape[1] + 1))
         np.add.at(totals, best_units(sample, units), np.c_[sample, np.ones(len(sample))])
-        near = gaussian_filter(totals.reshape(side, side, -1), radius, mode="constant", axes=(0, 1)).reshape(
-            side**2, -1
-        )
-        units = np.where(near[:, -1:] > 0, near[:, :-1] / np.maximum(near[:, -1:], 1e-30), units).astype(np.float32)
+        smooth = gaussian_filter(totals.reshape(side, side, -1), radius, mode="constant", axes=(0, 1))
+        sums, counts = np.hsplit(smooth.reshape(side**2, -1), [-1])
+        units = np.where(counts > 0, sums / np.maximum(counts, 1e-30), units).astype(np.float32)
     return units

@@ -5,16 +5,19 @@ from abc import ABC, abstractmethod
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from annotator.arrays import Floats, Indices, at_most
+from annotator.arrays import Floats, Indices, at_most, fixed_rng
 from annotator.features.vectors import Features
 
-SHARPNESS, PENALTY = 1.5, 0.1
-MOST_EXACT, ANCHORS = 6000, 3000
-_SPARE_SLOTS, _BLOCK = 128, 2000
+SHARPNESS = 1.5
+PENALTY = 0.1
+MOST_EXACT = 6000
+ANCHORS = 3000
+_SPARE_SLOTS = 128
+_BLOCK = 2000
 
 
 def kernel(features: Features, photos: Indices, others: Indices) -> Floats:
-    """(n_photos, n_others)."""
+    """The likeness of photos to others, from 0 to 1, (n_photos, n_others)."""
     values = features.cosines(photos, others)
     values -= 1
     values *= SHARPNESS
@@ -65,7 +68,8 @@ class ExactRidge(Ridge):
     """The inverse of kernel + penalty over the training photos. A free slot has zeros in its row and column."""
 
     def __init__(self, features: Features, photos: Indices, targets: Floats) -> None:
-        self.features, self.support = features, photos.copy()
+        self.features = features
+        self.support = photos.copy()
         self._slots = {photo: slot for slot, photo in enumerate(photos.tolist())}
         self._free: list[int] = []
         self._inverse = _inverted(kernel(features, photos, photos), PENALTY)
@@ -84,7 +88,8 @@ class ExactRidge(Ridge):
         self._update(direction, 1 / variance, (targets - column @ self.weights) / variance)
 
     def remove(self, photo: int, targets: Floats) -> None:
-        self._free.append(slot := self._slots.pop(photo))
+        slot = self._slots.pop(photo)
+        self._free.append(slot)
         direction = np.concatenate([self._inverse[slot, :slot], self._inverse[slot:, slot]])
         self._update(direction, -1 / direction[slot], -self.weights[slot] / direction[slot])
         self._inverse[slot] = self._inverse[:, slot] = self.weights[slot] = 0
@@ -101,7 +106,8 @@ class ExactRidge(Ridge):
         self._free = list(range(size, size + _SPARE_SLOTS))
         larger = np.zeros((size + _SPARE_SLOTS,) * 2, order="F")
         larger[:size, :size] = self._inverse
-        self._inverse, self.support = larger, np.pad(self.support, (0, _SPARE_SLOTS))
+        self._inverse = larger
+        self.support = np.pad(self.support, (0, _SPARE_SLOTS))
         self.weights = np.pad(np.ascontiguousarray(self.weights), ((0, _SPARE_SLOTS), (0, 0)))
 
 
@@ -109,14 +115,17 @@ class LowRankRidge(Ridge):
     """Nyström's form: every photo is learned from, but only a sample of anchors has weights."""
 
     def __init__(self, features: Features, photos: Indices, targets: Floats, anchors: int = ANCHORS) -> None:
-        self.features, self.support = features, at_most(anchors, np.sort(photos), np.random.default_rng(0))
+        self.features = features
+        self.support = at_most(anchors, np.sort(photos), fixed_rng())
         among = kernel(features, self.support, self.support) + 1e-3 * np.eye(len(self.support))
-        gram, moments = np.asfortranarray(PENALTY * among), np.zeros((len(among), targets.shape[1]))
+        gram = np.asfortranarray(PENALTY * among)
+        moments = np.zeros((len(among), targets.shape[1]))
         for start in range(0, len(photos), _BLOCK):
             block = kernel(features, photos[start : start + _BLOCK], self.support).astype(float).T
             gram = blas.dsyrk(1.0, block, beta=1.0, c=gram, lower=1, overwrite_c=1)
             moments += block @ targets[start : start + _BLOCK]
-        self._inverse, self._anchor_inverse = _inverted(gram.T), _inverted(among)
+        self._inverse = _inverted(gram.T)
+        self._anchor_inverse = _inverted(among)
         self.weights = np.ascontiguousarray(self._times_inverse(moments))
 
     def add(self, photo: int, targets: Floats, sign: int = 1) -> None:
@@ -138,7 +147,10 @@ class LowRankRidge(Ridge):
 
 
 def fit_ridge(features: Features, photos: Indices, targets: Floats) -> Ridge:
-    return (ExactRidge if len(photos) <= MOST_EXACT else LowRankRidge)(features, photos, targets)
+    """A ridge fitted to targets (n_photos, n_targets): exact while that is affordable, and of low rank beyond."""
+    if len(photos) <= MOST_EXACT:
+        return ExactRidge(features, photos, targets)
+    return LowRankRidge(features, photos, targets)
 
 
 def _inverted(matrix: Floats, penalty: float = 0.0) -> Floats:
@@ -147,4 +159,6 @@ def _inverted(matrix: Floats, penalty: float = 0.0) -> Floats:
     values[np.diag_indices(len(values))] += penalty
     if not len(values):
         return values
-    return lapack.dpotri(lapack.dpotrf(values, lower=1, overwrite_a=1)[0], lower=1, overwrite_c=1)[0]
+    cholesky, _ = lapack.dpotrf(values, lower=1, overwrite_a=1)
+    inverse, _ = lapack.dpotri(cholesky, lower=1, overwrite_c=1)
+    return inverse

@@ -9,7 +9,8 @@ from annotator.arrays import Floats, Indices
 from annotator.features.vectors import TextFeatures
 from annotator.keywords import leaf
 
-SHARPNESS, BALANCE = 50.0, 0.7
+SHARPNESS = 50.0
+BALANCE = 0.7
 SOMETHING_ELSE = 0.11
 """The cosine of an unnamed rival, so that the best of a short list does not win by default."""
 

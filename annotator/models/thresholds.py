@@ -10,10 +10,13 @@ from annotator.arrays import Bools, Floats
 from annotator.errors import member
 from annotator.models.base import Model
 
-CUT_SHARE, RARITY = 1.5, 0.3
+CUT_SHARE = 1.5
+RARITY = 0.3
 """A keyword is cut at CUT_SHARE * prevalence ** RARITY of its best F1. Theory says a half, but a mean over keywords
 gains from more guesses at the rare ones."""
-LOWEST_CUT, HIGHEST_CUT, SURE = 0.01, 0.5, 0.6
+LOWEST_CUT = 0.01
+HIGHEST_CUT = 0.5
+SURE = 0.6
 
 Rule = Callable[[Floats], Bools]
 Objective = Callable[[Floats, Floats, Bools], Floats]
@@ -31,14 +34,16 @@ def _f1(hits: Floats, rank: Floats, labels: Bools) -> Floats:
 
 def _normalised_score(hits: Floats, rank: Floats, labels: Bools) -> Floats:
     """Eq. 14. The expectation is over the photos that have some keywords but not all."""
-    lengths, size = labels.sum(axis=1), labels.shape[1]
+    lengths = labels.sum(axis=1)
+    size = labels.shape[1]
     lengths = lengths[(lengths > 0) & (lengths < size)]
     return hits * (1 / lengths).sum() - (rank - hits) * (1 / (size - lengths)).sum()
 
 
 def _mutual_information(hits: Floats, rank: Floats, labels: Bools) -> Floats:
     """Eq. 15-18. Eq. 15 is a conditional entropy, so it is minimised, though the text says maximised."""
-    share, among_given = rank / len(labels), hits / rank
+    share = rank / len(labels)
+    among_given = hits / rank
     among_rest = (hits[-1] - hits) / np.maximum(len(labels) - rank, 1)
     conditional = share * entropy(among_given) + (1 - share) * entropy(among_rest)
     return np.where(among_given >= among_rest, -conditional, -2.0)  # a cut of the wrong polarity never wins
@@ -52,7 +57,8 @@ def best_cuts(scores: Floats, labels: Bools, objective: Objective) -> Floats:
     if not len(labels):
         return np.full(labels.shape[1], np.inf)
     order = np.lexsort((labels, -scores), axis=0)  # among equal scores the positives come last, so a cut takes all
-    ranked, positive = np.take_along_axis(scores, order, 0), np.take_along_axis(labels, order, 0)
+    ranked = np.take_along_axis(scores, order, 0)
+    positive = np.take_along_axis(labels, order, 0)
     merit = objective(positive.cumsum(axis=0, dtype=float), np.arange(1.0, len(labels) + 1)[:, None], labels)
     splits_a_tie = np.vstack([ranked[1:] == ranked[:-1], np.zeros_like(positive[:1])])
     best = np.where(positive & ~splits_a_tie, merit, -np.inf).argmax(axis=0)

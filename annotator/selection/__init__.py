@@ -17,8 +17,10 @@ STRATEGIES: dict[str, Strategy] = {
     "uncertainty": least_confident,
     "coverage": coverage,
 }
-MAX_CANDIDATES, MAX_TARGETS = 4500, 3000
-_FEWEST_TARGETS, _MOST_COMPARISONS = 1000, 7_500_000
+MAX_CANDIDATES = 4500
+MAX_TARGETS = 3000
+_FEWEST_TARGETS = 1000
+_MOST_COMPARISONS = 7_500_000
 """Each target is compared with every labelled photo, so thousands of labels make the sample of targets smaller."""
 
 

@@ -30,7 +30,8 @@ def _kernel(cosines: Floats) -> Floats:
 
 def _cover(pool: Pool, weights: Floats, count: int, rng: np.random.Generator) -> Indices:
     """Greedily maximise the sum over targets t of weights(t) * the largest kernel from t to a known photo."""
-    features, weights = pool.model.features, weights.astype(np.float32)
+    features = pool.model.features
+    weights = weights.astype(np.float32)
     candidates = rng.permutation(pool.candidates)[: max(4 * count, MOST_PAIRS // max(len(pool.targets), 1))]
     known = np.concatenate([pool.model.photos, pool.pending])
     nearest = in_blocks(

@@ -38,7 +38,8 @@ def load_dataset(
 
     `features` default to dinov2. They are kept in the folder `cache`, by default the user's.
     """
-    folder, kinds = Path(folder), [*map(str, [features] if isinstance(features, str | PathLike) else features)]
+    folder = Path(folder)
+    kinds = [*map(str, [features] if isinstance(features, str | PathLike) else features)]
     table = Path(reference or folder / "reference.csv")
     if not table.is_file() and not reference:
         if not (tables := sorted(path for path in folder.glob("*") if path.suffix.lower() == ".arff")):
@@ -48,7 +49,8 @@ def load_dataset(
         return load_mulan(folder, tables)
     files = sorted(photos_in(folder).files)
     by_file = _reference(table, files)
-    paths, splits = [files[number] for number in by_file], np.array([*map(split_of(by_file).get, by_file)])
+    paths = [files[number] for number in by_file]
+    splits = np.array([*map(split_of(by_file).get, by_file)])
     if len(set(splits)) < 2:
         raise AnnotatorError(f"{table} needs both train and test photos.")
     names = [[name for record in records for name in record.keywords] for records in by_file.values()]
@@ -56,7 +58,8 @@ def load_dataset(
     labels = keyword_matrix([map(key, label) for label in names], [*map(key, keywords)])
     store = FeatureCache(Path(cache or user_cache()))
     parts = [_features(folder, paths, kind, store, report) for kind in resolved(kinds or ["dinov2"])]
-    train, test = np.flatnonzero(splits == "train"), np.flatnonzero(splits == "test")
+    train = np.flatnonzero(splits == "train")
+    test = np.flatnonzero(splits == "test")
     return Dataset(join(parts), labels, keywords, train, test, paths)
 
 

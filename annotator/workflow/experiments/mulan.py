@@ -29,7 +29,8 @@ def load_mulan(folder: Path, tables: list[Path]) -> Dataset:
         raise AnnotatorError(f"The ARFF files in {folder} have different attributes.")
     if unknown := [keyword for keyword in keywords if keyword not in names]:
         raise AnnotatorError(f"{lists[0]} names the label {unknown[0]!r}, which is no attribute of the ARFF files.")
-    table, columns = np.vstack([first, *(rows for _, rows in others)]), [*map(names.index, keywords)]
+    table = np.vstack([first, *(rows for _, rows in others)])
+    columns = [*map(names.index, keywords)]
     values = np.delete(table, columns, axis=1)
     is_test = np.arange(len(table)) >= len(first) if others else held_out_quarter(len(table))
     features = BlobFeatures(values) if (values == np.abs(values.round())).all() else Features(values)

@@ -23,7 +23,8 @@ from annotator.workflow.experiments.datasets import load_dataset
 from annotator.workflow.jobs import Report
 
 Run = dict[str, Any]
-_EXAMPLES, _FEWEST_LABELS = 6, 20
+_EXAMPLES = 6
+_FEWEST_LABELS = 20
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,8 @@ class Experiment:
 
 
 def run_experiment(project: Project, experiment: Experiment, report: Report) -> str:
-    """Returns the run's id. A run that fails or is cancelled leaves nothing behind."""
-    place = _shelf(project) / f"{time.time_ns() // 10**6}"
+    """Run and keep an experiment, and return its id. A run that fails or is cancelled leaves nothing behind."""
+    place = _runs_folder(project) / f"{time.time_ns() // 10**6}"
     try:
         run = _measure(project, experiment, place, report)
         write_file(place / "run.json", json.dumps(run).encode())
@@ -52,27 +53,28 @@ def run_experiment(project: Project, experiment: Experiment, report: Report) -> 
 
 
 def kept_runs(project: Project) -> list[str]:
-    """Their ids, newest first."""
-    return sorted((path.parent.name for path in _shelf(project).glob("*/run.json")), reverse=True)
+    """The ids of the project's runs, newest first."""
+    return sorted((path.parent.name for path in _runs_folder(project).glob("*/run.json")), reverse=True)
 
 
 def read_run(project: Project, run: str) -> Run:
     try:
-        return json.loads((_shelf(project) / run / "run.json").read_bytes())
+        return json.loads((_runs_folder(project) / run / "run.json").read_bytes())
     except (OSError, ValueError) as error:
-        raise AnnotatorError(f"The run in {_shelf(project) / run} is damaged. Delete that folder.") from error
+        raise AnnotatorError(f"The run in {_runs_folder(project) / run} is damaged. Delete that folder.") from error
 
 
 def delete_run(project: Project, run: str) -> None:
-    shutil.rmtree(_shelf(project) / run)
+    shutil.rmtree(_runs_folder(project) / run)
 
 
-def _shelf(project: Project) -> Path:
+def _runs_folder(project: Project) -> Path:
     return project.directory / "experiments"
 
 
 def _measure(project: Project, experiment: Experiment, place: Path, report: Report) -> Run:
-    folder, protocol = (experiment.folder or project.folder).resolve(), experiment.protocol
+    folder = (experiment.folder or project.folder).resolve()
+    protocol = experiment.protocol
     source = {} if experiment.folder else {"reference": _freeze_labels(project, place), "project": project.directory}
     cache = project.cache if source else None
     data = load_dataset(folder, experiment.features, reference=source.get("reference"), cache=cache, report=report)
@@ -106,7 +108,7 @@ def _measure(project: Project, experiment: Experiment, place: Path, report: Repo
 
 
 def _freeze_labels(project: Project, place: Path) -> Path:
-    """As they are now, so that the run's command gives the same result after more labelling."""
+    """Copy the labels into a reference table, so that the run's command gives the same result later."""
     labels = project.history.ledger().labels
     photos = [photo for photo in project.catalogue.photos() if photo.present and photo.id in labels]
     if len(photos) < _FEWEST_LABELS:
@@ -121,7 +123,10 @@ def _freeze_labels(project: Project, place: Path) -> Path:
 def _command(name: str, folder: Path, options: dict[str, Any]) -> str:
     words = ["annotator", name, str(folder)]
     for option, given in options.items():
-        for value in given if isinstance(given, list) else [given] * (given is not None):
+        if given is None:
+            continue
+        values = given if isinstance(given, list) else [given]
+        for value in values:
             words += [f"--{option.replace('_', '-')}", str(value)]
     return shlex.join(words)
 
