@@ -12,7 +12,9 @@ _ATTRIBUTE = re.compile(r"""@attribute\s+(?:'((?:\\.|[^'\\])*)'|"([^"]*)"|([^\s{
 
 
 def label_names(xml: bytes) -> list[str]:
-    if not (names := [label.get("name", "") for label in parse_xml(xml).iter("{*}label")]):
+    """The names of the columns that hold labels."""
+    names = [label.get("name", "") for label in parse_xml(xml).iter("{*}label")]
+    if not names:
         raise AnnotatorError('It names no label, as <label name="sky"/> would.')
     return names
 
@@ -39,7 +41,8 @@ def _row(number: int, line: str, width: int) -> Floats:
     row = np.zeros(width)
     try:
         if line.startswith("{") and line.endswith("}"):
-            for column, value in map(str.split, filter(str.strip, line[1:-1].split(","))):
+            pairs = [pair.split() for pair in line[1:-1].split(",") if pair.strip()]
+            for column, value in pairs:
                 row[range(width).index(int(column))] = float(value.strip("'\""))
         else:
             row = np.array([float(value.strip(" \t'\"")) for value in line.split(",")]).reshape(width)

@@ -13,20 +13,35 @@ IPTC_KEYWORDS = (2, 25)
 
 
 def read(path: Path) -> xmp.Tags:
+    """The keywords inside a photo."""
     if extension(path.name) == "dng":  # a TIFF file, whose preview lacks the keywords
         with explained(), path.open("rb") as file:
-            (exif := Image.Exif()).load_from_fp(file)
+            exif = Image.Exif()
+            exif.load_from_fp(file)
             return _from_packet(exif.get(ExifTags.Base.XMLPacket))
     with opened(path) as image:
-        listed = (IptcImagePlugin.getiptcinfo(image) or {}).get(IPTC_KEYWORDS) or []  # type: ignore[arg-type]
-        iptc = [decoded(name.rstrip(b"\0")) for name in ([listed] if isinstance(listed, bytes) else listed) if name]
-        windows = windows_keywords(image).decode("utf-16-le", "ignore").partition("\0")[0].split(";")
-        return _from_packet(image.info.get("xmp")).plus(xmp.Tags((*iptc, *windows)))
+        flat = (*_iptc_keywords(image), *windows_keywords(windows_field(image)))
+        return _from_packet(image.info.get("xmp")).plus(xmp.Tags(flat))
 
 
-def windows_keywords(image: Image.Image) -> bytes:
+def windows_field(image: Image.Image) -> bytes:
+    """The Exif field in which Windows keeps keywords."""
     return bytes(image.getexif().get(ExifTags.Base.XPKeywords, b""))
 
 
+def windows_keywords(field: bytes) -> list[str]:
+    text, _, _ = field.decode("utf-16-le", "ignore").partition("\0")
+    return text.split(";")
+
+
+def _iptc_keywords(image: Image.Image) -> list[str]:
+    datasets = IptcImagePlugin.getiptcinfo(image) or {}  # type: ignore[arg-type]
+    listed = datasets.get(IPTC_KEYWORDS) or []
+    if isinstance(listed, bytes):
+        listed = [listed]
+    return [decoded(name.rstrip(b"\0")) for name in listed if name]
+
+
 def _from_packet(packet: bytes | None) -> xmp.Tags:
-    return xmp.read(trimmed) if (trimmed := (packet or b"").strip(b"\0 \r\n")) else xmp.Tags()
+    trimmed = (packet or b"").strip(b"\0 \r\n")
+    return xmp.read(trimmed) if trimmed else xmp.Tags()

@@ -9,7 +9,7 @@ from annotator.formats.headings import IMAGE, KEYWORDS
 from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.record import Record, parsed
 from annotator.formats.sheet import heading
-from annotator.formats.table import split_keywords
+from annotator.formats.table import is_list_of_texts, split_keywords
 
 
 def write(records: Iterable[Record]) -> str:
@@ -52,7 +52,7 @@ def _record(number: int, value: Any) -> Record:
 def _names(number: int, value: Any) -> list[str]:
     if isinstance(value, str) and "," not in value:
         return split_keywords(value)
-    if isinstance(value, list) and all(isinstance(name, str) for name in value):
+    if is_list_of_texts(value):
         return value
     raise AnnotatorError(f'Row {number}: keywords must be a list of texts, such as ["sky", "sea"], or [] for none.')
 

@@ -12,22 +12,25 @@ _MEANING = ("meaning", "description", "definition")
 
 
 def from_sheet(sheet: Sheet) -> dict[str, str]:
-    keyword, meaning = sheet.column(KEYWORD) or 0, sheet.column(_MEANING)
+    """The keywords of a table, with their meanings."""
+    keyword = sheet.column(KEYWORD) or 0
+    meaning = sheet.column(_MEANING)
     if len(sheet.header) == 1:
         return _checked([(sheet.delimiter.join(cells), "") for _, cells in sheet.rows])
-    # A meaning typed without quotes spills over the last column.
-    end = None if meaning == len(sheet.header) - 1 else (meaning or 0) + 1
-    glue = f"{sheet.delimiter} "
-    return _checked(
-        [
-            (cells[keyword], "" if meaning is None else glue.join(filter(None, map(str.strip, cells[meaning:end]))))
-            for _, cells in sheet.rows
-        ]
-    )
+    return _checked([(cells[keyword], _meaning(sheet, cells, meaning)) for _, cells in sheet.rows])
+
+
+def _meaning(sheet: Sheet, cells: list[str], column: int | None) -> str:
+    """The meaning in a row. One that was typed without quotes spills over the last column."""
+    if column is None:
+        return ""
+    is_last = column == len(sheet.header) - 1
+    parts = cells[column:] if is_last else [cells[column]]
+    return f"{sheet.delimiter} ".join(part.strip() for part in parts if part.strip())
 
 
 def from_lines(text: str, separator: str | None = None) -> dict[str, str]:
-    """Also keywords between semicolons. Tabs in front make a hierarchy, as in Lightroom's keyword lists."""
+    """The keywords on lines or between semicolons. Tabs in front make a hierarchy, as in Lightroom's lists."""
     lines = [line for line in text.splitlines() if line.strip()]
     if len(lines) == 1 and "," in text and not (separator or ";" in text or '"' in text):
         raise AnnotatorError(
@@ -42,7 +45,8 @@ def from_lines(text: str, separator: str | None = None) -> dict[str, str]:
         if is_lightrooms:  # it has synonyms in braces, and keywords that it does not export in brackets
             name = re.sub(r"^\[(.*)\]$|^\{.*\}$", r"\1", name)
         if name:
-            parents[len(line) - len(line.lstrip("\t")) :] = [name]
+            depth = len(line) - len(line.lstrip("\t"))
+            parents[depth:] = [name]
             pairs += [("|".join([*parents[:-1], part]), "") for part in split_keywords(name, separator or ";")]
     return _checked(pairs)
 
@@ -50,4 +54,8 @@ def from_lines(text: str, separator: str | None = None) -> dict[str, str]:
 def _checked(pairs: list[tuple[str, str]]) -> dict[str, str]:
     if len(pairs) > MAX_KEYWORDS:
         raise AnnotatorError(f"It lists {len(pairs):,} keywords; a project holds at most {MAX_KEYWORDS:,}.")
-    return {name: unguarded(meaning) for keyword, meaning in pairs if (name := clean(unguarded(keyword.strip())))}
+    meanings = {}
+    for keyword, meaning in pairs:
+        if name := clean(unguarded(keyword.strip())):
+            meanings[name] = unguarded(meaning)
+    return meanings

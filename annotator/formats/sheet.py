@@ -16,6 +16,8 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 @dataclass(frozen=True)
 class Sheet:
+    """A table of text, from a CSV file or a workbook."""
+
     header: list[str]
     rows: list[Row]
     """Below the header and not empty, each with its number in the file and at least one cell a column."""
@@ -35,12 +37,12 @@ class Sheet:
 
 
 def heading(cell: str) -> str:
-    """`File Name`, `file_name` and `filename` are one heading."""
+    """A header cell as it is compared: `File Name`, `file_name` and `filename` are one heading."""
     return re.sub(r"[\W_]", "", cell.casefold())
 
 
 def guarded(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text."""
+    """The cell, after an apostrophe if it starts like a formula, which a spreadsheet would run."""
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
@@ -50,8 +52,9 @@ def unguarded(cell: str) -> str:
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    safe = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    csv.writer(text, lineterminator="\r\n").writerows(safe)
+    writer = csv.writer(text, lineterminator="\r\n")
+    for row in rows:
+        writer.writerow([guarded(cell) if isinstance(cell, str) else cell for cell in row])
     return text.getvalue()
 
 
@@ -65,36 +68,51 @@ def from_text(text: str, anchors: Collection[str]) -> Sheet | None:
         return (_is_plainly_a_header(header), _width(header)) if header else (False, 0)
 
     delimiter = max(",;\t|", key=merit)
-    return from_rows(_rows(text, delimiter, strict=True), anchors, delimiter) if merit(delimiter)[1] else None
+    _, width = merit(delimiter)
+    if not width:
+        return None
+    return from_rows(_rows(text, delimiter, strict=True), anchors, delimiter)
 
 
 def from_rows(rows: Iterable[Row], anchors: Collection[str], delimiter: str = "") -> Sheet | None:
-    filled = [row for row in rows if any(cell.strip() for cell in row[1])]
-    if not (found := _header(filled[:_SEARCHED_ROWS], anchors)):
+    """The table below the header that has a column named in `anchors`."""
+    filled = [(number, cells) for number, cells in rows if any(map(str.strip, cells))]
+    found = _header(filled[:_SEARCHED_ROWS], anchors)
+    if not found:
         return None
-    start, header = found
+    start, header_row = found
+    header = header_row
     while not header[-1].strip():
         header = header[:-1]
     body = [
         (number, cells + [""] * (len(header) - len(cells)))
         for number, cells in filled
-        if number > start and cells != found[1]  # files that were pasted together repeat the header
+        if number > start and cells != header_row  # files that were pasted together repeat the header
     ]
     return Sheet([cell.strip() for cell in header], body, delimiter)
 
 
 def _header(rows: Iterable[Row], anchors: Collection[str]) -> Row | None:
-    """A title such as `Photos, 2024` looks like a header, so one that names keywords too wins, or else the widest."""
-    found = [row for row in rows if any(heading(cell) in anchors for cell in row[1])]
-    return next(filter(_is_plainly_a_header, found), max(found, key=_width, default=None))
+    """The header: the first row with an anchor that names keywords too, or else the widest with an anchor.
+
+    The first row with an anchor may be a title, such as `Photos, 2024`.
+    """
+    candidates = []
+    for number, cells in rows:
+        if any(heading(cell) in anchors for cell in cells):
+            candidates.append((number, cells))
+    widest = max(candidates, key=_width, default=None)
+    return next(filter(_is_plainly_a_header, candidates), widest)
 
 
 def _is_plainly_a_header(row: Row) -> bool:
-    return _width(row) > 1 and any(heading(cell).rstrip("s") in ("keyword", "tag", "label") for cell in row[1])
+    _, cells = row
+    return _width(row) > 1 and any(heading(cell).rstrip("s") in ("keyword", "tag", "label") for cell in cells)
 
 
 def _width(row: Row) -> int:
-    return sum(map(bool, row[1]))
+    _, cells = row
+    return sum(map(bool, cells))
 
 
 def _rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:

@@ -4,6 +4,7 @@ import ast
 import contextlib
 import re
 from collections.abc import Iterable
+from typing import TypeGuard
 
 from annotator.errors import AnnotatorError
 from annotator.formats import ticks
@@ -26,14 +27,17 @@ def join_keywords(keywords: Iterable[str], separator: str = ";") -> str:
 
 
 def split_keywords(cell: str, separator: str = ";") -> list[str]:
-    """Undoes `join_keywords`. A line break also separates, and any other backslash is itself."""
+    """The keywords in a cell, undoing `join_keywords`. A line break also separates; other backslashes stay."""
     mark = re.escape(separator)
     parts = re.findall(rf"(?:\\[\\{mark}]|[^{mark}\r\n])+", cell)
     return [re.sub(rf"\\([\\{mark}])", r"\1", part) for part in parts]
 
 
 def read(sheet: Sheet, hints: Hints) -> list[Record]:
-    image, source, split = sheet.column(IMAGE), sheet.column(["source"]), sheet.column(["split"])
+    """A record for each row of a table."""
+    image = sheet.column(IMAGE)
+    source = sheet.column(["source"])
+    split = sheet.column(["split"])
     folder = sheet.column(["directory", "folder"])
     if source is not None and not any(cells[source].strip().lower() in SOURCES for _, cells in sheet.rows):
         source = None  # some other source, such as a credit
@@ -47,8 +51,10 @@ def read(sheet: Sheet, hints: Hints) -> list[Record]:
         return "" if column is None else unguarded(cells[column])
 
     def path(cells: list[str]) -> str:
-        name, parent = cell(cells, image), cell(cells, folder).strip()
-        return f"{parent}/{name.strip()}" if parent and name.strip() and not re.search(r"[/\\]", name) else name
+        name = cell(cells, image)
+        parent = cell(cells, folder).strip()
+        is_bare_name = name.strip() and not re.search(r"[/\\]", name)
+        return f"{parent}/{name.strip()}" if parent and is_bare_name else name
 
     return [
         parsed(number, path(cells), names, cell(cells, source), cell(cells, split))
@@ -57,12 +63,16 @@ def read(sheet: Sheet, hints: Hints) -> list[Record]:
 
 
 def _keyword_columns(sheet: Sheet) -> list[int]:
-    """`keywords`, or `tag`, `tag 2` and so on: of the earliest such name that has any. None in a table of ticks."""
+    """The columns that list keywords, such as `tag` and `tag 2`. A table of ticks has none."""
     sheet.column(KEYWORDS)  # refuses two of one name
     names = [heading(cell).rstrip("0123456789") for cell in sheet.header]
     if "sourcefile" in names:  # exiftool has XMP's keywords and IPTC's apart
         names = ["keywords" if name == "subject" else name for name in names]
-    groups = [[at for at, name in enumerate(names) if name == wanted] for wanted in KEYWORDS if wanted in names]
+    groups = []
+    for wanted in KEYWORDS:
+        if wanted in names:
+            groups.append([column for column, name in enumerate(names) if name == wanted])
+    # The earliest name whose columns are not empty wins.
     columns = max(groups, key=lambda group: any(map(sheet.values, group)), default=[])
     ticked = {
         column
@@ -73,37 +83,53 @@ def _keyword_columns(sheet: Sheet) -> list[int]:
 
 
 def _refuse_denials(sheet: Sheet) -> None:
-    if (column := sheet.column(["value", "present", "confidence"])) is not None:
-        for number, cells in sheet.rows:
-            if cells[column].strip() and ticks.tick(cells[column]) is False:
-                raise AnnotatorError(
-                    f"Row {number} names a keyword, but its column {sheet.header[column]!r} says no. "
-                    "Remove such rows, or that column."
-                )
+    """Raise if a row names a keyword and another column says that it does not apply."""
+    column = sheet.column(["value", "present", "confidence"])
+    if column is None:
+        return
+    for number, cells in sheet.rows:
+        if cells[column].strip() and ticks.tick(cells[column]) is False:
+            raise AnnotatorError(
+                f"Row {number} names a keyword, but its column {sheet.header[column]!r} says no. "
+                "Remove such rows, or that column."
+            )
 
 
 def _listed_keywords(sheet: Sheet, columns: list[int], hints: Hints, ours: bool) -> list[list[str]]:
-    cells = [(row[0], _keyword_cell(sheet, row, columns)) for row in sheet.rows]
-    if sheet.header != _HEADER and (lists := _python_lists([cell for _, cell in cells])):
+    """The keywords of each row. In a table that is `ours`, a comma never separates them."""
+    cells = [_keyword_cell(sheet, row, columns) for row in sheet.rows]
+    lists = _python_lists(cells) if sheet.header != _HEADER else None
+    if lists:
         return lists
-    if not (hints.separator or ours or any(";" in cell for _, cell in cells)):
-        for number, cell in cells:
-            if "," in cell and "\n" not in cell and (len(cell) > MAX_LENGTH or key(cell) not in hints.known_keys):
-                raise AnnotatorError(
-                    f"Row {number}: {cell[:60]!r} may be one keyword with a comma, or several. Write ; between "
-                    "keywords, or name the separator: `import --separator ','` splits it, and ';' keeps it whole."
-                )
-    return [split_keywords(cell, hints.separator or ";") for _, cell in cells]
+    knows_separator = hints.separator or ours or any(";" in cell for cell in cells)
+    if not knows_separator:
+        for (number, _), cell in zip(sheet.rows, cells, strict=True):
+            _refuse_ambiguous_comma(number, cell, hints)
+    return [split_keywords(cell, hints.separator or ";") for cell in cells]
+
+
+def _refuse_ambiguous_comma(number: int, cell: str, hints: Hints) -> None:
+    if "," not in cell or "\n" in cell:
+        return
+    if len(cell) > MAX_LENGTH or key(cell) not in hints.known_keys:
+        raise AnnotatorError(
+            f"Row {number}: {cell[:60]!r} may be one keyword with a comma, or several. Write ; between "
+            "keywords, or name the separator: `import --separator ','` splits it, and ';' keeps it whole."
+        )
 
 
 def _python_lists(cells: list[str]) -> list[list[str]] | None:
-    """As pandas writes a column of lists."""
+    """The lists in a column, if all its cells are lists as pandas writes them."""
     if all(re.fullmatch(r"""(\[\s*(['"].*['"])?\s*\])?""", cell) for cell in cells):
         with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
             lists = [ast.literal_eval(re.sub(r"' '", "', '", cell) or "[]") for cell in cells]
-            if all(isinstance(each, list) and all(isinstance(name, str) for name in each) for each in lists):
+            if all(map(is_list_of_texts, lists)):
                 return lists
     return None
+
+
+def is_list_of_texts(value: object) -> TypeGuard[list[str]]:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
 def _keyword_cell(sheet: Sheet, row: Row, columns: list[int]) -> str:

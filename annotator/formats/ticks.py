@@ -11,7 +11,7 @@ _TICKS = dict.fromkeys(("true", "yes", "y", "x", "✓", "✔", "☑"), True) | d
 
 
 def tick(cell: str) -> bool | None:
-    """None where the cell is neither a yes nor a no."""
+    """Whether a cell says yes or no; None if it says neither."""
     try:
         return {1.0: True, 0.0: False}.get(float(cell.replace(",", ".")))
     except ValueError:
@@ -19,7 +19,8 @@ def tick(cell: str) -> bool | None:
 
 
 def holds_ticks(sheet: Sheet, column: int) -> bool:
-    return (values := sheet.values(column)) != [] and all(tick(value) is not None for value in values)
+    values = sheet.values(column)
+    return bool(values) and all(tick(value) is not None for value in values)
 
 
 def read(sheet: Sheet, but: Collection[int | None]) -> list[list[str]]:
@@ -28,14 +29,26 @@ def read(sheet: Sheet, but: Collection[int | None]) -> list[list[str]]:
     ticked = [column for column in named if holds_ticks(sheet, column)]
     texts = [column for column in named if column not in ticked and sheet.values(column)]
     for column in texts:
-        if any(tick(value) is not None for value in sheet.values(column)):
-            number, odd = next((number, cells[column]) for number, cells in sheet.rows if tick(cells[column]) is None)
-            raise AnnotatorError(
-                f"Row {number}: the column {sheet.header[column]!r} holds {odd!r}, where 0 or 1 belongs."
-            )
-    if len(ticked) < 1 + bool(texts) or any(";" in value for column in texts for value in sheet.values(column)):
+        _refuse_stray_value(sheet, column)
+    fewest_ticked = 2 if texts else 1
+    lists_keywords = any(";" in value for column in texts for value in sheet.values(column))
+    if len(ticked) < fewest_ticked or lists_keywords:
         raise AnnotatorError(
             "It has no column called keywords, and is no plain table of 0/1 columns. "
             f"Its columns are: {', '.join(sheet.header)}."
         )
-    return [[unguarded(sheet.header[column]) for column in ticked if tick(cells[column])] for _, cells in sheet.rows]
+    keywords = []
+    for _, cells in sheet.rows:
+        keywords.append([unguarded(sheet.header[column]) for column in ticked if tick(cells[column])])
+    return keywords
+
+
+def _refuse_stray_value(sheet: Sheet, column: int) -> None:
+    """Raise if a column mixes ticks with other text."""
+    if all(tick(value) is None for value in sheet.values(column)):
+        return
+    for number, cells in sheet.rows:
+        if tick(cells[column]) is None:
+            raise AnnotatorError(
+                f"Row {number}: the column {sheet.header[column]!r} holds {cells[column]!r}, where 0 or 1 belongs."
+            )

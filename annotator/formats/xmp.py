@@ -1,11 +1,12 @@
 """Keywords in an XMP packet: flat, in Lightroom's hierarchy and in digiKam's."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from lxml import etree
 
 from annotator.errors import AnnotatorError
+from annotator.formats.record import keys
 from annotator.formats.safe_xml import parse_xml
 from annotator.keywords import distinct, key, leaf
 
@@ -20,7 +21,10 @@ _EMPTY = b"""<?xpacket begin="\xef\xbb\xbf" id="W5M0MpCehiHzreSzNTczkc9d"?>
 <?xpacket end="w"?>"""
 
 
-class _Property(NamedTuple):
+@dataclass(frozen=True)
+class _Property:
+    """A field of XMP that holds a list of keywords."""
+
     prefix: str
     namespace: str
     name: str
@@ -37,20 +41,21 @@ _DIGIKAM = _Property("digiKam", "http://www.digikam.org/ns/1.0/", "TagsList", "S
 _FROM_MODEL = _Property("annotator", "urn:clm-annotator:xmp:1/", "ModelKeywords")
 
 
-class Tags(NamedTuple):
-    """What one or several files say."""
+@dataclass(frozen=True)
+class Tags:
+    """The keyword fields of one or several files."""
 
     flat: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     from_model: tuple[str, ...] = ()
 
     def plus(self, other: "Tags") -> "Tags":
-        return Tags(*(ours + theirs for ours, theirs in zip(self, other, strict=True)))
+        return Tags(self.flat + other.flat, self.paths + other.paths, self.from_model + other.from_model)
 
     def keywords(self) -> tuple[str, ...]:
-        """Programs repeat the levels of a path as flat keywords, so those are left out."""
-        levels = _levels(self.paths)
-        names = (*self.paths, *(name for name in self.flat if key(name) not in levels))
+        """Each keyword once. Programs repeat the levels of a path as flat keywords, so those are left out."""
+        repeated = levels(self.paths)
+        names = [*self.paths, *(name for name in self.flat if key(name) not in repeated)]
         return tuple(name for name in distinct(names) if not key(name).startswith(_BOOKKEEPING))
 
 
@@ -69,25 +74,28 @@ def caveat(keyword: str) -> str | None:
 def updated(
     packet: bytes | None, keywords: Sequence[str], from_model: Sequence[str], removed: Collection[str]
 ) -> bytes:
-    """With the keywords, and without those `removed` or that the model gave earlier. All else stays as it is."""
+    """The packet with the keywords, less those `removed` or that the model gave earlier. All else stays."""
     packet = _EMPTY if packet is None else packet
     rdf = _parse(packet)
-    before, tags = etree.tostring(rdf), _tags(rdf)
-    gone = {*map(key, [*removed, *tags.from_model])} - {*map(key, [*keywords, *from_model])}
+    before = etree.tostring(rdf)
+    tags = _tags(rdf)
+    gone = keys(removed, tags.from_model) - keys(keywords, from_model)
     final = distinct(name for name in (*tags.keywords(), *keywords, *from_model) if key(name) not in gone)
-    stale_levels = _levels(gone) - _levels([*final, *(path for path in tags.paths if key(path) not in gone)])
+    kept_paths = [path for path in tags.paths if key(path) not in gone]
+    stale_levels = levels(gone) - levels([*final, *kept_paths])
     stale_paths = {name.replace("|", "/") for name in gone}
     _edit(rdf, _FLAT, map(leaf, final), lambda name: name in stale_levels or ("|" in name and name in gone))
-    _edit(rdf, _LIGHTROOM, final, gone.__contains__)
-    _edit(rdf, _DIGIKAM, (name.replace("|", "/") for name in final), stale_paths.__contains__)
-    _edit(rdf, _FROM_MODEL, from_model, lambda name: name not in map(key, from_model))
+    _edit(rdf, _LIGHTROOM, final, lambda name: name in gone)
+    _edit(rdf, _DIGIKAM, (name.replace("|", "/") for name in final), lambda name: name in stale_paths)
+    _edit(rdf, _FROM_MODEL, from_model, lambda name: name not in keys(from_model))
     if etree.tostring(rdf) == before:
         return packet
     return etree.tostring(rdf.getroottree(), encoding="UTF-8", xml_declaration=packet.startswith(b"<?xml")) + b"\n"
 
 
 def _parse(packet: bytes) -> etree._Element:
-    if (rdf := next(parse_xml(packet).iter(f"{_RDF}RDF"), None)) is None:
+    rdf = next(parse_xml(packet).iter(f"{_RDF}RDF"), None)
+    if rdf is None:
         raise AnnotatorError("It is XML, but not XMP.")
     return rdf
 
@@ -99,12 +107,13 @@ def _tags(rdf: etree._Element) -> Tags:
     return Tags(_values(rdf, _FLAT), (*lightroom, *digikam), _values(rdf, _FROM_MODEL))
 
 
-def _levels(paths: Iterable[str]) -> set[str]:
+def levels(paths: Iterable[str]) -> set[str]:
+    """The keys of every level in some hierarchical keywords."""
     return {level for path in paths for level in key(path).split("|")}
 
 
 def _values(rdf: etree._Element, field: _Property) -> tuple[str, ...]:
-    """A list, or one plain value as an element or an attribute. Nested descriptions, such as faces, are not ours."""
+    """A field's values: a list, an element or an attribute. Nested descriptions, such as faces, are not ours."""
     found: list[str] = []
     for description in rdf.iterfind(f"{_RDF}Description"):
         found.append(description.get(field.tag, ""))
@@ -114,6 +123,7 @@ def _values(rdf: etree._Element, field: _Property) -> tuple[str, ...]:
 
 
 def _edit(rdf: etree._Element, field: _Property, wanted: Iterable[str], is_stale: Callable[[str], bool]) -> None:
+    """Make a field hold the `wanted` names, and drop those whose key is stale."""
     old = _values(rdf, field)
     new = distinct([*(name for name in old if not is_stale(key(name))), *wanted])
     if set(new) == set(old):
@@ -121,11 +131,14 @@ def _edit(rdf: etree._Element, field: _Property, wanted: Iterable[str], is_stale
     descriptions = rdf.findall(f"{_RDF}Description") or [
         etree.SubElement(rdf, f"{_RDF}Description", {f"{_RDF}about": ""})
     ]
-    home, container = descriptions[0], field.container
+    home = descriptions[0]
+    container = field.container
     for description in descriptions:
         description.attrib.pop(field.tag, None)
         for element in description.findall(field.tag):
-            home, container = description, "Seq" if element.find(f"{_RDF}Seq") is not None else container
+            home = description
+            if element.find(f"{_RDF}Seq") is not None:
+                container = "Seq"
             description.remove(element)
     if new:
         element = etree.SubElement(home, field.tag, nsmap={field.prefix: field.namespace})
