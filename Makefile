@@ -1,23 +1,30 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check bench
+.PHONY: demo test test-js check bench
 
 demo: .venv/app
 	$(BIN)/annotator demo $(ARGS)
 
 # One thread a worker: more would only compete with the other worker's browser and server.
-test: .venv/dev
+test: .venv/dev test-js
 	@(command -v chromium || command -v chromium-browser || command -v google-chrome) >/dev/null \
 		|| $(BIN)/playwright install chromium \
 		|| echo "Chromium could not be installed, so the browser tests will skip."
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
-check: .venv/dev
+# These need Node, but no package.
+test-js:
+	@if command -v npm >/dev/null; then npm test; \
+	elif [ -n "$$CI" ]; then echo "Node is not installed, and with CI set no test may skip." >&2; exit 1; \
+	else echo "Node is not installed, so the JavaScript tests are skipped."; fi
+
+check: .venv/dev node_modules/.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run check
 
 bench: .venv/dev .bench/peers/ready .bench/label-studio/ready
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -32,6 +39,10 @@ $(BIN)/python:
 .venv/dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@ .venv/app
+
+node_modules/.ready: package.json
+	npm install --no-audit --no-fund
+	touch $@
 
 # The peers' requirements clash with ours and with each other's, so each has an environment of its own.
 .bench/peers/ready: PEER = torch==2.13.0 transformers==5.27.1 pillow scikit-activeml==1.0.1

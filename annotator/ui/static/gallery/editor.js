@@ -1,138 +1,188 @@
 // One photo, large, with its keywords to confirm or correct, and its history.
 
-import { call, chance, element, percent, photoUrl } from "../shared/common.js";
+import { element, Parts, probabilityBar } from "../shared/dom.js";
+import { call, photoUrl } from "../shared/server.js";
+import { messageOf } from "../shared/words.js";
+import { Draft } from "./draft.js";
+import { historyItems } from "./history.js";
 
-const [LIKELY, UNLIKELY] = [0.3, 0.05];
-const SAID = { complete: "", yes: "Yes to ", no: "No to ", skip: "Skipped" };
-const WHERE = { import: "imported", gallery: "in the Gallery", sweep: "in a sweep", review: "in a review", copy: "from its original" };
+/** @import { Example } from "./search.js" */
+
+/**
+ * @typedef {object} Page
+ * @property {() => Map<string, string>} meanings
+ * @property {(photo: number, keywords: string[]) => Promise<void>} save
+ * @property {(example: Example) => void} findSimilar
+ * @property {(index: number) => void} onClose
+ */
+
+const NUMBER_KEYS = 9;
 
 export class Editor {
+  #dialog;
+  #parts;
+  #box;
+  #project;
+  #page;
+  /** @type {number[]} */
   #photos = [];
-  #at = 0;
-  #detail = null;
-  #rows = [];
-  #ticked = new Set();
+  #index = 0;
+  /** @type {Draft | null} Null while a photo is loading or being saved. */
+  #draft = null;
 
-  // `page` has: save(photo, keywords), like(photo, path), closed(index), and meanings.
+  /**
+   * @param {HTMLDialogElement} dialog
+   * @param {string} project
+   * @param {Page} page
+   */
   constructor(dialog, project, page) {
-    Object.assign(this, { dialog, project, page, part: (id) => dialog.querySelector(`#${id}`) });
-    this.part("close").onclick = () => dialog.close();
-    this.part("save").onclick = () => this.#save();
-    this.part("previous").onclick = () => this.#go(this.#at - 1);
-    this.part("next").onclick = () => this.#go(this.#at + 1);
-    this.part("like").onclick = () => {
+    this.#dialog = dialog;
+    this.#parts = new Parts(dialog);
+    this.#box = this.#parts.input("#box");
+    this.#project = project;
+    this.#page = page;
+    this.#parts.button("#close").onclick = () => dialog.close();
+    this.#parts.button("#save").onclick = () => this.#save();
+    this.#parts.button("#previous").onclick = () => this.#goTo(this.#index - 1);
+    this.#parts.button("#next").onclick = () => this.#goTo(this.#index + 1);
+    this.#parts.button("#like").onclick = () => {
       dialog.close();
-      page.like(this.#photos[this.#at], this.#detail?.path);
+      page.findSimilar({ photo: this.#photos[this.#index], path: this.#draft?.detail.path });
     };
-    this.part("box").onkeydown = (event) => this.#key(event);
-    dialog.onclose = () => page.closed(this.#at);
+    this.#box.onkeydown = (event) => this.#onKey(event);
+    dialog.onclose = () => page.onClose(this.#index);
   }
 
-  open(photos, at) {
+  get isOpen() {
+    return this.#dialog.open;
+  }
+
+  /**
+   * @param {number[]} photos Those to go through.
+   * @param {number} index The one to start with.
+   */
+  open(photos, index) {
     if (!photos.length) return;
     this.#photos = photos;
-    this.dialog.showModal();
-    this.#go(at);
+    this.#dialog.showModal();
+    this.#goTo(index);
   }
 
-  async #go(at) {
-    const photo = this.#photos[at];
+  /** @param {number} index */
+  async #goTo(index) {
+    const photo = this.#photos[index];
     if (photo === undefined) return;
-    [this.#at, this.#detail] = [at, null];
-    this.part("save").disabled = true;
-    this.part("box").value = "";
-    this.part("box").focus();
-    const picture = element("img", { src: photoUrl(this.project, photo, "screen"), alt: "" });
-    const [[detail] = []] = await Promise.all([this.#tried(call("detail", { photos: [photo] })), picture.decode().catch(() => {})]);
-    if (!detail || photo !== this.#photos[this.#at]) return;
-    this.dialog.querySelector(".picture").replaceChildren(picture);
-    const own = [...new Set([...detail.keywords, ...detail.history.flatMap((entry) => entry.keywords)])];
-    const unsuggested = own.filter((name) => !detail.suggestions.some(({ keyword }) => keyword === name));
-    this.#rows = [...unsuggested.map((keyword) => ({ keyword, probability: null })), ...detail.suggestions];
-    [this.#detail, this.#ticked] = [detail, new Set(detail.keywords)];
-    this.part("path").textContent = picture.alt = detail.path;
-    this.part("place").textContent = `${at + 1} of ${this.#photos.length.toLocaleString("en")}`;
-    this.part("hint").textContent = hint(detail);
-    this.part("history").replaceChildren(...(detail.history.length ? detail.history.map(historyLine) : [element("li", {}, "Nobody has answered this photo yet.")]));
-    this.#draw();
+    this.#index = index;
+    this.#draft = null;
+    this.#parts.button("#save").disabled = true;
+    this.#box.value = "";
+    this.#box.focus();
+    const picture = element("img", { src: photoUrl(this.#project, photo, "screen"), alt: "" });
+    const decoding = picture.decode().catch(() => {}); // a photo whose file is missing can still be edited
+    const detail = await this.#fetchDetail(photo);
+    await decoding;
+    if (!detail || photo !== this.#photos[this.#index]) return;
+    this.#draft = new Draft(detail);
+    picture.alt = detail.path;
+    this.#parts.get(".picture").replaceChildren(picture);
+    this.#parts.get("#path").textContent = detail.path;
+    this.#parts.get("#place").textContent = `${index + 1} of ${this.#photos.length.toLocaleString("en")}`;
+    this.#parts.get("#hint").textContent = this.#draft.hint;
+    this.#parts.get("#history").replaceChildren(...historyItems(detail.history));
+    this.#drawChoices(this.#draft);
   }
 
-  #draw() {
-    const row = ({ keyword, probability }, at) =>
-      element(
-        "button",
-        { class: "row", "aria-pressed": this.#ticked.has(keyword), title: this.page.meanings.get(keyword) ?? "", onclick: () => this.#toggle(keyword) },
-        element("kbd", { style: at < 9 ? "" : "visibility: hidden" }, String((at + 1) % 10)),
-        element("span", { class: "grow clipped" }, keyword),
-        probability !== null && chance(probability),
-      );
-    this.part("suggestions").replaceChildren(...this.#rows.map(row));
-    const { keywords, is_labelled } = this.#detail;
-    const unchanged = is_labelled && keywords.length === this.#ticked.size && keywords.every((name) => this.#ticked.has(name));
-    const textContent = unchanged ? "Confirm and next" : this.#ticked.size ? "Save and next" : "No keyword applies";
-    Object.assign(this.part("save"), { textContent, disabled: false });
+  /** @param {number} photo */
+  async #fetchDetail(photo) {
+    this.#showProblem("");
+    try {
+      const [detail] = await call("detail", { photos: [photo] });
+      return detail;
+    } catch (error) {
+      this.#showProblem(messageOf(error));
+      return null;
+    }
   }
 
+  /** @param {Draft} draft */
+  #drawChoices(draft) {
+    const buttons = draft.choices.map(({ keyword, probability }, index) => {
+      const style = index < NUMBER_KEYS ? "" : "visibility: hidden";
+      const key = element("kbd", { style }, String((index + 1) % 10));
+      const name = element("span", { class: "grow clipped" }, keyword);
+      const title = this.#page.meanings().get(keyword) ?? "";
+      const attributes = { class: "row", "aria-pressed": draft.ticked.includes(keyword), title };
+      const button = element("button", attributes, key, name, probabilityBar(probability));
+      button.onclick = () => this.#toggle(keyword);
+      return button;
+    });
+    this.#parts.get("#suggestions").replaceChildren(...buttons);
+    const save = this.#parts.button("#save");
+    save.textContent = draft.saveText;
+    save.disabled = false;
+  }
+
+  /** @param {string} problem */
+  #showProblem(problem) {
+    const warning = this.#parts.get("#problem");
+    warning.hidden = !problem;
+    warning.textContent = problem;
+  }
+
+  /** @param {string | undefined} keyword */
   #toggle(keyword) {
-    if (!keyword || !this.#detail) return;
-    if (!this.#ticked.delete(keyword)) this.#ticked.add(keyword);
-    this.#draw();
-    this.part("box").focus();
+    if (!keyword || !this.#draft) return;
+    this.#draft.toggle(keyword);
+    this.#drawChoices(this.#draft);
+    this.#box.focus();
   }
 
   #addTyped() {
-    const typed = this.part("box").value.trim();
-    if (!typed || !this.#detail) return;
-    const same = (name) => name.toLowerCase() === typed.toLowerCase();
-    const keyword = this.#rows.find((row) => same(row.keyword))?.keyword ?? [...this.page.meanings.keys()].find(same) ?? typed;
-    if (!this.#rows.some((row) => row.keyword === keyword)) this.#rows.unshift({ keyword, probability: null });
-    this.#ticked.add(keyword);
-    this.part("box").value = "";
-    this.#draw();
+    const typed = this.#box.value.trim();
+    if (!typed || !this.#draft) return;
+    this.#draft.add(typed, this.#page.meanings().keys());
+    this.#box.value = "";
+    this.#drawChoices(this.#draft);
   }
 
   async #save() {
     this.#addTyped();
-    const detail = this.#detail;
-    if (!detail) return;
-    this.#detail = null; // a second Enter must not save it again
-    if (!(await this.#tried(this.page.save(detail.photo, [...this.#ticked])))) this.#detail = detail;
-    else if (this.#at + 1 < this.#photos.length) this.#go(this.#at + 1);
-    else this.dialog.close();
+    const draft = this.#draft;
+    if (!draft) return;
+    this.#draft = null; // a second Enter must not save it again
+    this.#showProblem("");
+    try {
+      await this.#page.save(draft.detail.photo, draft.ticked);
+    } catch (error) {
+      this.#showProblem(messageOf(error));
+      this.#draft = draft;
+      return;
+    }
+    if (this.#index + 1 < this.#photos.length) this.#goTo(this.#index + 1);
+    else this.#dialog.close();
   }
 
-  async #tried(request) {
-    this.part("problem").hidden = true;
-    return request.catch((error) => void Object.assign(this.part("problem"), { hidden: false, textContent: error.message }));
+  /** Save, unless a stray Enter would tell the model that no keyword applies to an unlabelled photo. */
+  #saveIfMeant() {
+    if (this.#draft?.ticked.length || this.#draft?.detail.is_labelled) this.#save();
   }
 
-  #key(event) {
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
     if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
-    const withEmptyBox = {
-      Enter: () => (this.#ticked.size || this.#detail?.is_labelled || event.shiftKey) && this.#save(),
-      ArrowRight: () => this.#go(this.#at + 1),
-      ArrowLeft: () => this.#go(this.#at - 1),
-    };
-    const action = event.target.value
-      ? event.key === "Enter" && (() => this.#addTyped())
-      : /^[1-9]$/.test(event.key) ? () => this.#toggle(this.#rows[event.key - 1]?.keyword) : withEmptyBox[event.key];
-    if (!action) return;
+    const command = this.#commandFor(event);
+    if (!command) return;
     event.preventDefault();
-    if (!event.repeat) action();
+    if (!event.repeat) command();
   }
-}
 
-function hint({ is_labelled, keywords, suggestions }) {
-  const missing = suggestions.find(({ keyword, probability }) => probability >= LIKELY && !keywords.includes(keyword));
-  if (is_labelled && missing) return `Judging by the other photos, “${missing.keyword}” may be missing (${percent(missing.probability)}).`;
-  const odd = keywords.find((name) => !(suggestions.find(({ keyword }) => keyword === name)?.probability >= UNLIKELY));
-  if (is_labelled && odd) return `The other photos say little for “${odd}” here.`;
-  return "Tick every keyword that applies. Keys: 1–9 tick, Enter saves, ← and → move, Esc closes.";
-}
-
-function historyLine({ who, at, kind, keywords, reason, round, source }) {
-  const time = new Date(1000 * at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
-  const where = source === "simulated" ? "simulated" : round ? `round ${round}` : WHERE[reason];
-  const said = SAID[kind] + keywords.join("; ") || "No keyword applies";
-  return element("li", {}, element("strong", {}, said), [who, where, time].filter(Boolean).join(" · "));
+  /** @param {KeyboardEvent} event */
+  #commandFor({ key, shiftKey }) {
+    if (this.#box.value) return key === "Enter" ? () => this.#addTyped() : null;
+    if (/^[1-9]$/.test(key)) return () => this.#toggle(this.#draft?.choices[Number(key) - 1]?.keyword);
+    if (key === "Enter") return shiftKey ? () => this.#save() : () => this.#saveIfMeant();
+    if (key === "ArrowRight") return () => this.#goTo(this.#index + 1);
+    if (key === "ArrowLeft") return () => this.#goTo(this.#index - 1);
+    return null;
+  }
 }

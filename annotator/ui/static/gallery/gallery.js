@@ -1,208 +1,199 @@
 // The gallery: joins the search, the grid, the editor and sweeps. The Review and Team pages show it with a fixed search.
 
-import { call, counted, element, newId, once, percent } from "../shared/common.js";
+import { component } from "../shared/component.js";
+import { element, Parts } from "../shared/dom.js";
+import { messageOf } from "../shared/words.js";
+import { Bulk } from "./bulk.js";
+import { Changes } from "./changes.js";
 import { Editor } from "./editor.js";
 import { Grid } from "./grid.js";
+import { Loader } from "./loader.js";
+import { Search } from "./search.js";
+import { Sweep } from "./sweep.js";
 
-const BEST_TARGETS = 100;
-const KEYS = {
+/** @import { Changed, GalleryData } from "./types.js" */
+
+const KEY_HINTS = {
   gallery: "Click, Shift+click, or arrows and Space select · Ctrl/⌘+A all · double-click or Enter opens",
-  sweep: "Click, Shift+click, or arrows and Space untick · Esc unticks all · Enter confirms · double-click shows it large",
-};
-const QUEUES = {
-  doubtful: ["labels, first those that the model disagrees with most. Each is judged by a model that has not seen it.", "No label is waiting for a review."],
-  skipped: ["skipped. They are not offered again in a round.", "No photo has been skipped."],
-  disputed: ["to settle. Open one to see who said what; until then the later answer stands.", "Nothing to settle."],
+  sweep:
+    "Click, Shift+click, or arrows and Space untick · Esc unticks all · Enter confirms · double-click shows it large",
+  queue: "Double-click a photo, or press Enter on it, to open it",
 };
 
-export const mount = once((root, data) => {
-  const part = (id) => root.querySelector(`#${id}`);
-  const { project, start } = data;
-  const frame = root.querySelector(".gallery");
-  const done = []; // ids of this page's edits, for undo
-  let found = { photos: [] };
-  let like = null;
-  let sweeping = null; // { keyword, earlier }
-  let latest = 0; // only the newest request is shown
-  let saving = false;
+export class GalleryPage {
+  /** @type {Map<string, string>} Every keyword, with its meaning. */
+  meanings = new Map();
 
-  const grid = new Grid(part("grid"), project, {
-    change: drawSelection,
-    fail,
-    open: (at) => editor.open(grid.photos, at),
-    enter: (at) => (sweeping ? confirm() : editor.open(grid.photos, at)),
-  });
-  const editor = new Editor(root.querySelector("dialog"), project, {
-    meanings: new Map(),
-    save: (photo, keywords) => edit({ reason: data.view === "gallery" ? "gallery" : "review", keywords, complete: [photo] }, "Saved a label."),
-    like: (photo, path) => find({ photo, path }),
-    closed: (at) => (data.view === "gallery" ? grid.refresh().then(() => grid.focus(at)) : find()),
-  });
-
-  function fail(error) {
-    part("status").className = "warning";
-    part("status").textContent = error.message;
-  }
-
-  function say(text) {
-    Object.assign(part("status"), { className: "clipped", textContent: text });
-  }
-
-  function takeKeywords({ keywords, late_keyword: late }) {
-    editor.page.meanings = new Map(keywords);
-    part("known").replaceChildren(...keywords.map(([value]) => element("option", { value })));
-    if (!sweeping) offerEarlier(...(late ?? []));
-    part("undo").hidden = !done.length;
-  }
-
-  function offerEarlier(keyword, count) {
-    const textContent = `Sweep the ${count} labelled before “${keyword}”`;
-    Object.assign(part("late"), { hidden: !count, textContent, onclick: () => sweep({ keyword, earlier: true }) });
-  }
-
-  async function change(fields, message, remember = () => {}) {
-    if (saving) throw new Error("The last change is still being saved.");
-    saving = true;
-    const reply = await call("change", { project, ...fields }).finally(() => (saving = false));
-    remember();
-    takeKeywords(reply);
-    say(message);
-    return true;
-  }
-
-  function edit(fields, message) {
-    const id = newId();
-    return change({ edit: { id, ...fields } }, message, () => done.push(id));
-  }
-
-  async function show(route, question, draw) {
-    const number = ++latest;
-    try {
-      const reply = await call(route, question);
-      if (number !== latest) return;
-      part("count").className = "clipped";
-      draw(reply);
-    } catch (error) {
-      if (number !== latest) return;
-      found = { photos: [] };
-      grid.show([]);
-      Object.assign(part("count"), { className: "warning", textContent: error.message });
-    }
-  }
-
-  function find(likeness = null) {
-    [like, sweeping, frame.dataset.view] = [likeness, null, data.view];
-    if (like) part("text").value = "";
-    const query = Object.fromEntries(["text", "folder", "state", "who"].map((id) => [id, part(id).value]));
-    for (const tab of part("queues").querySelectorAll("[value]")) tab.ariaPressed = tab.value === query.state;
-    return show("search", { ...query, like: like?.photo }, (reply) => {
-      found = reply;
-      const count = found.photos.length;
-      grid.showsDoubts = query.state === "doubtful";
-      grid.show(found.photos, found.are_chances ? found.scores.map((score) => (score % 1 ? percent(score) : "")) : []);
-      const order = like ? `, most like ${like.path} first` : found.scores ? ", best match first" : "";
-      const [some, none] = data.view === "gallery" ? [] : QUEUES[query.state];
-      const summary = found.are_chances ? `${counted(likely(), "likely photo")}, then the next best` : counted(count, "photo") + order;
-      part("count").textContent = some ? (count ? `${count} ${some}` : none) : count ? summary : "No photo fits.";
-      part("begin").disabled = !count;
+  /**
+   * @param {ParentNode} root
+   * @param {GalleryData} data
+   */
+  constructor(root, data) {
+    this.data = data;
+    this.parts = new Parts(root);
+    this.frame = this.parts.get(".gallery");
+    this.loader = new Loader((error) => this.#showFailedLoad(error));
+    this.changes = new Changes(data.project, (reply, message) => this.#showSaved(reply, message));
+    this.grid = new Grid(this.parts.get("#grid"), data.project, {
+      onSelect: () => this.#drawSelection(),
+      onDoubleClick: (index) => this.#open(index),
+      onEnter: (index) => this.#enter(index),
+      onFailure: (error) => this.#showError(error),
     });
-  }
-
-  function sweep(which) {
-    if (!sweeping) say("");
-    [sweeping, frame.dataset.view] = [which, "sweep"];
-    grid.show([]);
-    return show("sweep", which, ({ keyword, photos, chances, left, found, unasked }) => {
-      sweeping = { ...which, keyword };
-      grid.show(photos, chances.map(percent));
-      grid.select(photos);
-      grid.focus(0);
-      part("question").textContent = `Which show “${keyword}”?`;
-      part("meaning").textContent = editor.page.meanings.get(keyword) ?? "";
-      const rest = `${left.toLocaleString("en")} ${which.earlier ? "labelled before it existed" : "not asked yet"}`;
-      part("count").textContent = left
-        ? `Untick the wrong ones, then confirm: the next grid learns from that. ${found} found, ${rest}. Finish when a grid has none.`
-        : `No photo is left to ask about. ${counted(found, "photo")} found.`;
-      offerEarlier(keyword, which.earlier ? 0 : unasked);
+    this.editor = new Editor(this.parts.find("dialog", HTMLDialogElement), data.project, {
+      meanings: () => this.meanings,
+      save: (photo, keywords) => this.#saveLabel(photo, keywords),
+      findSimilar: (example) => this.#findSimilar(example),
+      onClose: (index) => this.#returnTo(index),
     });
+    this.search = new Search(this);
+    this.sweep = new Sweep(this);
+    this.bulk = new Bulk(this);
+    this.parts.button("#begin").onclick = () => this.#open(0);
+    this.parts.button("#undo").onclick = () => this.attempt(this.#undo());
+    this.frame.onkeydown = (event) => this.#onKey(event);
   }
 
-  function confirm() {
-    if (saving || !grid.photos.length) return;
-    const [yes, no] = [[...grid.selected], grid.photos.filter((photo) => !grid.selected.has(photo))];
-    edit({ reason: "sweep", keywords: [sweeping.keyword], yes, no }, `Saved ${yes.length} yes and ${no.length} no.`).then(() => sweep(sweeping), fail);
+  start() {
+    const { keywords, start, view } = this.data;
+    this.frame.dataset.view = view;
+    this.#takeKeywords({ keywords, late_keyword: null });
+    this.#drawSelection();
+    if (start.sweep) this.sweep.begin({ keyword: start.sweep, earlier: Boolean(start.earlier) });
+    else this.search.run();
   }
 
-  function answerAll(kind) {
-    const [keyword, photos] = [part("keyword").value.trim(), [...grid.selected]];
-    const message = `${kind === "yes" ? "Added to" : "Removed from"} ${counted(photos.length, "photo")}.`;
-    edit({ reason: "gallery", keywords: [keyword], [kind]: photos }, message).then(() => {
-      part("keyword").value = "";
-      grid.refresh();
-    }, fail);
+  /**
+   * Let a change run, and show its error if it fails.
+   * @param {Promise<void>} change
+   */
+  attempt(change) {
+    change.catch((error) => this.#showError(error));
   }
 
-  function undo() {
-    if (!done.length) return;
-    const redraw = () => (sweeping ? sweep(sweeping) : data.view === "gallery" ? grid.refresh() : find());
-    change({ undo: done.at(-1) }, "Undone.", () => done.pop()).then(redraw, fail);
+  /**
+   * Write the line above the grid.
+   * @param {string} text
+   */
+  showSummary(text) {
+    this.#write("#count", text, "clipped");
   }
 
-  function likely() {
-    return found.are_chances ? found.scores.filter((score) => score >= 0.5).length : 0;
+  /**
+   * Write the line below the grid.
+   * @param {string} text
+   */
+  showStatus(text) {
+    this.#write("#status", text, "clipped");
   }
 
-  // A ranking holds nearly everything, so only its top is a result.
-  function targets() {
-    return grid.selected.size ? [...grid.selected] : found.photos.slice(0, found.scores ? likely() || BEST_TARGETS : undefined);
+  /** @param {unknown} error */
+  #showError(error) {
+    this.#write("#status", messageOf(error), "warning");
   }
 
-  function drawSelection() {
-    const { size } = grid.selected;
-    const [keyword, ...others] = (found.terms?.flat() ?? []).sort((a, b) => a.length - b.length);
-    const isOneKeyword = keyword && others.every((name) => name.startsWith(`${keyword}|`));
-    const aim = size ? `the ${size} selected` : found.scores ? `the best ${targets().length}` : "these";
-    part("bulk").hidden = !size;
-    part("selected").textContent = `${size.toLocaleString("en")} selected`;
-    Object.assign(part("keys"), { hidden: size && !sweeping, textContent: KEYS[frame.dataset.view] ?? "Double-click a photo, or press Enter on it, to open it" });
-    Object.assign(part("confirm"), { disabled: !grid.photos.length, textContent: `Confirm: ${size} yes, ${grid.photos.length - size} no` });
-    Object.assign(part("aim"), { hidden: !data.is_owner || !found.photos.length, textContent: `Aim rounds at ${aim}` });
-    Object.assign(part("sweep"), { hidden: !isOneKeyword, textContent: `Sweep “${keyword}”`, onclick: () => sweep({ keyword }) });
+  /** @param {unknown} error */
+  #showFailedLoad(error) {
+    this.search.clear();
+    this.grid.show([]);
+    this.#write("#count", messageOf(error), "warning");
   }
 
-  const submitted = (action) => (event) => {
-    event.preventDefault();
-    action();
-  };
-  part("finder").onsubmit = submitted(() => find());
-  part("bulk").onsubmit = submitted(() => answerAll("yes"));
-  for (const id of ["folder", "state", "who"]) part(id).onchange = () => find(like);
-  for (const tab of part("queues").querySelectorAll("[value]")) tab.onclick = () => find(void (part("state").value = tab.value));
-  const clicks = {
-    confirm,
-    undo,
-    remove: () => answerAll("no"),
-    untick: () => grid.select([]),
-    finish: () => find(),
-    begin: () => editor.open(grid.photos, 0),
-    open: () => editor.open(grid.photos.filter((photo) => grid.selected.has(photo)), 0),
-    aim: () => change({ targets: targets() }, `The next rounds aim at ${counted(targets().length, "photo")}.`).catch(fail),
-  };
-  for (const [id, action] of Object.entries(clicks)) part(id).onclick = action;
-  frame.onkeydown = (event) => {
+  /**
+   * @param {string} selector
+   * @param {string} text
+   * @param {"clipped" | "warning"} style
+   */
+  #write(selector, text, style) {
+    const line = this.parts.get(selector);
+    line.className = style;
+    line.textContent = text;
+  }
+
+  /**
+   * @param {Changed} reply
+   * @param {string} message
+   */
+  #showSaved(reply, message) {
+    this.#takeKeywords(reply);
+    this.showStatus(message);
+  }
+
+  /** @param {Changed} reply */
+  #takeKeywords({ keywords, late_keyword }) {
+    this.meanings = new Map(keywords);
+    this.parts.get("#known").replaceChildren(...keywords.map(([value]) => element("option", { value })));
+    if (!this.sweep.isUnderWay) this.sweep.offerEarlier(late_keyword);
+    this.parts.button("#undo").hidden = !this.changes.canUndo;
+  }
+
+  #drawSelection() {
+    this.bulk.draw();
+    this.sweep.draw();
+    const hint = this.parts.get("#keys");
+    hint.hidden = this.grid.selected.size > 0 && !this.sweep.isUnderWay;
+    if (this.sweep.isUnderWay) hint.textContent = KEY_HINTS.sweep;
+    else hint.textContent = this.#isQueue ? KEY_HINTS.queue : KEY_HINTS.gallery;
+  }
+
+  /** Whether the grid is a list to work through, from which a photo leaves once it is answered. */
+  get #isQueue() {
+    return this.data.view !== "gallery";
+  }
+
+  /** @param {number} index */
+  #open(index) {
+    this.editor.open(this.grid.photos, index);
+  }
+
+  /** @param {number} index */
+  #enter(index) {
+    if (this.sweep.isUnderWay) this.attempt(this.sweep.confirm());
+    else this.#open(index);
+  }
+
+  /** @param {import("./search.js").Example} example */
+  #findSimilar(example) {
+    this.search.run(example);
+  }
+
+  /**
+   * @param {number} photo
+   * @param {string[]} keywords
+   */
+  #saveLabel(photo, keywords) {
+    const reason = this.#isQueue ? "review" : "gallery";
+    return this.changes.edit({ reason, keywords, complete: [photo] }, "Saved a label.");
+  }
+
+  /** @param {number} index */
+  async #returnTo(index) {
+    await this.#refresh();
+    if (!this.#isQueue) this.grid.focus(index);
+  }
+
+  async #undo() {
+    if (!this.changes.canUndo) return;
+    await this.changes.undo();
+    if (this.sweep.isUnderWay) await this.sweep.showNextGrid();
+    else await this.#refresh();
+  }
+
+  #refresh() {
+    return this.#isQueue ? this.search.run() : this.grid.refresh();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
     event.stopPropagation(); // Streamlit has shortcuts of its own on plain letters
-    const isTyping = event.target.matches("input") && event.target.value;
-    if (event.key === "z" && (event.ctrlKey || event.metaKey) && !isTyping && !editor.dialog.open) submitted(undo)(event);
-  };
-
-  for (const [id, values] of [["folder", data.folders], ["who", data.people]]) {
-    part(id).append(...values.map((value) => element("option", { value }, value)));
-    part(id).hidden = !values.length;
+    const isUndo = event.key === "z" && (event.ctrlKey || event.metaKey);
+    const isTyping = event.target instanceof HTMLInputElement && event.target.value !== "";
+    if (!isUndo || isTyping || this.editor.isOpen) return;
+    event.preventDefault();
+    this.attempt(this.#undo());
   }
-  part("text").placeholder = `Search by keywords, with commas between them${data.has_text ? ", or describe the photo" : ""}`;
-  [part("text").value, part("state").value] = [start.text || start.sweep || "", start.state ?? ""];
-  takeKeywords(data);
-  drawSelection();
-  if (start.sweep) sweep({ keyword: start.sweep, earlier: Boolean(start.earlier) });
-  else find();
+}
+
+export const mount = component((root, /** @type {GalleryData} */ data) => {
+  new GalleryPage(root, data).start();
 });

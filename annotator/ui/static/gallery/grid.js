@@ -1,120 +1,220 @@
 // A grid of photos that grows as it is scrolled, and the selection in it.
 
-import { call, element, photoUrl } from "../shared/common.js";
+import { element } from "../shared/dom.js";
+import { call, photoUrl } from "../shared/server.js";
 
-const PAGE = 72;
+/** @import { Tile } from "./types.js" */
+
+/**
+ * @typedef {object} Listeners
+ * @property {() => void} onSelect
+ * @property {(index: number) => void} onDoubleClick
+ * @property {(index: number) => void} onEnter
+ * @property {(error: unknown) => void} onFailure
+ */
+
+const TILES_AT_A_TIME = 72;
 
 export class Grid {
+  /** @type {number[]} */
   photos = [];
+  /** @type {Set<number>} */
   selected = new Set();
+  /** Whether the model's keywords are shown beside a complete label too. */
   showsDoubts = false;
+  /** @type {string[]} */
   #badges = [];
+  /** @type {HTMLElement[]} Those made so far, in the order of `photos`. */
+  #tiles = [];
+  /** The index from which Shift selects a range. */
   #anchor = 0;
   #node;
   #project;
-  #on;
-  #watcher;
+  #listeners;
+  #lastTileWatcher;
 
-  // `on` has: change() for the selection, open(index) for a double click, enter(index), and fail(error).
-  constructor(node, project, on) {
+  /**
+   * @param {HTMLElement} node
+   * @param {string} project
+   * @param {Listeners} listeners
+   */
+  constructor(node, project, listeners) {
     this.#node = node;
     this.#project = project;
-    this.#on = on;
-    this.#watcher = new IntersectionObserver((seen) => seen.at(-1).isIntersecting && this.#grow(), { root: node, rootMargin: "600px" });
-    node.onkeydown = (event) => this.#key(event);
+    this.#listeners = listeners;
+    this.#lastTileWatcher = new IntersectionObserver(
+      (sightings) => {
+        if (sightings.at(-1)?.isIntersecting) this.#grow();
+      },
+      { root: node, rootMargin: "600px" },
+    );
   }
 
+  /**
+   * @param {number[]} photos
+   * @param {string[]} badges A text for each photo's corner.
+   */
   show(photos, badges = []) {
-    [this.photos, this.#badges, this.#anchor, this.selected] = [photos, badges, 0, new Set()];
+    this.photos = photos;
+    this.#badges = badges;
+    this.#anchor = 0;
+    this.#tiles = [];
     this.#node.replaceChildren();
     this.#node.scrollTop = 0;
     this.#grow();
     this.select([]);
   }
 
+  /** @param {Iterable<number>} photos */
   select(photos) {
     this.selected = new Set(photos);
-    this.#tiles.forEach((tile, at) => tile.setAttribute("aria-selected", this.selected.has(this.photos[at])));
-    this.#on.change();
+    for (const [index, tile] of this.#tiles.entries()) {
+      tile.setAttribute("aria-selected", String(this.selected.has(this.photos[index])));
+    }
+    this.#listeners.onSelect();
   }
 
-  focus(at) {
-    if (at >= this.#tiles.length) this.#grow();
-    const tile = this.#tiles[at];
+  /** @param {number} index */
+  focus(index) {
+    if (index >= this.#tiles.length) this.#grow();
+    const tile = this.#tiles[index];
     if (!tile) return;
     for (const other of this.#tiles) other.tabIndex = other === tile ? 0 : -1;
     tile.focus();
   }
 
-  // Any answer may change the model's keywords for any photo.
+  /** Fetch every tile's keywords again: any answer may change the model's keywords for any photo. */
   refresh() {
-    return this.#describe(this.#tiles);
-  }
-
-  get #tiles() {
-    return [...this.#node.children];
+    return this.#fetchCaptions(this.#tiles);
   }
 
   #grow() {
-    const start = this.#node.childElementCount;
-    const tiles = this.photos.slice(start, start + PAGE).map((photo, offset) => this.#tile(photo, start + offset));
-    this.#watcher.disconnect();
+    const start = this.#tiles.length;
+    const photos = this.photos.slice(start, start + TILES_AT_A_TIME);
+    const tiles = photos.map((photo, offset) => this.#makeTile(photo, start + offset));
+    this.#lastTileWatcher.disconnect();
     if (!tiles.length) return;
+    this.#tiles.push(...tiles);
     this.#node.append(...tiles);
-    this.#watcher.observe(tiles.at(-1));
-    this.#describe(tiles);
+    this.#lastTileWatcher.observe(tiles[tiles.length - 1]);
+    this.#fetchCaptions(tiles);
   }
 
-  #tile(photo, at) {
-    return element(
-      "div",
-      {
-        class: "tile", role: "option", tabindex: at ? -1 : 0, "aria-selected": this.selected.has(photo), "aria-label": "Photo", "data-photo": photo,
-        onclick: (event) => this.#toggle(at, event.shiftKey), ondblclick: () => this.#on.open(at),
-      },
-      element("img", { src: photoUrl(this.#project, photo, "thumbnail"), alt: "", loading: "lazy", draggable: false }),
-      element("p"),
-      this.#badges[at] && element("span", { class: "score" }, this.#badges[at]),
-    );
+  /**
+   * @param {number} photo
+   * @param {number} index
+   */
+  #makeTile(photo, index) {
+    const attributes = {
+      class: "tile",
+      role: "option",
+      tabindex: index === 0 ? 0 : -1,
+      "aria-selected": this.selected.has(photo),
+      "aria-label": "Photo",
+      "data-photo": photo,
+    };
+    const src = photoUrl(this.#project, photo, "thumbnail");
+    const thumbnail = element("img", { src, alt: "", loading: "lazy", draggable: false });
+    const badge = this.#badges[index] && element("span", { class: "score" }, this.#badges[index]);
+    const tile = element("div", attributes, thumbnail, element("p"), badge);
+    tile.onclick = (event) => (event.shiftKey ? this.#selectRangeTo(index) : this.#toggle(index));
+    tile.ondblclick = () => this.#listeners.onDoubleClick(index);
+    tile.onkeydown = (event) => this.#onKey(event, index);
+    return tile;
   }
 
-  async #describe(tiles) {
-    const byPhoto = new Map(tiles.map((tile) => [Number(tile.dataset.photo), tile]));
-    const chips = (names, kind) => names.flatMap((name) => [element("span", { class: kind }, name), " "]);
-    for (const { photo, path, keywords, guesses, is_labelled, is_simulated } of await call("tiles", { photos: [...byPhoto.keys()], doubts: this.showsDoubts }).catch(this.#on.fail) ?? []) {
-      const tile = byPhoto.get(photo);
-      tile.title = [path, keywords.join("; "), guesses.length && `The model's: ${guesses.join("; ")}`].filter(Boolean).join("\n");
-      tile.ariaLabel = path;
-      tile.classList.toggle("simulated", is_simulated);
-      tile.querySelector("p").replaceChildren(
-        ...chips(keywords, "chip"), ...chips(guesses, "chip guess"), ...chips(is_labelled && !keywords.length ? ["no keyword applies"] : [], "muted"),
-      );
+  /** @param {HTMLElement[]} tiles */
+  async #fetchCaptions(tiles) {
+    const tileOf = new Map(tiles.map((tile) => [Number(tile.dataset.photo), tile]));
+    try {
+      const captions = await call("tiles", { photos: [...tileOf.keys()], doubts: this.showsDoubts });
+      for (const caption of captions) {
+        const tile = tileOf.get(caption.photo);
+        if (tile) drawCaption(tile, caption);
+      }
+    } catch (error) {
+      this.#listeners.onFailure(error);
     }
   }
 
-  // A range takes the state of the photo that was clicked before it.
-  #toggle(at, range) {
-    const from = range ? this.#anchor : at;
-    const on = range ? this.selected.has(this.photos[from]) || !this.selected.size : !this.selected.has(this.photos[at]);
-    for (const photo of this.photos.slice(Math.min(from, at), Math.max(from, at) + 1)) this.selected[on ? "add" : "delete"](photo);
-    this.#anchor = from;
-    this.select(this.selected);
-    this.focus(at);
+  /** @param {number} index */
+  #toggle(index) {
+    this.#anchor = index;
+    this.#setRangeTo(index, !this.selected.has(this.photos[index]));
   }
 
-  #key(event) {
-    const at = this.#tiles.indexOf(event.target);
-    const columns = getComputedStyle(this.#node).gridTemplateColumns.split(" ").length;
-    const step = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: columns, ArrowUp: -columns }[event.key];
-    if (step) {
-      if (this.photos[at + step] === undefined) return;
-      if (event.shiftKey) this.#toggle(at + step, true);
-      else this.focus((this.#anchor = at + step));
-    } else if (event.key === " ") this.#toggle(at, false);
-    else if (event.key === "Enter") event.repeat || this.#on.enter(at);
-    else if (event.key === "Escape") this.select([]);
-    else if (event.key === "a" && (event.ctrlKey || event.metaKey)) this.select(this.photos);
-    else return;
-    event.preventDefault();
+  /**
+   * Give a range the state of the photo that was clicked before it.
+   * @param {number} index
+   */
+  #selectRangeTo(index) {
+    this.#setRangeTo(index, this.selected.has(this.photos[this.#anchor]) || !this.selected.size);
   }
+
+  /**
+   * @param {number} index
+   * @param {boolean} isSelected
+   */
+  #setRangeTo(index, isSelected) {
+    const first = Math.min(this.#anchor, index);
+    const last = Math.max(this.#anchor, index);
+    for (const photo of this.photos.slice(first, last + 1)) {
+      if (isSelected) this.selected.add(photo);
+      else this.selected.delete(photo);
+    }
+    this.select(this.selected);
+    this.focus(index);
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @param {number} index
+   */
+  #onKey(event, index) {
+    const command = this.#commandFor(event, index);
+    if (!command) return;
+    event.preventDefault();
+    const isHeldEnter = event.key === "Enter" && event.repeat;
+    if (!isHeldEnter) command();
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @param {number} index
+   */
+  #commandFor({ key, shiftKey, ctrlKey, metaKey }, index) {
+    if (key === " ") return () => this.#toggle(index);
+    if (key === "Enter") return () => this.#listeners.onEnter(index);
+    if (key === "Escape") return () => this.select([]);
+    if (key === "a" && (ctrlKey || metaKey)) return () => this.select(this.photos);
+    const columns = getComputedStyle(this.#node).gridTemplateColumns.split(" ").length;
+    const step = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: columns, ArrowUp: -columns }[key];
+    if (!step || this.photos[index + step] === undefined) return null;
+    return shiftKey ? () => this.#selectRangeTo(index + step) : () => this.#moveTo(index + step);
+  }
+
+  /** @param {number} index */
+  #moveTo(index) {
+    this.#anchor = index;
+    this.focus(index);
+  }
+}
+
+/**
+ * @param {HTMLElement} tile
+ * @param {Tile} caption
+ */
+function drawCaption(tile, { path, keywords, guesses, is_labelled, is_simulated }) {
+  const tooltip = [path];
+  if (keywords.length) tooltip.push(keywords.join("; "));
+  if (guesses.length) tooltip.push(`The model's: ${guesses.join("; ")}`);
+  tile.title = tooltip.join("\n");
+  tile.ariaLabel = path;
+  tile.classList.toggle("simulated", is_simulated);
+  const chips = [
+    ...keywords.map((keyword) => element("span", { class: "chip" }, keyword)),
+    ...guesses.map((keyword) => element("span", { class: "chip guess" }, keyword)),
+  ];
+  if (is_labelled && !keywords.length) chips.push(element("span", { class: "muted" }, "no keyword applies"));
+  tile.querySelector("p")?.replaceChildren(...chips.flatMap((chip) => [chip, " "]));
 }

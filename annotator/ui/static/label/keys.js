@@ -1,37 +1,74 @@
-// Turn key presses into the names of actions.
+// Turn key presses into commands.
 
-const WITH_EMPTY_BOX = {
-  Enter: "save",
-  ArrowRight: "skip",
-  ArrowLeft: "back",
-  ArrowUp: "zoomIn",
-  ArrowDown: "zoomOut",
-  Escape: "zoomOff",
-  Backspace: "dropTyped",
-};
-const WHILE_TYPING = { Enter: "add", Tab: "nextCompletion", ArrowDown: "nextCompletion", ArrowUp: "previousCompletion", Escape: "clear" };
+/** @import { Commands } from "./commands.js" */
 
-function actionFor(event, text) {
-  if (event.altKey) return [];
-  if (event.ctrlKey || event.metaKey) return !text && !event.shiftKey && event.key.toLowerCase() === "z" ? ["undo"] : [];
-  if (text) return event.shiftKey && event.key === "Tab" ? [] : [WHILE_TYPING[event.key]];
-  if (/^[1-9]$/.test(event.key)) return ["toggleNumber", Number(event.key)];
-  return [event.shiftKey && event.key === "Enter" ? "none" : WITH_EMPTY_BOX[event.key]];
-}
+/** Safari marks the last key of a composition only by this code. */
+const COMPOSING_KEY_CODE = 229;
 
-export function listenToKeys(box, actions, signal) {
+/**
+ * Send the window's key presses to the keyword box, and run those that are commands.
+ * @param {HTMLInputElement} box
+ * @param {Commands} commands
+ * @param {AbortSignal} unmounted
+ */
+export function listenToKeys(box, commands, unmounted) {
+  /** @param {KeyboardEvent} event */
   const onKey = (event) => {
-    const target = event.composedPath()[0];
-    // Somebody who has tabbed to a control is using it. From anywhere else, keys belong to the box.
-    if (target !== box && target.closest?.("input, textarea, select, [role=dialog], [role=menu]")) return;
-    if (target !== box && (event.key === "Tab" || event.key === "Shift" || (target.matches?.("a, button") && ["Enter", " "].includes(event.key)))) return;
+    if (isForAnotherControl(event, box)) return;
     box.focus();
     event.stopPropagation(); // Streamlit has shortcuts of its own on plain letters
-    if (event.isComposing || event.keyCode === 229) return; // Safari marks a composition's last key only by 229
-    const [name, argument] = actionFor(event, box.value);
-    if (!name) return;
+    if (event.isComposing || event.keyCode === COMPOSING_KEY_CODE || event.altKey) return;
+    const command = box.value ? whileTyping(event, commands) : withEmptyBox(event, commands);
+    if (!command) return;
     event.preventDefault();
-    if (!event.repeat) actions[name](argument);
+    if (!event.repeat) command();
   };
-  window.addEventListener("keydown", onKey, { capture: true, signal });
+  window.addEventListener("keydown", onKey, { capture: true, signal: unmounted });
+}
+
+/**
+ * Whether the person has tabbed to a control and is using it.
+ * @param {KeyboardEvent} event
+ * @param {HTMLInputElement} box
+ */
+function isForAnotherControl(event, box) {
+  const [target] = event.composedPath();
+  if (target === box) return false;
+  if (event.key === "Tab" || event.key === "Shift") return true;
+  if (!(target instanceof Element)) return false;
+  if (target.closest("input, textarea, select, [role=dialog], [role=menu]")) return true;
+  return target.matches("a, button") && (event.key === "Enter" || event.key === " ");
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @param {Commands} commands
+ */
+function whileTyping({ key, ctrlKey, metaKey, shiftKey }, commands) {
+  if (ctrlKey || metaKey || (shiftKey && key === "Tab")) return undefined;
+  return {
+    Enter: commands.addTyped,
+    Tab: commands.nextCompletion,
+    ArrowDown: commands.nextCompletion,
+    ArrowUp: commands.previousCompletion,
+    Escape: commands.clear,
+  }[key];
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @param {Commands} commands
+ */
+function withEmptyBox({ key, ctrlKey, metaKey, shiftKey }, commands) {
+  if (ctrlKey || metaKey) return !shiftKey && key.toLowerCase() === "z" ? commands.undo : undefined;
+  if (/^[1-9]$/.test(key)) return () => commands.toggleNumber(Number(key));
+  return {
+    Enter: shiftKey ? commands.saveWithoutKeywords : commands.save,
+    ArrowRight: commands.skip,
+    ArrowLeft: commands.goBack,
+    ArrowUp: commands.zoomIn,
+    ArrowDown: commands.zoomOut,
+    Escape: commands.resetZoom,
+    Backspace: commands.dropTyped,
+  }[key];
 }

@@ -1,16 +1,25 @@
 // Answers that the server has not acknowledged yet. They are mirrored in browser storage, one key each, so they
 // outlive a reload and tabs never overwrite each other. Any tab may send any of them: their ids make that harmless.
 
-export class Outbox {
-  #prefix;
-  #answers = new Map();
-  #clock = 0;
+/** @import { Answer } from "./types.js" */
+/** @typedef {Answer & { order: number }} OrderedAnswer */
 
-  constructor(project) {
+export class Outbox {
+  #storage;
+  #prefix;
+  /** @type {Map<string, OrderedAnswer>} */
+  #answers = new Map();
+  #lastOrder = 0;
+
+  /**
+   * @param {string} project
+   * @param {Storage} storage
+   */
+  constructor(project, storage) {
+    this.#storage = storage;
     this.#prefix = `annotator:${project}:`;
-    for (const key of Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix))) {
-      const answer = JSON.parse(localStorage.getItem(key));
-      this.#answers.set(answer.id, answer);
+    for (const key of Object.keys(storage)) {
+      if (key.startsWith(this.#prefix)) this.#restore(key);
     }
   }
 
@@ -18,25 +27,51 @@ export class Outbox {
     return this.#answers.size;
   }
 
+  /** The answers, in the order in which they were given. */
   all() {
-    return [...this.#answers.values()].sort((a, b) => a.order - b.order);
+    return [...this.#answers.values()].sort((first, second) => first.order - second.order);
   }
 
+  /** @param {Answer} answer */
   add(answer) {
-    this.#clock = Math.max(this.#clock + 1, Date.now());
-    const ordered = { ...answer, order: this.#clock };
+    // The time orders the answers of different tabs. The count keeps this tab's in order if the clock stalls.
+    this.#lastOrder = Math.max(this.#lastOrder + 1, Date.now());
+    const ordered = { ...answer, order: this.#lastOrder };
     this.#answers.set(answer.id, ordered);
     try {
-      localStorage.setItem(this.#prefix + answer.id, JSON.stringify(ordered));
+      this.#storage.setItem(this.#prefix + answer.id, JSON.stringify(ordered));
     } catch {
       // Storage is full: the answer is still sent from memory, and the page shows it as unsaved until then.
     }
   }
 
-  remove(answers) {
-    for (const { id } of answers) {
+  /** @param {Answer[]} acknowledged */
+  remove(acknowledged) {
+    for (const { id } of acknowledged) {
       this.#answers.delete(id);
-      localStorage.removeItem(this.#prefix + id);
+      this.#storage.removeItem(this.#prefix + id);
     }
+  }
+
+  /** @param {string} key */
+  #restore(key) {
+    const answer = parseAnswer(this.#storage.getItem(key) ?? "");
+    if (!answer) return;
+    this.#answers.set(answer.id, answer);
+    this.#lastOrder = Math.max(this.#lastOrder, answer.order);
+  }
+}
+
+/**
+ * A stored answer, or null if it is damaged: one bad entry must not hold back the others.
+ * @param {string} text
+ * @returns {OrderedAnswer | null}
+ */
+function parseAnswer(text) {
+  try {
+    const answer = JSON.parse(text);
+    return typeof answer.id === "string" && Number.isFinite(answer.order) ? answer : null;
+  } catch {
+    return null;
   }
 }

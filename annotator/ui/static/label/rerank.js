@@ -1,42 +1,60 @@
 // After a tick, fetch the suggestions that go with it. Numbers must not move under a person's fingers: the list waits
 // for a pause, ticked keywords keep their places, and a key that was already on its way means the list as it was.
-import { call } from "../shared/common.js";
+
+import { call } from "../shared/server.js";
+
+/** @import { Card } from "./card.js" */
+/** @import { Session } from "./session.js" */
 
 const PAUSE_MS = 700;
 const REACTION_MS = 250;
 
 export class Reranker {
   #session;
-  #changed;
-  #timer;
-  #before = {};
+  #onChange;
+  #timer = 0;
+  /** @type {{ card: Card, suggestions: Card["suggestions"], at: number } | null} */
+  #replaced = null;
 
-  constructor(session, changed) {
+  /**
+   * @param {Session} session
+   * @param {() => void} onChange
+   */
+  constructor(session, onChange) {
     this.#session = session;
-    this.#changed = changed;
+    this.#onChange = onChange;
   }
 
-  soon() {
+  /** Rerank once the person has paused. */
+  schedule() {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#rerank().catch(() => {}), PAUSE_MS); // the link reports a lost server
+    // A failure needs no report here, since the link reports a lost server.
+    this.#timer = window.setTimeout(() => this.#rerank().catch(() => {}), PAUSE_MS);
   }
 
+  /**
+   * The keyword that the person saw beside a number.
+   * @param {number} number
+   */
   keywordAt(number) {
-    const { card, suggestions, until } = this.#before;
-    const seen = card === this.#session.card && performance.now() < until ? suggestions : this.#session.card?.suggestions;
+    const { card } = this.#session;
+    const replaced = this.#replaced;
+    const hasJustChanged = replaced && replaced.card === card && performance.now() - replaced.at < REACTION_MS;
+    const seen = hasJustChanged ? replaced.suggestions : card?.suggestions;
     return seen?.[number - 1]?.keyword;
   }
 
   async #rerank() {
     const { card } = this.#session;
-    if (!card?.lastTouched || card.rankedFor === card.ticked) return;
+    if (!card?.lastToggled || card.rankedFor === card.ticked) return;
     const { ticked } = card;
-    const fresh = await call("suggest", { photo: card.photo, ticked });
+    const ranked = await call("suggest", { photo: card.photo, ticked });
     if (card !== this.#session.card || ticked !== card.ticked) return;
-    const others = fresh.filter(({ keyword }) => !ticked.includes(keyword));
-    this.#before = { card, suggestions: card.suggestions, until: performance.now() + REACTION_MS };
-    card.suggestions = card.suggestions.map((old) => (ticked.includes(old.keyword) ? old : others.shift())).filter(Boolean);
+    const unticked = ranked.filter(({ keyword }) => !ticked.includes(keyword));
+    const places = card.suggestions.map((old) => (ticked.includes(old.keyword) ? old : unticked.shift()));
+    this.#replaced = { card, suggestions: card.suggestions, at: performance.now() };
+    card.suggestions = places.filter((suggestion) => suggestion !== undefined);
     card.rankedFor = ticked;
-    this.#changed();
+    this.#onChange();
   }
 }

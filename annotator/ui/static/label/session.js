@@ -1,162 +1,165 @@
-// What the person is working on: the queue of photos, the trail of answered ones, and the ticks on screen.
+// What the person is working on: the queue of photos, the trail of answered ones, and what can be undone.
 
-import { newId } from "../shared/common.js";
+import { areSameKeywords } from "../shared/keywords.js";
+import { newId } from "../shared/server.js";
+import { Card } from "./card.js";
 
-const MAX_KEYWORD_LENGTH = 200;
+/** @import { Answer, AnsweredOffer, Offer } from "./types.js" */
+/** @typedef {{ id: string, card: Card, before: Answer | null }} Step An answer's id, and the answer it replaced. */
+
 const TRAIL_LENGTH = 200;
 
-const clean = (text) =>
-  text.toWellFormed().replace(/[\u200b\u2060\ufeff]/g, "").normalize("NFC").split("|")
-    .map((level) => level.replace(/[\s\p{Cc}]+/gu, " ").trim()).filter(Boolean).join("|");
-const fold = (text) => text.toLowerCase();
-const same = (a, b) => a.length === b.length && a.every((keyword) => b.includes(keyword));
-
 export class Session {
+  /** @type {Card[]} */
   queue = [];
-  trail = []; // answered cards, oldest first
-  back = 0; // how many steps into the trail the person has gone
-  keywords = new Map(); // folded name -> { name, meaning }
-  scored = null;
-  labelled = 0;
-  #undoable = []; // { card, before }: the answer that the card had earlier, if any
+  /** @type {Card[]} Answered cards, oldest first. */
+  trail = [];
+  /** How far into the trail the person has gone. */
+  stepsBack = 0;
+  /** @type {Step[]} */
+  #undoable = [];
   #send;
 
+  /** @param {(answer: Answer) => void} send */
   constructor(send) {
     this.#send = send;
   }
 
+  /** The card on screen, if there is one. */
   get card() {
-    return this.back ? this.trail.at(-this.back) : this.queue[0];
+    return this.stepsBack ? this.trail.at(-this.stepsBack) : this.queue.at(0);
+  }
+
+  /** The cards that may be shown next, going forwards or back. */
+  get nearby() {
+    return [...this.queue, ...this.trail.slice(-this.stepsBack - 2).slice(0, 4)];
+  }
+
+  get canGoBack() {
+    return this.stepsBack < this.trail.length;
   }
 
   get canUndo() {
     return Boolean(this.card?.earlierTicks.length || this.#undoable.length);
   }
 
-  resume(trail) {
-    this.trail = trail.map(opened);
-    this.#undoable = this.trail.map((card) => ({ card }));
+  /**
+   * Take up the person's latest labels after a reload.
+   * @param {AnsweredOffer[]} answered
+   */
+  resume(answered) {
+    this.#undoable = answered.map((offer) => ({
+      id: offer.answer.id,
+      card: new Card(offer, offer.answer),
+      before: null,
+    }));
+    this.trail = this.#undoable.map((step) => step.card);
   }
 
-  // The photo on screen keeps its suggestions. `unsent` photos were answered after the server made this queue.
-  takeQueue(cards, unsent) {
-    const kept = this.queue.filter((card, at) => at === 0 || card.shownAt);
-    const known = new Set([...unsent, ...kept.map((card) => card.photo)]);
-    this.queue = [...kept, ...cards.filter((card) => !known.has(card.photo)).map(opened)];
+  /**
+   * Follow the server's queue. The first card, and any that was on screen, stay as they are.
+   * @param {Offer[]} offers
+   * @param {Answer[]} unsent Answers given after the server made this queue.
+   */
+  takeQueue(offers, unsent) {
+    const kept = this.queue.filter((card, index) => index === 0 || card.wasShown);
+    const handled = new Set([...unsent, ...kept].map(({ photo }) => photo));
+    const fresh = offers.filter((offer) => !handled.has(offer.photo));
+    this.queue = [...kept, ...fresh.map((offer) => new Card(offer))];
   }
 
-  takeKeywords({ all, scored }) {
-    this.keywords = new Map(all.map((keyword) => [fold(keyword.name), keyword]));
-    this.scored = scored && new Set(scored);
-  }
-
-  completions(text) {
-    const wanted = fold(clean(text));
-    if (!wanted) return [];
-    const rank = (name) => (name === wanted ? 0 : name.startsWith(wanted) ? 1 : 2);
-    const found = [...this.keywords.keys()].filter((name) => name.includes(wanted));
-    return found.sort((a, b) => rank(a) - rank(b)).slice(0, 8).map((name) => this.keywords.get(name));
-  }
-
-  knows(keyword) {
-    return this.keywords.has(fold(keyword));
-  }
-
-  meaning(keyword) {
-    return this.keywords.get(fold(keyword))?.meaning;
-  }
-
-  add(text) {
-    const typed = clean(text);
-    if ([...typed].length > MAX_KEYWORD_LENGTH) throw new Error(`A keyword has at most ${MAX_KEYWORD_LENGTH} characters.`);
-    const name = this.keywords.get(fold(typed))?.name ?? typed;
-    if (name && !this.card.ticked.some((ticked) => fold(ticked) === fold(name))) this.toggle(name);
-  }
-
-  toggle(keyword) {
-    const { card } = this;
-    card.earlierTicks.push(card.ticked);
-    card.ticked = card.ticked.includes(keyword) ? card.ticked.filter((name) => name !== keyword) : [...card.ticked, keyword];
-    card.lastTouched = keyword;
-  }
-
+  /**
+   * Label the photo on screen and move on. An unchanged label is not sent again.
+   * @param {string[]} keywords
+   * @returns {boolean} False if there was no picture to judge by, so that nothing happened.
+   */
   save(keywords) {
     const { card } = this;
-    if (!card?.shownAt) return;
-    for (const name of keywords) if (!this.knows(name)) this.keywords.set(fold(name), { name });
-    if (card.answer?.kind !== "complete" || !same(card.answer.keywords, keywords)) {
-      const first = card.answer?.kind !== "complete";
+    if (!card || card.shownAt === null) return false;
+    if (card.answer?.kind !== "complete") {
+      // Only a first label says how good the guesses were, and how long a photo takes.
+      const { guessed, preticked } = card.offer;
       const seconds = (performance.now() - card.shownAt) / 1000;
-      this.#answer(card, { kind: "complete", keywords, ...(first && { guessed: card.guessed, preticked: card.preticked, seconds }) });
+      this.#answer(card, { kind: "complete", keywords, guessed, preticked, seconds });
+    } else if (!areSameKeywords(card.answer.keywords ?? [], keywords)) {
+      this.#answer(card, { kind: "complete", keywords });
     }
-    this.#advance();
+    this.#advance(card);
+    return true;
   }
 
+  /** Move on. A photo that has an answer keeps it. */
   skip() {
     const { card } = this;
-    if (!card || !(card.shownAt || card.failed)) return;
+    if (!card?.wasShown && !card?.hasFailedToLoad) return;
     if (!card.answer) this.#answer(card, { kind: "skip", keywords: [] });
-    this.#advance();
+    this.#advance(card);
   }
 
   goBack() {
-    if (this.back) reset(this.card);
-    this.back = Math.min(this.back + 1, this.trail.length);
+    if (this.stepsBack) this.card?.resetTicks();
+    if (this.canGoBack) this.stepsBack += 1;
   }
 
-  // First the ticks on this photo, one by one; then the latest answer, whose photo comes back as it was left.
+  /** Undo the ticks on this photo, one by one; then the latest answer, whose photo comes back as it was left. */
   undo() {
     if (this.card?.earlierTicks.length) {
-      this.card.ticked = this.card.earlierTicks.pop();
-    } else if (this.#undoable.length) {
-      const { card, before } = this.#undoable.pop();
-      this.#send({ id: newId(), kind: "undo", undoes: card.answer.id });
-      this.#reopen(card, before);
+      this.card.undoTick();
+      return;
     }
+    const step = this.#undoable.pop();
+    if (!step) return;
+    this.#send({ id: newId(), kind: "undo", undoes: step.id });
+    this.#takeBack(step);
   }
 
+  /**
+   * Bring back the photo of an answer that the server would not store.
+   * @param {string} id
+   */
   refused(id) {
-    const at = this.#undoable.findIndex(({ card }) => card.answer?.id === id);
-    if (at < 0) return;
-    const [{ card, before }] = this.#undoable.splice(at, 1);
-    this.#reopen(card, before);
+    const step = this.#undoable.find((candidate) => candidate.id === id);
+    if (!step || step.card.answer?.id !== id) return;
+    this.#undoable = this.#undoable.filter((other) => other !== step);
+    this.#takeBack(step);
   }
 
-  #reopen(card, before) {
+  /** @param {Step} step */
+  #takeBack({ card, before }) {
     card.answer = before;
     if (before) {
-      reset(card);
-      this.back = this.trail.length - this.trail.indexOf(card);
+      card.resetTicks();
+      this.stepsBack = this.trail.length - this.trail.indexOf(card);
     } else {
       this.trail = this.trail.filter((other) => other !== card);
       this.queue = [card, ...this.queue.filter((other) => other.photo !== card.photo)];
-      this.back = 0;
+      this.stepsBack = 0;
     }
   }
 
+  /**
+   * @param {Card} card
+   * @param {Omit<Answer, "id" | "photo">} fields
+   */
   #answer(card, fields) {
-    this.#undoable.push({ card, before: card.answer });
-    card.answer = { id: newId(), photo: card.photo, ...fields };
+    const id = newId();
+    this.#undoable.push({ id, card, before: card.answer });
+    card.answer = { id, photo: card.photo, ...fields };
     this.#send(card.answer);
   }
 
-  #advance() {
-    reset(this.card);
-    if (this.back) this.back -= 1;
-    else this.trail.push(this.queue.shift());
+  /** @param {Card} card The card on screen. */
+  #advance(card) {
+    card.resetTicks();
+    if (this.stepsBack) {
+      this.stepsBack -= 1;
+      return;
+    }
+    this.queue.shift();
+    this.trail.push(card);
     if (this.trail.length > TRAIL_LENGTH) {
       const oldest = this.trail.shift();
-      this.#undoable = this.#undoable.filter(({ card }) => card !== oldest);
+      this.#undoable = this.#undoable.filter((step) => step.card !== oldest);
     }
   }
-}
-
-function opened(card) {
-  reset(card);
-  return card;
-}
-
-function reset(card) {
-  card.ticked = card.answer?.keywords ?? card.preticked;
-  card.earlierTicks = [];
 }

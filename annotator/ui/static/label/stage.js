@@ -1,68 +1,133 @@
 // The large photo: loaded ahead of its turn, and zoomable.
 
-import { element, photoUrl } from "../shared/common.js";
+import { element } from "../shared/dom.js";
+import { photoUrl } from "../shared/server.js";
+
+/** @import { Parts } from "../shared/dom.js" */
+/** @import { Card } from "./card.js" */
+/** @typedef {{ image: HTMLImageElement, isReady: boolean, failedAt: number | null }} Picture */
 
 const MAX_ZOOM = 8;
+const CLICK_ZOOM = 2.5;
+const WHEEL_PIXELS = 400;
 const RETRY_MS = 2000;
 
 export class Stage {
   #frame;
   #project;
-  #changed;
-  #pictures = new Map(); // photo -> { image, ready, failedAt }
+  #onLoad;
+  /** @type {Map<number, Picture>} */
+  #pictures = new Map();
+  /** @type {number | undefined} */
   #photo;
   #zoom = 1;
 
-  constructor(frame, project, changed) {
-    this.#frame = frame;
+  /**
+   * @param {Parts} parts
+   * @param {string} project
+   * @param {() => void} onLoad Called when the current photo has loaded, or has failed to.
+   */
+  constructor(parts, project, onLoad) {
+    this.#frame = parts.get("#photo");
     this.#project = project;
-    this.#changed = changed;
-    frame.onclick = () => this.toggleZoom();
-    frame.onwheel = (event) => {
+    this.#onLoad = onLoad;
+    this.#frame.onclick = () => this.toggleZoom();
+    this.#frame.onwheel = (event) => {
       event.preventDefault();
-      this.zoomBy(Math.exp(-event.deltaY / 400));
+      this.zoomBy(Math.exp(-event.deltaY / WHEEL_PIXELS));
     };
-    frame.parentElement.onpointermove = ({ clientX, clientY }) => {
-      const { left, top } = frame.parentElement.getBoundingClientRect();
-      frame.style.transformOrigin = `${clientX - left}px ${clientY - top}px`;
+    const stage = parts.get(".stage");
+    stage.onpointermove = ({ clientX, clientY }) => {
+      const { left, top } = stage.getBoundingClientRect();
+      this.#frame.style.transformOrigin = `${clientX - left}px ${clientY - top}px`;
     };
   }
 
-  // A card counts as shown from the first frame that has its picture: only then can it be saved.
-  show(card, upcoming) {
-    const wanted = [card, ...upcoming].filter(Boolean).map(({ photo }) => photo);
-    this.#pictures = new Map(wanted.map((photo) => [photo, this.#picture(photo)]));
-    if (card?.photo !== this.#photo) this.zoomBy(0);
+  /**
+   * Show a card's photo, and load those that may follow it.
+   * @param {Card | undefined} card
+   * @param {Card[]} nearby
+   */
+  show(card, nearby) {
+    const cards = card ? [card, ...nearby] : nearby;
+    const photos = [...new Set(cards.map(({ photo }) => photo))];
+    this.#pictures = new Map(photos.map((photo) => [photo, this.#picture(photo)]));
+    if (card?.photo !== this.#photo) this.resetZoom();
     this.#photo = card?.photo;
-    const picture = this.#pictures.get(this.#photo);
-    if (card) card.failed = picture.ready ? false : card.failed || Boolean(picture.failedAt);
-    if (!picture?.ready) return this.#frame.replaceChildren();
-    picture.image.alt = card.path;
-    if (this.#frame.firstChild !== picture.image) this.#frame.replaceChildren(picture.image);
-    requestAnimationFrame(() => {
-      if (picture.image.isConnected) card.shownAt ??= performance.now();
-    });
+    const picture = card && this.#pictures.get(card.photo);
+    if (card && picture?.isReady) {
+      this.#paint(card, picture.image);
+      return;
+    }
+    if (card && picture?.failedAt) card.hasFailedToLoad = true;
+    this.#frame.replaceChildren();
   }
 
   toggleZoom() {
-    this.zoomBy(this.#zoom > 1 ? 0 : 2.5);
+    this.#zoomTo(this.#zoom > 1 ? 1 : CLICK_ZOOM);
   }
 
+  resetZoom() {
+    this.#zoomTo(1);
+  }
+
+  /** @param {number} factor */
   zoomBy(factor) {
-    this.#zoom = Math.min(MAX_ZOOM, Math.max(1, this.#zoom * factor));
-    this.#frame.style.transform = `scale(${this.#zoom})`;
-    this.#frame.classList.toggle("zoomed", this.#zoom > 1);
-    const image = this.#frame.firstChild;
-    if (this.#zoom > 1 && image && !image.src.includes("/zoom")) image.src = photoUrl(this.#project, this.#photo, "zoom");
+    this.#zoomTo(this.#zoom * factor);
   }
 
+  /** @param {number} zoom */
+  #zoomTo(zoom) {
+    this.#zoom = Math.min(MAX_ZOOM, Math.max(1, zoom));
+    const isZoomed = this.#zoom > 1;
+    this.#frame.style.transform = `scale(${this.#zoom})`;
+    this.#frame.classList.toggle("zoomed", isZoomed);
+    const image = this.#frame.querySelector("img");
+    if (!isZoomed || !image || this.#photo === undefined) return;
+    const sharper = photoUrl(this.#project, this.#photo, "zoom");
+    if (image.getAttribute("src") !== sharper) image.src = sharper;
+  }
+
+  /**
+   * Put a loaded picture on screen. Its card counts as shown from the first frame that has it.
+   * @param {Card} card
+   * @param {HTMLImageElement} image
+   */
+  #paint(card, image) {
+    card.hasFailedToLoad = false;
+    image.alt = card.offer.path;
+    if (this.#frame.firstChild !== image) this.#frame.replaceChildren(image);
+    requestAnimationFrame(() => {
+      if (image.isConnected) card.shownAt ??= performance.now();
+    });
+  }
+
+  /**
+   * A photo's picture, which starts to load unless it is at hand or has only just failed.
+   * @param {number} photo
+   */
   #picture(photo) {
     const known = this.#pictures.get(photo);
-    if (known && !(performance.now() - known.failedAt > RETRY_MS)) return known;
-    const picture = { image: element("img", { src: photoUrl(this.#project, photo, "screen"), "data-photo": photo }) };
-    picture.image.decode()
-      .then(() => (picture.ready = true), () => (picture.failedAt = performance.now()))
-      .then(() => photo === this.#photo && this.#changed());
+    const isDueForRetry = known?.failedAt && performance.now() - known.failedAt > RETRY_MS;
+    if (known && !isDueForRetry) return known;
+    const image = element("img", { src: photoUrl(this.#project, photo, "screen"), "data-photo": photo });
+    /** @type {Picture} */
+    const picture = { image, isReady: false, failedAt: null };
+    this.#load(photo, picture);
     return picture;
+  }
+
+  /**
+   * @param {number} photo
+   * @param {Picture} picture
+   */
+  async #load(photo, picture) {
+    try {
+      await picture.image.decode();
+      picture.isReady = true;
+    } catch {
+      picture.failedAt = performance.now();
+    }
+    if (photo === this.#photo) this.#onLoad();
   }
 }

@@ -1,133 +1,192 @@
 // Draw the Label page around the photo.
 
-import { chance, element, photoUrl } from "../shared/common.js";
+import { element, probabilityBar } from "../shared/dom.js";
+import { photoUrl } from "../shared/server.js";
+import { curveFigures, verdictLine } from "./curves.js";
 
-const MEASURES = {
-  precision: ["Precision", "Of the keywords given, the share that is right"],
-  recall: ["Recall", "Of the true keywords, the share that is found"],
-  ret_query: ["#Ret_Query", "Keywords that find at least one right photo"],
-};
-const VERDICTS = {
-  early: "Against random picks (grey): too early to tell.",
-  better: "Ahead of random picks (grey).",
-  same: "So far no better than random picks (grey).",
-  worse: "So far behind random picks (grey).",
+/** @import { Parts } from "../shared/dom.js" */
+/** @import { Card } from "./card.js" */
+/** @import { Session } from "./session.js" */
+/** @import { Curves, Update } from "./types.js" */
+/** @import { Vocabulary } from "./vocabulary.js" */
+
+const ANSWERED = "You have answered this photo. Change it and save, or move on.";
+const STARTING = { title: "One moment", text: "" };
+const UNREADABLE = {
+  title: "This photo cannot be shown",
+  text: "Its file is missing or damaged. If it is on another drive, connect that drive; or skip it.",
 };
 
 export class View {
-  #drawn = new Map();
+  #parts;
+  #project;
+  #vocabulary;
+  #onToggle;
+  /** @type {Map<string, string>} What each list was last drawn from, as JSON. */
+  #drawnFrom = new Map();
+  /** The line to show when a keyword has no meaning. */
+  #hint = "";
 
-  constructor(root, project, actions) {
-    this.part = (id) => root.querySelector(`#${id}`);
-    this.project = project;
-    this.actions = actions;
+  /**
+   * @param {Parts} parts
+   * @param {string} project
+   * @param {Vocabulary} vocabulary
+   * @param {(keyword: string) => void} onToggle
+   */
+  constructor(parts, project, vocabulary, onToggle) {
+    this.#parts = parts;
+    this.#project = project;
+    this.#vocabulary = vocabulary;
+    this.#onToggle = onToggle;
   }
 
-  card(session) {
+  /**
+   * @param {Session} session
+   * @param {Update | null} update The server's latest.
+   */
+  draw(session, update) {
     const { card } = session;
-    const place = card && `Round ${card.round} · photo ${card.place} of ${card.size}`;
-    this.part("place").textContent = place ?? "";
-    Object.assign(this.part("round"), { max: card?.size ?? 1, value: card ? card.place - 1 : 0 });
-    this.part("why").textContent = card?.answer ? "You have answered this photo. Change it and save, or move on." : card?.why ?? "";
-    this.part("path").textContent = card?.path ?? "";
-    this.#fill("resembles", card?.resembles ?? [], (photos) => [
-      photos.length ? "Resembles" : "",
-      ...photos.map((photo) => element("img", { src: photoUrl(this.project, photo, "thumbnail"), alt: "A target that it resembles" })),
-    ]);
-    this.#keywords(session, card ?? { suggestions: [], ticked: [] });
-    this.meaning(session, card?.lastTouched);
-    const enabled = { save: card?.ticked.length, none: card, skip: card, back: session.back < session.trail.length, undo: session.canUndo };
-    for (const [id, on] of Object.entries(enabled)) this.part(id).disabled = !on;
-    this.part("zoom").hidden = this.part("suggestions").hidden = !card;
+    const isUnranked = card?.suggestions.length && !update?.labelled;
+    this.#hint = isUnranked ? "The suggestions start to learn with your first label." : "";
+    this.#drawAbout(card);
+    this.#drawKeywords(card);
+    this.#drawMeaning(card?.lastToggled ?? "");
+    this.#drawButtons(session);
+    this.#drawWaiting(card, update);
+    this.#drawIndexing(update?.indexing ?? null);
   }
 
-  meaning(session, keyword) {
-    const meaning = keyword && session.meaning(keyword);
-    const unranked = session.card?.suggestions.length && !session.labelled ? "The suggestions start to learn with your first label." : "";
-    this.part("meaning").textContent = meaning ? `${keyword}: ${meaning}` : unranked;
-  }
-
-  lateKeyword(late) {
-    const [sweep, missed] = late ?? [];
-    const href = `gallery?${new URLSearchParams({ sweep, earlier: "yes" })}`;
-    Object.assign(this.part("late"), { hidden: !late, href, textContent: `Sweep the ${missed} photos labelled before “${sweep}”` });
-  }
-
-  completions(found, chosen) {
-    const options = found.map(({ name, meaning }, at) =>
-      element(
-        "li",
-        { id: `option-${at}`, role: "option", class: "clipped", "aria-selected": at === chosen, onclick: () => this.actions.add(name) },
-        name,
-        meaning && element("span", { class: "muted" }, meaning),
-      ),
-    );
-    this.part("completions").replaceChildren(...options);
-    this.part("completions").hidden = !found.length;
-    this.part("box").setAttribute("aria-expanded", found.length > 0);
-    this.part("box").setAttribute("aria-activedescendant", options[chosen]?.id ?? "");
-  }
-
-  status({ unsaved, labelled, problem, waiting, indexing }) {
-    const saved = this.part("saved");
-    saved.textContent = unsaved ? `${unsaved} not saved yet` : labelled === undefined ? "" : `All saved · ${labelled.toLocaleString("en")} labelled`;
+  /** @param {{ unsaved: number, labelled: number | undefined, problem: string }} status */
+  drawStatus({ unsaved, labelled, problem }) {
+    const saved = this.#parts.get("#saved");
+    if (unsaved) saved.textContent = `${unsaved} not saved yet`;
+    else if (labelled === undefined) saved.textContent = "";
+    else saved.textContent = `All saved · ${labelled.toLocaleString("en")} labelled`;
     saved.classList.toggle("warning", Boolean(unsaved && problem));
-    Object.assign(this.part("problem"), { hidden: !problem, textContent: problem ?? "" });
-    const [title, text] = this.part("waiting").children;
-    this.part("waiting").hidden = !waiting;
-    [title.textContent, text.textContent] = [waiting?.title, waiting?.text];
-    const [bar, line] = this.part("indexing").children;
-    this.part("indexing").hidden = !indexing;
-    Object.assign(bar, { hidden: indexing?.share == null, value: indexing?.share ?? 0 });
-    line.textContent = indexing?.text;
+    const warning = this.#parts.get("#problem");
+    warning.hidden = !problem;
+    warning.textContent = problem;
   }
 
-  curves({ points, verdict }) {
-    this.part("verdict").textContent = points.length ? VERDICTS[verdict] : "Curves appear here after the first round.";
-    const shown = points.filter((point) => point.series !== "picks");
-    this.#fill("curves", shown, () =>
-      Object.entries(shown.length ? MEASURES : {}).map(([measure, words]) => smallCurve(words, shown.filter((point) => point.measure === measure))),
+  /** @param {Curves} curves */
+  drawCurves(curves) {
+    this.#parts.get("#verdict").textContent = verdictLine(curves);
+    this.#fill("#curves", curves.points, () => curveFigures(curves.points));
+  }
+
+  /** @param {Update["late_keyword"]} late */
+  drawLateKeyword(late) {
+    const link = this.#parts.find("#late", HTMLAnchorElement);
+    link.hidden = !late;
+    if (!late) return;
+    const [keyword, missed] = late;
+    link.href = `gallery?${new URLSearchParams({ sweep: keyword, earlier: "yes" })}`;
+    link.textContent = `Sweep the ${missed} photos labelled before “${keyword}”`;
+  }
+
+  /** @param {Card | undefined} card */
+  #drawAbout(card) {
+    const offer = card?.offer;
+    const place = offer ? `Round ${offer.round} · photo ${offer.place} of ${offer.size}` : "";
+    this.#parts.get("#place").textContent = place;
+    const progress = this.#parts.find("#round", HTMLProgressElement);
+    progress.max = offer?.size ?? 1;
+    progress.value = offer ? offer.place - 1 : 0;
+    const why = offer?.why ?? "";
+    this.#parts.get("#why").textContent = card?.answer ? ANSWERED : why;
+    this.#parts.get("#path").textContent = offer?.path ?? "";
+    const targets = offer?.resembles ?? [];
+    this.#fill("#resembles", targets, () => {
+      const addresses = targets.map((photo) => photoUrl(this.#project, photo, "thumbnail"));
+      const thumbnails = addresses.map((src) => element("img", { src, alt: "A target that it resembles" }));
+      return thumbnails.length ? ["Resembles", ...thumbnails] : [];
+    });
+  }
+
+  /** @param {Card | undefined} card */
+  #drawKeywords(card) {
+    const { suggestions = [], ticked = [], typed = [] } = card ?? {};
+    this.#fill("#suggestions", suggestions, () =>
+      suggestions.map(({ keyword, probability }, index) => {
+        const button = this.#keywordButton(keyword, {}, probabilityBar(probability));
+        button.prepend(element("kbd", {}, String(index + 1)));
+        return button;
+      }),
     );
+    const list = this.#parts.get("#suggestions");
+    list.hidden = !card;
+    for (const [index, { keyword }] of suggestions.entries()) {
+      list.children[index].setAttribute("aria-pressed", String(ticked.includes(keyword)));
+    }
+    this.#fill("#typed", typed, () => typed.map((keyword) => this.#keywordButton(keyword, { title: "Remove" })));
   }
 
-  #keywords(session, { suggestions, ticked }) {
-    const note = (keyword) => {
-      const remarks = [!session.knows(keyword) && "new", session.scored?.has(keyword) === false && "not scored"].filter(Boolean);
-      return remarks.length && element("span", { class: "muted" }, remarks.join(", "));
-    };
-    const button = (keyword, attributes, ...children) =>
-      element("button", { class: "row", onclick: () => this.actions.toggle(keyword), onpointerenter: () => this.meaning(session, keyword), ...attributes }, ...children);
-    const name = (keyword) => element("span", { class: "grow clipped" }, keyword);
-    this.#fill("suggestions", suggestions, () =>
-      suggestions.map(({ keyword, probability }, at) =>
-        button(keyword, {}, element("kbd", {}, String(at + 1)), name(keyword), note(keyword), probability !== null && chance(probability)),
-      ),
-    );
-    suggestions.forEach(({ keyword }, at) => this.part("suggestions").children[at].setAttribute("aria-pressed", ticked.includes(keyword)));
-    const typed = ticked.filter((keyword) => !suggestions.some((item) => item.keyword === keyword));
-    this.#fill("typed", typed, () => typed.map((keyword) => button(keyword, { title: "Remove" }, name(keyword), note(keyword))));
+  /**
+   * @param {string} keyword
+   * @param {Record<string, string>} attributes
+   * @param {Node | null} bar
+   */
+  #keywordButton(keyword, attributes, bar = null) {
+    const remarks = [];
+    if (!this.#vocabulary.knows(keyword)) remarks.push("new");
+    if (this.#vocabulary.isUnscored(keyword)) remarks.push("not scored");
+    const name = element("span", { class: "grow clipped" }, keyword);
+    const note = remarks.length > 0 && element("span", { class: "muted" }, remarks.join(", "));
+    const button = element("button", { class: "row", ...attributes }, name, note, bar);
+    button.onclick = () => this.#onToggle(keyword);
+    button.onpointerenter = () => this.#drawMeaning(keyword);
+    return button;
   }
 
-  // Only when the data has changed: replacing a button between press and release would swallow the click.
-  #fill(id, data, children) {
-    const text = JSON.stringify(data);
-    if (this.#drawn.get(id) !== text) this.part(id).replaceChildren(...children(data));
-    this.#drawn.set(id, text);
+  /** @param {string} keyword */
+  #drawMeaning(keyword) {
+    const meaning = this.#vocabulary.meaning(keyword);
+    this.#parts.get("#meaning").textContent = meaning ? `${keyword}: ${meaning}` : this.#hint;
   }
-}
 
-function smallCurve([title, meaning], points) {
-  const most = (field) => Math.max(...points.map((point) => point[field])) || 1;
-  const line = (own, name) => {
-    const corners = own.map(({ labels, mean }) => `${(100 * labels) / most("labels")},${100 - (100 * mean) / most("mean")}`);
-    return `<polyline class="${name}" points="0,100 ${corners.join(" ")}"/>`;
-  };
-  const ours = points.filter((point) => point.series !== "random");
-  const { mean, measure } = ours.at(-1);
-  const figure = element("figure", { title: meaning });
-  figure.innerHTML = `<svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
-    ${line(points.filter((point) => point.series === "random"), "random")}${line(ours, "ours")}</svg>`;
-  const value = measure === "ret_query" ? mean.toFixed(0) : `${(100 * mean).toFixed(0)}%`;
-  figure.prepend(element("figcaption", { class: "muted" }, `${title} `, element("strong", {}, value)));
-  return figure;
+  /** @param {Session} session */
+  #drawButtons({ card, canGoBack, canUndo }) {
+    this.#parts.button("#save").disabled = !card?.ticked.length;
+    this.#parts.button("#none").disabled = !card;
+    this.#parts.button("#skip").disabled = !card;
+    this.#parts.button("#back").disabled = !canGoBack;
+    this.#parts.button("#undo").disabled = !canUndo;
+    this.#parts.button("#zoom").hidden = !card;
+  }
+
+  /**
+   * Say why there is no photo on screen, if there is none.
+   * @param {Card | undefined} card
+   * @param {Update | null} update
+   */
+  #drawWaiting(card, update) {
+    const { title, text } = card ? UNREADABLE : (update?.waiting ?? STARTING);
+    const isWaiting = !card || card.hasFailedToLoad;
+    this.#parts.get("#waiting").hidden = !isWaiting;
+    this.#parts.get("#waiting h2").textContent = isWaiting ? title : "";
+    this.#parts.get("#waiting p").textContent = isWaiting ? text : "";
+  }
+
+  /** @param {Update["indexing"]} indexing */
+  #drawIndexing(indexing) {
+    const share = indexing?.share ?? null;
+    const bar = this.#parts.find("#indexing progress", HTMLProgressElement);
+    bar.hidden = share === null;
+    bar.value = share ?? 0;
+    this.#parts.get("#indexing").hidden = !indexing;
+    this.#parts.get("#indexing span").textContent = indexing?.text ?? "";
+  }
+
+  /**
+   * Redraw a list if its data has changed. Replacing a button between press and release would swallow the click.
+   * @param {string} selector
+   * @param {unknown} data
+   * @param {() => (Node | string)[]} makeChildren
+   */
+  #fill(selector, data, makeChildren) {
+    const json = JSON.stringify(data);
+    if (this.#drawnFrom.get(selector) === json) return;
+    this.#parts.get(selector).replaceChildren(...makeChildren());
+    this.#drawnFrom.set(selector, json);
+  }
 }

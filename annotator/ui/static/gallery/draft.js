@@ -1,0 +1,60 @@
+// A photo's keywords while they are being edited.
+
+import { areSameKeywords, fold, isSuggested, toggled } from "../shared/keywords.js";
+import { percent } from "../shared/words.js";
+
+/** @import { Detail } from "./types.js" */
+/** @typedef {{ keyword: string, probability: number | null }} Choice */
+
+const LIKELY = 0.3;
+const UNLIKELY = 0.05;
+
+export class Draft {
+  /** @param {Detail} detail */
+  constructor(detail) {
+    const everGiven = new Set([...detail.keywords, ...detail.history.flatMap((entry) => entry.keywords)]);
+    const unsuggested = [...everGiven].filter((keyword) => !isSuggested(detail.suggestions, keyword));
+    this.detail = detail;
+    this.ticked = detail.keywords;
+    /** @type {Choice[]} */
+    this.choices = [...unsuggested.map((keyword) => ({ keyword, probability: null })), ...detail.suggestions];
+  }
+
+  /** What the save button says. */
+  get saveText() {
+    if (this.detail.is_labelled && areSameKeywords(this.detail.keywords, this.ticked)) return "Confirm and next";
+    return this.ticked.length ? "Save and next" : "No keyword applies";
+  }
+
+  /** Where the model disagrees with the stored label, or else how to use the editor. */
+  get hint() {
+    const { is_labelled, keywords, suggestions } = this.detail;
+    const usage = "Tick every keyword that applies. Keys: 1–9 tick, Enter saves, ← and → move, Esc closes.";
+    if (!is_labelled) return usage;
+    const probabilities = new Map(suggestions.map(({ keyword, probability }) => [keyword, probability ?? 0]));
+    for (const [keyword, probability] of probabilities) {
+      if (probability >= LIKELY && !keywords.includes(keyword)) {
+        return `Judging by the other photos, “${keyword}” may be missing (${percent(probability)}).`;
+      }
+    }
+    const unlikely = keywords.find((keyword) => (probabilities.get(keyword) ?? 0) < UNLIKELY);
+    return unlikely ? `The other photos say little for “${unlikely}” here.` : usage;
+  }
+
+  /** @param {string} keyword */
+  toggle(keyword) {
+    this.ticked = toggled(this.ticked, keyword);
+  }
+
+  /**
+   * Tick a typed keyword, in its known spelling if it has one.
+   * @param {string} typed
+   * @param {Iterable<string>} known The project's keywords.
+   */
+  add(typed, known) {
+    const listed = this.choices.map((choice) => choice.keyword);
+    const keyword = [...listed, ...known].find((name) => fold(name) === fold(typed)) ?? typed;
+    if (!listed.includes(keyword)) this.choices.unshift({ keyword, probability: null });
+    if (!this.ticked.includes(keyword)) this.toggle(keyword);
+  }
+}

@@ -1,0 +1,62 @@
+// What a person can do on the Label page, whether by key or by click.
+
+/** @import { KeywordBox } from "./box.js" */
+/** @import { Reranker } from "./rerank.js" */
+/** @import { Session } from "./session.js" */
+/** @import { Stage } from "./stage.js" */
+/** @import { Vocabulary } from "./vocabulary.js" */
+/** @typedef {ReturnType<typeof makeCommands>} Commands */
+
+const ZOOM_STEP = 1.6;
+
+/**
+ * The commands, by name.
+ * @param {{ session: Session, vocabulary: Vocabulary, box: KeywordBox, stage: Stage, reranker: Reranker }} page
+ * @param {(action: () => void) => void} perform Runs an action, then shows its result or its error.
+ */
+export function makeCommands({ session, vocabulary, box, stage, reranker }, perform) {
+  /** @param {string} text */
+  function add(text) {
+    if (!session.card) return;
+    const keyword = vocabulary.spelling(text);
+    if (keyword) session.card.tick(keyword);
+    box.clear();
+  }
+
+  /** @param {string | undefined} keyword */
+  function toggle(keyword) {
+    if (keyword) session.card?.toggle(keyword);
+  }
+
+  function save() {
+    add(box.text); // a click on Save must not lose what is still in the box
+    const keywords = session.card?.ticked ?? [];
+    if (!keywords.length) return;
+    const isSaved = session.save(keywords);
+    if (!isSaved) return;
+    for (const keyword of keywords) vocabulary.learn(keyword);
+  }
+
+  return {
+    /** @param {string} keyword */
+    add: (keyword) => perform(() => add(keyword)),
+    /** @param {string} keyword */
+    toggle: (keyword) => perform(() => toggle(keyword)),
+    /** @param {number} number */
+    toggleNumber: (number) => perform(() => toggle(reranker.keywordAt(number))),
+    addTyped: () => perform(() => add(box.text)),
+    dropTyped: () => perform(() => toggle(session.card?.typed.at(-1))),
+    save: () => perform(save),
+    saveWithoutKeywords: () => perform(() => session.save([])),
+    skip: () => perform(() => session.skip()),
+    goBack: () => perform(() => session.goBack()),
+    undo: () => perform(() => session.undo()),
+    clear: () => perform(() => box.clear()),
+    nextCompletion: () => perform(() => box.complete(1)),
+    previousCompletion: () => perform(() => box.complete(-1)),
+    toggleZoom: () => perform(() => stage.toggleZoom()),
+    zoomIn: () => perform(() => stage.zoomBy(ZOOM_STEP)),
+    zoomOut: () => perform(() => stage.zoomBy(1 / ZOOM_STEP)),
+    resetZoom: () => perform(() => stage.resetZoom()),
+  };
+}

@@ -1,0 +1,72 @@
+// The small learning curves beside the photo.
+
+import { element } from "../shared/dom.js";
+
+/** @import { Curves } from "./types.js" */
+/** @typedef {Curves["points"][number]} Point */
+
+/** @param {number} share */
+const asPercentage = (share) => `${(100 * share).toFixed(0)}%`;
+/** @param {number} count */
+const asCount = (count) => count.toFixed(0);
+
+const MEASURES = [
+  {
+    code: "precision",
+    title: "Precision",
+    meaning: "Of the keywords given, the share that is right",
+    format: asPercentage,
+  },
+  { code: "recall", title: "Recall", meaning: "Of the true keywords, the share that is found", format: asPercentage },
+  { code: "ret_query", title: "#Ret_Query", meaning: "Keywords that find at least one right photo", format: asCount },
+];
+
+/** @type {Record<Curves["verdict"], string>} */
+const VERDICTS = {
+  early: "Against random picks (grey): too early to tell.",
+  better: "Ahead of random picks (grey).",
+  same: "So far no better than random picks (grey).",
+  worse: "So far behind random picks (grey).",
+};
+
+/**
+ * The sentence under the curves.
+ * @param {Curves} curves
+ */
+export function verdictLine({ points, verdict }) {
+  return points.length ? VERDICTS[verdict] : "Curves appear here after the first round.";
+}
+
+/**
+ * One figure for each measure; none before the first round.
+ * @param {Point[]} points
+ */
+export function curveFigures(points) {
+  const shown = points.filter((point) => point.series !== "picks");
+  if (!shown.length) return [];
+  return MEASURES.map((measure) => {
+    const measured = shown.filter((point) => point.measure === measure.code);
+    return curveFigure(measure, measured);
+  });
+}
+
+/**
+ * @param {(typeof MEASURES)[number]} measure
+ * @param {Point[]} points
+ */
+function curveFigure({ title, meaning, format }, points) {
+  const mostLabels = Math.max(...points.map((point) => point.labels)) || 1;
+  const highestMean = Math.max(...points.map((point) => point.mean)) || 1;
+  /** @param {Point} point */
+  const corner = ({ labels, mean }) => `${(100 * labels) / mostLabels},${100 - (100 * mean) / highestMean}`;
+  const random = points.filter((point) => point.series === "random");
+  const ours = points.filter((point) => point.series !== "random");
+  const figure = element("figure", { title: meaning });
+  // Only numbers go into this markup.
+  figure.innerHTML = `<svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
+    <polyline class="random" points="0,100 ${random.map(corner).join(" ")}"/>
+    <polyline class="ours" points="0,100 ${ours.map(corner).join(" ")}"/></svg>`;
+  const latest = element("strong", {}, format(ours[ours.length - 1].mean));
+  figure.prepend(element("figcaption", { class: "muted" }, `${title} `, latest));
+  return figure;
+}

@@ -1,0 +1,182 @@
+import assert from "node:assert/strict";
+import { webcrypto } from "node:crypto";
+import { test } from "node:test";
+import { Session } from "../../../../annotator/ui/static/label/session.js";
+
+globalThis.crypto ??= webcrypto; // Node 18 has no such global
+
+const offer = (photo) => ({ photo, suggestions: [], guessed: ["sea"], preticked: [] });
+const photos = (cards) => cards.map((card) => card.photo);
+
+function sessionWith(...queue) {
+  const sent = [];
+  const session = new Session((answer) => sent.push(answer));
+  session.takeQueue(queue.map(offer), []);
+  return { session, sent };
+}
+
+function show(session) {
+  session.card.shownAt ??= performance.now();
+}
+
+/** See the photo on screen, toggle these keywords and save. */
+function label(session, ...keywords) {
+  show(session);
+  for (const keyword of keywords) session.card.toggle(keyword);
+  session.save(session.card.ticked);
+}
+
+test("saving sends one label for the photo on screen, and moves on", () => {
+  const { session, sent } = sessionWith(1, 2);
+  label(session, "sky");
+  const [{ id, seconds, ...fields }] = sent;
+  assert.deepEqual(fields, { photo: 1, kind: "complete", keywords: ["sky"], guessed: ["sea"], preticked: [] });
+  assert.ok(id && seconds >= 0);
+  assert.equal(sent.length, 1);
+  assert.equal(session.card.photo, 2);
+});
+
+test("a second Enter neither labels nor skips a photo that is not on screen yet", () => {
+  const { session, sent } = sessionWith(1, 2);
+  label(session, "sky");
+  assert.equal(session.save([]), false);
+  session.skip();
+  assert.equal(sent.length, 1);
+  assert.equal(session.card.photo, 2);
+});
+
+test("a photo that cannot be shown can be skipped but not labelled", () => {
+  const { session, sent } = sessionWith(1);
+  session.card.hasFailedToLoad = true;
+  session.save(["sky"]);
+  session.skip();
+  assert.deepEqual(
+    sent.map(({ kind }) => kind),
+    ["skip"],
+  );
+});
+
+test("going back and saving the same keywords, or skipping, sends nothing", () => {
+  const { session, sent } = sessionWith(1, 2, 3);
+  label(session, "sky", "sea");
+  label(session, "tree");
+  session.goBack();
+  session.goBack();
+  session.save(["sea", "sky"]);
+  session.skip();
+  assert.equal(sent.length, 2);
+  assert.equal(session.card.photo, 3);
+});
+
+test("going back keeps the unsaved ticks of the photo that was left", () => {
+  const { session } = sessionWith(1, 2);
+  label(session, "sky");
+  session.card.toggle("tree");
+  session.goBack();
+  session.skip();
+  assert.deepEqual(session.card.ticked, ["tree"]);
+});
+
+test("a correction has an id of its own, and is not counted as a first label", () => {
+  const { session, sent } = sessionWith(1, 2);
+  label(session, "sky");
+  session.goBack();
+  label(session, "tree");
+  const { id, ...fields } = sent[1];
+  assert.notEqual(id, sent[0].id);
+  assert.deepEqual(fields, { photo: 1, kind: "complete", keywords: ["sky", "tree"] });
+});
+
+test("undo takes back ticks first, then the latest label, whose photo returns as it was left", () => {
+  const { session, sent } = sessionWith(1, 2);
+  label(session, "sky");
+  session.card.toggle("tree");
+  session.undo();
+  assert.deepEqual(session.card.ticked, []);
+  assert.equal(sent.length, 1);
+  session.undo();
+  assert.equal(sent[1].undoes, sent[0].id);
+  assert.deepEqual(photos(session.queue), [1, 2]);
+  assert.deepEqual(session.card.ticked, ["sky"]);
+});
+
+test("undoing a correction restores the label before it, and each answer is undone only once", () => {
+  const { session, sent } = sessionWith(1, 2);
+  label(session, "sky");
+  session.goBack();
+  label(session, "tree");
+  session.undo();
+  assert.deepEqual(session.card.ticked, ["sky"]);
+  session.undo();
+  session.undo();
+  assert.deepEqual(
+    sent.slice(2).map(({ undoes }) => undoes),
+    [sent[1].id, sent[0].id],
+  );
+});
+
+test("a label that was undone is sent again when it is saved unchanged", () => {
+  const { session, sent } = sessionWith(1, 2);
+  label(session, "sky");
+  session.undo();
+  label(session);
+  assert.deepEqual(sent[2].keywords, ["sky"]);
+  assert.notEqual(sent[2].id, sent[0].id);
+});
+
+test("after a reload, the latest stored label can be seen and undone", () => {
+  const { session, sent } = sessionWith(2);
+  session.resume([{ ...offer(1), answer: { id: "stored", kind: "complete", keywords: ["sky"] } }]);
+  session.goBack();
+  assert.deepEqual(session.card.ticked, ["sky"]);
+  session.undo();
+  assert.equal(sent[0].undoes, "stored");
+  assert.deepEqual(photos(session.queue), [1, 2]);
+});
+
+test("a refused label brings its photo back with its ticks, and leaves later labels alone", () => {
+  const { session, sent } = sessionWith(1, 2, 3);
+  label(session, "sky");
+  label(session, "tree");
+  session.refused(sent[0].id);
+  assert.deepEqual(photos(session.queue), [1, 3]);
+  assert.deepEqual(session.card.ticked, ["sky"]);
+  assert.deepEqual(photos(session.trail), [2]);
+  assert.equal(sent.length, 2);
+});
+
+test("the refusal of another tab's answer, or of one that was corrected since, changes nothing", () => {
+  const { session, sent } = sessionWith(1, 2);
+  label(session, "sky");
+  session.goBack();
+  label(session, "tree");
+  session.refused("another tab's");
+  session.refused(sent[0].id);
+  assert.deepEqual(photos(session.queue), [2]);
+  assert.equal(session.trail[0].answer, sent[1]);
+});
+
+test("a queue that arrives late does not offer a photo that was answered meanwhile", () => {
+  const { session, sent } = sessionWith(1, 2);
+  label(session, "sky");
+  session.takeQueue([1, 2, 3].map(offer), sent);
+  assert.deepEqual(photos(session.queue), [2, 3]);
+});
+
+test("a queue that arrives late keeps the photos that were on screen, with their ticks", () => {
+  const { session } = sessionWith(1, 2, 3);
+  label(session, "sky");
+  show(session);
+  session.undo();
+  session.takeQueue([4, 1].map(offer), []);
+  assert.deepEqual(photos(session.queue), [1, 2, 4]);
+  assert.deepEqual(session.card.ticked, ["sky"]);
+});
+
+test("undo stops where the trail ends", () => {
+  const { session, sent } = sessionWith(...Array(205).keys());
+  while (session.card) label(session, "sky");
+  while (session.canUndo) session.undo();
+  assert.equal(sent.filter(({ kind }) => kind === "undo").length, 200);
+  assert.equal(session.card.photo, 5);
+});
