@@ -42,7 +42,8 @@ def main(folder: str) -> None:
         few = pd.DataFrame({labels: at_random(data, labels) for labels in (0, 5, 20, 100, many)})
         print(few.loc[["f1", "keystrokes", "keystrokes_typing"]].round(3), reliability(data, many), sep="\n")
         for model in ("clmfl", "detectors") if kinds == ["dinov2"] else ():
-            f1, goal = curve(data, "diverse", model, many)["f1"].cummax(), at_random(data, many, model)["f1"]
+            f1 = curve(data, "diverse", model, many)["f1"].cummax()
+            goal = at_random(data, many, model)["f1"]
             print(
                 f"{model}: diverse needs {np.interp(goal, f1, f1.index):.0f} labels for the F1 of {many} random ones",
                 flush=True,

@@ -46,10 +46,8 @@ def share_called_different(
 ) -> float:
     margin = live.REFERENCE_MARGIN if with_reference else live.CHECK_MARGIN
     curves = trials(data, strategy, held_out, runs, with_reference, model)
-    return (
-        sum(live.verdict(points, live.Series.SELECTED, margin).kind != live.VerdictKind.SAME for points in curves)
-        / runs
-    )
+    verdicts = [live.verdict(points, live.Series.SELECTED, margin) for points in curves]
+    return sum(verdict.kind != live.VerdictKind.SAME for verdict in verdicts) / runs
 
 
 def main(folder: str, runs: str = "100") -> None:

@@ -4,7 +4,7 @@ from annotator.arrays import Floats
 
 
 def krippendorff_alpha(votes: Floats) -> float | None:
-    """For nominal values: 1 is perfect and 0 is chance. None where all the answers are the same value.
+    """Agreement on nominal values: 1 is perfect and 0 is chance. None where all the answers are the same value.
 
     votes (n_units, n_values): how many people gave each value to each unit.
     """

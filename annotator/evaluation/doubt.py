@@ -12,7 +12,7 @@ _LEAST_VARIANCE = 0.4
 
 
 def doubts(held_out: Floats, labels: Bools) -> Floats:
-    """From out-of-sample probabilities (n_labelled, n_keywords), higher for a label that is likelier to be wrong.
+    """How doubtful each label is, (n_labelled,), from out-of-sample probabilities (n_labelled, n_keywords).
 
     Three signs add up: a likely keyword that is absent, an unlikely one that is present, and a short label where
     labels are much of a length. A keyword's only example surprises nobody.

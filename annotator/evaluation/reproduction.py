@@ -17,29 +17,34 @@ from annotator.models.picsom import PicSOM
 
 Row = dict[str, Any]
 MAP_SEEDS = 3
+_STEPS = 5
 _STRATEGIES = ("paper", "uncertainty", "diverse", "random")
 
 
 def reproduce(dataset: Dataset, min_count: int, seeds: int, report: Callable[[int, int], None]) -> dict[str, Any]:
-    result: dict[str, Any] = {"keywords": int(dataset.scored(min_count).sum()), "seeds": seeds, "map_seeds": MAP_SEEDS}
-    constants = result["constants"] = {}
+    """Every table of the two papers, from tuned models."""
+    constants = {}
     for done, name in enumerate(("rlm", "clm", "clmfl")):
-        report(done, 5)
+        report(done, _STEPS)
         constants[name] = tune(name, dataset, min_count, fixed_rng())
-    measured = {
-        (name, length): assess(
-            dataset, configured(name, dataset, dataset.train, constants[name]), None, length, min_count
-        ).measures()
-        for name, length in published.TABLE_1
+    measured = {}
+    for name, length in published.TABLE_1:
+        model = configured(name, dataset, dataset.train, constants[name])
+        measured[name, length] = assess(dataset, model, None, length, min_count).measures()
+    report(3, _STEPS)
+    tuned = configured("clmfl", dataset, dataset.train, constants["clmfl"])
+    active_learning = list(_active_learning(replace(dataset, features=tuned.features), min_count, seeds))
+    report(4, _STEPS)
+    return {
+        "keywords": int(dataset.scored(min_count).sum()),
+        "seeds": seeds,
+        "map_seeds": MAP_SEEDS,
+        "constants": constants,
+        "table_1": list(_beside(published.TABLE_1, measured, ("precision", "recall", "ret_query"))),
+        "table_2": list(_beside(published.TABLE_2, measured, ("pair_precision", "pair_recall"))),
+        "active_learning": active_learning,
+        "picsom": list(_picsom(dataset, min_count)),
     }
-    result["table_1"] = list(_beside(published.TABLE_1, measured, ("precision", "recall", "ret_query")))
-    result["table_2"] = list(_beside(published.TABLE_2, measured, ("pair_precision", "pair_recall")))
-    report(3, 5)
-    tuned = replace(dataset, features=configured("clmfl", dataset, dataset.train, constants["clmfl"]).features)
-    result["active_learning"] = list(_active_learning(tuned, min_count, seeds))
-    report(4, 5)
-    result["picsom"] = list(_picsom(dataset, min_count))
-    return result
 
 
 def _beside(
@@ -59,11 +64,8 @@ def _mean_and_spread(rows: list[Row], names: Iterable[str]) -> Row:
 def _active_learning(dataset: Dataset, min_count: int, seeds: int) -> Iterator[Row]:
     """Table 4, and Figures 1 and 2. A small data set starts from a quarter of its training photos."""
     initial = min(1000, len(dataset.train) // 4)
-    rows = list(
-        simulate(
-            dataset, _STRATEGIES, Protocol(initial=initial, rounds=4, seeds=seeds, targets="test", min_count=min_count)
-        )
-    )
+    protocol = Protocol(initial=initial, rounds=4, seeds=seeds, targets="test", min_count=min_count)
+    rows = list(simulate(dataset, _STRATEGIES, protocol))
     for strategy, number, labels in dict.fromkeys((row["strategy"], row["round"], row["labels"]) for row in rows):
         repeats = [row for row in rows if (row["strategy"], row["round"]) == (strategy, number)]
         theirs = {"ret_query": published.TABLE_4[strategy][number]} if strategy in published.TABLE_4 else {}

@@ -34,6 +34,7 @@ def quality(truth: Bools, predicted: Bools) -> Quality:
 def pair_quality(truth: Bools, predicted: Bools, queries: int = 100) -> Quality:
     """Section 4.3: two-word queries, the pairs that are most frequent in `truth`."""
     together = np.triu(truth.T.astype(np.float32) @ truth, k=1)
-    first, second = np.unravel_index(np.argsort(-together, axis=None, kind="stable")[:queries], together.shape)
-    real = together[first, second] > 0
-    return quality(*(matrix[:, first[real]] & matrix[:, second[real]] for matrix in (truth, predicted)))
+    commonest = np.argsort(-together, axis=None, kind="stable")[:queries]
+    occurring = commonest[together.ravel()[commonest] > 0]
+    first, second = np.unravel_index(occurring, together.shape)
+    return quality(truth[:, first] & truth[:, second], predicted[:, first] & predicted[:, second])

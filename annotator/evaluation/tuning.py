@@ -24,7 +24,7 @@ _GRIDS: dict[str, tuple[type[Model], dict[str, tuple[float, ...]]]] = {
 
 
 def configured(name: str, dataset: Dataset, train: Indices, constants: Mapping[str, Any]) -> Model:
-    """With blobs, the background comes from the training photos, as in Eq. 2."""
+    """A model with these constants. With blobs, the background comes from the training photos, as in Eq. 2."""
     features = dataset.features
     own = dict(constants)
     if isinstance(features, BlobFeatures):
@@ -36,18 +36,23 @@ def tune(name: str, dataset: Dataset, min_count: int, rng: np.random.Generator) 
     """The constants with the best mean F1."""
     folds = np.array_split(rng.permutation(dataset.train), min(FOLDS, len(dataset.train)))
     frequent = dataset.labels[dataset.train].sum(axis=0) >= min_count
-    return max(
-        _candidates(name, dataset),
-        key=lambda constants: sum(_f1(name, dataset, constants, fold, frequent) for fold in folds),
-    )
+
+    def total_f1(constants: Mapping[str, Any]) -> float:
+        return sum(_f1(name, dataset, constants, fold, frequent) for fold in folds)
+
+    return max(_candidates(name, dataset), key=total_f1)
 
 
 def _candidates(name: str, dataset: Dataset) -> Iterator[dict[str, Any]]:
-    grid = ({"blob_smoothing": _SMOOTHINGS} if isinstance(dataset.features, BlobFeatures) else {}) | _GRIDS[name][1]
+    """Every combination of a model's constants."""
+    _, grid = _GRIDS[name]
+    if isinstance(dataset.features, BlobFeatures):
+        grid = {"blob_smoothing": _SMOOTHINGS} | grid
     return (dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values()))
 
 
 def _f1(name: str, dataset: Dataset, constants: Mapping[str, Any], held: Indices, scored: Bools) -> float:
     rest = np.setdiff1d(dataset.train, held)
-    predicted = annotate(configured(name, dataset, rest, constants).fit(rest, dataset.labels[rest]), held)
+    model = configured(name, dataset, rest, constants).fit(rest, dataset.labels[rest])
+    predicted = annotate(model, held)
     return quality(dataset.labels[held][:, scored], predicted[:, scored]).f1

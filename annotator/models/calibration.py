@@ -53,8 +53,8 @@ def calibrate(held_out: Evidence, labels: Bools) -> Floats:
     plausible = labels | (held_out.scores > _PLAUSIBLE_SCORE)
     # In a large table nearly all pairs are plain misses, so one in ten stands for them.
     step = _THINNING if usable.sum() > 50_000 else 1
-    rows, columns = np.indices(labels.shape, sparse=True)
-    is_sampled = (rows + columns) % step == 0
+    photo_count, keyword_count = labels.shape
+    is_sampled = np.add.outer(np.arange(photo_count), np.arange(keyword_count)) % step == 0
     kept = usable & (plausible | is_sampled)
     text = None if held_out.text is None else held_out.text[kept]
     pairs = Evidence(held_out.scores[kept], held_out.rivalry[kept], held_out.examples[kept], held_out.labelled, text)

@@ -26,7 +26,7 @@ def _shares(counts: Floats) -> Floats:
 
 @dataclass(eq=False)
 class RLM(Model):
-    """The relevance language model, Eq. 1-2; word_smoothing is the paper's alpha."""
+    """The relevance language model. Eq. 1-2; word_smoothing is the paper's alpha."""
 
     features: Features
     word_smoothing: float = 0.1
@@ -45,7 +45,7 @@ class RLM(Model):
 
 @dataclass(eq=False)
 class CLM(Model):
-    """The coherent language model, Eq. 3-6; prior_strength is the paper's delta. EM starts as in CLMFL."""
+    """The coherent language model. Eq. 3-6; prior_strength is the paper's delta. EM starts as in CLMFL."""
 
     features: Features
     prior_strength: float = 0.1
@@ -69,7 +69,7 @@ class CLM(Model):
 
 @dataclass(eq=False)
 class CLMFL(Model):
-    """The coherent language model with flexible length; prior_strength is the paper's tau.
+    """The coherent language model with flexible length. Its prior_strength is the paper's tau.
 
     The paper gives EM neither a start nor a count: we make a first pass with no word term, then take `steps` steps.
     """

@@ -10,8 +10,8 @@ from annotator.arrays import Bools, Floats
 from annotator.errors import member
 from annotator.models.base import Model
 
-CUT_SHARE = 1.5
 RARITY = 0.3
+CUT_SHARE = 1.5
 """A keyword is cut at CUT_SHARE * prevalence ** RARITY of its best F1. Theory says a half, but a mean over keywords
 gains from more guesses at the rare ones."""
 LOWEST_CUT = 0.01
@@ -24,7 +24,7 @@ Objective = Callable[[Floats, Floats, Bools], Floats]
 
 
 def entropy(probability: Floats) -> Floats:
-    """Of a yes-or-no variable, in bits."""
+    """The entropy of a yes-or-no variable, in bits."""
     return (entr(probability) + entr(1 - probability)) / np.log(2)
 
 
@@ -66,6 +66,7 @@ def best_cuts(scores: Floats, labels: Bools, objective: Objective) -> Floats:
 
 
 def top(scores: Floats, length: int) -> Bools:
+    """True at each photo's `length` best finite scores, (n_photos, n_keywords)."""
     chosen = np.zeros(scores.shape, dtype=bool)
     np.put_along_axis(chosen, np.argsort(-scores, axis=1, kind="stable")[:, :length], True, axis=1)
     return chosen & np.isfinite(scores)
@@ -104,7 +105,10 @@ THRESHOLDS = {"fixed": _fixed, "half": _half, "expected": _expected} | {
 
 
 def rule(model: Model, thresholds: str | None = None, length: int | None = None, among: Bools | None = None) -> Rule:
-    """Learned cuts suit the keywords `among`, by default all: the normalised score depends on their number."""
+    """The function that turns this model's scores into keywords.
+
+    Learned cuts suit the keywords `among`, by default all: the normalised score depends on their number.
+    """
     name = thresholds or ("fixed" if length else model.thresholds)
     among = np.ones(model.labels.shape[1], dtype=bool) if among is None else among
     return member(THRESHOLDS, name, "threshold rule")(model, length or 5, among)

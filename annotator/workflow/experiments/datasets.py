@@ -39,10 +39,13 @@ def load_dataset(
     `features` default to dinov2. They are kept in the folder `cache`, by default the user's.
     """
     folder = Path(folder)
-    kinds = [*map(str, [features] if isinstance(features, str | PathLike) else features)]
+    if isinstance(features, str | PathLike):
+        features = [features]
+    kinds = [str(kind) for kind in features]
     table = Path(reference or folder / "reference.csv")
     if not table.is_file() and not reference:
-        if not (tables := sorted(path for path in folder.glob("*") if path.suffix.lower() == ".arff")):
+        tables = sorted(path for path in folder.glob("*") if path.suffix.lower() == ".arff")
+        if not tables:
             raise AnnotatorError(f"{folder} is not a data set: it has neither a reference.csv nor ARFF files.")
         if set(kinds) - {"blobs"}:
             raise AnnotatorError(f"{folder} has ARFF files, which bring their own features. Leave out --features.")
@@ -66,8 +69,10 @@ def load_dataset(
 def seed_with_sample_vectors(cache: FeatureCache) -> None:
     """The sample photos ship with their dinov2 vectors, so that they need no download."""
     with np.load(SAMPLE_DATA / "dinov2.npz") as shipped:
-        if not cache.contents(version := str(shipped["version"])).issuperset(shipped["contents"].tolist()):
-            cache.write(version, dict(zip(shipped["contents"].tolist(), shipped["vectors"], strict=True)))
+        version = str(shipped["version"])
+        contents = shipped["contents"].tolist()
+        if not cache.contents(version).issuperset(contents):
+            cache.write(version, dict(zip(contents, shipped["vectors"], strict=True)))
 
 
 def _reference(path: Path, files: list[str]) -> dict[int, list[Record]]:
@@ -75,11 +80,10 @@ def _reference(path: Path, files: list[str]) -> dict[int, list[Record]]:
     matches = Matcher({file: number for number, file in enumerate(files)}).match_all(item.image for item in records)
     by_file = defaultdict(list)
     for record in records:
-        if (number := matches[record.image].photo) is None:
-            raise AnnotatorError(
-                f"Row {record.row} of {path} names {record.image!r}, but {matches[record.image].problem}."
-            )
-        by_file[number].append(record)
+        match = matches[record.image]
+        if match.photo is None:
+            raise AnnotatorError(f"Row {record.row} of {path} names {record.image!r}, but {match.problem}.")
+        by_file[match.photo].append(record)
     return dict(sorted(by_file.items()))
 
 

@@ -19,7 +19,8 @@ def load_mulan(folder: Path, tables: list[Path]) -> Dataset:
     halves = [path for split in ("train", "test") for path in _one(tables, split)]
     if len(halves) != 2 and len(tables) != 1:
         raise AnnotatorError(f"{folder} must have one ARFF file, or one with `train` and one with `test` in its name.")
-    if len(lists := sorted(folder.glob("*.xml"))) != 1:
+    lists = sorted(folder.glob("*.xml"))
+    if len(lists) != 1:
         raise AnnotatorError(f"{folder} must have one XML file, which names the label attributes.")
     xml = load(lists[0])
     with about(str(lists[0])):
@@ -33,7 +34,8 @@ def load_mulan(folder: Path, tables: list[Path]) -> Dataset:
     columns = [*map(names.index, keywords)]
     values = np.delete(table, columns, axis=1)
     is_test = np.arange(len(table)) >= len(first) if others else held_out_quarter(len(table))
-    features = BlobFeatures(values) if (values == np.abs(values.round())).all() else Features(values)
+    are_counts = (values == np.abs(values.round())).all()
+    features = BlobFeatures(values) if are_counts else Features(values)
     return Dataset(features, table[:, columns] > 0, keywords, np.flatnonzero(~is_test), np.flatnonzero(is_test))
 
 
