@@ -130,7 +130,7 @@ def _warn_about(plan: "Plan") -> None:
     cls=RegistryOption,
     registry=_FORMATS,
     describe=lambda export_format: f"{export_format.title}.",
-    help="One of these (csv is the default).",
+    help="What to write.",
 )
 @click.option(
     "--output", "destination", type=click.Path(), help="A table's file, or the folder for sidecars, captions or copies."

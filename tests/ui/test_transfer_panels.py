@@ -29,7 +29,7 @@ def test_the_app_offers_a_folders_keywords_previews_them_and_exports(shared, mak
         page.get_by_text("A file", exact=True).click()
         upload = {"name": "old.csv", "mimeType": "text/plain", "buffer": f"image,keywords\n{B},море".encode("cp1251")}
         page.locator("input[type=file]").set_input_files(upload)
-        notice = page.get_by_text("read as Windows-1252")
+        notice = page.get_by_text("so the text was read as Windows")
         expect(notice).to_contain_text("in the Encoding field")
         page.get_by_role("textbox", name="Encoding").fill("cp1251")
         page.keyboard.press("Enter")
