@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import create_model
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaValue
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
 
 from annotator.ui.server.gallery_routes import GalleryPage
 from annotator.ui.server.routes import CALLS
@@ -23,18 +23,12 @@ class SchemaForTypeScript(GenerateJsonSchema):
         """Each title would become a type of its own."""
         return False
 
-    def tuple_schema(self, schema: Any) -> JsonSchemaValue:
-        """A tuple as draft 7 of JSON Schema spells it."""
-        described = super().tuple_schema(schema)
-        if "prefixItems" in described:
-            described["items"] = described.pop("prefixItems")
-        return described
-
 
 def write_schema(folder: Path, name: str, fields: dict[str, Any], mode: JsonSchemaMode) -> None:
     model = create_model(name, **fields)
     schema = model.model_json_schema(mode=mode, schema_generator=SchemaForTypeScript)
-    (folder / f"{name.lower()}.json").write_text(json.dumps(schema), encoding="utf-8")
+    text = json.dumps(schema).replace('"prefixItems":', '"items":')  # the generator reads tuples as draft 7 spells them
+    (folder / f"{name.lower()}.json").write_text(text, encoding="utf-8")
 
 
 def main(folder: Path) -> None:
