@@ -24,4 +24,5 @@ def main() -> None:
     show(pages)
 
 
+state.use_demo_unless_open()
 app = st.App(main, routes=ROUTES, middleware=[Middleware(Gate), Middleware(NoErrorDialogs)])

@@ -1,4 +1,5 @@
 import time
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -11,13 +12,16 @@ from annotator.models.thresholds import THRESHOLDS
 from annotator.selection import STRATEGIES
 from annotator.ui import state
 from annotator.ui.panels import runs
-from annotator.ui.words import as_typed, time_left
+from annotator.ui.words import as_typed
+from annotator.workflow.job_lines import time_left
 from annotator.workflow.experiments import runs as experiments
-from annotator.workflow.jobs import Job
+from annotator.workflow.jobs import Job, JobKind
 
 workspace = state.workspace()
 project = workspace.project
-SAMPLE, OWN, FOLDER = "The sample photos", "This project's labels", "A data set folder"
+SAMPLE = "The sample photos"
+OWN = "This project's labels"
+FOLDER = "A data set folder"
 
 
 def ask() -> experiments.Experiment | None:
@@ -53,7 +57,7 @@ def ask() -> experiments.Experiment | None:
         )
         length = cells[7].number_input("Fixed length", 1, value=None, placeholder=own, help="Keywords for each photo.")
     folder = {SAMPLE: SAMPLE_DATA, OWN: None, FOLDER: Path(typed.strip().strip('"')).expanduser()}[source]
-    busy = bool(workspace.experiment and workspace.experiment.running)
+    busy = workspace.jobs.is_running(JobKind.EXPERIMENT)
     if not st.button(
         "Run",
         type="primary",
@@ -90,8 +94,8 @@ st.caption(
 kept = experiments.kept_runs(project)
 with st.expander("New run", expanded=not kept):
     if experiment := ask():
-        workspace.experiment = Job(lambda report: experiments.run_experiment(project, experiment, report))  # type: ignore[arg-type]
-if job := workspace.experiment:
+        workspace.jobs.start(JobKind.EXPERIMENT, partial(experiments.run_experiment, project, experiment))
+if job := workspace.jobs.newest(JobKind.EXPERIMENT):
     if job.running:
         watch(job)
     elif job.error:
@@ -99,9 +103,8 @@ if job := workspace.experiment:
     elif job.cancelled:
         st.info("The run was cancelled.")
 
-if kept and (
-    chosen := st.multiselect("Runs to show; choose several to overlay them", kept, kept[:1], format_func=name)
-):
+chosen = st.multiselect("Runs to show; choose several to overlay them", kept, kept[:1], format_func=name) if kept else []
+if chosen:
     views = {
         "Learning curves": runs.curves,
         "Measures": runs.measures,

@@ -1,5 +1,9 @@
 import streamlit as st
 
-from annotator.ui.server import gallery_routes as gallery_api
+from annotator.ui import state
+from annotator.ui.panels import gallery
+from annotator.ui.server.gallery_routes import GalleryStart, GalleryView
 
-gallery_api.show("gallery", **{name: st.query_params.get(name, "") for name in ("text", "sweep", "earlier")})
+asked = st.query_params
+start = GalleryStart(text=asked.get("text", ""), sweep=asked.get("sweep", ""), earlier="earlier" in asked)
+gallery.show(state.snapshot(), GalleryView.GALLERY, start)

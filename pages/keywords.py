@@ -7,8 +7,9 @@ from annotator.ui.panels.stopping import quality_table
 from annotator.workflow.labelling.upkeep import KIND
 from annotator.workflow.progress.stopping import keyword_qualities
 
-workspace = state.workspace()
-ledger, is_owner = workspace.project.history.ledger(), state.person().is_owner
+snapshot = state.snapshot()
+ledger = snapshot.ledger
+is_owner = state.person().is_owner
 
 st.title("Keywords")
 if not ledger.counts:
@@ -16,18 +17,18 @@ if not ledger.counts:
 left, right = st.columns([5, 6], gap="large")
 with left:
     if ledger.counts:
-        quality_table(workspace.remembered(keyword_qualities), 456, on_pick=upkeep.choose)
+        quality_table(snapshot.cached(keyword_qualities), 456, on_pick=upkeep.choose)
         st.caption("Quality is measured on labelled photos, each judged by a model that has not seen its label.")
     if is_owner:
-        upkeep.near_duplicates()
+        upkeep.near_duplicates(ledger)
         with st.expander("Add a list of keywords", expanded=not ledger.counts):
             upkeep.list_form()
 with right:
     if ledger.counts:
-        keyword = upkeep.chosen_keyword()
-        upkeep.examples(keyword)
-        upkeep.ways_to_teach(keyword)
+        keyword = upkeep.chosen_keyword(ledger)
+        upkeep.examples(ledger, keyword)
+        upkeep.ways_to_teach(ledger, keyword)
         if is_owner:
-            upkeep.changes(keyword)
+            upkeep.changes(ledger, keyword)
     if is_owner:
         undo_buttons(KIND)

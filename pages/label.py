@@ -1,4 +1,4 @@
 from annotator.ui import state
 from annotator.ui.panels.frame import component
 
-component("label", project=state.workspace().project.settings.read().identity)
+component("label", project=state.snapshot().settings.identity)

@@ -2,41 +2,50 @@ import pandas as pd
 import streamlit as st
 
 from annotator.evaluation import live
+from annotator.evaluation.live import Series
 from annotator.ui import state
 from annotator.ui.panels import settings, stopping
 from annotator.ui.panels.charts import GREY, TEAL, Line, learning_curves
-from annotator.ui.words import MODELS
+from annotator.ui.words import MODELS, as_typed
+from annotator.workflow.jobs import JobKind
+from annotator.workflow.scheduling import latest_curves
+from annotator.sources import Source
+from annotator.project.settings import Checks, Targets
 from annotator.wording import counted
 from annotator.workflow import demo
 from annotator.workflow.people import owner_name
 from annotator.workflow.progress.curves import Curves, table
 
 workspace = state.workspace()
-project = workspace.project
+snapshot = workspace.snapshot()
+ledger = snapshot.ledger
 
 
 def demo_buttons() -> None:
-    one = st.button("Label a round for me", icon=":material/play_arrow:", type="primary")
-    five = st.button("Run five rounds", icon=":material/fast_forward:")
-    for _ in range(5 if five else one):
-        if not demo.answer_round(workspace, owner_name()):
-            st.toast("Every training photo is labelled. Start over to go again.")
-            break
+    st.button("Label a round for me", icon=":material/play_arrow:", type="primary", on_click=answer_rounds, args=[1])
+    st.button("Run five rounds", icon=":material/fast_forward:", on_click=answer_rounds, args=[5])
     with st.popover("Start over", icon=":material/restart_alt:", key="starting_over", on_change="rerun"):
         st.write("This removes every label of the demo, your own too.")
         st.button("Remove the labels", on_click=start_over)
 
 
+def answer_rounds(count: int) -> None:
+    for _ in range(count):
+        if not demo.answer_round(workspace, owner_name()):
+            st.toast("Every training photo is labelled. Start over to go again.")
+            return
+
+
 def start_over() -> None:
-    demo.start_over(project, owner_name())
+    demo.start_over(workspace.project, owner_name())
     st.session_state.starting_over = False
 
 
 def with_reference(curves: Curves) -> None:
-    lines = {
-        "yours": Line("Your labels", TEAL),
-        "picks": Line("The same photos, with the reference's answers", TEAL, dashed=True),
-        "random": Line("Random photos, with the reference's answers", GREY),
+    lines: dict[str, Line] = {
+        Series.YOURS: Line("Your labels", TEAL),
+        Series.PICKS: Line("The same photos, with the reference's answers", TEAL, dashed=True),
+        Series.RANDOM: Line("Random photos, with the reference's answers", GREY),
     }
     learning_curves(table(curves.quality), lines, height=290)
     st.caption(
@@ -45,13 +54,13 @@ def with_reference(curves: Curves) -> None:
         "The verdict compares the dashed line with the grey one, since they differ by the choice of photos alone. "
         "Where your answers are the reference's, the solid line hides it."
     )
-    if project.settings.read().targets == "test":
+    if snapshot.settings.targets == Targets.TEST:
         st.caption("Rounds aim at the test photos, as in the paper. That uses none of their keywords, but it flatters.")
 
 
 def by_checks(curves: Curves) -> None:
     if curves.comparison:
-        lines = {"selected": Line("Picked photos", TEAL), "random": Line("Random photos", GREY)}
+        lines: dict[str, Line] = {Series.SELECTED: Line("Picked photos", TEAL), Series.RANDOM: Line("Random photos", GREY)}
         learning_curves(table(curves.comparison), lines)
         st.caption(
             f"The {counted(curves.test_photos, 'check photo')} are split {live.CHECK_SPLITS} times: "
@@ -59,7 +68,7 @@ def by_checks(curves: Curves) -> None:
             "those run out. Bands are one standard deviation. So small a test inflates every measure: read the gap."
         )
     st.subheader("Quality after each round")
-    learning_curves(table(curves.quality), {"yours": Line("Trained on the picked photos", TEAL)})
+    learning_curves(table(curves.quality), {Series.YOURS: Line("Trained on the picked photos", TEAL)})
     st.caption(
         f"Scored on all {counted(curves.test_photos, 'check photo')} and "
         f"their {counted(curves.test_keywords, 'keyword')}."
@@ -67,8 +76,9 @@ def by_checks(curves: Curves) -> None:
 
 
 def before_data() -> None:
-    chosen, has_reference = project.settings.read(), project.history.ledger().test_photos
-    if chosen.checks == "none" and not has_reference:
+    chosen = snapshot.settings
+    has_reference = bool(ledger.test_photos)
+    if chosen.checks == Checks.NONE and not has_reference:
         st.info("Curves need check photos, which are switched off. Switch them on on the Project page.")
         return
     verdict = (
@@ -84,7 +94,7 @@ def before_data() -> None:
 
 @st.fragment(run_every=1)
 def redraw_when_ready(model: str) -> None:
-    if workspace.curves(model)[1]:
+    if latest_curves(workspace, workspace.snapshot(), model).is_current:
         st.rerun()
     st.caption("Updating the curves…")
 
@@ -101,20 +111,23 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         persist_state="session",
     )
     if state.person().is_owner:
-        settings.strategy()
-        settings.targets()
+        settings.strategy(snapshot)
+        settings.targets(snapshot)
     if workspace.is_demo:
         demo_buttons()
 if workspace.is_demo:
-    ledger = project.history.ledger()
-    simulated = sum(ledger.source(photo) == "simulated" for photo in ledger.labels)
+    simulated = sum(ledger.source(photo) == Source.SIMULATED for photo in ledger.labels)
     st.caption(
         "The sample photos come with a model-labelled reference of 50 keywords; no other keyword is scored. "
-        + f"{simulated} of {counted(len(ledger.labels), 'label')} are simulated: answered from it." * bool(simulated)
+        + (f"{simulated} of {counted(len(ledger.labels), 'label')} are simulated: answered from it." if simulated else "")
     )
 
-curves, is_current = workspace.curves(model, wait=3)
+latest = latest_curves(workspace, snapshot, model, wait=3)
+curves = latest.result
 with st.container():
+    if latest.error:
+        st.error(as_typed(f"The curves could not be drawn. {latest.error}"), icon=":material/error:")
+        st.button("Try again", on_click=workspace.jobs.forget_failures, args=[JobKind.CURVES])
     if curves and curves.quality:
         st.subheader(curves.sentence(), anchor=False)
         st.caption("Each measure is a mean over the keywords. To judge the result, see [When to stop](#when-to-stop).")
@@ -122,8 +135,8 @@ with st.container():
         figures = pd.DataFrame(table(curves.quality + curves.comparison)).to_csv(index=False)
         if state.person().is_owner:
             st.download_button("Download the figures", figures, "curves.csv", "text/csv", icon=":material/download:")
-    elif is_current:
+    elif latest.is_current and not latest.error:
         before_data()
-    if not is_current:
+    if not latest.is_current:
         redraw_when_ready(model)
-stopping.show()
+stopping.show(snapshot)

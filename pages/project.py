@@ -3,18 +3,23 @@ import streamlit as st
 from annotator.ui import state
 from annotator.ui.panels import exporting, importing, settings
 from annotator.ui.panels.frame import plain_errors
-from annotator.ui.words import as_typed, indexing_line
+from annotator.ui.words import as_typed
+from annotator.workflow.job_lines import indexing_line
+from annotator.workflow.jobs import JobKind
+from annotator.workflow.scheduling import start_indexing
 from annotator.workflow.indexing.scan import status
 
 workspace = state.workspace()
 project = workspace.project
+snapshot = workspace.snapshot()
 
 
 @st.fragment(run_every=1)
 def indexing_progress() -> None:
-    if not (line := indexing_line(workspace.indexing)) or line["share"] is None:
+    line = indexing_line(workspace.jobs)
+    if line is None:
         st.rerun()
-    st.progress(line["share"], line["text"])
+    st.progress(line.share or 0.0, line.text)
 
 
 st.title("Project")
@@ -23,12 +28,12 @@ counts = status(project)
 unreadable = counts.pop("unreadable")
 for column, (name, count) in zip(st.columns(len(counts)), counts.items(), strict=True):
     column.metric(name.replace("_", " ").capitalize(), f"{count:,}", border=True)
-if workspace.indexing and workspace.indexing.running:
+if workspace.jobs.is_running(JobKind.INDEXING):
     indexing_progress()
 else:
-    if workspace.indexing and workspace.indexing.error:
-        st.error(as_typed(workspace.indexing.error))
-    st.button("Look for new photos", on_click=workspace.start_indexing, icon=":material/refresh:")
+    if failure := workspace.jobs.failure(JobKind.INDEXING, JobKind.PLANNING):
+        st.error(as_typed(failure))
+    st.button("Look for new photos", on_click=start_indexing, args=[workspace], icon=":material/refresh:")
 if unreadable:
     st.subheader(f"Unreadable files: {len(unreadable):,}")
     st.dataframe(unreadable, hide_index=True)
@@ -41,11 +46,11 @@ with rounds:
     widgets = (settings.model, settings.strategy, settings.targets, settings.round_size, settings.checks)
     for column, widget in zip(st.columns(len(widgets)), widgets, strict=True):
         with column:
-            widget()
+            widget(snapshot)
 for tab, draw in ((encoders, settings.encoders), (keywords_in, importing.show), (keywords_out, exporting.show)):
     if tab.open:
         with tab, plain_errors():
-            draw()
+            draw(snapshot)
 
 if counts["duplicates"]:
     with st.expander("Duplicates: each counts as one photo with its original"):

@@ -1,3 +1,6 @@
-from annotator.ui.server import gallery_routes as gallery_api
+from annotator.ui import state
+from annotator.ui.panels import gallery
+from annotator.ui.server.gallery_routes import GalleryStart, GalleryView
+from annotator.workflow.labelling.search import PhotoState
 
-gallery_api.show("review", state="doubtful")
+gallery.show(state.snapshot(), GalleryView.REVIEW, GalleryStart(state=PhotoState.DOUBTFUL))

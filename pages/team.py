@@ -1,13 +1,17 @@
 import streamlit as st
 
 from annotator.ui import state
+from annotator.ui.panels import gallery
+from annotator.ui.server.gallery_routes import GalleryStart, GalleryView
+from annotator.workflow.labelling.search import PhotoState
 from annotator.ui.panels import settings
 from annotator.ui.server import gallery_routes as gallery_api
 from annotator.ui.words import when
 from annotator.wording import counted
 from annotator.workflow.labelling import team
 
-ledger = state.workspace().project.history.ledger()
+snapshot = state.snapshot()
+ledger = snapshot.ledger
 column = st.column_config.NumberColumn
 
 st.title("Team")
@@ -34,7 +38,7 @@ with people:
     else:
         st.caption("Each person's count and pace appear here after their first label.")
     if state.person().is_owner:
-        settings.overlap()
+        settings.overlap(snapshot)
 with agreement:
     st.header("Agreement", anchor=False)
     if rows := team.agreement(ledger):
@@ -58,4 +62,4 @@ with agreement:
         st.caption("It appears here, per keyword, once two people have labelled the same photos: choose an overlap.")
 if rows:
     st.header("Disagreements to settle", anchor=False)
-    gallery_api.show("team", state="disputed")
+    gallery.show(snapshot, GalleryView.TEAM, GalleryStart(state=PhotoState.DISPUTED))

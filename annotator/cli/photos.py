@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def open_for_indexing(folder: Path, directory: Path | None) -> "Project":
-    """A folder with no photos is refused before anything is created in it."""
+    """A folder's project, made if need be. A folder with no photos is refused before anything is created in it."""
     from annotator.project import Project
     from annotator.workflow.indexing.scan import photos_in
 
@@ -24,7 +24,7 @@ def open_for_indexing(folder: Path, directory: Path | None) -> "Project":
 
 
 def follow_files(project: "Project") -> None:
-    """Photos may have moved since the last run. With the drive gone or the project read-only, the old paths serve."""
+    """Find the photos that have moved. With the drive gone or the project read-only, the old paths serve."""
     from annotator.workflow.indexing import scan
 
     try:
@@ -81,15 +81,15 @@ def search(folder: Path, query: str, limit: int, directory: Path | None, as_json
     from annotator.models.base import SHORTLIST
     from annotator.project import Project
     from annotator.workflow.labelling import search
-    from annotator.workflow.workspace import caught_up
+    from annotator.workflow.workspace import fully_indexed
 
     if not query.strip():
         raise click.UsageError("QUERY is empty. Name a keyword.")
     with Project(folder, directory) as project:
         follow_files(project)
         with progress_bar("Indexing") as report:
-            learner = caught_up(project, report).learner()
-        found = search.search(learner, project.history.ledger(), search.Query(query, limit=max(limit, SHORTLIST)))
+            snapshot = fully_indexed(project, report)
+        found = search.search(snapshot, search.Query(query, limit=max(limit, SHORTLIST)))
         best = zip(found.photos[:limit], found.scores or [], strict=False)
         rows = [{"image": project.catalogue.path(photo), "score": score} for photo, score in best]
     show(rows, as_json, "\n".join(f"{row['score']:.3f}  {row['image']}" for row in rows))

@@ -66,6 +66,7 @@ def _run(
     from annotator.project.settings import PRESETS
     from annotator.ui.server.serving import listen, serve
     from annotator.workflow.labelling.rounds import change_settings
+    from annotator.workflow.scheduling import start_indexing
     from annotator.workflow.workspace import Workspace
 
     changes = PRESETS.get(preset or "", {}) | ({"features": resolved(features)} if features else {})
@@ -73,7 +74,7 @@ def _run(
         project = open_project()
         change_settings(project, **changes)
         workspace = Workspace(project, is_demo)
-        workspace.start_indexing()
+        start_indexing(workspace)
         serve(
             workspace, listener, lambda links: _announce(links, as_json), browser=not no_browser, share=bool(shared_on)
         )

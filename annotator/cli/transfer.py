@@ -166,7 +166,7 @@ def export(
     from annotator.workflow.transfer.export_formats import FORMATS
     from annotator.workflow.transfer.export_formats.base import PhotoFileFormat, TableFormat
     from annotator.workflow.transfer.file_export import FileExport, export_files
-    from annotator.workflow.workspace import caught_up
+    from annotator.workflow.workspace import fully_indexed
 
     if destination == "-":
         destination = None
@@ -179,8 +179,9 @@ def export(
         ledger = project.history.ledger()
         automatic = {}
         if auto:
-            learner = caught_up(project, report).learner()
-            automatic = predictions.automatic_keywords(learner, ledger, min_probability)
+            snapshot = fully_indexed(project, report)
+            ledger = snapshot.ledger
+            automatic = predictions.automatic_keywords(snapshot, min_probability)
             warn(predictions.coverage(automatic))
         keywords = exporting.ProjectKeywords(project, ledger, automatic)
         match FORMATS[format_name]:

@@ -1,5 +1,6 @@
 """Which photos exist. A photo is known by its content, and has any number of files."""
 
+import json
 import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -50,6 +51,11 @@ class Catalogue:
             f"FROM photos LEFT JOIN files ON {_READABLE} GROUP BY id"
         )
         return list(map(Photo._make, rows))
+
+    def unknown(self, photos: Iterable[int]) -> list[int]:
+        """Those of the ids that no photo has."""
+        select = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM photos)"
+        return [photo for (photo,) in self._database.query(select, json.dumps(list(photos)))]
 
     def contents(self) -> set[str]:
         return {content for (content,) in self._database.query("SELECT content FROM photos")}

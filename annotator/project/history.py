@@ -12,18 +12,23 @@ from typing import NamedTuple
 from annotator.errors import AnnotatorError
 from annotator.keywords import MAX_KEYWORDS, clean, distinct, key
 from annotator.project.database import Database
-from annotator.project.kinds import ActionKind, Channel
+from annotator.project.kinds import ActionKind, Channel, EntryKind, stored_reason
+from annotator.sources import Source
 from annotator.project.ledger import Entry, Ledger
 
-_STANDING = "actions.id NOT IN (SELECT undoes FROM actions WHERE undoes IS NOT NULL)"
+_IN_FORCE = "actions.id NOT IN (SELECT undoes FROM actions WHERE undoes IS NOT NULL)"
 
 
 class Action(NamedTuple):
     uid: str
-    kind: str
+    kind: ActionKind
     who: str
     at: float
     summary: str
+
+
+def _action(uid: str, kind: str, who: str, at: float, summary: str) -> Action:
+    return Action(uid, ActionKind(kind), who, at, summary)
 
 
 class Change:
@@ -31,13 +36,16 @@ class Change:
 
     def __init__(self, connection: sqlite3.Connection, action: int, uid: str, ledger: Ledger) -> None:
         self.uid = uid
-        self._connection, self._action, self._ledger = connection, action, ledger
+        self._connection = connection
+        self._action = action
+        self.ledger = ledger
+        """As it was before this action."""
         self._created: dict[str, int] = {}
 
     def add(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
             # What the model guessed may since have been renamed or deleted, and must not come back by this door.
-            guesses = [filter(self._ledger.vocabulary.ids, names) for names in (entry.guessed, entry.preticked)]
+            guesses = [filter(self.ledger.vocabulary.ids, names) for names in (entry.guessed, entry.preticked)]
             lists = [json.dumps([*map(self._id, distinct(sorted(names)))]) for names in (entry.keywords, *guesses)]
             self._connection.execute(
                 "INSERT INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -46,7 +54,7 @@ class Change:
 
     def describe(self, keyword: str, meaning: str | None = None) -> None:
         """List a keyword, whether or not a photo has it."""
-        self.rename(keyword, self._ledger.vocabulary.find(keyword) or clean(keyword), meaning)
+        self.rename(keyword, self.ledger.vocabulary.find(keyword) or clean(keyword), meaning)
 
     def rename(self, keyword: str, name: str | None, meaning: str | None = None) -> None:
         """To another keyword's name merges the two; to None deletes it."""
@@ -54,7 +62,7 @@ class Change:
             "INSERT INTO keyword_edits VALUES (NULL, ?, ?, ?, ?)",
             [
                 (self._action, each, name, meaning)
-                for each in self._ledger.vocabulary.ids(keyword) or [self._id(keyword)]
+                for each in self.ledger.vocabulary.ids(keyword) or [self._id(keyword)]
             ],
         )
 
@@ -64,10 +72,10 @@ class Change:
         self._connection.executemany("INSERT INTO exchanges VALUES (?, ?, ?, ?)", rows)
 
     def _id(self, keyword: str) -> int:
-        if ids := self._ledger.vocabulary.ids(keyword):
+        if ids := self.ledger.vocabulary.ids(keyword):
             return ids[0]
         if key(keyword) not in self._created:
-            if len(self._ledger.counts) + len(self._created) >= MAX_KEYWORDS:
+            if len(self.ledger.counts) + len(self._created) >= MAX_KEYWORDS:
                 raise AnnotatorError(f"Cannot add {keyword!r}: a project holds at most {MAX_KEYWORDS:,} keywords.")
             made = self._connection.execute("INSERT INTO keywords VALUES (NULL, ?, ?)", (clean(keyword), self._action))
             self._created[key(keyword)] = made.lastrowid or 0
@@ -98,21 +106,21 @@ class History:
 
     def find(self, uid: str) -> Action | None:
         rows = self._database.query("SELECT uid, kind, who, at, summary FROM actions WHERE uid = ?", uid)
-        return Action(*rows[0]) if rows else None
+        return _action(*rows[0]) if rows else None
 
     def latest(self, kind: ActionKind, count: int = 10) -> list[Action]:
         """The newest actions of a kind that can still be undone."""
         rows = self._database.query(
-            f"SELECT uid, kind, who, at, summary FROM actions WHERE kind = ? AND {_STANDING} ORDER BY id DESC LIMIT ?",
+            f"SELECT uid, kind, who, at, summary FROM actions WHERE kind = ? AND {_IN_FORCE} ORDER BY id DESC LIMIT ?",
             kind,
             count,
         )
-        return list(map(Action._make, rows))
+        return [_action(*row) for row in rows]
 
     def last_seen(self, channel: Channel) -> dict[int, tuple[str, ...]]:
         rows = self._database.query(
             f"SELECT photo, keywords FROM exchanges JOIN actions ON action = id "
-            f"WHERE channel = ? AND {_STANDING} ORDER BY id",
+            f"WHERE channel = ? AND {_IN_FORCE} ORDER BY id",
             channel,
         )
         return {photo: tuple(json.loads(names)) for photo, names in dict(rows).items()}
@@ -120,7 +128,7 @@ class History:
     def undo_all(self, who: str, but: ActionKind) -> None:
         """Take back every action that is not of the kind `but`."""
         with self._database.transaction():
-            select = f"SELECT uid FROM actions WHERE kind NOT IN ('undo', ?) AND {_STANDING}"
+            select = f"SELECT uid FROM actions WHERE kind NOT IN ('undo', ?) AND {_IN_FORCE}"
             for (uid,) in self._database.query(select, but):
                 self.undo(uid, who)
 
@@ -139,7 +147,7 @@ class History:
             return self._ledger
 
     def _replay(self, ledger: Ledger, version: int) -> Ledger:
-        query, since = self._database.query, f"JOIN actions ON action = actions.id WHERE action > ? AND {_STANDING}"
+        query, since = self._database.query, f"JOIN actions ON action = actions.id WHERE action > ? AND {_IN_FORCE}"
         created = "SELECT keywords.id, name, at FROM keywords JOIN actions ON action = actions.id WHERE keywords.id > ?"
         vocabulary = ledger.vocabulary.extended(query(created, ledger.vocabulary.last_id))
         edits = f"SELECT keyword, name, meaning FROM keyword_edits {since} ORDER BY keyword_edits.id"
@@ -155,5 +163,9 @@ class History:
             f"FROM labels {since} ORDER BY action, labels.id",
             ledger.version,
         )
-        entries = (Entry._make((*row[:2], *map(names, row[2:5]), *row[5:])) for row in rows)
+        entries = (
+            Entry(photo, EntryKind(kind), names(keywords), names(guessed), names(preticked), Source(source), number,
+                  stored_reason(reason), *rest)
+            for photo, kind, keywords, guessed, preticked, source, number, reason, *rest in rows
+        )
         return ledger.continued(version, vocabulary, entries)

@@ -1,11 +1,11 @@
-"""What the history adds up to: each photo's label today. A ledger that has been handed out never changes."""
+"""The answers that the history adds up to. A ledger is immutable once handed out, so threads share it."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from annotator.project.kinds import EntryKind, Reason, StrategyName
 from annotator.project.vocabulary import Vocabulary
@@ -71,7 +71,7 @@ class Ledger:
 
     def readings(self, photo: int) -> dict[str, Entry]:
         """Each person's own answer on the Label page, where nobody sees another's."""
-        return {entry.who: entry for entry in self.answers.get(photo, ()) if entry.round and entry.source == "human"}
+        return {entry.who: entry for entry in self.answers.get(photo, ()) if entry.round and entry.source == Source.HUMAN}
 
     def source(self, photo: int) -> Source:
         return self.answers[photo][-1].source if photo in self.answers else Source.HUMAN
@@ -85,29 +85,41 @@ class Ledger:
         return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
     @cached_property
+    def meanings(self) -> dict[str, str]:
+        """Every keyword, commonest first, with its meaning if it has one."""
+        listed = self.vocabulary.listed()
+        return {name: listed.get(name, "") for name in self.counts}
+
+    @cached_property
     def checks(self) -> set[int]:
-        return {photo for photo, answers in self.answers.items() if answers[0].reason == "check"}
+        return {photo for photo, answers in self.answers.items() if answers[0].reason == Reason.CHECK}
 
     @cached_property
     def test_photos(self) -> set[int]:
-        return {photo for photo, entry in self.reference.items() if entry.kind == "test"}
+        return {photo for photo, entry in self.reference.items() if entry.kind == EntryKind.TEST}
 
     def _add(self, entry: Entry) -> None:
         photo = entry.photo
         self.entries.append(entry)
-        if entry.kind == "complete":
-            self.labels[photo] = entry.keywords
-            self.answers[photo] = (*self.answers.get(photo, ()), entry)
-            self.partial.pop(photo, None)
-            self.skipped.discard(photo)
-        elif entry.kind in ("train", "test"):
-            self.reference[photo] = entry
-        elif photo not in self.labels:
-            if entry.kind == "skip":
-                self.skipped.add(photo)
-            elif entry.keywords:
-                self.partial[photo] = self.partial.get(photo, {}) | dict.fromkeys(entry.keywords, entry.kind == "yes")
-        elif entry.kind == "yes":
-            self.labels[photo] |= entry.keywords
-        elif entry.kind == "no":
-            self.labels[photo] -= entry.keywords
+        match entry.kind:
+            case EntryKind.COMPLETE:
+                self.labels[photo] = entry.keywords
+                self.answers[photo] = (*self.answers.get(photo, ()), entry)
+                self.partial.pop(photo, None)
+                self.skipped.discard(photo)
+            case EntryKind.YES | EntryKind.NO:
+                self._add_partial(photo, entry.keywords, is_yes=entry.kind == EntryKind.YES)
+            case EntryKind.SKIP:
+                if photo not in self.labels:
+                    self.skipped.add(photo)
+            case EntryKind.TRAIN | EntryKind.TEST:
+                self.reference[photo] = entry
+            case unknown:
+                assert_never(unknown)
+
+    def _add_partial(self, photo: int, keywords: frozenset[str], is_yes: bool) -> None:
+        if photo in self.labels:
+            label = self.labels[photo]
+            self.labels[photo] = label | keywords if is_yes else label - keywords
+        elif keywords:
+            self.partial[photo] = self.partial.get(photo, {}) | dict.fromkeys(keywords, is_yes)

@@ -2,15 +2,19 @@
 
 import json
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from annotator.project.database import Database
+from annotator.project.kinds import Reason, StrategyName, stored_reason
 
 
-class Offer(NamedTuple):
+@dataclass(frozen=True)
+class Offer:
+    """One photo of a round."""
+
     round: int
     photo: int
-    reason: str
+    reason: Reason | StrategyName
     resembles: list[int]
     readers: int = 1
     """How many people should label it; 0 once it is withdrawn."""
@@ -18,17 +22,20 @@ class Offer(NamedTuple):
 
 
 class Offers:
-    """Only the app writes them, so it remembers what it has read."""
+    """The table of offers. Only the app writes it, so what was read is kept until then."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._known: list[Offer] | None = None
+        self._known: tuple[Offer, ...] | None = None
 
-    def all(self) -> list[Offer]:
+    def all(self) -> tuple[Offer, ...]:
         with self._database.lock:
             if self._known is None:
                 rows = self._database.query("SELECT round, photo, reason, resembles, readers, id FROM offers")
-                self._known = [Offer._make((*row[:3], json.loads(row[3]), *row[4:])) for row in rows]
+                self._known = tuple(
+                    Offer(number, photo, stored_reason(reason), json.loads(resembles), readers, row_id)
+                    for number, photo, reason, resembles, readers, row_id in rows
+                )
             return self._known
 
     def add(self, offers: Iterable[Offer]) -> None:

@@ -1,10 +1,30 @@
 """A project's settings."""
 
 import json
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
+from enum import StrEnum
 from typing import Any
 
 from annotator.project.database import Database
+
+
+class Checks(StrEnum):
+    """The share of check photos in a round."""
+
+    AUTO = "auto"
+    HALF = "half"
+    NONE = "none"
+
+
+class Targets(StrEnum):
+    """Which photos the rounds aim at."""
+
+    ALL = "all"
+    TEST = "test"
+    FOLDER = "folder"
+    """Those in `Settings.target_folder`."""
+    CHOSEN = "chosen"
+    """`Settings.target_photos`."""
 
 
 @dataclass(frozen=True)
@@ -16,10 +36,8 @@ class Settings:
     model: str = "detectors"
     strategy: str = "diverse"
     round_size: int = 20
-    checks: str = "auto"
-    """The share of check photos in a round: auto, half or none."""
-    targets: str = "all"
-    """all, test, folder (see `target_folder`) or chosen (see `target_photos`)."""
+    checks: Checks = Checks.AUTO
+    targets: Targets = Targets.ALL
     target_folder: str = ""
     target_photos: list[int] = field(default_factory=list)
     overlap: int = 0
@@ -40,9 +58,9 @@ class SettingsTable:
 
     def read(self) -> Settings:
         stored = dict(self._database.query("SELECT name, value FROM settings"))
-        return Settings(
-            **{item.name: json.loads(stored[item.name]) for item in fields(Settings) if item.name in stored}
-        )
+        known = (item.name for item in fields(Settings) if item.name in stored)
+        settings = Settings(**{name: json.loads(stored[name]) for name in known})
+        return replace(settings, checks=Checks(settings.checks), targets=Targets(settings.targets))
 
     def update(self, **changes: Any) -> None:
         Settings(**changes)  # refuses an unknown name

@@ -1,6 +1,5 @@
-"""The one project that this server has open."""
+"""The one project that this server has open. It is set before the first request, and never changes."""
 
-import threading
 from collections.abc import Mapping
 
 import streamlit as st
@@ -8,37 +7,42 @@ import streamlit as st
 from annotator.errors import AnnotatorError
 from annotator.ui.server.access import Access
 from annotator.workflow.demo import open_demo
-from annotator.workflow.labelling.leases import Desk
+from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.people import Person, owner_name
 from annotator.workflow.workspace import Workspace
 
 access: Access | None = None
 """Set where the project is shared."""
-_desk: Desk | None = None
-_lock = threading.Lock()
+_workspace: Workspace | None = None
 
 
 def use(opened: Workspace, shared: Access | None = None) -> None:
-    global _desk, access
-    _desk, access = Desk(opened), shared
+    global _workspace, access
+    _workspace = opened
+    access = shared
 
 
-def person(cookies: Mapping[str, str] | None = None) -> Person:
-    """At the browser with these cookies; by default, the one that this page is being drawn for."""
-    if not access:
-        return Person(owner_name(), is_owner=True)
-    if not (found := access.person(st.context.cookies if cookies is None else cookies)):
-        raise AnnotatorError("Open the link that Annotator printed.")
-    return found
-
-
-def desk() -> Desk:
-    with _lock:
-        if _desk is None:  # started by `streamlit run app.py`
-            use(Workspace(open_demo(), is_demo=True))
-    assert _desk
-    return _desk
+def use_demo_unless_open() -> None:
+    """For `streamlit run app.py`, which names no folder."""
+    if _workspace is None:
+        use(Workspace(open_demo(), is_demo=True))
 
 
 def workspace() -> Workspace:
-    return desk().workspace
+    assert _workspace is not None, "app.py opens a project before it serves"
+    return _workspace
+
+
+def snapshot() -> Snapshot:
+    """A page or a route calls this once, and passes the result down."""
+    return workspace().snapshot()
+
+
+def person(cookies: Mapping[str, str] | None = None) -> Person:
+    """The person at the browser with these cookies; by default, at the one that this page is being drawn for."""
+    if not access:
+        return Person(owner_name(), is_owner=True)
+    found = access.person(st.context.cookies if cookies is None else cookies)
+    if found is None:
+        raise AnnotatorError("Open the link that Annotator printed.")
+    return found

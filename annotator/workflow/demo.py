@@ -6,15 +6,17 @@ from pathlib import Path
 from annotator.features.cache import FeatureCache
 from annotator.locations import SAMPLE_DATA, demo_project
 from annotator.project import Project
+from annotator.project.kinds import ActionKind
 from annotator.project.ledger import Entry
+from annotator.project.settings import Targets
+from annotator.sources import Source
 from annotator.workflow.experiments.datasets import seed_with_sample_vectors
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.labelling.rounds import unanswered
+from annotator.workflow.scheduling import plan_round
 from annotator.workflow.transfer import importing
 from annotator.workflow.transfer.options import Role
 from annotator.workflow.workspace import Workspace
-
-_SETUP = "demo"
 
 
 def open_demo(directory: Path | None = None) -> Project:
@@ -22,33 +24,41 @@ def open_demo(directory: Path | None = None) -> Project:
     seed_with_sample_vectors(FeatureCache(project.cache))
     index(project, ["dinov2"])
     with project.database.transaction():
-        if not project.history.latest(_SETUP):
+        if not project.history.latest(ActionKind.DEMO_SETUP):
             for role in (Role.VOCABULARY, Role.REFERENCE):
                 file = SAMPLE_DATA / f"{role}.csv"
                 plan = importing.plan_file(project, project.history.ledger(), file.name, file.read_bytes(), role)
-                importing.apply(project, plan, "", _SETUP)
-            project.settings.update(targets="test")
+                importing.apply(project, plan, "", ActionKind.DEMO_SETUP)
+            project.settings.update(targets=Targets.TEST)
     return project
 
 
 def answer_round(workspace: Workspace, who: str) -> bool:
     """Finish the round under way, or do the next, with the reference's keywords. False if no photo is left."""
-    project = workspace.project
-    if not unanswered(project.offers.all(), project.history.ledger()) and not workspace.plan_round():
-        return False
-    ledger = project.history.ledger()
-    waiting = unanswered(project.offers.all(), ledger)
-    with project.history.change("simulation", who, f"Round {waiting[0].round}") as change:
-        change.add(
-            Entry(photo, keywords=ledger.reference[photo].keywords, source="simulated", round=number, reason=reason)
-            for number, photo, reason, *_ in waiting
-            if number == waiting[0].round
+    snapshot = workspace.snapshot()
+    waiting = unanswered(snapshot.offers, snapshot.ledger)
+    if not waiting:
+        return plan_round(workspace) and answer_round(workspace, who)
+    number = waiting[0].round
+    entries = [
+        Entry(
+            offer.photo,
+            keywords=snapshot.ledger.reference[offer.photo].keywords,
+            source=Source.SIMULATED,
+            round=number,
+            reason=offer.reason,
         )
+        for offer in waiting
+        if offer.round == number
+    ]
+    with workspace.project.history.change(ActionKind.SIMULATION, who, f"Round {number}") as change:
+        change.add(entries)
     return True
 
 
 def start_over(project: Project, who: str) -> None:
+    """Take back every label of the demo."""
     with project.database.transaction():
-        project.history.undo_all(who, but=_SETUP)
+        project.history.undo_all(who, but=ActionKind.DEMO_SETUP)
         project.offers.clear()
         project.settings.update(identity=secrets.token_hex(8))  # answers still waiting in a browser are void

@@ -1,10 +1,12 @@
-"""Long work on a thread, with its progress."""
+"""Background work. This is the only module that starts a thread for it, and it keeps every failure to be shown."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, Generic, TypeVar
 
 from annotator.errors import AnnotatorError
 
@@ -17,15 +19,25 @@ def quietly(done: int, total: int) -> None:
     """The Report for callers that show no progress."""
 
 
+class JobKind(Enum):
+    """The work that a server does in the background. Each value can start a sentence."""
+
+    INDEXING = "Indexing"
+    PLANNING = "Choosing the next round"
+    CURVES = "Drawing the curves"
+    EXPERIMENT = "The experiment"
+
+
 class _Cancelled(Exception):
     pass
 
 
 class Job(Generic[Result]):
-    """Starts at once. A cancelled job ends at its next report."""
+    """One piece of work on a thread of its own. It starts at once, and ends at its next report if it is cancelled."""
 
     def __init__(self, work: Callable[[Report], Result]) -> None:
-        self.done = self.total = 0
+        self.done = 0
+        self.total = 0
         self.result: Result | None = None
         self.error: str | None = None
         self.cancelled = False
@@ -39,12 +51,16 @@ class Job(Generic[Result]):
 
     @property
     def seconds_left(self) -> float | None:
-        return (time.monotonic() - self._started) / self.done * (self.total - self.done) if self.done else None
+        if not self.done:
+            return None
+        seconds_a_step = (time.monotonic() - self._started) / self.done
+        return seconds_a_step * (self.total - self.done)
 
     def cancel(self) -> None:
         self.cancelled = True
 
     def wait(self, seconds: float | None = None) -> Result | None:
+        """The result, or None if there is none within that time."""
         self._thread.join(seconds)
         return self.result
 
@@ -53,7 +69,8 @@ class Job(Generic[Result]):
             raise _Cancelled
         if done == 0:
             self._started = time.monotonic()
-        self.done, self.total = done, total
+        self.done = done
+        self.total = total
 
     def _run(self, work: Callable[[Report], Result]) -> None:
         try:
@@ -65,3 +82,104 @@ class Job(Generic[Result]):
         except Exception as error:  # nobody is above this thread to see it
             logging.getLogger(__name__).exception("Background work failed")
             self.error = f"Something went wrong ({error!r}). The terminal has the details."
+
+
+@dataclass(frozen=True)
+class Latest(Generic[Result]):
+    """The newest result of some work that is repeated whenever its inputs change."""
+
+    result: Result | None
+    is_current: bool
+    """If not, a newer one is on its way."""
+    error: str | None
+
+
+@dataclass(frozen=True)
+class _Slot:
+    """The newest job of one kind, and what the job before it ended with."""
+
+    job: Job[Any]
+    inputs: object = None
+    earlier_result: Any = None
+    earlier_error: str | None = None
+
+    @property
+    def result(self) -> Any:
+        return self.earlier_result if self.job.result is None else self.job.result
+
+    @property
+    def error(self) -> str | None:
+        """A failure stays in view until another try has ended well."""
+        return self.earlier_error if self.job.running else self.job.error
+
+
+class Jobs:
+    """The background work of one server: at most one job of each kind and variant at a time."""
+
+    def __init__(self) -> None:
+        self._slots: dict[tuple[JobKind, str], _Slot] = {}
+        self._lock = threading.Lock()
+
+    def newest(self, kind: JobKind) -> Job[Any] | None:
+        slot = self._slots.get((kind, ""))
+        return slot.job if slot else None
+
+    def is_running(self, kind: JobKind) -> bool:
+        job = self.newest(kind)
+        return job is not None and job.running
+
+    def failure(self, *kinds: JobKind) -> str | None:
+        """A sentence about a failed job of these kinds, if there is one."""
+        for (kind, _), slot in self._slots.copy().items():
+            if kind in kinds and slot.error:
+                return f"{kind.value} failed. {slot.error}"
+        return None
+
+    def start(self, kind: JobKind, work: Callable[[Report], Result]) -> Job[Result] | None:
+        """Start the work and return its job; None if one of its kind is running already."""
+        with self._lock:
+            return None if self.is_running(kind) else self._begin((kind, ""), work).job
+
+    def restart(self, kind: JobKind, work: Callable[[Report], object]) -> None:
+        """Cancel the running job of this kind, and do the work once that has ended."""
+        with self._lock:
+            earlier = self.newest(kind)
+
+            def after_the_earlier(report: Report) -> None:
+                if earlier:
+                    earlier.cancel()
+                    earlier.wait()
+                work(report)
+
+            self._slots[kind, ""] = _Slot(Job(after_the_earlier))
+
+    def keep_fresh(
+        self, kind: JobKind, work: Callable[[], Result], inputs: object, variant: str = "", wait: float | None = 0
+    ) -> Latest[Result]:
+        """The latest result. The work starts again if its `inputs` differ from last time, and gets `wait` seconds."""
+        with self._lock:
+            slot = self._slots.get((kind, variant))
+            if slot is None or (slot.inputs != inputs and not slot.job.running):
+                slot = self._begin((kind, variant), lambda _: work(), inputs)
+        slot.job.wait(wait)
+        is_current = not slot.job.running and slot.inputs == inputs
+        return Latest(slot.result, is_current, slot.error)
+
+    def forget_failures(self, kind: JobKind) -> None:
+        """Let `keep_fresh` try again with the same inputs."""
+        with self._lock:
+            self._slots = {name: slot for name, slot in self._slots.items() if name[0] != kind or not slot.job.error}
+
+    def stop(self, seconds: float) -> None:
+        """Cancel every job, and give each that long to end."""
+        jobs = [slot.job for slot in self._slots.copy().values()]
+        for job in jobs:
+            job.cancel()
+        for job in jobs:
+            job.wait(seconds)
+
+    def _begin(self, name: tuple[JobKind, str], work: Callable[[Report], object], inputs: object = None) -> _Slot:
+        earlier = self._slots.get(name)
+        slot = _Slot(Job(work), inputs, earlier.result, earlier.error) if earlier else _Slot(Job(work), inputs)
+        self._slots[name] = slot
+        return slot

@@ -11,7 +11,8 @@ import streamlit as st
 from annotator.ui.words import MEASURES
 
 # Each is readable on the light and on the dark background.
-TEAL, GREY = "#14958a", "#8b9296"
+TEAL = "#14958a"
+GREY = "#8b9296"
 PALETTE = [TEAL, "#d9772b", "#7b6fde", "#d0507f", "#3b8ed6", "#8f9a27", "#a9714b"]
 
 
@@ -21,7 +22,7 @@ class Line(NamedTuple):
     dashed: bool = False
 
 
-def learning_curves(rows: Sequence[Mapping[str, Any]], lines: Mapping[str, Line], height: int = 270) -> None:
+def learning_curves(rows: Sequence[Any], lines: Mapping[str, Line], height: int = 270) -> None:
     """A chart for each measure, side by side. Rows have series, round, labels, measure, mean, low and high."""
     frame = pd.DataFrame(rows)
     shown = {series: line for series, line in lines.items() if series in set(frame["series"])}

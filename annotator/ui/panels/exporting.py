@@ -9,6 +9,7 @@ import streamlit as st
 
 from annotator.project.ledger import Ledger
 from annotator.ui import state
+from annotator.workflow.learning.snapshot import Snapshot
 from annotator.ui.words import as_typed
 from annotator.workflow.learning.predictions import automatic_keywords, coverage
 from annotator.workflow.people import owner_name
@@ -29,9 +30,9 @@ _SIDECAR_NAMES = {
 _COUNTED_AT_ONCE = 10_000
 
 
-def show() -> None:
+def show(snapshot: Snapshot) -> None:
     workspace = state.workspace()
-    ledger = workspace.project.history.ledger()
+    ledger = snapshot.ledger
     left, right = st.columns(2)
     name = left.selectbox(
         "Format", FORMATS, format_func=lambda name: FORMATS[name].title, key="format", persist_state="session"
@@ -41,16 +42,16 @@ def show() -> None:
     with_model = st.toggle(
         "Add the model's keywords for the photos that have no label", isinstance(export_format, TableFormat)
     )
-    off = not with_model or not workspace.learner().calibrated
+    off = not with_model or not snapshot.learner().calibrated
     chosen = right.selectbox("The model's keywords", _SURENESS, format_func=_SURENESS.__getitem__, disabled=off)
 
     min_probability = None if off or not chosen else chosen
 
     def keywords() -> exporting.ProjectKeywords:
-        automatic = workspace.remembered(automatic_keywords, min_probability) if with_model else {}
+        automatic = snapshot.cached(automatic_keywords, min_probability) if with_model else {}
         return exporting.ProjectKeywords(workspace.project, ledger, automatic)
 
-    if with_model and (len(workspace.collection.present) <= _COUNTED_AT_ONCE or st.button("Count them")):
+    if with_model and (len(snapshot.collection.present) <= _COUNTED_AT_ONCE or st.button("Count them")):
         st.caption(coverage(keywords().automatic))
     match export_format:
         case TableFormat():

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from annotator.errors import AnnotatorError
 from annotator.locations import BUNDLED, STATIC
 from annotator.ui import state
+from annotator.ui.streamlit_internals import STYLE, StreamlitPage
+from annotator.project.kinds import ActionKind
 from annotator.ui.words import as_typed, when
 
 
@@ -25,11 +26,9 @@ def show(pages: Sequence[StreamlitPage]) -> None:
     st.set_page_config(page_title="Annotator", page_icon=STATIC / "shared" / "icon.svg", layout="wide")
     st.logo(STATIC / "shared" / "icon.svg")
     st.html(STATIC / "shared" / "frame.css")
-    if (
-        (restored := state.workspace().project.restored)
-        and state.person().is_owner
-        and "warned" not in st.session_state
-    ):
+    st.html(STYLE)
+    restored = state.workspace().project.restored
+    if restored and state.person().is_owner and "warned" not in st.session_state:
         st.session_state.warned = True
         st.toast(as_typed(restored), icon=":material/restore:", duration="infinite")
     with plain_errors():
@@ -38,15 +37,15 @@ def show(pages: Sequence[StreamlitPage]) -> None:
 
 @contextlib.contextmanager
 def plain_errors() -> Iterator[None]:
-    """The same sentence as on the command line, and the rest of the page stays."""
+    """Show an error as the sentence that the command line prints. The rest of the page stays."""
     try:
         yield
     except AnnotatorError as error:
         st.error(as_typed(error), icon=":material/error:")
 
 
-def undo_buttons(kind: str) -> None:
-    """For the latest actions of a kind."""
+def undo_buttons(kind: ActionKind) -> None:
+    """An Undo for each of the latest actions of a kind."""
     history = state.workspace().project.history
     for action in history.latest(kind, 5):
         with st.container(horizontal=True, vertical_alignment="center"):

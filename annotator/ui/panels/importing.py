@@ -8,6 +8,8 @@ from annotator.project import Project
 from annotator.project.kinds import ActionKind, Channel, EntryKind
 from annotator.project.ledger import Ledger
 from annotator.ui import state
+from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.jobs import JobKind
 from annotator.ui.panels.frame import plain_errors, undo_buttons
 from annotator.ui.words import as_typed
 from annotator.workflow.people import owner_name
@@ -24,10 +26,10 @@ _SEPARATORS = {None: "Work it out", ";": "Semicolon", ",": "Comma", "|": "Bar", 
 _PREVIEW_ROWS = 1000
 
 
-def show() -> None:
+def show(snapshot: Snapshot) -> None:
     workspace = state.workspace()
     project = workspace.project
-    ledger = project.history.ledger()
+    ledger = snapshot.ledger
     first = int(workspace.has_keywords_to_import)
     source = st.radio("Read keywords from", _SOURCES, first, format_func=_SOURCES.__getitem__, horizontal=True)
     left, middle, right = st.columns(3)
@@ -64,7 +66,7 @@ def _photo_files_plan(
 
 def _preview(project: Project, ledger: Ledger, plan: importing.Plan) -> None:
     workspace = state.workspace()
-    is_indexing = bool(workspace.indexing and workspace.indexing.running)
+    is_indexing = workspace.jobs.is_running(JobKind.INDEXING)
     if plan.has_changes:
         st.write(f"**Nothing is stored yet.** This would import {as_typed(plan.sentence())}")
     else:

@@ -34,27 +34,29 @@ _COLUMNS = {
 
 
 def curves(runs: Mapping[str, Run]) -> None:
-    if (rows := _rows(runs, "curves")).empty:
+    rows = _rows(runs, "curves")
+    if rows.empty:
         st.info("These runs have no strategy, so they have no learning curves.")
         return
     naming = ["run", "model", "strategy"] if len(runs) > 1 else ["model", "strategy"]
     rows["series"] = rows[naming].agg(" · ".join, axis=1)
     values = rows.melt(["series", "round", "labels"], list(MEASURES), "measure")
     bands = values.groupby(["series", "round", "labels", "measure"]).value.agg(["mean", "std"]).fillna(0).reset_index()
-    bands["low"], bands["high"] = bands["mean"] - bands["std"], bands["mean"] + bands["std"]
+    bands["low"] = bands["mean"] - bands["std"]
+    bands["high"] = bands["mean"] + bands["std"]
     colours = zip(rows["series"].unique(), cycle(PALETTE))
     learning_curves(
         bands.to_dict("records"), {name: Line(name, colour, name.endswith("random")) for name, colour in colours}
     )
-    flatters = " Rounds aimed at the test photos, which flatters." * any(
-        run["targets"] == "test" for run in runs.values()
-    )
+    aims_at_test = any(run["targets"] == "test" for run in runs.values())
+    flatters = " Rounds aimed at the test photos, which flatters." if aims_at_test else ""
     st.caption(f"Means over the seeds, with bands of one standard deviation.{flatters}")
     _download("curves", rows.drop(columns="series"))
 
 
 def measures(runs: Mapping[str, Run]) -> None:
-    _table(rows := _rows(runs, "measures"))
+    rows = _rows(runs, "measures")
+    _table(rows)
     sizes = " and ".join(dict.fromkeys(f"{run['test_photos']:,}" for run in runs.values()))
     st.caption(
         f"Trained on the whole training split, and scored on {sizes} test photos. Point at a heading for its meaning."
@@ -71,7 +73,7 @@ def keywords(runs: Mapping[str, Run]) -> None:
     with right:
         keyword = st.selectbox("ROC curve of", rows.sort_values("test", ascending=False)["keyword"].unique())
         own = rows[(rows["keyword"] == keyword) & rows["roc"].notna()]
-        roc_curves({f"{row.run} · " * (len(runs) > 1) + row.model: row.roc for row in own.itertuples()})
+        roc_curves({f"{row.run} · {row.model}" if len(runs) > 1 else row.model: row.roc for row in own.itertuples()})
 
 
 def examples(runs: Mapping[str, Run]) -> None:
@@ -81,7 +83,7 @@ def examples(runs: Mapping[str, Run]) -> None:
             with column:
                 if example["path"]:
                     _photo(Path(run["folder"]) / example["path"])
-                st.markdown("  \n".join(_said(example)))
+                st.markdown("  \n".join(_keyword_lines(example)))
 
 
 def commands(runs: Mapping[str, Run]) -> None:
@@ -90,7 +92,7 @@ def commands(runs: Mapping[str, Run]) -> None:
         st.code("\n".join(run["commands"]), "sh", wrap_lines=True)
 
 
-def _said(example: dict[str, Any]) -> Iterator[str]:
+def _keyword_lines(example: dict[str, Any]) -> Iterator[str]:
     for who, names in ({"Reference": example["reference"]} | example["models"]).items():
         marked = (f"**{as_typed(name)}**" if name in example["reference"] else as_typed(name) for name in names)
         yield f":gray[{who}:] {', '.join(marked) or 'none'}"

@@ -5,104 +5,82 @@ from typing import Any
 
 import streamlit as st
 
-from annotator.project.settings import PRESETS
+from annotator.project.settings import Checks, Settings, Targets
 from annotator.ui import state, words
+from annotator.ui.panels.encoders import choose_features
 from annotator.ui.panels.frame import plain_errors
 from annotator.wording import counted
 from annotator.workflow.labelling.rounds import change_settings
+from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.scheduling import start_indexing
 
 
-def choice(label: str, name: str, options: Mapping[Any, str], hint: str) -> None:
-    st.selectbox(label, options, format_func=options.__getitem__, help=hint, **_bound(name))
-
-
-def strategy() -> None:
-    choice(
-        "Strategy",
-        "strategy",
-        words.STRATEGIES,
+def strategy(snapshot: Snapshot) -> None:
+    hint = (
         "How the next photos are picked. Diverse looks for photos that resemble many uncovered targets. "
-        "The paper's own takes those that the model is least sure of.",
+        "The paper's own takes those that the model is least sure of."
     )
+    _choice(snapshot.settings, "Strategy", "strategy", words.STRATEGIES, hint)
 
 
-def targets() -> None:
-    workspace = state.workspace()
-    settings, folders = workspace.project.settings.read(), workspace.collection.folders()
-    options = {"all": "The whole collection"}
-    if settings.targets == "test" or workspace.project.history.ledger().test_photos:
-        options["test"] = "The test photos"
-    if settings.targets == "folder" or folders:
-        options["folder"] = "A sub-folder"
-    if settings.targets == "chosen" or settings.target_photos:
-        options["chosen"] = f"{counted(len(settings.target_photos), 'photo')} from the Gallery"
-    choice(
-        "Targets", "targets", options, "The photos whose keywords you most want right. Rounds are picked to help them."
-    )
-    if settings.targets == "folder":
+def targets(snapshot: Snapshot) -> None:
+    settings = snapshot.settings
+    folders = snapshot.collection.folders()
+    options = {Targets.ALL: "The whole collection"}
+    if settings.targets == Targets.TEST or snapshot.ledger.test_photos:
+        options[Targets.TEST] = "The test photos"
+    if settings.targets == Targets.FOLDER or folders:
+        options[Targets.FOLDER] = "A sub-folder"
+    if settings.targets == Targets.CHOSEN or settings.target_photos:
+        options[Targets.CHOSEN] = f"{counted(len(settings.target_photos), 'photo')} from the Gallery"
+    hint = "The photos whose keywords you most want right. Rounds are picked to help them."
+    _choice(settings, "Targets", "targets", options, hint)
+    if settings.targets == Targets.FOLDER:
         known = {"": "All folders"} | {folder: folder for folder in [*folders, settings.target_folder] if folder}
-        choice("Sub-folder", "target_folder", known, "Its own sub-folders are included.")
+        _choice(settings, "Sub-folder", "target_folder", known, "Its own sub-folders are included.")
 
 
-def model() -> None:
+def model(snapshot: Snapshot) -> None:
+    options = {name: words.MODELS.get(name, name) for name in ("detectors", "clmfl", snapshot.settings.model)}
     hint = "Makes the suggestions and the automatic keywords. Only Detectors gives honest percentages."
-    current = state.workspace().project.settings.read().model
-    choice(
-        "Model for suggestions", "model", {name: words.MODELS[name] for name in ("detectors", "clmfl", current)}, hint
-    )
+    _choice(snapshot.settings, "Model for suggestions", "model", options, hint)
 
 
-def encoders() -> None:
-    workspace = state.workspace()
-    kinds = workspace.project.settings.read().features
-    with_text = "siglip" in kinds
-    st.write(
-        "**Understand keywords by their names.** A second encoder, SigLIP, suggests a keyword before any photo has it, "
-        "searches by free text, and makes all keywords better. It takes a 775 MB download and makes indexing about "
-        "five times slower. It is computed in the background while you label."
-    )
-    others = [kind for kind in kinds if kind != "siglip"]
-    is_paper = kinds == PRESETS["paper"]["features"]
-    changes: dict[str, Any] = {}
-    with st.container(horizontal=True):
-        if st.button("Switch SigLIP off" if with_text else "Switch SigLIP on", icon=":material/translate:"):
-            changes = {"features": (others or ["dinov2"]) if with_text else [*others, "siglip"]}
-        hint = "The paper's preset is blobs of image regions, CLMFL and the paper's own strategy. Your labels stay."
-        if st.button("Use the recommended methods" if is_paper else "Use the 2004 paper's methods", help=hint):
-            changes = PRESETS["default" if is_paper else "paper"]
-    st.caption(f"Features in use: {words.as_typed(', '.join(workspace.collection.kinds))}")
-    if changes:
-        change_settings(workspace.project, **changes)
-        workspace.start_indexing()
+def encoders(snapshot: Snapshot) -> None:
+    if changes := choose_features(snapshot.settings.features, snapshot.collection.kinds):
+        change_settings(state.workspace().project, **changes)
+        start_indexing(state.workspace())
         st.rerun()
 
 
-def round_size() -> None:
+def round_size(snapshot: Snapshot) -> None:
     hint = "The next round is picked with what the model has learned from this one."
-    st.number_input("Photos in a round", 2, 500, step=5, help=hint, **_bound("round_size"))
+    st.number_input("Photos in a round", 2, 500, step=5, help=hint, **_bound(snapshot.settings, "round_size"))
 
 
-def overlap() -> None:
+def overlap(snapshot: Snapshot) -> None:
     shares = {share: f"{share}%" for share in (0, 5, 10, 20, 50, 100)}
-    choice("Overlap: photos that a second person labels too", "overlap", shares, "It holds from the next photo on.")
+    title = "Overlap: photos that a second person labels too"
+    _choice(snapshot.settings, title, "overlap", shares, "It holds from the next photo on.")
 
 
-def checks() -> None:
-    choice(
-        "Check photos",
-        "checks",
-        {"auto": "Half until 60, then a fifth", "half": "Always half", "none": "None"},
-        "Photos drawn at random to measure the model. Without them, or a reference, there are no curves.",
-    )
+def checks(snapshot: Snapshot) -> None:
+    options = {Checks.AUTO: "Half until 60, then a fifth", Checks.HALF: "Always half", Checks.NONE: "None"}
+    hint = "Photos drawn at random to measure the model. Without them, or a reference, there are no curves."
+    _choice(snapshot.settings, "Check photos", "checks", options, hint)
 
 
-def _bound(name: str) -> dict[str, Any]:
-    """The project holds the value, so that every page and tab shows the same one."""
-    project, key = state.workspace().project, f"setting-{name}"
-    st.session_state[key] = getattr(project.settings.read(), name)
+def _choice(settings: Settings, title: str, name: str, options: Mapping[Any, str], hint: str) -> None:
+    st.selectbox(title, list(options), format_func=options.__getitem__, help=hint, **_bound(settings, name))
+
+
+def _bound(settings: Settings, name: str) -> dict[str, Any]:
+    """The arguments that tie a widget to a setting. The project holds the value, so every tab shows the same."""
+    key = f"setting-{name}"
+    st.session_state[key] = getattr(settings, name)
 
     def save() -> None:
         with plain_errors():
-            change_settings(project, **{name: st.session_state[key]})
+            change_settings(state.workspace().project, **{name: st.session_state[key]})
 
     return {"key": key, "on_change": save}

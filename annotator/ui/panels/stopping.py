@@ -10,34 +10,34 @@ from annotator.ui.panels.frame import go_to
 from annotator.ui.words import MODELS
 from annotator.wording import counted
 from annotator.workflow.labelling.rounds import change_settings
+from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress import stopping
 
 
-def show() -> None:
-    workspace = state.workspace()
-    ledger, learner = workspace.project.history.ledger(), workspace.learner()
+def show(snapshot: Snapshot) -> None:
+    ledger = snapshot.ledger
     st.header("When to stop", anchor="when-to-stop")
     test = "test photo" if ledger.test_photos else "check photo"
-    if standing := workspace.remembered(stopping.standing):
-        st.write(standing.advice())
+    if estimate := snapshot.cached(stopping.stop_estimate):
+        st.write(estimate.advice())
         right, found, gain = st.columns(3)
         with right:
-            _estimate("Automatic keywords that are right", standing.outlook.right)
+            _estimate("Automatic keywords that are right", estimate.outlook.right)
         with found:
-            _estimate("True keywords that are found", standing.outlook.found)
+            _estimate("True keywords that are found", estimate.outlook.found)
         with gain:
             _estimate(
-                f"Added by the last {counted(standing.recent_labels, 'picked photo')}", standing.outlook.gain, "+"
+                f"Added by the last {counted(estimate.recent_labels, 'picked photo')}", estimate.outlook.gain, "+"
             )
         st.caption(
-            f"{MODELS[learner.name]}, trained without the {counted(standing.test_photos, test)} and scored on them. "
+            f"{MODELS[snapshot.settings.model]}, trained without the {counted(estimate.test_photos, test)} and scored on them. "
             "Common keywords weigh more here than in the curves. Ranges hold the true figure 9 times in 10. "
             "The gain is in the harmonic mean of the first two."
         )
     else:
         st.caption(f"An estimate appears once there are labels and {stopping.FEWEST_TEST_PHOTOS} {test}s.")
     if ledger.labels:
-        _needy([row for row in workspace.remembered(stopping.keyword_qualities) if row.needs_examples])
+        _needy([row for row in snapshot.cached(stopping.keyword_qualities) if row.needs_examples])
 
 
 def teach_button(keyword: str | None) -> None:
@@ -55,8 +55,9 @@ def quality_table(
     rows: list[stopping.KeywordQuality], height: int, on_pick: Callable[[str], None] | None = None
 ) -> None:
     def picked() -> None:
-        for row, _ in st.session_state.qualities.selection.cells if on_pick else ():
-            on_pick(rows[row].keyword)  # type: ignore[misc]
+        if on_pick:
+            for row, _ in st.session_state.qualities.selection.cells:
+                on_pick(rows[row].keyword)
 
     bar = {"min_value": 0, "max_value": 1, "format": "percent", "step": 0.01, "color": "primary"}
     st.dataframe(

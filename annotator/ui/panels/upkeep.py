@@ -15,26 +15,26 @@ from annotator.ui.panels.stopping import teach_button
 from annotator.ui.words import as_typed
 from annotator.wording import counted
 from annotator.workflow.indexing.pictures import picture
-from annotator.workflow.labelling import upkeep
+from annotator.workflow.labelling import lookalikes, upkeep
 from annotator.workflow.labelling.sweep import unasked
 
-_EXAMPLES, _PAIRS = 6, 5
+_EXAMPLES = 6
+_PAIRS = 5
 
 
 def choose(keyword: str) -> None:
     st.session_state.keyword = keyword
 
 
-def chosen_keyword() -> str:
-    """The choice follows a keyword through a rename."""
-    ledger = _ledger()
+def chosen_keyword(ledger: Ledger) -> str:
+    """The keyword that the page is about. The choice follows it through a rename."""
     now = ledger.vocabulary.find(st.session_state.get("keyword", ""), former_too=True)
     choose(now if now in ledger.counts else next(iter(ledger.counts)))
     return st.selectbox("Keyword", sorted(ledger.counts, key=key), key="keyword")
 
 
-def examples(keyword: str) -> None:
-    ledger, pictures = _ledger(), []
+def examples(ledger: Ledger, keyword: str) -> None:
+    pictures = []
     having = (photo for photo in reversed([*ledger.partial, *ledger.labels]) if ledger.answer(photo, keyword))
     for photo in islice(having, _EXAMPLES):
         with contextlib.suppress(AnnotatorError):  # its file is missing
@@ -49,7 +49,7 @@ def examples(keyword: str) -> None:
             column.image(jpeg, width="stretch")
 
 
-def ways_to_teach(keyword: str) -> None:
+def ways_to_teach(ledger: Ledger, keyword: str) -> None:
     with st.container(horizontal=True):
         if st.button("Show its photos", icon=":material/search:"):
             go_to("gallery", text=keyword)
@@ -57,14 +57,13 @@ def ways_to_teach(keyword: str) -> None:
             go_to("gallery", sweep=keyword)
         if state.person().is_owner:
             teach_button(keyword)
-    if missed := len(unasked(_ledger(), keyword)):
+    if missed := len(unasked(ledger, keyword)):
         hint = "Until then they teach the model that they do not show it."
         if st.button(f"Sweep the {counted(missed, 'photo')} labelled before it existed", help=hint):
             go_to("gallery", sweep=keyword, earlier="yes")
 
 
-def changes(keyword: str) -> None:
-    ledger = _ledger()
+def changes(ledger: Ledger, keyword: str) -> None:
     others = sorted(ledger.counts.keys() - {keyword}, key=key)
     meaning, rename, merge, move, delete = st.tabs(["Meaning", "Rename", "Merge", "Move", "Delete"])
     with meaning, _form("meaning", keyword):
@@ -96,8 +95,8 @@ def list_form() -> None:
         _submit("Add these keywords", upkeep.add, lines)
 
 
-def near_duplicates() -> None:
-    if pairs := upkeep.near_duplicates(_ledger().counts):
+def near_duplicates(ledger: Ledger) -> None:
+    if pairs := lookalikes.near_duplicates(ledger.counts):
         st.subheader(f"Look-alikes: {len(pairs):,}", anchor=False)
     for rarer, commoner in pairs[:_PAIRS]:
         if st.button(
@@ -106,10 +105,6 @@ def near_duplicates() -> None:
             _apply(upkeep.merge, rarer, commoner)
     if pairs[_PAIRS:]:
         st.text("Also: " + ", ".join(f"{rarer} / {commoner}" for rarer, commoner in pairs[_PAIRS : 10 * _PAIRS]))
-
-
-def _ledger() -> Ledger:
-    return state.workspace().project.history.ledger()
 
 
 def _form(name: str, keyword: str) -> contextlib.AbstractContextManager[object]:

@@ -24,8 +24,9 @@ class Access:
 
     @classmethod
     def kept_in(cls, directory: Path) -> "Access":
-        """The links outlive a restart. Deleting the file revokes them."""
-        if not (path := directory / "secrets.json").exists():
+        """The secrets in a project's folder, so that the links outlive a restart. Deleting the file revokes them."""
+        path = directory / "secrets.json"
+        if not path.exists():
             made = cls(secrets.token_urlsafe(24), secrets.token_urlsafe(24), f"annotator-{secrets.token_hex(4)}")
             with atomically(path) as draft:
                 draft.touch(0o600)
@@ -43,8 +44,9 @@ class Access:
         return _same(secret, self.owner) or _same(secret, self.guest)
 
     def person(self, cookies: Mapping[str, str]) -> Person | None:
-        """None for a stranger, and for a guest who has given no name yet."""
-        secret, name = cookies.get(self.cookie, ""), tidy_name(unquote(cookies.get(self.name_cookie, "")))
+        """Who has these cookies. None for a stranger, and for a guest who has given no name yet."""
+        secret = cookies.get(self.cookie, "")
+        name = tidy_name(unquote(cookies.get(self.name_cookie, "")))
         if _same(secret, self.owner):
             return Person(owner_name(), is_owner=True)
         return Person(name, is_owner=False) if _same(secret, self.guest) and not name_problem(name) else None

@@ -1,25 +1,52 @@
-"""What the gallery component asks for, on the Gallery, Review and Team pages."""
+"""What the gallery component is given and asks for, on the Gallery, Review and Team pages."""
 
 from dataclasses import dataclass
-from typing import Any
+from enum import StrEnum
 
-from annotator.errors import AnnotatorError
-from annotator.project.ledger import Ledger
 from annotator.ui import state
-from annotator.ui.panels.frame import component
-from annotator.workflow.labelling import editing, review, team
-from annotator.workflow.labelling.rounds import change_settings
-from annotator.workflow.labelling.search import Query, search
-from annotator.workflow.labelling.sweep import late_keyword, next_grid, unasked
-from annotator.workflow.learning.predictions import automatic_keywords, suggestions
+from annotator.workflow.labelling import changes, tiles
+from annotator.workflow.labelling.fields import PhotoIds
+from annotator.workflow.labelling.search import Found, PhotoState, Query, search
+from annotator.workflow.labelling.sweep import Grid, LateKeyword, late_keyword, next_grid
 from annotator.workflow.people import Person
+
+
+class GalleryView(StrEnum):
+    GALLERY = "gallery"
+    REVIEW = "review"
+    TEAM = "team"
+
+
+@dataclass(frozen=True)
+class GalleryStart:
+    """What the component opens on: a search, or a keyword to sweep."""
+
+    text: str = ""
+    state: PhotoState = PhotoState.ANY
+    sweep: str = ""
+    earlier: bool = False
+
+
+@dataclass(frozen=True)
+class GalleryPage:
+    """The data that the component is mounted with."""
+
+    view: GalleryView
+    start: GalleryStart
+    project: str
+    is_owner: bool
+    has_text: bool
+    folders: list[str]
+    people: list[str]
+    keywords: list[tuple[str, str]]
+    """Each with its meaning."""
 
 
 @dataclass(frozen=True)
 class Photos:
-    photos: list[int]
+    photos: PhotoIds
     doubts: bool = False
-    """Show the model's keywords beside a complete label too."""
+    """Show the model's keywords beside a label too."""
 
 
 @dataclass(frozen=True)
@@ -29,108 +56,28 @@ class Sweep:
 
 
 @dataclass(frozen=True)
-class Change:
-    """One of an edit, the id of one to undo, or new targets."""
-
-    project: str
-    edit: editing.Edit | None = None
-    undo: str = ""
-    targets: list[int] | None = None
+class Changed:
+    keywords: list[tuple[str, str]]
+    late_keyword: LateKeyword | None
 
 
-def show(view: str, **start: str) -> None:
-    """`view` is gallery, review or team. `start` may give a text or a state to search for, or a keyword to sweep."""
-    workspace = state.workspace()
-    workspace.take_in_indexed()
-    ledger = workspace.project.history.ledger()
-    component(
-        "gallery",
-        view=view,
-        start=start,
-        project=workspace.project.settings.read().identity,
-        is_owner=state.person().is_owner,
-        has_text=bool(workspace.collection.features.text),
-        folders=workspace.collection.folders(),
-        people=sorted({entry.who for entry in team.answers(ledger)}),
-        keywords=_meanings(ledger),
-    )
+def find(request: Query, person: Person) -> Found:
+    return search(state.snapshot(), request)
 
 
-def find(query: Query, person: Person) -> dict[str, Any]:
-    workspace = state.workspace()
-    learner = workspace.learner("detectors" if query.state == "doubtful" else None)
-    found = search(learner, workspace.project.history.ledger(), query)
-    return found._asdict() | {"are_chances": bool(found.terms) and learner.calibrated}
+def describe(request: Photos, person: Person) -> list[tiles.Tile]:
+    return tiles.tiles(state.snapshot(), request.photos, request.doubts)
 
 
-def tiles(asked: Photos, person: Person) -> list[dict[str, Any]]:
-    workspace = state.workspace()
-    ledger, learner = workspace.project.history.ledger(), workspace.learner()
-    guesses, collection = automatic_keywords(learner, ledger, photos=asked.photos), learner.collection
-    if asked.doubts:
-        for photo, ranked in zip(asked.photos, suggestions(learner, ledger, asked.photos), strict=False):
-            lacking = (item for item in ranked if item.confident and ledger.answer(photo, item.keyword) is False)
-            guesses.setdefault(photo, {item.keyword: item.probability for item in lacking})
-    return [
-        {
-            "photo": photo,
-            "path": collection.paths[collection.row[photo]],
-            "keywords": sorted(ledger.keywords_of(photo)),
-            "guesses": list(guesses.get(photo, ())),
-            "is_labelled": photo in ledger.labels,
-            "is_simulated": ledger.source(photo) == "simulated",
-        }
-        for photo in asked.photos
-        if photo in collection.row
-    ]
+def detail(request: Photos, person: Person) -> list[tiles.Detail]:
+    return tiles.details(state.snapshot(), request.photos)
 
 
-def detail(asked: Photos, person: Person) -> list[dict[str, Any]]:
-    workspace = state.workspace()
-    ledger, known = workspace.project.history.ledger(), tiles(asked, person)
-    ranked = suggestions(workspace.learner(), ledger, [tile["photo"] for tile in known])
-    return [
-        tile
-        | {
-            "suggestions": [item._asdict() for item in suggested],
-            "history": [
-                {"keywords": sorted(entry.keywords)}
-                | {name: getattr(entry, name) for name in ("who", "at", "kind", "reason", "round", "source")}
-                for entry in review.history(ledger, tile["photo"])
-            ],
-        }
-        for tile, suggested in zip(known, ranked, strict=True)
-    ]
+def sweep(request: Sweep, person: Person) -> Grid:
+    return next_grid(state.snapshot(), request.keyword, request.earlier)
 
 
-def sweep(asked: Sweep, person: Person) -> dict[str, Any]:
-    workspace = state.workspace()
-    ledger = workspace.project.history.ledger()
-    keyword = ledger.vocabulary.find(asked.keyword) or asked.keyword
-    grid = next_grid(workspace.learner("detectors"), ledger, keyword, asked.earlier)
-    return grid._asdict() | {
-        "keyword": keyword,
-        "found": ledger.counts[keyword],
-        "unasked": len(unasked(ledger, keyword)),
-    }
-
-
-def change(asked: Change, person: Person) -> dict[str, Any]:
-    project = state.workspace().project
-    if asked.project != project.settings.read().identity:
-        raise AnnotatorError("Another project is open now, so nothing was saved. Reload the page.")
-    if asked.edit:
-        editing.store(project, person.name, asked.edit)
-    elif asked.undo:
-        editing.take_back(project, person.name, asked.undo)
-    elif not person.is_owner:
-        raise AnnotatorError("Only the project's owner chooses the targets.")
-    else:
-        change_settings(project, targets="chosen", target_photos=asked.targets or [])
-    ledger = project.history.ledger()
-    return {"keywords": _meanings(ledger), "late_keyword": late_keyword(ledger, person.name)}
-
-
-def _meanings(ledger: Ledger) -> list[tuple[str, str]]:
-    listed = ledger.vocabulary.listed()
-    return [(name, listed.get(name, "")) for name in ledger.counts]
+def change(request: changes.ChangeRequest, person: Person) -> Changed:
+    changes.apply(state.workspace().project, person, request)
+    ledger = state.snapshot().ledger
+    return Changed(list(ledger.meanings.items()), late_keyword(ledger, person.name))

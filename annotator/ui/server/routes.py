@@ -1,30 +1,62 @@
-"""The routes that the JavaScript components call. They are internal: both ends change together."""
+"""The routes that the JavaScript components call. Each parses a request, calls one function, and sends its reply."""
 
 import mimetypes
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from annotator.errors import AnnotatorError
 from annotator.locations import STATIC
 from annotator.ui import state
-from annotator.ui.server import gallery_routes as gallery_api
-from annotator.ui.server import label_routes as label_api
+from annotator.ui.server import gallery_routes, label_routes
 from annotator.workflow.indexing.pictures import SIDES, picture
-from annotator.workflow.labelling.search import Query
 from annotator.workflow.people import Person
 
 mimetypes.add_type("text/javascript", ".js")  # Windows may have another type on record, which stops modules loading
+_NAMED_FAULTS = 5
+
+
+class Call:
+    """A route that takes and gives JSON. Its function's annotations declare both, for the JavaScript side too."""
+
+    def __init__(self, function: Callable[[Any, Person], Any]) -> None:
+        hints = get_type_hints(function)
+        self.request = hints["request"]
+        self.reply = hints["return"]
+        self._function = function
+        self._requests: TypeAdapter[Any] = TypeAdapter(self.request)
+        self._replies: TypeAdapter[Any] = TypeAdapter(self.reply)
+
+    async def endpoint(self, http: Request) -> Response:
+        try:
+            request = self._requests.validate_json(await http.body())
+        except ValidationError as error:
+            return PlainTextResponse(_faults(error), 400)
+        try:
+            reply = await run_in_threadpool(self._function, request, state.person(http.cookies))
+        except AnnotatorError as error:
+            return PlainTextResponse(str(error), 409)
+        return Response(self._replies.dump_json(reply), media_type="application/json")
+
+
+def _faults(error: ValidationError) -> str:
+    """A line for each wrong field, such as `answers.0.seconds: Input should be a finite number`."""
+    lines = []
+    for fault in error.errors()[:_NAMED_FAULTS]:
+        field = ".".join(map(str, fault["loc"])) or "request"
+        lines.append(f"{field}: {fault['msg'].removeprefix('Value error, ')}")
+    return "\n".join(lines)
 
 
 def _photo(request: Request) -> Response:
-    if (size := request.path_params["size"]) not in SIDES:
+    size = request.path_params["size"]
+    if size not in SIDES:
         return PlainTextResponse(f"The sizes are {', '.join(SIDES)}.", 404)
     try:
         jpeg = picture(state.workspace().project, request.path_params["photo"], size)
@@ -33,30 +65,17 @@ def _photo(request: Request) -> Response:
     return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=300"})
 
 
-def _call(name: str, question: type, answer: Callable[[Any, Person], Any]) -> Route:
-    """A JSON request, checked against the dataclass `question`, and answered off the event loop."""
-    adapter: TypeAdapter[Any] = TypeAdapter(question)
-
-    async def endpoint(request: Request) -> Response:
-        try:
-            asked = adapter.validate_json(await request.body())
-            return JSONResponse(await run_in_threadpool(answer, asked, state.person(request.cookies)))
-        except ValidationError as error:
-            return PlainTextResponse(str(error), 400)
-        except AnnotatorError as error:
-            return PlainTextResponse(str(error), 409)
-
-    return Route(f"/annotator/{name}", endpoint, methods=["POST"])
-
-
+CALLS = {
+    "label": Call(label_routes.sync),
+    "suggest": Call(label_routes.suggest),
+    "search": Call(gallery_routes.find),
+    "tiles": Call(gallery_routes.describe),
+    "detail": Call(gallery_routes.detail),
+    "sweep": Call(gallery_routes.sweep),
+    "change": Call(gallery_routes.change),
+}
 ROUTES = [
     Route("/annotator/photo/{photo:int}/{size}", _photo),
-    _call("label", label_api.Sync, label_api.sync),
-    _call("suggest", label_api.Ticks, label_api.suggest),
-    _call("search", Query, gallery_api.find),
-    _call("tiles", gallery_api.Photos, gallery_api.tiles),
-    _call("detail", gallery_api.Photos, gallery_api.detail),
-    _call("sweep", gallery_api.Sweep, gallery_api.sweep),
-    _call("change", gallery_api.Change, gallery_api.change),
+    *(Route(f"/annotator/{name}", call.endpoint, methods=["POST"]) for name, call in CALLS.items()),
     Mount("/annotator/static", StaticFiles(directory=STATIC)),
 ]

@@ -7,38 +7,64 @@ from typing import Literal
 from annotator.errors import AnnotatorError
 from annotator.keywords import distinct
 from annotator.project import Project
-from annotator.project.ledger import Entry
+from annotator.project.kinds import ActionKind, EntryKind, Reason
+from annotator.project.ledger import Entry, Ledger
+from annotator.workflow.labelling.fields import ClientId, PhotoIds
 
 
 @dataclass(frozen=True)
 class Edit:
-    id: str
+    """The same keywords for some photos: as their whole label, as a yes, or as a no."""
+
+    id: ClientId
     """Made by the browser, so that a resend is harmless."""
-    reason: Literal["gallery", "sweep", "review"]
+    reason: Literal[Reason.GALLERY, Reason.SWEEP, Reason.REVIEW]
     keywords: list[str]
-    complete: list[int] = field(default_factory=list)
-    """The photos that have these keywords and no other."""
-    yes: list[int] = field(default_factory=list)
-    no: list[int] = field(default_factory=list)
+    complete: PhotoIds = field(default_factory=list)
+    yes: PhotoIds = field(default_factory=list)
+    no: PhotoIds = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        lists = [set(photos) for photos in self.by_kind().values()]
+        if not any(lists):
+            raise ValueError("one of complete, yes and no must name a photo")
+        if sum(map(len, lists)) > len(set.union(*lists)):
+            raise ValueError("a photo may stand in only one of complete, yes and no")
+
+    def by_kind(self) -> dict[EntryKind, list[int]]:
+        return {EntryKind.COMPLETE: self.complete, EntryKind.YES: self.yes, EntryKind.NO: self.no}
 
 
 def store(project: Project, who: str, edit: Edit) -> None:
+    """Put an edit on disk. One that was stored before changes nothing."""
     keywords = frozenset(distinct(edit.keywords))
     if not keywords and (edit.yes or edit.no):
         raise AnnotatorError("Type a keyword first.")
     with project.database.transaction():
         if project.history.find(edit.id):
             return
-        known = project.history.ledger().vocabulary
-        if edit.no and not edit.yes and (unknown := [name for name in keywords if not known.find(name)]):
-            raise AnnotatorError(f"There is no keyword called {unknown[0]!r}.")
-        photos: dict[str, Sequence[int]] = {"complete": edit.complete, "yes": edit.yes, "no": edit.no}
-        with project.history.change("gallery", who, uid=edit.id) as change:
-            change.add(Entry(photo, kind, keywords, reason=edit.reason) for kind in photos for photo in photos[kind])
+        with project.history.change(ActionKind.EDIT, who, uid=edit.id) as change:
+            if edit.no and not edit.yes:
+                _require_keywords(change.ledger, keywords)
+            for kind, photos in edit.by_kind().items():
+                require_photos(project, f"edit.{kind}", photos)
+                change.add(Entry(photo, kind, keywords, reason=edit.reason) for photo in photos)
 
 
 def take_back(project: Project, who: str, target: str, uid: str | None = None) -> None:
-    """People undo their own answers only."""
+    """Undo an answer or an edit. People undo their own only."""
     action = project.history.find(target)
-    if action and action.kind in ("label", "gallery") and action.who == who:
+    if action and action.kind in (ActionKind.LABEL, ActionKind.EDIT) and action.who == who:
         project.history.undo(target, who, uid)
+
+
+def require_photos(project: Project, field_name: str, photos: Sequence[int]) -> None:
+    """Refuse a request whose field names a photo that the project does not have."""
+    if unknown := project.catalogue.unknown(photos):
+        raise AnnotatorError(f"{field_name}: there is no photo with the id {unknown[0]}.")
+
+
+def _require_keywords(ledger: Ledger, keywords: frozenset[str]) -> None:
+    for keyword in sorted(keywords):
+        if not ledger.vocabulary.find(keyword):
+            raise AnnotatorError(f"There is no keyword called {keyword!r}.")

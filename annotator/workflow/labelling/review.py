@@ -3,6 +3,7 @@
 import numpy as np
 
 from annotator.evaluation.doubt import doubts
+from annotator.project.kinds import Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.workflow.learning.learner import Learner
 
@@ -10,13 +11,14 @@ MOST_DOUBTFUL = 100
 
 
 def doubtful(learner: Learner, ledger: Ledger) -> list[int]:
-    """Those that the model disagrees with most, out of sample, and that nobody has reviewed."""
+    """The labelled photos that the model disagrees with most, out of sample, and that nobody has reviewed."""
     with learner.following(ledger) as model:
-        ranked = model.photos[np.argsort(-doubts(model.held_out_scores(), model.labels), kind="stable")]
+        doubt = doubts(model.held_out_scores(), model.labels)
+        ranked = model.photos[np.argsort(-doubt, kind="stable")]
     photos = [photo for photo in learner.collection.photos(ranked) if photo in ledger.answers]
-    return [photo for photo in photos if ledger.answers[photo][-1].reason != "review"][:MOST_DOUBTFUL]
+    return [photo for photo in photos if ledger.answers[photo][-1].reason != Reason.REVIEW][:MOST_DOUBTFUL]
 
 
 def history(ledger: Ledger, photo: int) -> list[Entry]:
-    """Newest first. A reference is nobody's answer."""
-    return [entry for entry in reversed(ledger.entries) if entry.photo == photo and entry.kind not in ("train", "test")]
+    """A photo's entries, newest first. A reference is nobody's answer, so it is left out."""
+    return [entry for entry in reversed(ledger.entries) if entry.photo == photo and not entry.kind.is_reference]

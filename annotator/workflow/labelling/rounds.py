@@ -1,8 +1,8 @@
-"""Plan the rounds of a live project."""
+"""The rounds of a live project: which photos wait for a label, and how the next ones are chosen."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
@@ -11,18 +11,21 @@ from annotator.errors import member
 from annotator.evaluation.live import MIN_CHECKS
 from annotator.models.language import CLMFL
 from annotator.project import Project
+from annotator.project.kinds import Reason, StrategyName
 from annotator.project.ledger import Ledger
 from annotator.project.offers import Offer
-from annotator.project.settings import Settings
+from annotator.project.settings import Checks, Settings, Targets
 from annotator.selection import MAX_TARGETS, STRATEGIES, choose
 from annotator.selection.pool import Pool
 from annotator.workflow.indexing.collection import Collection
-from annotator.workflow.learning.learner import Learner
+from annotator.workflow.learning.snapshot import Snapshot
 
 _LOOKALIKES = 3
+_SETTINGS_THAT_KEEP_THE_ROUND = ("model", "features")
 
 
 def unanswered(offers: Sequence[Offer], ledger: Ledger) -> list[Offer]:
+    """The offers that still wait for their first label."""
     return [
         offer
         for offer in offers
@@ -33,64 +36,92 @@ def unanswered(offers: Sequence[Offer], ledger: Ledger) -> list[Offer]:
     ]
 
 
-def awaiting_second_reader(offers: Sequence[Offer], ledger: Ledger, who: str) -> list[Offer]:
-    readings = ((offer, ledger.readings(offer.photo)) for offer in offers if offer.readers > 1)
-    return [offer for offer, people in readings if 0 < len(people) < offer.readers and who not in people]
+def open_to(snapshot: Snapshot, who: str) -> list[Offer]:
+    """The offers that a person may take, second readings first."""
+    ledger = snapshot.ledger
+    second_readings = [offer for offer in snapshot.offers if _awaits_second_reader(offer, ledger, who)]
+    waiting = second_readings + unanswered(snapshot.offers, ledger)
+    return [offer for offer in waiting if offer.photo in snapshot.collection.row]
+
+
+def offer_of(offers: Sequence[Offer], photo: int | None) -> Offer | None:
+    """The latest offer of a photo."""
+    return next((offer for offer in reversed(offers) if offer.photo == photo), None)
 
 
 def change_settings(project: Project, **changes: Any) -> None:
-    """What is left of the round under way is withdrawn, so that the very next photo is picked under the new ones."""
+    """Store settings. What is left of the round is withdrawn, so that the very next photo is picked under them."""
     with project.database.transaction():
         before = project.settings.read()
         project.settings.update(**changes)
-        if any(getattr(before, name) != value for name, value in changes.items() if name not in ("model", "features")):
+        changed = {name for name, value in changes.items() if getattr(before, name) != value}
+        if changed.difference(_SETTINGS_THAT_KEEP_THE_ROUND):
             project.offers.withdraw(unanswered(project.offers.all(), project.history.ledger()))
 
 
-def targets(collection: Collection, settings: Settings, ledger: Ledger) -> Indices:
-    """The photos whose keywords we want right; the whole collection where the named ones are gone."""
-    named = indices()
-    if settings.targets == "test":
-        named = collection.rows(sorted(ledger.test_photos))
-    elif settings.targets == "folder":
-        named = collection.in_folder(settings.target_folder)
-    elif settings.targets == "chosen":
-        named = collection.rows(settings.target_photos)
+def targets(snapshot: Snapshot) -> Indices:
+    """The rows of the photos whose keywords we want right; the whole collection where the named ones are gone."""
+    collection = snapshot.collection
+    match snapshot.settings.targets:
+        case Targets.ALL:
+            named = indices()
+        case Targets.TEST:
+            named = collection.rows(sorted(snapshot.ledger.test_photos))
+        case Targets.FOLDER:
+            named = collection.in_folder(snapshot.settings.target_folder)
+        case Targets.CHOSEN:
+            named = collection.rows(snapshot.settings.target_photos)
+        case unknown:
+            assert_never(unknown)
     return named if len(named) else collection.present
 
 
 def check_count(settings: Settings, ledger: Ledger, checks_so_far: int) -> int:
-    if ledger.test_photos or settings.checks == "none" or settings.round_size < 2:
+    """How many photos of the next round are check photos. A reference makes them needless."""
+    if ledger.test_photos or settings.round_size < 2:
         return 0
-    share = 2 if settings.checks == "half" or checks_so_far < MIN_CHECKS else 5
-    return max(1, settings.round_size // share)
+    half = settings.round_size // 2
+    match settings.checks:
+        case Checks.NONE:
+            return 0
+        case Checks.HALF:
+            return half
+        case Checks.AUTO:
+            return half if checks_so_far < MIN_CHECKS else max(1, settings.round_size // 5)
+        case unknown:
+            assert_never(unknown)
 
 
-def plan_round(project: Project, selector: Learner, suggester: Learner) -> list[Offer]:
-    """Choose and store the next round; it is empty when no photo is left. `selector` holds a CLMFL."""
-    collection, ledger, settings = selector.collection, project.history.ledger(), project.settings.read()
-    offers = project.offers.all()
-    waiting = unanswered(offers, ledger)
-    answered = (offer.round for offer in offers if offer.readers or offer.photo in ledger.labels)
-    number = max(answered, default=0) + 1
+def choose_round(snapshot: Snapshot) -> list[Offer]:
+    """The next round, not yet stored. It is empty when no photo is left."""
+    collection = snapshot.collection
+    ledger = snapshot.ledger
+    settings = snapshot.settings
+    number = _next_number(snapshot)
     rng = np.random.default_rng([settings.seed, number])
+    waiting = unanswered(snapshot.offers, ledger)
     taken = [*ledger.labels, *ledger.skipped, *ledger.test_photos, *(offer.photo for offer in waiting)]
-    free, aim = without(collection.present, collection.rows(taken)), targets(collection, settings, ledger)
+    free = without(collection.present, collection.rows(taken))
+    aim = targets(snapshot)
 
-    reason = settings.strategy
+    reason: Reason | StrategyName = StrategyName(settings.strategy)
     if settings.teach:
-        project.settings.update(teach="")
-        if len(teaching := suggester.likeliest(ledger, settings.teach, free, 2 * settings.round_size)):
-            free = aim = teaching
-            settings, reason = replace(settings, strategy="diverse", checks="none"), "teach"
-    wanted = check_count(settings, ledger, len(ledger.checks) + sum(offer.reason == "check" for offer in waiting))
-    checks = at_most(min(wanted, len(free) // 2), np.intersect1d(free, aim), rng)
-    pending = collection.rows(offer.photo for offer in waiting if offer.reason != "check")
+        likeliest = snapshot.learner().likeliest(ledger, settings.teach, free, 2 * settings.round_size)
+        if len(likeliest):
+            free = aim = likeliest
+            settings = replace(settings, strategy="diverse", checks=Checks.NONE)
+            reason = Reason.TEACH
+
+    checks_so_far = len(ledger.checks) + sum(offer.reason == Reason.CHECK for offer in waiting)
+    wanted_checks = min(check_count(settings, ledger, checks_so_far), len(free) // 2)
+    checks = at_most(wanted_checks, np.intersect1d(free, aim), rng)
+    pending = collection.rows(offer.photo for offer in waiting if offer.reason != Reason.CHECK)
+    strategy = member(STRATEGIES, settings.strategy, "strategy")
     # A check photo's label must not steer selection, or it could no longer judge it.
-    with selector.following(ledger, without=ledger.checks | ledger.test_photos) as model:
+    with snapshot.selector().following(ledger, without=ledger.checks | ledger.test_photos) as model:
         assert isinstance(model, CLMFL)
         pool = Pool(model, without(free, checks), aim, pending)
-        picks = choose(member(STRATEGIES, settings.strategy, "strategy"), pool, settings.round_size - len(checks), rng)
+        picks = choose(strategy, pool, settings.round_size - len(checks), rng)
 
     lookalikes = _lookalikes(collection, picks, at_most(MAX_TARGETS, aim, rng))
     planned = [
@@ -98,12 +129,40 @@ def plan_round(project: Project, selector: Learner, suggester: Learner) -> list[
         for photo, similar in zip(collection.photos(picks), lookalikes, strict=True)
     ]
     for photo in collection.photos(checks):
-        planned.insert(rng.integers(len(planned) + 1), Offer(number, photo, "check", []))
-    planned = [offer._replace(readers=1 + (100 * rng.random() < settings.overlap)) for offer in planned]
-    project.offers.add(planned)
-    return planned
+        planned.insert(rng.integers(len(planned) + 1), Offer(number, photo, Reason.CHECK, []))
+    return [replace(offer, readers=2) if 100 * rng.random() < settings.overlap else offer for offer in planned]
+
+
+def store_round(project: Project, snapshot: Snapshot, planned: list[Offer]) -> bool:
+    """Store a round that was chosen from this snapshot. False if the settings have changed since: choose again.
+
+    If another round was stored meanwhile, that one serves.
+    """
+    with project.database.transaction():
+        if project.settings.read() != snapshot.settings:
+            return False
+        if project.offers.all() == snapshot.offers:
+            project.offers.add(planned)
+            if snapshot.settings.teach:
+                project.settings.update(teach="")
+    return True
+
+
+def _awaits_second_reader(offer: Offer, ledger: Ledger, who: str) -> bool:
+    if offer.readers < 2:
+        return False
+    readers = ledger.readings(offer.photo)
+    return 0 < len(readers) < offer.readers and who not in readers
+
+
+def _next_number(snapshot: Snapshot) -> int:
+    """A round that was withdrawn before its first label gives its number to the next."""
+    begun = (offer.round for offer in snapshot.offers if offer.readers or offer.photo in snapshot.ledger.labels)
+    return max(begun, default=0) + 1
 
 
 def _lookalikes(collection: Collection, picks: Indices, aim: Indices) -> list[list[int]]:
-    nearest = aim[np.argsort(-collection.features.cosines(picks, aim), axis=1)[:, : _LOOKALIKES + 1]]
+    """For each pick, the targets that it resembles most."""
+    order = np.argsort(-collection.features.cosines(picks, aim), axis=1)
+    nearest = aim[order[:, : _LOOKALIKES + 1]]  # one more, since a pick may be a target itself
     return [collection.photos(row[row != pick][:_LOOKALIKES]) for pick, row in zip(picks, nearest, strict=True)]

@@ -3,83 +3,127 @@
 import difflib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from enum import StrEnum
+from typing import assert_never
 
 import numpy as np
 
-from annotator.arrays import Floats, Indices, indices, without
-from annotator.errors import AnnotatorError, member
+from annotator.arrays import Floats, Indices, without
+from annotator.errors import AnnotatorError
 from annotator.keywords import MAX_LENGTH, key
 from annotator.models.base import SHORTLIST
 from annotator.project.ledger import Ledger
-from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.labelling import review, team
+from annotator.workflow.labelling.fields import Limit, PhotoId
 from annotator.workflow.learning.learner import Learner
+from annotator.workflow.learning.snapshot import Snapshot
 
-STATES: dict[str, Callable[[Learner, Ledger], Iterable[int]]] = {
-    "labelled": lambda learner, ledger: ledger.labels,
-    "unlabelled": lambda learner, ledger: (photo for photo in learner.collection.row if photo not in ledger.labels),
-    "partial": lambda learner, ledger: ledger.partial,
-    "skipped": lambda learner, ledger: ledger.skipped,
-    "disputed": lambda learner, ledger: team.disputed(ledger),
-    "doubtful": review.doubtful,
-}
+_SUREST_GUESS = 0.9999
+"""Below 1, so that people's photos come first."""
+
+
+class PhotoState(StrEnum):
+    ANY = ""
+    LABELLED = "labelled"
+    UNLABELLED = "unlabelled"
+    PARTIAL = "partial"
+    SKIPPED = "skipped"
+    DISPUTED = "disputed"
+    DOUBTFUL = "doubtful"
 
 
 @dataclass(frozen=True)
 class Query:
     text: str = ""
-    like: int | None = None
+    like: PhotoId | None = None
     folder: str = ""
-    state: str = ""
+    state: PhotoState = PhotoState.ANY
     who: str = ""
-    limit: int = SHORTLIST
+    limit: Limit = SHORTLIST
     """How many photos a ranking holds at least, if there are that many."""
 
 
-class Found(NamedTuple):
-    """Best first; by path where nothing ranks them."""
+@dataclass(frozen=True)
+class Found:
+    """The result of a search: best first, or by path where nothing ranks the photos."""
 
     photos: list[int]
     scores: list[float] | None = None
     terms: list[list[str]] | None = None
     """If the text named keywords: for each of its terms, those that count as a match."""
+    are_chances: bool = False
+    """Whether the scores are probabilities."""
 
 
-def search(learner: Learner, ledger: Ledger, query: Query) -> Found:
-    collection, rows = learner.collection, _filtered(learner, ledger, query)
-    features, terms = collection.features, None
+def search(snapshot: Snapshot, query: Query) -> Found:
+    collection = snapshot.collection
+    features = collection.features
+    learner = snapshot.learner("detectors" if query.state == PhotoState.DOUBTFUL else None)
+    rows = _filtered(learner, snapshot.ledger, query)
+    text = query.text.strip()
+    terms = None
     if query.like in collection.row:
         scores = (features.vectors @ features.vectors[collection.row[query.like]])[rows]
-    elif not query.text.strip():
+    elif not text:
         return Found(collection.photos(rows))
-    elif terms := _terms(ledger, query.text):
-        rows, scores = _by_keywords(learner, ledger, rows, terms, query.limit)
+    elif terms := _terms(snapshot.ledger, text):
+        rows, scores = _by_keywords(learner, snapshot.ledger, rows, terms, query.limit)
     elif features.text:
-        scores = features.text.text_cosines(slice(None), features.text.embed([query.text.strip()]))[rows, 0]
+        scores = features.text.text_cosines(slice(None), features.text.embed([text]))[rows, 0]
     else:
-        close = difflib.get_close_matches(query.text.strip(), ledger.counts, 1)
-        raise AnnotatorError(
-            f"No keyword is called {query.text.strip()!r}. {f'Did you mean {close[0]!r}? ' if close else ''}"
-            "Separate several with commas. A search by free text needs the encoder siglip (Project › Encoders)."
-        )
-    order = np.argsort(-scores, kind="stable")[: max(query.limit, int((scores == 1).sum()))]
-    return Found(collection.photos(rows[order]), scores[order].astype(float).round(4).tolist(), terms)
+        raise _no_such_keyword(snapshot.ledger, text)
+    length = max(query.limit, int((scores == 1).sum()))
+    order = np.argsort(-scores, kind="stable")[:length]
+    rounded = scores[order].astype(float).round(4).tolist()
+    return Found(collection.photos(rows[order]), rounded, terms, bool(terms) and learner.calibrated)
+
+
+def _no_such_keyword(ledger: Ledger, text: str) -> AnnotatorError:
+    close = difflib.get_close_matches(text, ledger.counts, 1)
+    hint = f"Did you mean {close[0]!r}? " if close else ""
+    return AnnotatorError(
+        f"No keyword is called {text!r}. {hint}"
+        "Separate several with commas. A search by free text needs the encoder siglip (Project › Encoders)."
+    )
 
 
 def _filtered(learner: Learner, ledger: Ledger, query: Query) -> Indices:
     collection = learner.collection
-    rows = collection.by_path
-    if query.state:
-        having = collection.rows(member(STATES, query.state, "state")(learner, ledger))
-        rows = _among(having, rows) if query.state == "doubtful" else _among(rows, having)
+    rows = _in_state(learner, ledger, query.state)
     if query.folder:
         rows = _among(rows, collection.in_folder(query.folder))
     if query.who:
-        rows = _among(rows, collection.rows(entry.photo for entry in team.answers(ledger) if entry.who == query.who))
+        answered = (entry.photo for entry in team.answers(ledger) if entry.who == query.who)
+        rows = _among(rows, collection.rows(answered))
     return rows
+
+
+def _in_state(learner: Learner, ledger: Ledger, state: PhotoState) -> Indices:
+    """The rows of the present photos in a state: by path, but the doubtful ones by their doubt."""
+    collection = learner.collection
+
+    def by_path(photos: Iterable[int]) -> Indices:
+        return _among(collection.by_path, collection.rows(photos))
+
+    match state:
+        case PhotoState.ANY:
+            return collection.by_path
+        case PhotoState.LABELLED:
+            return by_path(ledger.labels)
+        case PhotoState.UNLABELLED:
+            return without(collection.by_path, collection.rows(ledger.labels))
+        case PhotoState.PARTIAL:
+            return by_path(ledger.partial)
+        case PhotoState.SKIPPED:
+            return by_path(ledger.skipped)
+        case PhotoState.DISPUTED:
+            return by_path(team.disputed(ledger))
+        case PhotoState.DOUBTFUL:
+            return _among(collection.rows(review.doubtful(learner, ledger)), collection.present)
+        case unknown:
+            assert_never(unknown)
 
 
 def _among(rows: Indices, others: Indices) -> Indices:
@@ -87,49 +131,55 @@ def _among(rows: Indices, others: Indices) -> Indices:
 
 
 def _terms(ledger: Ledger, text: str) -> list[list[str]] | None:
-    """The whole text, or else its parts between semicolons, commas or spaces. `Spain` and `Places` both find
-    `Places|Spain`."""
-    below = defaultdict(list)
-    for name in ledger.counts:
-        levels = key(name).split("|")
-        for term in {*levels, *("|".join(levels[: end + 1]) for end in range(len(levels)))}:
-            below[term].append(name)
+    """The keywords that match each term of a text, or None if some term matches none.
+
+    The terms are the whole text, or else its parts between semicolons, commas or spaces.
+    """
+    keywords_by_term = _keywords_by_term(ledger)
 
     def matches(term: str) -> list[str]:
         if len(term) > MAX_LENGTH:
             return []
-        renamed = ledger.vocabulary.find(term, former_too=True)
-        return below.get(key(term)) or below.get(key(renamed or ""), [])
+        renamed = ledger.vocabulary.find(term, former_too=True) or ""
+        return keywords_by_term.get(key(term)) or keywords_by_term.get(key(renamed), [])
 
     for parts in ([text], text.split(";"), re.split("[;,]", text), re.split(r"[;,\s]", text)):
-        if (terms := [matches(part.strip()) for part in parts if part.strip()]) and all(terms):
+        terms = [matches(part.strip()) for part in parts if part.strip()]
+        if terms and all(terms):
             return terms
     return None
+
+
+def _keywords_by_term(ledger: Ledger) -> dict[str, list[str]]:
+    """What each term finds: `Spain`, `Places` and `Places|Spain` all find `Places|Spain`."""
+    found = defaultdict(list)
+    for name in ledger.counts:
+        levels = key(name).split("|")
+        branches = ("|".join(levels[:depth]) for depth in range(1, len(levels) + 1))
+        for term in {*levels, *branches}:
+            found[term].append(name)
+    return found
 
 
 def _by_keywords(
     learner: Learner, ledger: Ledger, rows: Indices, terms: list[list[str]], limit: int
 ) -> tuple[Indices, Floats]:
-    """The chance that a photo has every term. What a person has said overrules the model."""
+    """The rows worth ranking, and the chance that each has every term. People's answers overrule the model."""
     collection = learner.collection
-    labelled = collection.rows(ledger.labels)
     with learner.following(ledger) as model:
         columns = [learner.columns(names) for names in terms]
-        guessed = model.shortlist(without(rows, labelled), columns, limit)
-        scores = model.scores(guessed).clip(0, 0.9999)
+        guessed = model.shortlist(without(rows, collection.rows(ledger.labels)), columns, limit)
+        scores = model.scores(guessed).clip(0, _SUREST_GUESS)
     answered = _among(rows, collection.rows([*ledger.labels, *ledger.partial]))
+    answered_photos = collection.photos(answered)
     rows = _among(rows, np.concatenate([guessed, answered]))
     total = np.ones(len(rows))
     for names, term_columns in zip(terms, columns, strict=True):
         chances = np.zeros((len(collection.ids), len(names)), np.float32)
         chances[guessed] = scores[:, term_columns]
-        _overrule(chances, collection, ledger, answered, names)
+        for column, name in enumerate(names):
+            answers = np.array([ledger.answer(photo, name) for photo in answered_photos], float)  # NaN where open
+            is_given = ~np.isnan(answers)
+            chances[answered[is_given], column] = answers[is_given]
         total *= chances[rows].max(axis=1)
     return rows, total
-
-
-def _overrule(chances: Floats, collection: Collection, ledger: Ledger, answered: Indices, names: list[str]) -> None:
-    photos = collection.photos(answered)
-    for column, name in enumerate(names):
-        said = indices(-1 if (answer := ledger.answer(photo, name)) is None else answer for photo in photos)
-        chances[answered[said >= 0], column] = said[said >= 0]

@@ -1,55 +1,77 @@
 """Sweep one keyword: a grid of its likeliest photos at a time."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from annotator.arrays import without
 from annotator.errors import AnnotatorError
+from annotator.project.kinds import EntryKind, Reason
 from annotator.project.ledger import Ledger
-from annotator.workflow.learning.learner import Learner
+from annotator.workflow.learning.snapshot import Snapshot
 
 GRID = 24
-FEWEST_UNASKED, RECENT_ENTRIES = 10, 10
+FEWEST_UNASKED = 10
+RECENT_ENTRIES = 10
 
 
-class Grid(NamedTuple):
+@dataclass(frozen=True)
+class Grid:
+    """One page of a sweep."""
+
+    keyword: str
     photos: list[int]
     chances: list[float]
     left: int
     """Photos that have no answer for the keyword, these included."""
+    found: int
+    unasked: int
+    """Photos that were labelled before the keyword existed."""
 
 
-def next_grid(learner: Learner, ledger: Ledger, keyword: str, earlier: bool = False) -> Grid:
-    """Of the photos with no label or, if `earlier`, of those that were labelled before the keyword existed."""
+class LateKeyword(NamedTuple):
+    """A keyword that was made after many photos had been labelled."""
+
+    keyword: str
+    photos: int
+
+
+def next_grid(snapshot: Snapshot, name: str, earlier: bool = False) -> Grid:
+    """The likeliest of the photos with no label or, if `earlier`, of those labelled before the keyword existed."""
+    ledger = snapshot.ledger
+    collection = snapshot.collection
+    keyword = ledger.vocabulary.find(name) or name
     if keyword not in ledger.counts:
         raise AnnotatorError(f"There is no keyword called {keyword!r}. Give it to one photo first.")
-    collection = learner.collection
+    missed = unasked(ledger, keyword)
     if earlier:
-        rows = np.intersect1d(collection.present, collection.rows(unasked(ledger, keyword)))
+        rows = np.intersect1d(collection.present, collection.rows(missed))
     else:
-        answered = [*ledger.labels, *(photo for photo, said in ledger.partial.items() if keyword in said)]
-        rows = without(collection.present, collection.rows([*answered, *ledger.test_photos]))
+        swept = (photo for photo, answers in ledger.partial.items() if keyword in answers)
+        rows = without(collection.present, collection.rows([*ledger.labels, *swept, *ledger.test_photos]))
+    learner = snapshot.learner("detectors")
     with learner.following(ledger) as model:
         best = learner.likeliest(ledger, keyword, rows, GRID)
         chances = model.fair_scores(best)[:, learner.columns([keyword])].ravel()
-    return Grid(collection.photos(best), chances.tolist(), len(rows))
+    return Grid(keyword, collection.photos(best), chances.tolist(), len(rows), ledger.counts[keyword], len(missed))
 
 
 def unasked(ledger: Ledger, keyword: str) -> set[int]:
-    """Their labels count against the keyword, though nobody had it in mind."""
+    """The photos that were labelled before a keyword existed. They count against it, though nobody had it in mind."""
     created = ledger.vocabulary.created_at(keyword)
     older = {photo for photo, answers in ledger.answers.items() if answers[-1].at < created}
-    return older - {
-        entry.photo for entry in ledger.entries if entry.kind in ("yes", "no") and keyword in entry.keywords
-    }
+    partial = (entry for entry in ledger.entries if entry.kind in (EntryKind.YES, EntryKind.NO))
+    return older - {entry.photo for entry in partial if keyword in entry.keywords}
 
 
-def late_keyword(ledger: Ledger, who: str) -> tuple[str, int] | None:
-    """The latest keyword that this person has just created, if it missed many photos, and how many."""
+def late_keyword(ledger: Ledger, who: str) -> LateKeyword | None:
+    """The latest keyword that this person has just created, if it missed many photos."""
     for entry in reversed(ledger.entries[-RECENT_ENTRIES:]):
-        for keyword in sorted(entry.keywords) if entry.who == who and entry.reason != "import" else ():
+        if entry.who != who or entry.reason == Reason.IMPORT:
+            continue
+        for keyword in sorted(entry.keywords):
             if ledger.vocabulary.created_at(keyword) == entry.at:
-                count = len(unasked(ledger, keyword))
-                return (keyword, count) if count >= FEWEST_UNASKED else None
+                missed = len(unasked(ledger, keyword))
+                return LateKeyword(keyword, missed) if missed >= FEWEST_UNASKED else None
     return None

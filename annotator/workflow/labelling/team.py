@@ -2,16 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
 from annotator.evaluation.agreement import krippendorff_alpha
+from annotator.project.kinds import EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
+from annotator.sources import Source
 
 
 class Contribution(NamedTuple):
+    """One person's work."""
+
     who: str
     labels: int
     partial: int
@@ -21,6 +26,8 @@ class Contribution(NamedTuple):
 
 
 class Agreement(NamedTuple):
+    """How far people agree on one keyword, among the photos that several of them labelled."""
+
     keyword: str
     alpha: float | None
     given: int
@@ -29,49 +36,53 @@ class Agreement(NamedTuple):
 
 
 def answers(ledger: Ledger) -> Iterator[Entry]:
-    """What people said in the app."""
-    said = (entry for entry in ledger.entries if entry.kind in ("complete", "yes", "no"))
-    return (entry for entry in said if entry.source == "human" and entry.reason not in ("import", "copy"))
+    """The answers that people gave in the app."""
+    for entry in ledger.entries:
+        if entry.kind.is_answer and entry.source == Source.HUMAN and entry.reason not in (Reason.IMPORT, Reason.COPY):
+            yield entry
 
 
 def contributions(ledger: Ledger) -> list[Contribution]:
+    """Each person's work, the most labels first."""
     by_person = defaultdict(list)
     for entry in answers(ledger):
         by_person[entry.who].append(entry)
-    return sorted((_contribution(*pair) for pair in by_person.items()), key=lambda each: -each.labels)
+    found = [_contribution(who, entries) for who, entries in by_person.items()]
+    return sorted(found, key=lambda contribution: -contribution.labels)
 
 
 def read_twice(ledger: Ledger) -> dict[int, list[frozenset[str]]]:
-    readings = {photo: ledger.readings(photo) for photo, given in ledger.answers.items() if len(given) > 1}
-    return {photo: [entry.keywords for entry in by.values()] for photo, by in readings.items() if len(by) > 1}
+    """The photos that several people labelled without seeing each other's answer, with their labels."""
+    found = {}
+    for photo, labels in ledger.answers.items():
+        readings = ledger.readings(photo) if len(labels) > 1 else {}
+        if len(readings) > 1:
+            found[photo] = [entry.keywords for entry in readings.values()]
+    return found
 
 
 def agreement(ledger: Ledger) -> list[Agreement]:
-    """Lowest first. Settling a disagreement does not raise it."""
+    """The agreement on each keyword, lowest first. Settling a dispute does not raise it."""
     units = list(read_twice(ledger).values())
-    readers, counts = (
-        np.array([*map(len, units)]),
-        [Counter(name for label in unit for name in label) for unit in units],
-    )
+    readers = np.array([len(labels) for labels in units])
+    votes = [Counter(chain.from_iterable(labels)) for labels in units]
     rows = []
-    for keyword in sorted({name for count in counts for name in count}):
-        yes = np.array([count[keyword] for count in counts])
+    for keyword in sorted(set(chain.from_iterable(votes))):
+        yes = np.array([vote[keyword] for vote in votes])
         alpha = krippendorff_alpha(np.column_stack([yes, readers - yes]))
-        rows.append(Agreement(keyword, alpha, int((yes > 0).sum()), int(((yes > 0) & (yes < readers)).sum())))
+        is_given = yes > 0
+        rows.append(Agreement(keyword, alpha, int(is_given.sum()), int((is_given & (yes < readers)).sum())))
     return sorted(rows, key=lambda row: 1 if row.alpha is None else row.alpha)
 
 
 def disputed(ledger: Ledger) -> list[int]:
-    """Until somebody settles it with a label of their own outside the rounds, the later answer stands."""
-    return [
-        photo
-        for photo, labels in read_twice(ledger).items()
-        if len(set(labels)) > 1 and ledger.answers[photo][-1].round
-    ]
+    """The photos whose readers differ. The later answer stands until somebody labels one outside the rounds."""
+    differing = (photo for photo, labels in read_twice(ledger).items() if len(set(labels)) > 1)
+    return [photo for photo in differing if ledger.answers[photo][-1].round]
 
 
 def _contribution(who: str, entries: list[Entry]) -> Contribution:
-    complete = {entry.photo for entry in entries if entry.kind == "complete"}
+    labelled = {entry.photo for entry in entries if entry.kind == EntryKind.COMPLETE}
+    partial = sum(entry.kind != EntryKind.COMPLETE for entry in entries)
     times = [entry.seconds for entry in entries if entry.seconds]
-    partial = sum(entry.kind != "complete" for entry in entries)
-    return Contribution(who, len(complete), partial, median(times) if times else None, entries[-1].at)
+    return Contribution(who, len(labelled), partial, median(times) if times else None, entries[-1].at)

@@ -13,42 +13,54 @@ from annotator.models.thresholds import Rule, rule
 from annotator.project.ledger import Ledger
 from annotator.workflow.indexing.collection import Collection
 
-_MOST_UPDATES, _QUICKLY_FITTED = 40, 2000
+_MOST_UPDATES = 40
+"""With more changed labels than this, a fresh fit is quicker."""
+_QUICKLY_FITTED = 2000
+
+Labels = dict[int, frozenset[str]]
+"""By the photo's row in the collection."""
 
 
 class Learner:
+    """A model, and what it has learned so far. The model changes in place, so one thread has it at a time."""
+
     def __init__(self, name: str, collection: Collection) -> None:
-        self.name, self.collection = name, collection
+        self.name = name
+        self.collection = collection
         self.keywords: list[str] = []
         """The model's columns. One that the ledger has since dropped stays, with no photo, until the next fresh fit."""
         self._model = member(MODELS, name, "model")(collection.features)
         self.calibrated = self._model.calibrated
         self._rule: Rule | None = None
-        self._labels: dict[int, frozenset[str]] = {}
+        self._labels: Labels = {}
         self._version = -1
         self._lock = threading.RLock()
 
     @contextlib.contextmanager
     def following(self, ledger: Ledger, without: Set[int] = frozenset()) -> Iterator[Model]:
-        """The model as of this ledger or a later one, for one thread at a time."""
+        """The model as of this ledger or a later one, knowing nothing of the photos `without`."""
         with self._lock:
             if ledger.version > self._version:
                 self._follow(ledger, without)
-                self._version, self._rule = ledger.version, None
+                self._version = ledger.version
+                self._rule = None
             yield self._model
 
     def is_slow_to_start(self, ledger: Ledger) -> bool:
         return self._version < 0 and len(ledger.labels) > _QUICKLY_FITTED
 
     def columns(self, keywords: Iterable[str]) -> list[int]:
-        """Of those that the model has. Like `rule`, it holds inside one `following`."""
+        """The columns of those keywords that the model has. They hold inside one `following`."""
         return [self.keywords.index(keyword) for keyword in keywords if keyword in self.keywords]
 
     def likeliest(self, ledger: Ledger, keyword: str, rows: Indices, count: int) -> Indices:
+        """Those of the rows that most probably have a keyword, best first."""
         with self.following(ledger) as model:
-            return model.likeliest(rows, columns[0], count) if (columns := self.columns([keyword])) else rows[:0]
+            columns = self.columns([keyword])
+            return model.likeliest(rows, columns[0], count) if columns else rows[:0]
 
     def rule(self) -> Rule:
+        """The model's way from scores to keywords. It holds inside one `following`."""
         self._rule = self._rule or rule(self._model)
         return self._rule
 
@@ -56,27 +68,32 @@ class Learner:
         row = self.collection.row
         labels = {row[photo]: label for photo, label in ledger.labels.items() if photo in row and photo not in without}
         removed = self._labels.keys() - labels.keys()
-        changed = [photo for photo, label in labels.items() if self._labels.get(photo) != label]
+        changed = {photo: label for photo, label in labels.items() if self._labels.get(photo) != label}
         # Names compete for a photo, so one that is gone must not stay among them.
         has_stale_name = self.collection.features.text and not ledger.counts.keys() >= set(self.keywords)
         if not self._labels or has_stale_name or len(removed) + len(changed) > _MOST_UPDATES:
             self.keywords = sorted(ledger.counts)
             self._model.fit(list(labels), keyword_matrix(list(labels.values()), self.keywords), self.keywords)
         else:
-            if new := sorted(ledger.counts.keys() - set(self.keywords)):
-                self.keywords = self.keywords + new
-                self._model.name_keywords(self.keywords)
-            for photo in removed:
-                self._model.forget(photo)
-            for photo in changed:
-                self._model.learn(photo, keyword_matrix([labels[photo]], self.keywords)[0])
+            self._update(ledger, removed, changed)
         self._labels = labels
-        self._model.learn_partial(self._partial(ledger, without))
+        self._model.learn_partial(self._partial_answers(ledger, without))
 
-    def _partial(self, ledger: Ledger, without: Set[int]) -> dict[int, dict[int, bool]]:
-        row, column = self.collection.row, {keyword: at for at, keyword in enumerate(self.keywords)}
+    def _update(self, ledger: Ledger, removed: Set[int], changed: Labels) -> None:
+        if new := sorted(ledger.counts.keys() - set(self.keywords)):
+            self.keywords = self.keywords + new
+            self._model.name_keywords(self.keywords)
+        for photo in removed:
+            self._model.forget(photo)
+        for photo, label in changed.items():
+            self._model.learn(photo, keyword_matrix([label], self.keywords)[0])
+
+    def _partial_answers(self, ledger: Ledger, without: Set[int]) -> dict[int, dict[int, bool]]:
+        """The answers about photos with no label, by column and row."""
+        row = self.collection.row
+        column = {keyword: at for at, keyword in enumerate(self.keywords)}
         answers: dict[int, dict[int, bool]] = defaultdict(dict)
         for photo in (ledger.partial.keys() & row.keys()) - without:
-            for keyword, yes in ledger.partial[photo].items():
-                answers[column[keyword]][row[photo]] = yes
+            for keyword, is_yes in ledger.partial[photo].items():
+                answers[column[keyword]][row[photo]] = is_yes
         return answers

@@ -1,8 +1,8 @@
-"""What the model says: suggestions while labelling, and keywords for the photos that nobody labels."""
+"""What the model says: suggestions while labelling, and guesses for the photos that nobody labels."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,17 +10,21 @@ from annotator.errors import AnnotatorError
 from annotator.evaluation.keystrokes import SUGGESTIONS, TRUSTED_SHARE
 from annotator.models.coherence import given_ticks
 from annotator.models.thresholds import confident
+from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Ledger
 from annotator.workflow.learning.learner import Learner
+from annotator.workflow.learning.snapshot import Snapshot
 
 Automatic = dict[int, dict[str, float | None]]
-"""By photo, its keywords from the best down, with their probabilities if the model has honest ones."""
+"""By photo, its guesses from the best down, with their probabilities if the model has honest ones."""
 
-RECENT_LABELS, MIN_GUESSES = 20, 5
+RECENT_LABELS = 20
+MIN_GUESSES = 5
 _BLOCK = 2000
 
 
-class Suggestion(NamedTuple):
+@dataclass(frozen=True)
+class Suggestion:
     keyword: str
     confident: bool
     probability: float | None
@@ -29,28 +33,33 @@ class Suggestion(NamedTuple):
 def suggestions(
     learner: Learner, ledger: Ledger, photos: Sequence[int], ticked: Sequence[str] = ()
 ) -> list[list[Suggestion]]:
-    """The likeliest keywords of each photo, best first, given that it has those `ticked`."""
+    """The likeliest keywords of each photo, best first, given that it has those `ticked`.
+
+    With ticks, the lists are that much longer, since ticked keywords keep their places.
+    """
     rows = learner.collection.rows(photos)
     with learner.following(ledger) as model:
-        scores, keywords, known = model.fair_scores(rows), learner.keywords, model.known_keywords()
-        sure = confident(model, scores)
+        keywords = learner.keywords
+        is_honest = model.known_keywords() & model.calibrated
+        scores = model.fair_scores(rows)
+        is_confident = confident(model, scores)
         for at, row in enumerate(rows):
             scores[at] = given_ticks(model, row, scores[at], learner.columns(ticked))
 
     def ranked(at: int) -> Iterator[Suggestion]:
+        partial_answers = ledger.partial.get(photos[at], {})
         for column in np.argsort(-scores[at], kind="stable"):
-            if keywords[column] in ledger.counts and ledger.partial.get(photos[at], {}).get(keywords[column], True):
-                honest = model.calibrated and known[column]
-                yield Suggestion(
-                    keywords[column], bool(sure[at, column]), float(scores[at, column]) if honest else None
-                )
+            keyword = keywords[column]
+            if keyword in ledger.counts and partial_answers.get(keyword) is not False:
+                probability = float(scores[at, column]) if is_honest[column] else None
+                yield Suggestion(keyword, bool(is_confident[at, column]), probability)
 
     return [list(islice(ranked(at), SUGGESTIONS + len(ticked))) for at in range(len(rows))]
 
 
 def guesses_are_trusted(ledger: Ledger) -> bool:
     """Whether the confident suggestions, ticked or not, have lately been right often enough to tick in advance."""
-    guessing = (entry for entry in reversed(ledger.entries) if entry.guessed and entry.kind == "complete")
+    guessing = (entry for entry in reversed(ledger.entries) if entry.guessed and entry.kind == EntryKind.COMPLETE)
     recent = list(islice(guessing, RECENT_LABELS))
     guesses = sum(len(entry.guessed) for entry in recent)
     right = sum(len(entry.guessed & ledger.labels[entry.photo]) for entry in recent)
@@ -58,32 +67,37 @@ def guesses_are_trusted(ledger: Ledger) -> bool:
 
 
 def automatic_keywords(
-    learner: Learner, ledger: Ledger, min_probability: float | None = None, photos: Sequence[int] | None = None
+    snapshot: Snapshot, min_probability: float | None = None, photos: Sequence[int] | None = None
 ) -> Automatic:
-    """For the photos without a complete label, by default all. With no `min_probability`, the model's thresholds."""
+    """The guesses for the photos without a label, by default all. With no `min_probability`, by the model's rule."""
+    ledger = snapshot.ledger
+    collection = snapshot.collection
+    learner = snapshot.learner()
     if min_probability is not None and not learner.calibrated:
         raise AnnotatorError(
             f"The scores of {learner.name} are not probabilities. Choose the model detectors on the Project page."
         )
-    collection, found = learner.collection, {}
-    wanted = collection.present if photos is None else collection.rows(photos)
-    rows = np.setdiff1d(wanted, collection.rows(ledger.labels))
+    asked = collection.present if photos is None else collection.rows(photos)
+    rows = np.setdiff1d(asked, collection.rows(ledger.labels))
+    guesses = {}
     for start in range(0, len(rows), _BLOCK):
         block = rows[start : start + _BLOCK]
         with learner.following(ledger) as model:
-            scores, keywords = model.scores(block), learner.keywords
+            keywords = learner.keywords
+            scores = model.scores(block)
             chosen = learner.rule()(scores) if min_probability is None else scores >= max(min_probability, 1e-9)
-        for photo, row, ticks in zip(collection.photos(block), scores, chosen, strict=True):
-            best = sorted(((float(row[column]), keywords[column]) for column in np.flatnonzero(ticks)), reverse=True)
-            found[photo] = {
+        for photo, own_scores, is_chosen in zip(collection.photos(block), scores, chosen, strict=True):
+            scored = [(float(own_scores[column]), keywords[column]) for column in np.flatnonzero(is_chosen)]
+            guesses[photo] = {
                 name: round(score, 4) if learner.calibrated else None
-                for score, name in best
+                for score, name in sorted(scored, reverse=True)
                 if name in ledger.counts and ledger.answer(photo, name) is None
             }
-    return found
+    return guesses
 
 
 def coverage(automatic: Automatic) -> str:
+    """A sentence about how much the model guesses."""
     given = [name for keywords in automatic.values() for name in keywords]
     return (
         f"The model gives {len(given):,} keywords ({len(set(given)):,} different ones) to "

@@ -24,7 +24,7 @@ def taught(make_project):
 
 
 def found(project, **query):
-    photos = search(Workspace(project).learner(), project.history.ledger(), Query(**query)).photos
+    photos = search(Workspace(project).snapshot(), Query(**query)).photos
     return [project.catalogue.path(photo) for photo in photos]
 
 
@@ -72,10 +72,11 @@ def test_each_grid_of_a_sweep_has_learned_from_the_last(make_project):
     project = make_project(356)
     label_from_reference(project, [name for name in NAMES[::9] if "bird" not in REFERENCE[name]])
     label(project, "farm-duck.jpg", "bird", kind="yes")
-    learner, seen = Workspace(project).learner(), []
+    workspace, seen = Workspace(project), []
+    learner = workspace.snapshot().learner()
     untaught = learner.likeliest(project.history.ledger(), "bird", learner.collection.present, 49)
     for number in range(2):
-        grid = sweep.next_grid(learner, project.history.ledger(), "bird").photos
+        grid = sweep.next_grid(workspace.snapshot(), "bird").photos
         yes = [photo for photo in grid if "bird" in REFERENCE[project.catalogue.path(photo)]]
         editing.store(project, "owner", editing.Edit(f"{number}", "sweep", ["bird"], [], yes, [*{*grid} - {*yes}]))
         seen += grid

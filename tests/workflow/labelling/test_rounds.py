@@ -2,8 +2,11 @@ import pytest
 
 from annotator import AnnotatorError
 from annotator.workflow.demo import answer_round, start_over
-from annotator.workflow.labelling.leases import Answer, Desk
-from annotator.workflow.labelling.rounds import change_settings, unanswered
+from annotator.workflow.exchange import next_photos
+from annotator.workflow.jobs import JobKind
+from annotator.workflow.scheduling import latest_curves, plan_round
+from annotator.workflow.labelling.answers import Answer, store
+from annotator.workflow.labelling.rounds import change_settings, choose_round, offer_of, store_round, unanswered
 from annotator.workflow.learning.predictions import guesses_are_trusted
 from annotator.workflow.workspace import Workspace
 from tests.support.helpers import REFERENCE, answer_offers, label
@@ -12,17 +15,21 @@ from tests.support.helpers import REFERENCE, answer_offers, label
 def run_rounds(project, count, *keywords_of):
     workspace, rounds = Workspace(project), []
     for _ in range(count):
-        workspace.plan_round()
+        plan_round(workspace)
         rounds.append(unanswered(project.offers.all(), project.history.ledger()))
         answer_offers(project, rounds[-1], *keywords_of)
     return workspace, rounds
 
 
-def full_queue(desk, tab, who="owner"):
-    desk.queue(tab, who, [])
-    if desk.planning:
-        desk.planning.wait()
-    return [offer.photo for offer in desk.queue(tab, who, [])]
+def full_queue(workspace, tab, who="owner"):
+    next_photos(workspace, tab, who, [])
+    if planning := workspace.jobs.newest(JobKind.PLANNING):
+        planning.wait()
+    return [offer.photo for offer in next_photos(workspace, tab, who, [])[1]]
+
+
+def curves_of(workspace):
+    return latest_curves(workspace, workspace.snapshot(), wait=None).result
 
 
 @pytest.mark.parametrize("strategy", ["diverse", "paper"])
@@ -40,13 +47,13 @@ def test_a_check_photos_keywords_change_no_pick(make_project, strategy):
 def test_own_folder_gets_checks_curves_and_no_verdict_before_sixty_checks(make_project):
     project = make_project(356)
     workspace, early = run_rounds(project, 5)
-    curves, _ = workspace.curves(wait=None)
+    curves = curves_of(workspace)
     assert "too early to tell" in curves.sentence()
     assert [point.labels for point in curves.quality] == [10, 20, 30, 40, 50]
     assert [point.labels for point in curves.comparison if point.series == "random"] == [10, 20, 30, 34]
     workspace, late = run_rounds(project, 2)
     assert [sum(offer.reason == "check" for offer in offers) for offers in early + late] == [10] * 6 + [4]
-    assert workspace.curves(wait=None)[0].verdict.kind != "early"
+    assert curves_of(workspace).verdict.kind != "early"
 
 
 def test_the_demo_tells_its_story_without_touching_a_test_photo_and_starts_over(demo):
@@ -56,43 +63,52 @@ def test_the_demo_tells_its_story_without_touching_a_test_photo_and_starts_over(
     assert (len(ledger.labels), len(ledger.counts), len(ledger.test_photos)) == (100, 50, 89)
     assert not ledger.labels.keys() & ledger.test_photos
     assert {ledger.source(photo) for photo in ledger.labels} == {"simulated"}
-    assert demo.curves(wait=None)[0].verdict.kind == "better"
+    assert curves_of(demo).verdict.kind == "better"
     start_over(demo.project, "owner")
     ledger = demo.project.history.ledger()
     assert (len(ledger.labels), len(ledger.counts), len(ledger.test_photos)) == (0, 50, 89)
-    assert demo.curves(wait=None)[0].quality == []
+    assert curves_of(demo).quality == []
 
 
 def test_the_verdict_rests_on_the_picks_and_not_on_the_persons_words(demo):
     run_rounds(demo.project, 3, lambda offer, path: ["a word of my own"])
-    curves, _ = demo.curves(wait=None)
+    curves = curves_of(demo)
     assert not any(point.repeats.any() for point in curves.quality if point.series == "yours")
     assert curves.verdict.kind == "better"
 
 
 def test_a_resent_answer_is_stored_once_and_one_never_offered_is_refused(demo):
-    desk = Desk(demo)
-    answer = Answer("id-1", "complete", full_queue(desk, "tab")[0], ["sky"])
-    desk.store(answer, "owner")
-    desk.store(answer, "owner")
+    answer = Answer("id-1", "complete", full_queue(demo, "tab")[0], ["sky"])
+    store(demo.project, "owner", answer)
+    store(demo.project, "owner", answer)
     assert len(demo.project.history.ledger().answers[answer.photo]) == 1
     with pytest.raises(AnnotatorError, match="not offered"):
-        desk.store(Answer("id-2", "complete", min(demo.project.history.ledger().test_photos), ["sky"]), "owner")
+        store(demo.project, "owner", Answer("id-2", "complete", min(demo.project.history.ledger().test_photos), ["sky"]))
 
 
 def test_a_skipped_photo_is_not_offered_again(project):
-    desk, seen = Desk(Workspace(project)), []
-    while queue := full_queue(desk, "tab"):
+    workspace, seen = Workspace(project), []
+    while queue := full_queue(workspace, "tab"):
         seen.append(queue[0])
-        desk.store(Answer(f"id-{len(seen)}", "skip", queue[0]), "owner")
+        store(project, "owner", Answer(f"id-{len(seen)}", "skip", queue[0]))
     assert sorted(seen) == list(range(1, 13))
 
 
 def test_new_settings_apply_to_the_very_next_photo(demo):
-    desk = Desk(demo)
-    full_queue(desk, "tab")
+    full_queue(demo, "tab")
     change_settings(demo.project, strategy="random")
-    assert {desk.offer_of(photo).reason for photo in full_queue(desk, "tab")} == {"random"}
+    assert {offer_of(demo.project.offers.all(), photo).reason for photo in full_queue(demo, "tab")} == {"random"}
+
+
+def test_a_round_chosen_under_old_settings_is_not_stored_and_a_round_is_stored_once(demo):
+    old = demo.snapshot()
+    change_settings(demo.project, strategy="random")
+    assert not store_round(demo.project, old, choose_round(old))
+    assert demo.project.offers.all() == ()
+    current = demo.snapshot()
+    for _ in range(2):
+        assert store_round(demo.project, current, choose_round(current))
+    assert [offer.reason for offer in demo.project.offers.all()] == ["random"] * 20
 
 
 def test_guesses_are_ticked_only_while_they_have_lately_been_right(make_project):

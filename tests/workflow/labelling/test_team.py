@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 from annotator import Project
 from annotator.evaluation.agreement import krippendorff_alpha
-from annotator.workflow.labelling import leases as desks
+from annotator.workflow.labelling import leases
 from annotator.workflow.labelling import team
-from annotator.workflow.labelling.leases import Answer, Desk
+from annotator.workflow.labelling.answers import Answer, store
 from annotator.workflow.labelling.rounds import change_settings
 from annotator.workflow.people import owner_name
 from tests.support.driving import Labeller, Server, eventually
@@ -36,18 +36,16 @@ def test_agreement_rests_on_independent_answers_and_settling_ends_a_dispute(proj
 @pytest.mark.parametrize("overlap", [0, 100])
 def test_a_photo_goes_to_a_second_person_only_in_the_overlap(demo, overlap):
     change_settings(demo.project, overlap=overlap)
-    desk = Desk(demo)
-    first = full_queue(desk, "tab 1", "first")
-    assert not {*first} & {*full_queue(desk, "tab 2", "second")}
-    desk.store(Answer("id", "complete", first[0], ["sky"]), "first")
-    assert first[0] not in full_queue(desk, "tab 1", "first")
-    assert (first[0] in full_queue(desk, "tab 2", "second")) == bool(overlap)
+    first = full_queue(demo, "tab 1", "first")
+    assert not {*first} & {*full_queue(demo, "tab 2", "second")}
+    store(demo.project, "first", Answer("id", "complete", first[0], ["sky"]))
+    assert first[0] not in full_queue(demo, "tab 1", "first")
+    assert (first[0] in full_queue(demo, "tab 2", "second")) == bool(overlap)
 
 
 def test_an_abandoned_photo_returns_to_the_pool(demo, monkeypatch):
-    monkeypatch.setattr(desks, "LEASE_SECONDS", 0)
-    desk = Desk(demo)
-    assert full_queue(desk, "tab 1", "first") == full_queue(desk, "tab 2", "second")
+    monkeypatch.setattr(leases, "LEASE_SECONDS", 0)
+    assert full_queue(demo, "tab 1", "first") == full_queue(demo, "tab 2", "second")
 
 
 @pytest.fixture

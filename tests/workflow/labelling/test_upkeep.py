@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotator import AnnotatorError
-from annotator.workflow.labelling import upkeep
+from annotator.workflow.labelling import lookalikes, upkeep
 from tests.conftest import SAMPLE_PHOTOS
 from tests.support.driving import Labeller, Server, eventually
 from tests.support.helpers import label
@@ -61,7 +61,7 @@ def test_near_duplicates_are_pointed_out_and_different_words_are_not():
     pairs |= {"beaches": "beach", "Spain": "Places|Spain"}
     others = ["glass", "grass", "car", "cat", "2019", "2020", "US|Paris", "France|Paris"]
     counts = dict.fromkeys([*pairs, *others], 1) | dict.fromkeys(pairs.values(), 5)
-    assert dict(upkeep.near_duplicates(counts)) == pairs
+    assert dict(lookalikes.near_duplicates(counts)) == pairs
 
 
 def test_the_keywords_page(project, page):

@@ -1,0 +1,23 @@
+"""The gallery component, on the Gallery, Review and Team pages."""
+
+from dataclasses import asdict
+
+from annotator.ui import state
+from annotator.ui.panels.frame import component
+from annotator.ui.server.gallery_routes import GalleryPage, GalleryStart, GalleryView
+from annotator.workflow.labelling import team
+from annotator.workflow.learning.snapshot import Snapshot
+
+
+def show(snapshot: Snapshot, view: GalleryView, start: GalleryStart) -> None:
+    page = GalleryPage(
+        view=view,
+        start=start,
+        project=snapshot.settings.identity,
+        is_owner=state.person().is_owner,
+        has_text=bool(snapshot.collection.features.text),
+        folders=snapshot.collection.folders(),
+        people=sorted({entry.who for entry in team.answers(snapshot.ledger)}),
+        keywords=list(snapshot.ledger.meanings.items()),
+    )
+    component("gallery", **asdict(page))

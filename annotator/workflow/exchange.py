@@ -1,0 +1,177 @@
+"""One exchange with the Label page: its answers come up; acknowledgements and its next photos go down."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from annotator.project.ledger import Ledger
+from annotator.project.offers import Offer
+from annotator.workflow import scheduling
+from annotator.workflow.job_lines import JobLine, background_line
+from annotator.workflow.jobs import JobKind
+from annotator.workflow.labelling import cards, rounds
+from annotator.workflow.labelling.answers import Answer, store_all
+from annotator.workflow.labelling.fields import ClientId, PhotoIds
+from annotator.workflow.labelling.sweep import LateKeyword, late_keyword
+from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.people import Person
+from annotator.workflow.progress.curves import SmallCurves, small_curves
+from annotator.workflow.workspace import Workspace
+
+QUEUE_LENGTH = 6
+_PLANNING_PATIENCE_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Sync:
+    """What a tab of the Label page sends."""
+
+    project: ClientId
+    tab: ClientId
+    answers: list[Answer] = field(default_factory=list)
+    holding: PhotoIds = field(default_factory=list)
+    """The photos in its queue, which it would like to keep."""
+    first: bool = False
+    away: bool = False
+    """The person has left, or is idle: their photos go back to the pool."""
+    keywords_version: str = ""
+
+
+class WaitingCode(StrEnum):
+    FAILED = "failed"
+    INDEXING = "indexing"
+    PLANNING = "planning"
+    TAKEN = "taken"
+    DONE = "done"
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """Why there is no photo to label. The page decides on the code, and shows the words."""
+
+    code: WaitingCode
+    title: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Keyword:
+    name: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class KeywordList:
+    version: str
+    all: list[Keyword]
+    scored: list[str] | None
+    """Those that the reference knows, if there is one."""
+
+
+@dataclass(frozen=True)
+class Stale:
+    """The reply to a tab that belongs to another project. Nothing was stored."""
+
+    stale: Literal[True] = True
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """The reply to a tab that is away. Every answer is on disk, but for those refused."""
+
+    refused: dict[str, str]
+    """By id, with the reason."""
+
+
+@dataclass(frozen=True)
+class Work(Receipt):
+    """The reply to a tab that is labelling."""
+
+    queue: list[cards.Card]
+    waiting: Waiting | None
+    labelled: int
+    indexing: JobLine | None
+    has_keywords_to_import: bool
+    late_keyword: LateKeyword | None
+    curves: SmallCurves
+    trail: list[cards.AnsweredCard] | None
+    """In the first exchange only."""
+    keywords: KeywordList | None
+    """Only if the tab has another version."""
+
+
+def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work | Receipt:
+    project = workspace.project
+    if sync.project != project.settings.read().identity:
+        return Stale()
+    refused = store_all(project, person.name, sync.answers)
+    if sync.away:
+        workspace.leases.release(sync.tab)
+        return Receipt(refused)
+
+    snapshot, queue = next_photos(workspace, sync.tab, person.name, sync.holding)
+    ledger = snapshot.ledger
+    learner = snapshot.learner()
+    if not sync.holding and learner.is_slow_to_start(ledger):
+        learner = snapshot.learner("clmfl")  # needs no fit, so the first photo waits for none; the next exchange does
+    return Work(
+        refused=refused,
+        queue=cards.cards(snapshot, learner, queue),
+        waiting=None if queue else _why_no_photo(workspace, snapshot),
+        labelled=len(ledger.labels),
+        indexing=background_line(workspace.jobs),
+        has_keywords_to_import=workspace.has_keywords_to_import and person.is_owner,
+        late_keyword=late_keyword(ledger, person.name),
+        curves=small_curves(scheduling.latest_curves(workspace, snapshot).result),
+        trail=cards.trail(snapshot, learner, person.name) if sync.first else None,
+        keywords=_keywords_unless_known(ledger, sync.keywords_version),
+    )
+
+
+def next_photos(workspace: Workspace, tab: str, who: str, holding: list[int]) -> tuple[Snapshot, list[Offer]]:
+    """Lease a tab its next photos, and return them with the snapshot that they belong to.
+
+    Where they run short, the next round is begun. One that is ready at once is taken in.
+    """
+
+    def lease(snapshot: Snapshot) -> list[Offer]:
+        offers = rounds.open_to(snapshot, who)
+        readable = (offer for offer in offers if workspace.project.catalogue.path(offer.photo))
+        return workspace.leases.renew(tab, list(readable), holding, length)
+
+    snapshot = workspace.snapshot()
+    length = min(QUEUE_LENGTH, max(2, snapshot.settings.round_size))
+    queue = lease(snapshot)
+    if len(queue) < length:
+        planning = workspace.jobs.start(JobKind.PLANNING, lambda _: scheduling.plan_round(workspace))
+        if planning and planning.wait(_PLANNING_PATIENCE_SECONDS):
+            snapshot = workspace.snapshot()
+            queue = lease(snapshot)
+    return snapshot, queue
+
+
+def _why_no_photo(workspace: Workspace, snapshot: Snapshot) -> Waiting:
+    jobs = workspace.jobs
+    if failure := jobs.failure(JobKind.INDEXING, JobKind.PLANNING):
+        return Waiting(WaitingCode.FAILED, "No photo can be offered", f"{failure} The Project page can try again.")
+    if jobs.is_running(JobKind.INDEXING):
+        text = "Labelling starts as soon as the first few are indexed."
+        return Waiting(WaitingCode.INDEXING, "Looking at your photos", text)
+    planning = jobs.newest(JobKind.PLANNING)
+    if planning and (planning.running or planning.result):
+        return Waiting(WaitingCode.PLANNING, "Choosing the next round")
+    if rounds.unanswered(snapshot.offers, snapshot.ledger):
+        text = "The last photos are open in another tab, or with somebody else."
+        return Waiting(WaitingCode.TAKEN, "Nothing left for you", text)
+    text = "Every photo is labelled or skipped. Download the keywords on the Project page."
+    return Waiting(WaitingCode.DONE, "All done", text)
+
+
+def _keywords_unless_known(ledger: Ledger, known_version: str) -> KeywordList | None:
+    meanings = ledger.meanings
+    version = str(hash(frozenset(meanings.items())))
+    if version == known_version:
+        return None
+    scored = {keyword for entry in ledger.reference.values() for keyword in entry.keywords}
+    keywords = [Keyword(name, meaning) for name, meaning in meanings.items()]
+    return KeywordList(version, keywords, sorted(scored) or None)

@@ -1,0 +1,89 @@
+"""Store the answers of the Label page."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import assert_never
+
+from annotator.errors import AnnotatorError
+from annotator.keywords import distinct
+from annotator.project import Project
+from annotator.project.database import ProjectError
+from annotator.project.kinds import ActionKind, EntryKind
+from annotator.project.ledger import Entry
+from annotator.workflow.labelling.editing import take_back
+from annotator.workflow.labelling.fields import ClientId, PhotoId, Seconds
+from annotator.workflow.labelling.rounds import offer_of
+
+
+class AnswerKind(StrEnum):
+    COMPLETE = "complete"
+    SKIP = "skip"
+    UNDO = "undo"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One step that a person took on the Label page."""
+
+    id: ClientId
+    """Made by the browser, so that a resend is harmless."""
+    kind: AnswerKind
+    photo: PhotoId | None = None
+    keywords: list[str] = field(default_factory=list)
+    guessed: list[str] = field(default_factory=list)
+    preticked: list[str] = field(default_factory=list)
+    seconds: Seconds | None = None
+    undoes: ClientId | None = None
+
+    def __post_init__(self) -> None:
+        needed = "undoes" if self.kind == AnswerKind.UNDO else "photo"
+        if getattr(self, needed) is None:
+            raise ValueError(f"an answer of the kind {self.kind} needs the field {needed}")
+
+
+def store_all(project: Project, who: str, answers: Iterable[Answer]) -> dict[str, str]:
+    """Store them in order. Returns those that were refused, by id, with the reason."""
+    refused = {}
+    for answer in answers:
+        try:
+            store(project, who, answer)
+        except ProjectError:
+            raise  # the answer stays in the browser's outbox
+        except AnnotatorError as error:
+            refused[answer.id] = str(error)
+    return refused
+
+
+def store(project: Project, who: str, answer: Answer) -> None:
+    """Put one answer on disk. One that was stored before changes nothing."""
+    with project.database.transaction():
+        if project.history.find(answer.id):
+            return
+        match answer.kind:
+            case AnswerKind.COMPLETE:
+                _store_entry(project, who, answer, EntryKind.COMPLETE)
+            case AnswerKind.SKIP:
+                _store_entry(project, who, answer, EntryKind.SKIP)
+            case AnswerKind.UNDO:
+                take_back(project, who, answer.undoes or "", answer.id)
+            case unknown:
+                assert_never(unknown)
+
+
+def _store_entry(project: Project, who: str, answer: Answer, kind: EntryKind) -> None:
+    offer = offer_of(project.offers.all(), answer.photo)
+    if offer is None:
+        raise AnnotatorError("This photo was not offered for labelling, so the answer was not saved.")
+    entry = Entry(
+        offer.photo,
+        kind,
+        keywords=frozenset(distinct(answer.keywords)),
+        guessed=frozenset(distinct(answer.guessed)),
+        preticked=frozenset(distinct(answer.preticked)),
+        round=offer.round,
+        reason=offer.reason,
+        seconds=answer.seconds,
+    )
+    with project.history.change(ActionKind.LABEL, who, uid=answer.id) as change:
+        change.add([entry])

@@ -1,0 +1,69 @@
+"""A project and its models at one moment."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, TypeVar
+
+from annotator.project.ledger import Ledger
+from annotator.project.offers import Offer
+from annotator.project.settings import Settings
+from annotator.workflow.indexing.collection import Collection
+from annotator.workflow.learning.learner import Learner
+
+Result = TypeVar("Result")
+
+
+class _Role(Enum):
+    SUGGESTING = auto()
+    SELECTING = auto()
+
+
+class Learners:
+    """The models of one collection, and what has been computed with them. A new collection gets new ones."""
+
+    def __init__(self, collection: Collection) -> None:
+        self.collection = collection
+        self._results: dict[object, tuple[object, Any]] = {}
+        self._learners: dict[tuple[str, _Role], Learner] = {}
+
+    def get(self, model: str, role: _Role) -> Learner:
+        if known := self._learners.get((model, role)):
+            return known
+        # Of two threads that get here at once, both go on with the first one's learner.
+        return self._learners.setdefault((model, role), Learner(model, self.collection))
+
+    def kept(self, name: object, inputs: object, compute: Callable[[], Result]) -> Result:
+        """What `compute` returns. The result that is kept under this name serves while its inputs are the same."""
+        kept = self._results.get(name)
+        if kept is None or kept[0] != inputs:
+            kept = (inputs, compute())
+            self._results[name] = kept
+        return kept[1]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All that a request reads. It is taken once and passed down, so its parts agree and need no lock."""
+
+    ledger: Ledger
+    settings: Settings
+    offers: tuple[Offer, ...]
+    learners: Learners
+
+    @property
+    def collection(self) -> Collection:
+        return self.learners.collection
+
+    def learner(self, model: str | None = None) -> Learner:
+        """The learner of a model that knows every label; by default, of the project's model."""
+        return self.learners.get(model or self.settings.model, _Role.SUGGESTING)
+
+    def selector(self) -> Learner:
+        """The CLMFL that picks the rounds. It is kept apart, since it must not know the check photos' labels."""
+        return self.learners.get("clmfl", _Role.SELECTING)
+
+    def cached(self, compute: Callable[..., Result], *arguments: Any) -> Result:
+        """compute(snapshot, *arguments), kept until an answer, a setting or an argument changes."""
+        inputs = (self.ledger.version, self.settings, arguments)
+        return self.learners.kept(compute, inputs, lambda: compute(self, *arguments))

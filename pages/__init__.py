@@ -1,0 +1,1 @@
+"""One script for each page. Each takes a snapshot, draws, and passes the clicks on."""
