@@ -13,8 +13,8 @@ from annotator.selection import STRATEGIES
 from annotator.ui import state
 from annotator.ui.panels import runs
 from annotator.ui.words import as_typed
-from annotator.workflow.job_lines import time_left
 from annotator.workflow.experiments import runs as experiments
+from annotator.workflow.job_lines import time_left
 from annotator.workflow.jobs import Job, JobKind
 
 workspace = state.workspace()
@@ -103,7 +103,9 @@ if job := workspace.jobs.newest(JobKind.EXPERIMENT):
     elif job.cancelled:
         st.info("The run was cancelled.")
 
-chosen = st.multiselect("Runs to show; choose several to overlay them", kept, kept[:1], format_func=name) if kept else []
+chosen = (
+    st.multiselect("Runs to show; choose several to overlay them", kept, kept[:1], format_func=name) if kept else []
+)
 if chosen:
     views = {
         "Learning curves": runs.curves,

@@ -3,18 +3,18 @@ import streamlit as st
 
 from annotator.evaluation import live
 from annotator.evaluation.live import Series
+from annotator.project.settings import Checks, Targets
+from annotator.sources import Source
 from annotator.ui import state
 from annotator.ui.panels import settings, stopping
 from annotator.ui.panels.charts import GREY, TEAL, Line, learning_curves
 from annotator.ui.words import MODELS, as_typed
-from annotator.workflow.jobs import JobKind
-from annotator.workflow.scheduling import latest_curves
-from annotator.sources import Source
-from annotator.project.settings import Checks, Targets
 from annotator.wording import counted
 from annotator.workflow import demo
+from annotator.workflow.jobs import JobKind
 from annotator.workflow.people import owner_name
 from annotator.workflow.progress.curves import Curves, table
+from annotator.workflow.scheduling import latest_curves
 
 workspace = state.workspace()
 snapshot = workspace.snapshot()
@@ -60,7 +60,10 @@ def with_reference(curves: Curves) -> None:
 
 def by_checks(curves: Curves) -> None:
     if curves.comparison:
-        lines: dict[str, Line] = {Series.SELECTED: Line("Picked photos", TEAL), Series.RANDOM: Line("Random photos", GREY)}
+        lines: dict[str, Line] = {
+            Series.SELECTED: Line("Picked photos", TEAL),
+            Series.RANDOM: Line("Random photos", GREY),
+        }
         learning_curves(table(curves.comparison), lines)
         st.caption(
             f"The {counted(curves.test_photos, 'check photo')} are split {live.CHECK_SPLITS} times: "
@@ -119,7 +122,11 @@ if workspace.is_demo:
     simulated = sum(ledger.source(photo) == Source.SIMULATED for photo in ledger.labels)
     st.caption(
         "The sample photos come with a model-labelled reference of 50 keywords; no other keyword is scored. "
-        + (f"{simulated} of {counted(len(ledger.labels), 'label')} are simulated: answered from it." if simulated else "")
+        + (
+            f"{simulated} of {counted(len(ledger.labels), 'label')} are simulated: answered from it."
+            if simulated
+            else ""
+        )
     )
 
 latest = latest_curves(workspace, snapshot, model, wait=3)

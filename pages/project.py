@@ -4,10 +4,10 @@ from annotator.ui import state
 from annotator.ui.panels import exporting, importing, settings
 from annotator.ui.panels.frame import plain_errors
 from annotator.ui.words import as_typed
+from annotator.workflow.indexing.scan import status
 from annotator.workflow.job_lines import indexing_line
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.scheduling import start_indexing
-from annotator.workflow.indexing.scan import status
 
 workspace = state.workspace()
 project = workspace.project

@@ -1,14 +1,12 @@
 import streamlit as st
 
 from annotator.ui import state
-from annotator.ui.panels import gallery
+from annotator.ui.panels import gallery, settings
 from annotator.ui.server.gallery_routes import GalleryStart, GalleryView
-from annotator.workflow.labelling.search import PhotoState
-from annotator.ui.panels import settings
-from annotator.ui.server import gallery_routes as gallery_api
 from annotator.ui.words import when
 from annotator.wording import counted
 from annotator.workflow.labelling import team
+from annotator.workflow.labelling.search import PhotoState
 
 snapshot = state.snapshot()
 ledger = snapshot.ledger

@@ -13,8 +13,8 @@ from annotator.errors import AnnotatorError
 from annotator.keywords import MAX_KEYWORDS, clean, distinct, key
 from annotator.project.database import Database
 from annotator.project.kinds import ActionKind, Channel, EntryKind, stored_reason
-from annotator.sources import Source
 from annotator.project.ledger import Entry, Ledger
+from annotator.sources import Source
 
 _IN_FORCE = "actions.id NOT IN (SELECT undoes FROM actions WHERE undoes IS NOT NULL)"
 
@@ -164,8 +164,17 @@ class History:
             ledger.version,
         )
         entries = (
-            Entry(photo, EntryKind(kind), names(keywords), names(guessed), names(preticked), Source(source), number,
-                  stored_reason(reason), *rest)
+            Entry(
+                photo,
+                EntryKind(kind),
+                names(keywords),
+                names(guessed),
+                names(preticked),
+                Source(source),
+                number,
+                stored_reason(reason),
+                *rest,
+            )
             for photo, kind, keywords, guessed, preticked, source, number, reason, *rest in rows
         )
         return ledger.continued(version, vocabulary, entries)

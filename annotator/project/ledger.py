@@ -71,7 +71,9 @@ class Ledger:
 
     def readings(self, photo: int) -> dict[str, Entry]:
         """Each person's own answer on the Label page, where nobody sees another's."""
-        return {entry.who: entry for entry in self.answers.get(photo, ()) if entry.round and entry.source == Source.HUMAN}
+        return {
+            entry.who: entry for entry in self.answers.get(photo, ()) if entry.round and entry.source == Source.HUMAN
+        }
 
     def source(self, photo: int) -> Source:
         return self.answers[photo][-1].source if photo in self.answers else Source.HUMAN

@@ -2,9 +2,6 @@
 
 import re
 import time
-from typing import Any
-
-from annotator.workflow.jobs import Job
 
 STRATEGIES = {"diverse": "Diverse (recommended)", "paper": "The paper's own", "random": "Random"}
 MODELS = {"detectors": "Detectors", "clmfl": "CLMFL", "clm": "CLM", "rlm": "RLM", "picsom": "PicSOM"}

@@ -9,9 +9,9 @@ import streamlit as st
 
 from annotator.project.ledger import Ledger
 from annotator.ui import state
-from annotator.workflow.learning.snapshot import Snapshot
 from annotator.ui.words import as_typed
 from annotator.workflow.learning.predictions import automatic_keywords, coverage
+from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.people import owner_name
 from annotator.workflow.transfer import exporting
 from annotator.workflow.transfer.export_formats import FORMATS

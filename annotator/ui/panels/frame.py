@@ -8,9 +8,9 @@ import streamlit as st
 
 from annotator.errors import AnnotatorError
 from annotator.locations import BUNDLED, STATIC
+from annotator.project.kinds import ActionKind
 from annotator.ui import state
 from annotator.ui.streamlit_internals import STYLE, StreamlitPage
-from annotator.project.kinds import ActionKind
 from annotator.ui.words import as_typed, when
 
 

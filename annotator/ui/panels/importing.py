@@ -8,10 +8,10 @@ from annotator.project import Project
 from annotator.project.kinds import ActionKind, Channel, EntryKind
 from annotator.project.ledger import Ledger
 from annotator.ui import state
-from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.jobs import JobKind
 from annotator.ui.panels.frame import plain_errors, undo_buttons
 from annotator.ui.words import as_typed
+from annotator.workflow.jobs import JobKind
+from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.people import owner_name
 from annotator.workflow.transfer import importing
 from annotator.workflow.transfer.file_import import CHANNELS, plan_photo_files

@@ -7,8 +7,7 @@ import socket
 import threading
 import tomllib
 import webbrowser
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
 import uvicorn
 

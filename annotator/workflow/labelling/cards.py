@@ -1,7 +1,7 @@
 """What the Label page shows of a photo, and what comes ticked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from annotator.project.kinds import Reason
@@ -92,7 +92,8 @@ def trail(snapshot: Snapshot, learner: Learner, who: str) -> list[AnsweredCard]:
     for card in cards(snapshot, learner, [offer for offer in offers if offer]):
         [entry] = ledger.answers[card.photo]
         answer = StoredAnswer(entry.action, AnswerKind.COMPLETE, sorted(ledger.labels[card.photo]))
-        answered.append(AnsweredCard(**vars(card) | {"guessed": [], "preticked": []}, answer=answer))
+        unticked = replace(card, guessed=[], preticked=[])
+        answered.append(AnsweredCard(**vars(unticked), answer=answer))
     return answered
 
 

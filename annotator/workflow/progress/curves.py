@@ -8,16 +8,16 @@ import numpy as np
 
 from annotator.arrays import Bools, Indices, keyword_matrix
 from annotator.evaluation import live
-from annotator.evaluation.live import TrainingLabels, Labelled, Point, Scorer, Series, Verdict, VerdictKind
+from annotator.evaluation.live import Labelled, Point, Scorer, Series, TrainingLabels, Verdict, VerdictKind
 from annotator.evaluation.retrieval import Quality
 from annotator.models import MODELS
 from annotator.models.thresholds import annotate
+from annotator.project.kinds import Reason
 from annotator.project.ledger import Ledger
 from annotator.project.offers import Offer
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.labelling.rounds import unanswered
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.project.kinds import Reason
 
 
 @dataclass(frozen=True)

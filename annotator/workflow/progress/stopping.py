@@ -39,7 +39,7 @@ class StopEstimate(NamedTuple):
 
 
 class KeywordQuality(NamedTuple):
-    """One keyword's precision and recall, out of sample, on the complete labels; None where those hold fewer than two examples."""
+    """One keyword's precision and recall, out of sample. None where the labels hold fewer than two examples."""
 
     keyword: str
     photos: int

@@ -5,9 +5,9 @@ from urllib.error import HTTPError
 import psutil
 import pytest
 
-from tests.support.driving import Client, Server
 from annotator import Project
 from annotator.locations import SAMPLE_DATA
+from tests.support.driving import Client, Server
 
 WEBSOCKET = {
     "Connection": "Upgrade",

@@ -4,10 +4,10 @@ from annotator import AnnotatorError
 from annotator.workflow.demo import answer_round, start_over
 from annotator.workflow.exchange import next_photos
 from annotator.workflow.jobs import JobKind
-from annotator.workflow.scheduling import latest_curves, plan_round
 from annotator.workflow.labelling.answers import Answer, store
 from annotator.workflow.labelling.rounds import change_settings, choose_round, offer_of, store_round, unanswered
 from annotator.workflow.learning.predictions import guesses_are_trusted
+from annotator.workflow.scheduling import latest_curves, plan_round
 from annotator.workflow.workspace import Workspace
 from tests.support.helpers import REFERENCE, answer_offers, label
 
@@ -83,7 +83,9 @@ def test_a_resent_answer_is_stored_once_and_one_never_offered_is_refused(demo):
     store(demo.project, "owner", answer)
     assert len(demo.project.history.ledger().answers[answer.photo]) == 1
     with pytest.raises(AnnotatorError, match="not offered"):
-        store(demo.project, "owner", Answer("id-2", "complete", min(demo.project.history.ledger().test_photos), ["sky"]))
+        store(
+            demo.project, "owner", Answer("id-2", "complete", min(demo.project.history.ledger().test_photos), ["sky"])
+        )
 
 
 def test_a_skipped_photo_is_not_offered_again(project):

@@ -4,8 +4,7 @@ from playwright.sync_api import expect
 
 from annotator import Project
 from annotator.evaluation.agreement import krippendorff_alpha
-from annotator.workflow.labelling import leases
-from annotator.workflow.labelling import team
+from annotator.workflow.labelling import leases, team
 from annotator.workflow.labelling.answers import Answer, store
 from annotator.workflow.labelling.rounds import change_settings
 from annotator.workflow.people import owner_name
