@@ -30,7 +30,8 @@ def show(snapshot: Snapshot) -> None:
                 f"Added by the last {counted(estimate.recent_labels, 'picked photo')}", estimate.outlook.gain, "+"
             )
         st.caption(
-            f"{MODELS[snapshot.settings.model]}, trained without the {counted(estimate.test_photos, test)} and scored on them. "
+            f"{MODELS[snapshot.settings.model]}, trained without the {counted(estimate.test_photos, test)} "
+            "and scored on them. "
             "Common keywords weigh more here than in the curves. Ranges hold the true figure 9 times in 10. "
             "The gain is in the harmonic mean of the first two."
         )
