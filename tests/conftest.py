@@ -17,7 +17,8 @@ from annotator.workflow.demo import open_demo
 from annotator.workflow.experiments.datasets import seed_with_sample_vectors
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.workspace import Workspace
-from tests.support.driving import launch_chromium
+from tests.support.driving import Server, launch_chromium
+from tests.support.helpers import label_from_reference
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -27,6 +28,7 @@ expect.set_options(timeout=30_000)
 
 SHARED = Path(__file__).parents[2] / "shared"
 SAMPLE_PHOTOS = sorted((SAMPLE_DATA / "images").iterdir())
+NAMES = [path.name for path in SAMPLE_PHOTOS]
 
 
 def missing(what):
@@ -91,6 +93,22 @@ def demo(tmp_path):
     workspace = Workspace(open_demo(tmp_path / "demo"), is_demo=True)
     yield workspace
     workspace.project.close()
+
+
+@pytest.fixture
+def taught(make_project):
+    """A project of all the sample photos, of which every third is labelled."""
+    project = make_project(356)
+    label_from_reference(project, NAMES[::3])
+    return project
+
+
+@pytest.fixture
+def shared_app(make_folder):
+    """The app as it runs with --share, and its project."""
+    folder = make_folder(200)
+    with Server("open", folder, "--share", "--host", "127.0.0.1") as server, Project(folder) as project:
+        yield server, project
 
 
 class Cli:

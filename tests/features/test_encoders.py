@@ -1,16 +1,9 @@
 import numpy as np
 import pytest
 
-from annotator.arrays import unit_rows
-from annotator.features.kinds import ENCODERS, read_vectors
+from annotator.features.kinds import ENCODERS
 from annotator.locations import SAMPLE_DATA
-from annotator.workflow.indexing.encoding import examine
-
-
-def cosines(kind, photos, npz, step):
-    names, vectors = read_vectors(npz)
-    ours = [examine(photos, name, None, [kind]).vectors[kind] for name in names[::step]]
-    return (np.array(ours) * unit_rows(vectors[::step])).sum(axis=1)
+from tests.support.vectors import cosines
 
 
 def test_dinov2_agrees_with_independently_computed_vectors(shared):

@@ -11,9 +11,9 @@ from annotator.locations import SAMPLE_DATA
 from annotator.workflow.indexing.scan import without_features
 from tests.conftest import SAMPLE_PHOTOS
 from tests.features.preparing import prepared
-from tests.features.test_encoders import cosines
 from tests.support.driving import Labeller, Server, eventually
 from tests.support.helpers import REFERENCE
+from tests.support.vectors import cosines
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -2,6 +2,8 @@ import csv
 
 from annotator.locations import SAMPLE_DATA
 from annotator.project.ledger import Entry
+from annotator.workflow.labelling.search import Query, search
+from annotator.workflow.workspace import Workspace
 
 AWKWARD = ["<b>x</b>", "*a*", ":red[x]", "=1+1"]
 REFERENCE = {
@@ -33,3 +35,8 @@ def answer_offers(project, offers, keywords_of=lambda offer, path: REFERENCE[pat
         for offer in offers:
             keywords = frozenset(keywords_of(offer, project.catalogue.path(offer.photo)))
             change.add([Entry(offer.photo, keywords=keywords, round=offer.round, reason=offer.reason)])
+
+
+def found(project, **query):
+    photos = search(Workspace(project).snapshot(), Query(**query)).photos
+    return [project.catalogue.path(photo) for photo in photos]

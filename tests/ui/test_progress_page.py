@@ -3,7 +3,7 @@ import csv
 from playwright.sync_api import expect
 
 from tests.support.driving import Labeller, Server
-from tests.workflow.labelling.test_rounds import run_rounds
+from tests.support.rounds import run_rounds
 
 
 def test_a_presenter_shows_the_whole_story(page, tmp_path):

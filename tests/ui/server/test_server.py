@@ -1,4 +1,3 @@
-import http.client
 import socket
 from urllib.error import HTTPError
 
@@ -8,21 +7,7 @@ import pytest
 from annotator import Project
 from annotator.locations import SAMPLE_DATA
 from tests.support.driving import Client, Server
-
-WEBSOCKET = {
-    "Connection": "Upgrade",
-    "Upgrade": "websocket",
-    "Sec-WebSocket-Version": "13",
-    "Sec-WebSocket-Key": "A" * 22 + "==",
-}
-
-
-def status_of(server, path, method="GET", body=None, **headers):
-    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)
-    connection.request(method, path, body, headers)
-    status = connection.getresponse().status
-    connection.close()
-    return status
+from tests.support.requests import WEBSOCKET, status_of
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,6 @@ import shlex
 
 import pandas as pd
 import pytest
-from playwright.sync_api import expect
 
 from annotator import MODELS, Protocol, load_dataset
 from annotator.locations import SAMPLE_DATA
@@ -10,7 +9,6 @@ from annotator.models.thresholds import THRESHOLDS
 from annotator.workflow.experiments import runs as experiments
 from annotator.workflow.jobs import Job, quietly
 from tests.conftest import SAMPLE_PHOTOS
-from tests.support.driving import Server, eventually
 from tests.support.helpers import ids, label, label_from_reference
 
 PROMISED = "keywords precision recall f1 ret_query pair_precision pair_recall ns delta_ns dtmi dtmi0 auc"
@@ -102,31 +100,6 @@ def test_a_cancelled_run_leaves_nothing(project):
     job = Job(lambda report: experiments.run_experiment(project, experiment, report))
     job.cancel()
     assert (job.wait(), job.error, experiments.kept_runs(project)) == (None, None, [])
-
-
-def test_the_page_runs_keeps_and_overlays_experiments(page, tmp_path):
-    with Server("demo", "--project", tmp_path) as server:
-        page.goto(server.url + "experiments")
-        run = page.get_by_role("button", name="Run", exact=True)
-        run.click()
-        expect(page.get_by_text("Means over the seeds")).to_be_visible()
-        page.reload()
-        expect(page.locator(".legend span")).to_have_count(2)
-        page.get_by_text("New run").click()
-        run.click()
-        eventually(lambda: len(list(tmp_path.glob("experiments/*/run.json"))) == 2)
-        page.reload()
-        expect(page.locator(".legend span")).to_have_count(2)
-        expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
-        page.get_by_role("combobox", name="Runs to show").click()
-        page.get_by_role("option", name="The sample photos").last.click()
-        page.keyboard.press("Escape")
-        expect(page.locator(".legend span")).to_have_count(4)
-        page.get_by_role("tab", name="Examples").click()
-        expect(page.get_by_test_id("stImage")).to_have_count(12)
-        page.get_by_role("tab", name="Commands").click()
-        expect(page.get_by_test_id("stCode").first).to_contain_text("annotator simulate")
-        expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
 def test_a_word_that_holds_train_or_test_names_no_split(mulan):

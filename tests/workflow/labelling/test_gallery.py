@@ -1,31 +1,11 @@
-import re
-import shutil
-
 import pytest
-from playwright.sync_api import expect
 
-from annotator import AnnotatorError, Project
+from annotator import AnnotatorError
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.labelling import editing, sweep
-from annotator.workflow.labelling.search import Query, search
 from annotator.workflow.workspace import Workspace
-from tests.conftest import SAMPLE_PHOTOS
-from tests.support.driving import Labeller, Server, eventually
-from tests.support.helpers import AWKWARD, REFERENCE, ids, label, label_from_reference
-
-NAMES = [path.name for path in SAMPLE_PHOTOS]
-
-
-@pytest.fixture
-def taught(make_project):
-    project = make_project(356)
-    label_from_reference(project, NAMES[::3])
-    return project
-
-
-def found(project, **query):
-    photos = search(Workspace(project).snapshot(), Query(**query)).photos
-    return [project.catalogue.path(photo) for photo in photos]
+from tests.conftest import NAMES
+from tests.support.helpers import REFERENCE, found, ids, label, label_from_reference
 
 
 @pytest.mark.parametrize("query", ["Bird", "sky, building", "sky building", "solar panel"])
@@ -92,116 +72,3 @@ def test_an_edit_is_stored_once_and_only_its_author_undoes_it(project):
     assert len(project.history.ledger().entries) == 2
     with pytest.raises(AnnotatorError, match="no keyword called 'skye'"):
         editing.store(project, "owner", editing.Edit("typo", "gallery", ["skye"], no=[1]))
-
-
-def test_select_answer_undo_edit_and_aim(taught, page):
-    def having(keyword):
-        ledger = taught.history.ledger()
-        return {path for path, photo in ids(taught).items() if keyword in ledger.keywords_of(photo)}
-
-    with Server("open", taught.folder) as server:
-        page.goto(server.url + "gallery")
-        tiles = page.locator(".tile")
-        expect(tiles.nth(0).locator(".chip:not(.guess)")).to_have_text(sorted(REFERENCE[NAMES[0]]))
-        expect(tiles.nth(1).locator(".guess").first).to_be_visible()
-        tiles.nth(0).click()
-        tiles.nth(2).click(modifiers=["Shift"])
-        for key in ("ArrowRight", "ArrowRight", "Space"):
-            page.keyboard.press(key)
-        page.locator("#keyword").fill("rare")
-        page.keyboard.press("Enter")
-        expect(page.get_by_text("Added to 4 photos.")).to_be_visible()
-        assert having("rare") == {*NAMES[:3], NAMES[4]}
-        page.locator("#keyword").fill("rare")
-        page.get_by_role("button", name="Remove from all").click()
-        expect(page.get_by_text("Removed from 4 photos.")).to_be_visible()
-        assert not having("rare")
-        page.get_by_role("button", name="Undo").click()
-        eventually(lambda: len(having("rare")) == 4)
-
-        page.get_by_role("button", name="Aim rounds at the 4 selected").click()
-        eventually(lambda: len(taught.settings.read().target_photos) == 4)
-
-        tiles.nth(0).dblclick()
-        expect(page.locator("#history li")).to_have_count(2)
-        page.keyboard.type("corrected\n\n")
-        expect(page.locator("#path")).to_have_text(NAMES[1])
-        assert taught.labels()[NAMES[0]] == sorted([*REFERENCE[NAMES[0]], "rare", "corrected"])
-        page.get_by_role("button", name="More like this").click()
-        expect(tiles.first).to_have_attribute("aria-label", NAMES[1])
-
-        page.locator("#text").fill("fish")
-        page.keyboard.press("Enter")
-        page.get_by_label("State").select_option("unlabelled")
-        expect(page.locator("#count")).to_have_text(re.compile(r"^[12]\d likely photos, then the next best$"))
-        expect(tiles.first.locator(".guess", has_text="fish")).to_be_visible()
-        while tiles.count() < 237:
-            tiles.last.scroll_into_view_if_needed()
-
-
-def test_a_late_keyword_offers_a_sweep_of_the_earlier_labels(taught, page):
-    with Server("open", taught.folder) as server:
-        Labeller(page, server.url).label("late")
-        page.get_by_role("link", name="Sweep the 119 photos labelled before “late”").click()
-        tiles = page.locator(".tile")
-        expect(page.locator(".tile[aria-selected=true]")).to_have_count(24)
-        expect(page.locator(".tile .score")).to_have_count(24)
-        first = [int(tile.get_attribute("data-photo")) for tile in tiles.all()]
-        tiles.nth(2).click()
-        tiles.nth(23).click(modifiers=["Shift"])
-        page.keyboard.press("Enter")
-        expect(page.locator("#count")).to_contain_text("3 found, 95 labelled before it existed")
-        ledger = taught.history.ledger()
-        assert [ledger.answer(photo, "late") for photo in first] == [True] * 2 + [False] * 22
-        assert not sweep.unasked(ledger, "late") & set(first)
-        page.keyboard.press("Control+z")
-        expect(page.locator("#count")).to_contain_text("1 found, 119 labelled")
-
-
-def test_review_finds_a_spoiled_label_and_takes_back_a_skipped_photo(taught, page):
-    spoiled = next(name for name in NAMES[::3] if name.startswith("fish"))
-    label(taught, spoiled, "church")
-    label(taught, NAMES[1], kind="skip")
-    with Server("open", taught.folder) as server:
-        page.goto(server.url + "review")
-        page.get_by_role("button", name="Go through them").click()
-        expect(page.locator("#path")).to_have_text(spoiled)
-        expect(page.locator("#hint")).to_contain_text("may be missing")
-        page.locator("#suggestions button", has_text="church").click()
-        page.keyboard.type("fish\n\n")
-        expect(page.locator("#place")).to_have_text("2 of 100")
-        confirmed = page.locator("#path").text_content()
-        page.get_by_role("button", name="Confirm and next").click()
-        expect(page.locator("#place")).to_have_text("3 of 100")
-        page.keyboard.press("Escape")
-        assert taught.labels()[spoiled] == ["fish"]
-        assert not {spoiled, confirmed} & set(found(taught, state="doubtful"))
-
-        page.get_by_role("button", name="Skipped photos").click()
-        expect(page.locator(".tile")).to_have_count(1)
-        page.locator(".tile").dblclick()
-        expect(page.locator("#history")).to_contain_text("Skipped")
-        page.keyboard.type("second look\n\n")
-        expect(page.get_by_text("No photo has been skipped.")).to_be_visible()
-
-
-def test_awkward_keywords_and_file_names_are_shown_as_typed(make_folder, page):
-    folder, path = make_folder(4), "<i>:red[x]/*a* =1+1 <img src=x>.jpg"
-    (folder / path).parent.mkdir()
-    shutil.move(folder / NAMES[0], folder / path)
-    with Project(folder, create=True) as project, Server("open", folder) as server:
-        eventually(lambda: len(ids(project)) == 4)
-        label(project, path, *AWKWARD, who="<b>y</b>")
-        assert sorted(Labeller(page, server.url).suggestions()) == sorted(AWKWARD)
-        for address in ("review", "gallery"):
-            page.goto(server.url + address)
-            expect(page.get_by_role("option", name=path).locator(".chip")).to_have_text(sorted(AWKWARD))
-        page.get_by_label("Folder").select_option("<i>:red[x]")
-        expect(page.locator(".tile")).to_have_count(1)
-        page.locator(".tile").dblclick()
-        expect(page.locator("#path")).to_have_text(path)
-        expect(page.locator("#history")).to_contain_text("; ".join(sorted(AWKWARD)) + "<b>y</b>")
-        for address, texts in {"keywords": AWKWARD, "progress": AWKWARD, "team": ["<b>y</b>"]}.items():
-            page.goto(server.url + address)
-            for text in texts:
-                expect(page.locator("td[role=gridcell]").get_by_text(text, exact=True)).to_be_attached()

@@ -2,30 +2,13 @@ import pytest
 
 from annotator import AnnotatorError
 from annotator.workflow.demo import answer_round, start_over
-from annotator.workflow.exchange import next_photos
-from annotator.workflow.jobs import JobKind
 from annotator.workflow.labelling.answers import Answer, store
-from annotator.workflow.labelling.rounds import change_settings, choose_round, offer_of, store_round, unanswered
+from annotator.workflow.labelling.rounds import change_settings, choose_round, offer_of, store_round
 from annotator.workflow.learning.predictions import guesses_are_trusted
-from annotator.workflow.scheduling import latest_curves, plan_round
+from annotator.workflow.scheduling import latest_curves
 from annotator.workflow.workspace import Workspace
-from tests.support.helpers import REFERENCE, answer_offers, label
-
-
-def run_rounds(project, count, *keywords_of):
-    workspace, rounds = Workspace(project), []
-    for _ in range(count):
-        plan_round(workspace)
-        rounds.append(unanswered(project.offers.all(), project.history.ledger()))
-        answer_offers(project, rounds[-1], *keywords_of)
-    return workspace, rounds
-
-
-def full_queue(workspace, tab, who="owner"):
-    next_photos(workspace, tab, who, [])
-    if planning := workspace.jobs.newest(JobKind.PLANNING):
-        planning.wait()
-    return [offer.photo for offer in next_photos(workspace, tab, who, [])[1]]
+from tests.support.helpers import REFERENCE, label
+from tests.support.rounds import full_queue, run_rounds
 
 
 def curves_of(workspace):

@@ -1,17 +1,13 @@
 import numpy as np
 import pytest
-from playwright.sync_api import expect
 
-from annotator import Project
 from annotator.evaluation.agreement import krippendorff_alpha
 from annotator.workflow.labelling import leases, team
 from annotator.workflow.labelling.answers import Answer, store
 from annotator.workflow.labelling.rounds import change_settings
-from annotator.workflow.people import owner_name
-from tests.support.driving import Labeller, Server, eventually
 from tests.support.helpers import label
-from tests.ui.server.test_server import WEBSOCKET, status_of
-from tests.workflow.labelling.test_rounds import full_queue
+from tests.support.requests import WEBSOCKET, status_of
+from tests.support.rounds import full_queue
 
 
 def test_alpha_matches_krippendorffs_example():
@@ -47,20 +43,6 @@ def test_an_abandoned_photo_returns_to_the_pool(demo, monkeypatch):
     assert full_queue(demo, "tab 1", "first") == full_queue(demo, "tab 2", "second")
 
 
-@pytest.fixture
-def shared_app(make_folder):
-    folder = make_folder(200)
-    with Server("open", folder, "--share", "--host", "127.0.0.1") as server, Project(folder) as project:
-        yield server, project
-
-
-def join(page, server, name):
-    page.goto(server.links["share"])
-    page.get_by_label("Your name").fill(name)
-    page.get_by_role("button", name="Start labelling").click()
-    return Labeller(page, server.url)
-
-
 def test_without_the_secret_nothing_answers(shared_app):
     server, _ = shared_app
     paths = ["", "?secret=wrong", "?secret=", "project", "media/x.csv", "_stcore/health", "annotator/photo/1/screen"]
@@ -72,74 +54,3 @@ def test_without_the_secret_nothing_answers(shared_app):
 
 def test_host_alone_does_not_open_the_app_to_others(cli, project):
     assert "needs --share" in cli.error("open", project.folder, "--host", "127.0.0.1")
-
-
-def test_a_guest_labels_and_browses_and_reaches_nothing_of_the_owners(shared_app, new_page):
-    (server, project), page = shared_app, new_page()
-    page.goto(server.links["share"])
-    assert page.request.get(server.url + "annotator/photo/1/screen").status == 403
-    page.get_by_label("Your name").fill(owner_name().upper())
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("owner has that name")
-    guest = join(page, server, "Guest <1> é")
-    guest.label("sky")
-    links = server.links
-    server.kill()
-    server.start()
-    assert server.links == links
-    page.reload()
-    guest.label("sea")
-    guest.wait_until_saved()
-    assert [entry.who for entry in project.history.ledger().entries] == ["Guest <1> é"] * 2
-
-    for address in ("project", "experiments", "progress", "keywords", "team", "gallery"):
-        page.goto(server.url + address)
-        expect(page.get_by_role("link", name="Gallery", include_hidden=True)).to_be_attached()
-        expect(page.locator("h1, #box").first).to_be_attached()
-        expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
-        for text in ("Experiments", "Strategy", "Overlap:", "Rename", "Download the", str(project.folder)):
-            expect(page.get_by_text(text)).to_have_count(0)
-    aim = {"project": project.settings.read().identity, "targets": [1]}
-    assert page.request.post(server.url + "annotator/change", data=aim).status == 409
-    assert page.request.put(server.url + "_stcore/upload_file/a/b").status == 403
-    (owner := new_page()).goto(server.links["address"])
-    expect(owner.get_by_role("link", name="Project")).to_be_visible()
-
-
-def test_a_disagreement_is_shown_and_settled(shared_app, new_page):
-    server, project = shared_app
-    project.settings.update(overlap=100)
-    first = join(new_page(), server, "first")
-    path, _ = first.label("sky")
-    first.wait_until_saved()
-    second = join(new_page(), server, "second")
-    assert (second.photo(), second.ticked()) == (path, [])
-    second.label("sea")
-    second.wait_until_saved()
-    (page := new_page()).goto(server.links["address"])
-    page.get_by_role("link", name="Team").click()
-    expect(page.get_by_text("On the 1 photo that two people labelled")).to_be_visible()
-    page.locator(".tile").dblclick()
-    expect(page.locator("#history li")).to_have_count(2)
-    page.locator("#suggestions button", has_text="sky").click()
-    page.keyboard.press("Enter")
-    expect(page.get_by_text("Nothing to settle.")).to_be_visible()
-    assert project.labels() == {path: ["sea", "sky"]}
-
-
-def test_eight_browsers_at_once_lose_and_double_nothing(shared_app, new_page):
-    server, project = shared_app
-    people = {f"guest {number}": join(new_page(), server, f"guest {number}") for number in range(8)}
-    said = []
-    for turn in range(8):
-        for name, person in people.items():
-            person.add(f"{name} turn {turn}")
-            said.append((person.photo(), name, f"{name} turn {turn}"))
-        for person in people.values():
-            person.press("Enter")
-        for person, (path, *_) in zip(people.values(), said[-8:], strict=True):
-            person.photo(after=path)
-    eventually(lambda: len(project.history.ledger().entries) >= 64)
-    entries = {project.catalogue.path(entry.photo): entry for entry in project.history.ledger().entries}
-    assert len(project.history.ledger().entries) == len(entries) == 64
-    assert all(entries[path].who == name and keyword in entries[path].keywords for path, name, keyword in said)

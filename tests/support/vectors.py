@@ -1,0 +1,13 @@
+"""Compare an encoder with stored vectors."""
+
+import numpy as np
+
+from annotator.arrays import unit_rows
+from annotator.features.kinds import read_vectors
+from annotator.workflow.indexing.encoding import examine
+
+
+def cosines(kind, photos, npz, step):
+    names, vectors = read_vectors(npz)
+    ours = [examine(photos, name, None, [kind]).vectors[kind] for name in names[::step]]
+    return (np.array(ours) * unit_rows(vectors[::step])).sum(axis=1)
