@@ -14,7 +14,7 @@ from annotator.formats.record import keys
 from annotator.keywords import key
 from annotator.project import Project
 from annotator.project.database import ProjectError
-from annotator.project.kinds import ActionKind, Channel, EntryKind
+from annotator.project.kinds import ActionKind, Channel
 from annotator.project.ledger import Ledger
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.learning.predictions import Automatic
@@ -124,7 +124,7 @@ def _updates(project: Project, ledger: Ledger, automatic: Automatic, channel: Ch
     guessed_before = project.history.last_seen(Channel.MODEL)
     ever_had = defaultdict[int, set[str]](set)
     for entry in ledger.entries:
-        if EntryKind(entry.kind).is_answer:
+        if entry.kind.is_answer:
             ever_had[entry.photo] |= entry.keywords
     for seen in (project.history.last_seen(channel), guessed_before):
         for photo, names in seen.items():
