@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def _summary(member: object) -> str:
-    """The first sentence of a model's or a strategy's docstring."""
+    """The first sentence of the docstring of a model, a strategy or a threshold rule."""
     first_line = (member.__doc__ or "").partition("\n")[0]
     return first_line.partition(". ")[0].rstrip(".") + "."
 
@@ -70,7 +70,11 @@ def on_dataset(default_features: tuple[str, ...] = ()) -> Callable[[Any], Any]:
 @model_option
 @click.option("--length", type=click.IntRange(1), help="Give each photo this many keywords.")
 @click.option(
-    "--thresholds", help="fixed, half, expected, or learned per keyword for f1, ns or dtmi. Each model has its default."
+    "--thresholds",
+    cls=RegistryOption,
+    registry="annotator.models.thresholds:THRESHOLDS",
+    describe=_summary,
+    help="One of these rules for turning scores into keywords. Each model has its default.",
 )
 @min_count_option(1)
 def evaluate(

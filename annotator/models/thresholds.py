@@ -29,11 +29,12 @@ def entropy(probability: Floats) -> Floats:
 
 
 def _f1(hits: Floats, rank: Floats, labels: Bools) -> Floats:
+    """The F1 measure."""
     return 2 * hits / (rank + hits[-1])
 
 
 def _normalised_score(hits: Floats, rank: Floats, labels: Bools) -> Floats:
-    """Eq. 14. The expectation is over the photos that have some keywords but not all."""
+    """The normalised score. Eq. 14, with the expectation over the photos that have some keywords but not all."""
     lengths = labels.sum(axis=1)
     size = labels.shape[1]
     lengths = lengths[(lengths > 0) & (lengths < size)]
@@ -41,7 +42,10 @@ def _normalised_score(hits: Floats, rank: Floats, labels: Bools) -> Floats:
 
 
 def _mutual_information(hits: Floats, rank: Floats, labels: Bools) -> Floats:
-    """Eq. 15-18. Eq. 15 is a conditional entropy, so it is minimised, though the text says maximised."""
+    """The mutual information. Eq. 15-18.
+
+    Eq. 15 is a conditional entropy, so it is minimised, though the text says maximised.
+    """
     share = rank / len(labels)
     among_given = hits / rank
     among_rest = (hits[-1] - hits) / np.maximum(len(labels) - rank, 1)
@@ -73,16 +77,21 @@ def top(scores: Floats, length: int) -> Bools:
 
 
 def _fixed(model: Model, length: int, among: Bools) -> Rule:
+    """The same number of keywords for every photo."""
     known = model.known_keywords()
     return lambda scores: top(np.where(known, scores, -np.inf), length)
 
 
 def _half(model: Model, length: int, among: Bools) -> Rule:
+    """The keywords that score above a half."""
     return lambda scores: scores > 0.5
 
 
 def _expected(model: Model, length: int, among: Bools) -> Rule:
-    """With honest probabilities, the cut with the best expected F1 follows from the unlabelled photos too."""
+    """A cut for each keyword, from its best expected F1.
+
+    With honest probabilities, that follows from the unlabelled photos too.
+    """
     chances = -np.sort(-model.fair_scores(model.features.sample()).clip(0, 1), axis=0)
     best = _f1(chances.cumsum(axis=0), np.arange(1.0, len(chances) + 1)[:, None], among).max(axis=0)
     cuts = np.clip(CUT_SHARE * chances.mean(axis=0) ** RARITY * best, LOWEST_CUT, HIGHEST_CUT)
@@ -96,6 +105,8 @@ def _learned(objective: Objective) -> Callable[[Model, int, Bools], Rule]:
         cuts[among] = best_cuts(model.held_out_scores()[:, among], model.labels[:, among], objective)
         return lambda scores: scores >= cuts
 
+    measure = (objective.__doc__ or "").partition(".")[0].removeprefix("The ")
+    learn.__doc__ = f"A cut for each keyword, learned for the best {measure}."  # the command line's help shows it
     return learn
 
 
