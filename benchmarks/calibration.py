@@ -5,10 +5,12 @@ python -m benchmarks.calibration DATASET...
 
 import sys
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
 from annotator import Dataset, load_dataset
+from annotator.arrays import Floats
 from annotator.models.calibration import logistic
 from annotator.models.detectors import Detectors
 
@@ -25,9 +27,10 @@ def pairs(data: Dataset) -> Iterator[np.ndarray]:
 
 def main(*folders: str) -> None:
     for name, choices in {"START": [["dinov2"]], "START_WITH_TEXT": [["siglip"], ["dinov2", "siglip"]]}.items():
-        rows = np.vstack(
-            [part for folder in folders for kinds in choices for part in pairs(load_dataset(folder, kinds))]
-        )
+        parts: list[Floats] = []
+        for folder, kinds in product(folders, choices):
+            parts += pairs(load_dataset(folder, kinds))
+        rows = np.vstack(parts)
         weights = logistic(rows[:, :-1], rows[:, -1] > 0, np.ones(len(rows)), np.zeros(rows.shape[1] - 1), pull=0.01)
         print(name, weights.round(2).tolist())
 

@@ -15,7 +15,8 @@ from annotator.workflow.labelling.sweep import GRID
 
 def spoiled(labels: Bools, rng: np.random.Generator) -> Bools:
     """5% of the photo-keyword pairs are removed, and half of those replaced by a keyword from another photo."""
-    pairs, result = np.argwhere(labels), labels.copy()
+    pairs = np.argwhere(labels)
+    result = labels.copy()
     for photo, keyword in rng.choice(pairs, round(0.05 * len(pairs)), replace=False):
         result[photo, keyword] = False
         if rng.random() < 0.5:
@@ -39,7 +40,8 @@ def sweep(data: Dataset, keyword: int) -> float:
     has = data.labels[:, keyword]
     wanted = np.ceil(0.9 * has[rest].sum())
     at_random = wanted * (len(rest) + 1) / (has[rest].sum() + 1)  # the expectation
-    model, answers = MODELS["detectors"](data.features).fit(labelled, data.labels[labelled]), dict[int, bool]()
+    model = MODELS["detectors"](data.features).fit(labelled, data.labels[labelled])
+    answers: dict[int, bool] = {}
     while sum(answers.values()) < wanted:
         grid = model.likeliest(rest[~np.isin(rest, list(answers))], keyword, GRID)
         answers |= dict(zip(grid.tolist(), has[grid].tolist(), strict=True))

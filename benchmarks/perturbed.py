@@ -1,6 +1,7 @@
 """Large collections, made by perturbing the sample photos and their vectors."""
 
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,7 @@ def dataset(count: int) -> Dataset:
     vectors += 0.5 * unit_rows(rng.standard_normal((count, width), np.float32))
     labels = np.zeros((count, STYLES, len(real.keywords)), dtype=bool)
     labels[np.arange(count), style] = real.labels[base]
-    keywords = [f"{name} {number}" for number in range(STYLES) for name in real.keywords]
+    keywords = [f"{name} {number}" for number, name in product(range(STYLES), real.keywords)]
     paths = [f"{row // 1000:03}/{row}-{Path(real.paths[at]).name}" for row, at in enumerate(base.tolist())]
     return Dataset(Features(vectors), labels.reshape(count, -1), keywords, np.arange(500, count), np.arange(500), paths)
 

@@ -29,7 +29,9 @@ def peak_megabytes(process: int) -> float:
 
 def run(*arguments: object) -> tuple[float, float]:
     """Seconds and peak megabytes."""
-    command, started, peak = [sys.executable, "-m", "annotator", *map(str, arguments)], time.perf_counter(), 0.0
+    command = [sys.executable, "-m", "annotator", *map(str, arguments)]
+    started = time.perf_counter()
+    peak = 0.0
     with tempfile.TemporaryFile() as log, subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log) as process:
         while process.poll() is None:
             with contextlib.suppress(OSError):
@@ -48,7 +50,8 @@ def seconds(work: Callable[[], object]) -> float:
 
 def labelled_project(photos: int, labels: int) -> list[object]:
     """The arguments that name it."""
-    folder, place = perturbed.collection(photos), WORK / f"{photos}-project"
+    folder = perturbed.collection(photos)
+    place = WORK / f"{photos}-project"
     if not place.exists():
         run("index", folder, "--project", place, "--features", folder / "vectors.npz")
     shutil.rmtree(copy := WORK / "project", ignore_errors=True)
@@ -58,7 +61,8 @@ def labelled_project(photos: int, labels: int) -> list[object]:
 
 
 def commands(photos: int, labels: int) -> dict[str, tuple[float, float]]:
-    folder, place = perturbed.collection(photos), WORK / f"{photos}-project"
+    folder = perturbed.collection(photos)
+    place = WORK / f"{photos}-project"
     shutil.rmtree(place, ignore_errors=True)
     features = ["--features", folder / "vectors.npz"]
     costs = {"index": run("index", folder, "--project", place, *features)}
@@ -115,8 +119,10 @@ def main() -> None:
     print(f"annotator --help: {median(run('--help')[0] for _ in range(9)):.2f} s")
     columns = {f"{photos:,} / {labels:,}": commands(photos, labels) for photos, labels in SIZES}
     for at, unit in enumerate(("Seconds", "Megabytes")):
-        frame = pd.DataFrame(
-            {size: {step: cost[at] for step, cost in costs.items()} for size, costs in columns.items()}
-        )
-        frame["more photos"], frame["more labels"] = (frame.iloc[:, n + 1] / frame.iloc[:, n] for n in range(2))
+        by_size = {}
+        for size, costs in columns.items():
+            by_size[size] = {step: cost[at] for step, cost in costs.items()}
+        frame = pd.DataFrame(by_size)
+        frame["more photos"] = frame.iloc[:, 1] / frame.iloc[:, 0]
+        frame["more labels"] = frame.iloc[:, 2] / frame.iloc[:, 1]
         print(f"{unit}, by photos / labels, and their ratios\n{frame.round(2).to_string()}")

@@ -9,7 +9,8 @@ from skactiveml import pool
 
 file, strategy, rounds, seed = sys.argv[1:]
 with np.load(file) as given:
-    vectors, picks = given["vectors"], given["initial"].tolist()
+    vectors = given["vectors"]
+    picks = given["initial"].tolist()
 seconds = []
 for _ in range(int(rounds)):
     labels = np.full(len(vectors), np.nan)

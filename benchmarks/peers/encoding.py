@@ -17,7 +17,8 @@ def pixels(path: Path) -> np.ndarray:
     return ((np.asarray(photo) / 255 - (0.485, 0.456, 0.406)) / (0.229, 0.224, 0.225)).transpose(2, 0, 1)
 
 
-model, paths = AutoModel.from_pretrained("facebook/dinov2-small").eval(), sorted(Path(sys.argv[1]).glob("*.jpg"))
+model = AutoModel.from_pretrained("facebook/dinov2-small").eval()
+paths = sorted(Path(sys.argv[1]).glob("*.jpg"))
 started = time.perf_counter()
 with torch.inference_mode(), ThreadPoolExecutor(os.cpu_count()) as threads:
     for start in range(0, len(paths), 16):

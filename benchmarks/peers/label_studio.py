@@ -29,7 +29,9 @@ _SETTINGS = {
 @contextlib.contextmanager
 def project(page: Page, configuration: str, tasks: list[dict[str, Any]]) -> Iterator[str]:
     """Yields the address of a project with these tasks, and logs `page` in."""
-    port, password, user = free_port(), secrets.token_hex(8), "benchmark@example.com"
+    port = free_port()
+    password = secrets.token_hex(8)
+    user = "benchmark@example.com"
     home = f"http://127.0.0.1:{port}"
 
     def listens() -> bool:
