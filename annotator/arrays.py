@@ -28,20 +28,24 @@ def indices(values: Iterable[int] = ()) -> Indices:
 
 
 def unit_rows(vectors: Floats) -> Floats:
+    """The vectors scaled to length 1. A row of zeros stays as it is."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
 def in_blocks(compute: Callable[[Indices], NDArray[Any]], photos: Indices, width: int) -> NDArray[Any]:
     """Apply `compute` to a few photos at a time: all photos by `width` columns may not fit in memory."""
     size = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // max(width, 1))
-    return np.concatenate([compute(photos[start : start + size]) for start in range(0, max(len(photos), 1), size)])
+    starts = range(0, max(len(photos), 1), size)  # with no photos, one empty block gives the result its shape
+    return np.concatenate([compute(photos[start : start + size]) for start in starts])
 
 
 def without(photos: Indices, others: Indices) -> Indices:
+    """The photos that are not among the others, in their order."""
     return photos[~np.isin(photos, others)]
 
 
 def at_most(count: int, photos: Indices, rng: np.random.Generator) -> Indices:
+    """All the photos if there are no more than `count`, or else a random sample of that many."""
     return photos if len(photos) <= count else rng.choice(photos, count, replace=False)
 
 
@@ -50,11 +54,14 @@ def keyword_matrix(labels: Sequence[Iterable[str]], keywords: Sequence[str]) -> 
     columns = {keyword: column for column, keyword in enumerate(keywords)}
     matrix = np.zeros((len(labels), len(keywords)), dtype=bool)
     for row, label in enumerate(labels):
-        matrix[row, [columns[keyword] for keyword in label if keyword in columns]] = True
+        present = [columns[keyword] for keyword in label if keyword in columns]
+        matrix[row, present] = True
     return matrix
 
 
 def whitening(values: Floats, strength: float) -> Floats:
     """A square matrix that turns (n, d) values onto their principal axes and, at strength 1, makes all equally wide."""
-    variances, axes = np.linalg.eigh(np.atleast_2d(np.cov(values, rowvar=False, bias=True)))
-    return (axes / np.maximum(variances, 1e-6) ** (strength / 2)).astype(np.float32)
+    covariance = np.atleast_2d(np.cov(values, rowvar=False, bias=True))
+    variances, axes = np.linalg.eigh(covariance)
+    widths = np.maximum(variances, 1e-6) ** (strength / 2)
+    return (axes / widths).astype(np.float32)

@@ -14,14 +14,12 @@ from annotator.errors import AnnotatorError
 def atomically(path: Path) -> Iterator[Path]:
     """Write to the path that this yields; it replaces `path` whole or not at all."""
     path = Path(os.path.realpath(path))  # a link stays, and what it leads to is replaced
-    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-        raise AnnotatorError(f"Cannot write {path}: it is write-protected, or no ordinary file.") from PermissionError()
+    _require_replaceable(path)
     draft = path.with_name(f".{secrets.token_hex(6)}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
-        with draft.open("r+b") as file:
-            os.fsync(file.fileno())
+        _flush_to_disk(draft)
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
@@ -35,3 +33,16 @@ def atomically(path: Path) -> Iterator[Path]:
 def write_file(path: Path, data: bytes) -> None:
     with atomically(path) as draft:
         draft.write_bytes(data)
+
+
+def _require_replaceable(path: Path) -> None:
+    """Refuse a folder, a device or a write-protected file. A rename alone would not respect the protection."""
+    if not path.exists():
+        return
+    if not path.is_file() or not os.access(path, os.W_OK):
+        raise AnnotatorError(f"Cannot write {path}: it is write-protected, or no ordinary file.") from PermissionError()
+
+
+def _flush_to_disk(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())

@@ -1,6 +1,7 @@
 """demo and open: the app in a browser."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -48,7 +49,9 @@ def open_folder(folder: Path, directory: Path | None, share: bool, host: str | N
     """Open the app on a folder of photos, indexing what is new while you label."""
     if host and not share:
         raise click.UsageError("--host needs --share, which puts the app behind a secret.")
-    _run(lambda: open_for_indexing(folder, directory), shared_on=(host or "0.0.0.0") if share else None, **options)
+    if share:
+        options["shared_on"] = host or "0.0.0.0"
+    _run(lambda: open_for_indexing(folder, directory), **options)
 
 
 def _run(
@@ -62,6 +65,10 @@ def _run(
     is_demo: bool = False,
     shared_on: str | None = None,
 ) -> None:
+    """Serve a project until the user stops it. `shared_on` is the address at which other machines reach it.
+
+    The project is opened only once the port is ours, so that a busy port changes nothing.
+    """
     from annotator.features.kinds import resolved
     from annotator.project.settings import PRESETS
     from annotator.ui.server.serving import listen, serve
@@ -69,24 +76,24 @@ def _run(
     from annotator.workflow.scheduling import start_indexing
     from annotator.workflow.workspace import Workspace
 
-    changes = PRESETS.get(preset or "", {}) | ({"features": resolved(features)} if features else {})
+    changes = dict(PRESETS.get(preset or "", {}))
+    if features:
+        changes["features"] = resolved(features)
+    announce = partial(_announce, as_json=as_json)
     with listen(shared_on or "127.0.0.1", port) as listener:
         project = open_project()
         change_settings(project, **changes)
         workspace = Workspace(project, is_demo)
         start_indexing(workspace)
-        serve(
-            workspace, listener, lambda links: _announce(links, as_json), browser=not no_browser, share=bool(shared_on)
-        )
+        serve(workspace, listener, announce, browser=not no_browser, share=bool(shared_on))
 
 
 def _announce(links: dict[str, str], as_json: bool) -> None:
-    where = (
-        "Link for guests: {share}\nYour own link, to keep to yourself: {address}"
-        if "share" in links
-        else "Annotator is at {address}"
-    )
-    show(links, as_json, f"{where.format(**links)}\nPress Ctrl+C to stop it.")
+    if "share" in links:
+        where = f"Link for guests: {links['share']}\nYour own link, to keep to yourself: {links['address']}"
+    else:
+        where = f"Annotator is at {links['address']}"
+    show(links, as_json, f"{where}\nPress Ctrl+C to stop it.")
 
 
 COMMANDS = [demo, open_folder]

@@ -50,7 +50,8 @@ class Detectors(Model):
         self._label_changed()
 
     def forget(self, photo: int) -> None:
-        self._ridge.remove(photo, _targets(self.labels[self.photos.tolist().index(photo)]))
+        row = self.photos.tolist().index(photo)
+        self._ridge.remove(photo, _targets(self.labels[row]))
         super().forget(photo)
         self._label_changed()
 
@@ -68,9 +69,8 @@ class Detectors(Model):
 
     def learn_partial(self, answers: Mapping[int, Mapping[int, bool]]) -> None:
         if answers != self._answers:
-            self._corrections = {
-                at: kept for at, kept in self._corrections.items() if answers.get(at) == self._answers[at]
-            }
+            unchanged = [column for column in self._corrections if answers.get(column) == self._answers[column]]
+            self._corrections = {column: self._corrections[column] for column in unchanged}
             self._answers = {column: dict(by_photo) for column, by_photo in answers.items() if by_photo}
             self._outdate()
 
@@ -86,16 +86,19 @@ class Detectors(Model):
         """The photos that are worth scoring. The kernel is nearly linear, so one product finds them."""
         if len(photos) <= count:
             return photos
-        weakest = np.min([self._rough_scores(photos, columns).max(axis=1) for columns in terms], axis=0)
+        best_by_term = [self._rough_scores(photos, columns).max(axis=1) for columns in terms]
+        weakest = np.min(best_by_term, axis=0)
         return photos[np.argpartition(-weakest, count)[:count]]
 
     def evidence(self, photos: Indices) -> Evidence:
+        """What the calibration needs to know of some photos to give their probabilities."""
         support, weights, corrections = self._predictor
         likeness = kernel(self.features, photos, support)
         scores = self._means + likeness @ weights
         rivals = rivalry(scores)  # before the partial labels, which teach their own keyword alone
         scores[:, list(self._answers)] += likeness @ corrections
-        return Evidence(scores, rivals, self._examples, len(self.photos), self._text(photos) if self._text else None)
+        text = self._text(photos) if self._text else None
+        return Evidence(scores, rivals, self._examples, len(self.photos), text)
 
     def _scores(self, photos: Indices) -> Floats:
         return self.evidence(photos).probabilities(self._calibration)
@@ -103,32 +106,40 @@ class Detectors(Model):
     def _rough_scores(self, photos: Indices, columns: Sequence[int]) -> Floats:
         """A linear estimate of some keywords' scores, standardised, (n_photos, n_columns)."""
         support, weights, corrections = self._predictor
-        corrected = weights[:, columns] + corrections @ np.equal.outer(list(self._answers), columns).astype(np.float32)
-        rough = (self.features.vectors @ (self.features.vectors[support].T @ corrected))[photos]
+        same_keyword = np.equal.outer(list(self._answers), columns).astype(np.float32)
+        corrected = weights[:, columns] + corrections @ same_keyword
+        directions = self.features.vectors[support].T @ corrected
+        rough = (self.features.vectors @ directions)[photos]
         if self._text and not self._examples[columns].all():
             rough = np.where(self._examples[columns] > 0, rough, self._text.likeness(photos, columns))
         return (rough - rough.mean(axis=0)) / np.maximum(rough.std(axis=0), 1e-9)
 
     def _held_out(self, rows: Indices) -> Evidence:
+        """The evidence for some labelled photos, each as if its own label were unknown."""
         photos = self.photos[rows]
         labels = self.labels[rows]
-        scores = labels - self._centred(self._ridge.held_out_errors(photos, _targets(labels)))
+        errors = self._ridge.held_out_errors(photos, _targets(labels))
+        scores = labels - self._centred(errors)
         text = self._text(photos) if self._text else None
         return Evidence(scores, rivalry(scores), self._examples - labels, len(self.photos), text)
 
     def _centred(self, values: Floats) -> Floats:
+        """The ridge's (n, 1 + n_keywords) values as they would be for labels minus their means, (n, n_keywords)."""
         return values[:, 1:].astype(np.float32) - values[:, :1].astype(np.float32) * self._means
 
     @property
     def _width(self) -> int:
+        """The most columns that scoring a photo takes, which sets the size of a block."""
         return max(len(self._ridge.support), 8 * self.labels.shape[1])
 
     @cached_property
     def _means(self) -> Floats:
+        """The share of complete labels that have each keyword, (n_keywords,)."""
         return self.labels.sum(axis=0, dtype=np.float32) / max(len(self.labels), 1)
 
     @cached_property
     def _examples(self) -> Floats:
+        """The number of photos known to have each keyword, from complete and partial labels, (n_keywords,)."""
         counts = np.round(self._means * len(self.labels))
         for column, by_photo in self._answers.items():
             counts[column] += sum(by_photo.values())
@@ -136,6 +147,7 @@ class Detectors(Model):
 
     @cached_property
     def _calibration(self) -> Floats:
+        """The weights that turn evidence into probabilities, fitted on a sample of held-out labels."""
         most = max(100, _CALIBRATION_CELLS // max(self.labels.shape[1], 1))
         rows = at_most(most, np.argsort(self.photos), fixed_rng())
         return calibrate(self._held_out(rows), self.labels[rows])
@@ -150,7 +162,8 @@ class Detectors(Model):
             return support, weights, weights[:, :0]
         for column in self._answers.keys() - self._corrections.keys():
             self._corrections[column] = self._correction(column, weights[:, column])
-        wider = np.unique(np.concatenate([support, *(photos for photos, _ in self._corrections.values())]))
+        corrected_photos = [photos for photos, _ in self._corrections.values()]
+        wider = np.unique(np.concatenate([support, *corrected_photos]))
         plain = np.zeros((len(wider), weights.shape[1]), np.float32)
         used = weights.any(axis=1)
         plain[np.searchsorted(wider, support[used])] = weights[used]
@@ -169,25 +182,30 @@ class Detectors(Model):
         between = kernel(self.features, support, photos).astype(float)
         explained = self._ridge.explain(between)
         remaining = kernel(self.features, photos, photos) - between.T @ explained + PENALTY * np.eye(len(photos))
-        errors = np.array([by_photo[photo] for photo in photos.tolist()]) - self._means[column] - weights @ between
+        answers = np.array([by_photo[photo] for photo in photos.tolist()])
+        errors = answers - self._means[column] - weights @ between
         own = np.linalg.solve(remaining, errors)
         return np.concatenate([support, photos]), np.concatenate([-explained @ own, own])
 
     def _label_changed(self) -> None:
-        """Where thousands of labels of both kinds make the corrections slow, they are renewed every few labels."""
+        """Outdate what depends on the complete labels.
+
+        Where thousands of labels of both kinds make the corrections slow, they are renewed only every few labels.
+        """
         self._labels_since_corrections += 1
-        work = len(self._ridge.support) ** 2 * sum(
-            min(len(by_photo), MOST_ANSWERS) for by_photo in self._answers.values()
-        )
+        answers = sum(min(len(by_photo), MOST_ANSWERS) for by_photo in self._answers.values())
+        work = len(self._ridge.support) ** 2 * answers
         if self._labels_since_corrections * _WORK_PER_LABEL >= work:
             self._corrections = {}
             self._labels_since_corrections = 0
         self._outdate()
 
     def _outdate(self) -> None:
+        """Drop the cached properties, so that they are computed again when next needed."""
         for name in ("_means", "_examples", "_calibration", "_predictor"):
             vars(self).pop(name, None)
 
 
 def _targets(labels: Bools) -> Floats:
+    """The ridge's targets for labels: a 1, then a 0 or 1 for each keyword, (..., 1 + n_keywords)."""
     return np.insert(labels, 0, True, axis=-1).astype(float)

@@ -25,7 +25,10 @@ def kernel(features: Features, photos: Indices, others: Indices) -> Floats:
 
 
 class Ridge(ABC):
-    """Predicts kernel(photo, support) @ weights. Symmetric matrices are kept in their lower triangle alone."""
+    """A fitted ridge, which predicts kernel(photo, support) @ weights.
+
+    Symmetric matrices are kept in their lower triangle alone.
+    """
 
     features: Features
     support: Indices
@@ -48,9 +51,11 @@ class Ridge(ABC):
         """The weights that would fit these columns of kernel(support, other photos) as targets."""
 
     def widen(self, targets: int) -> None:
+        """Grow to this many targets. The added ones are 0 for every photo so far."""
         self.weights = np.pad(self.weights, ((0, 0), (0, targets - self.weights.shape[1])))
 
     def _column(self, photo: int) -> Floats:
+        """The likeness of the support to one photo, (n_support,)."""
         return kernel(self.features, self.support, np.array([photo]))[:, 0].astype(float)
 
     def _times_inverse(self, values: Floats) -> Floats:
@@ -59,7 +64,10 @@ class Ridge(ABC):
         return blas.dsymm(1.0, self._inverse, values, lower=1)
 
     def _update(self, direction: Floats, scale: float, errors: Floats) -> None:
-        """Rank one, and in place: a copy of the inverse would take longer than the arithmetic."""
+        """Add scale * outer(direction, direction) to the inverse, and outer(direction, errors) to the weights.
+
+        Both change in place: a copy of the inverse would take longer than the arithmetic.
+        """
         self._inverse = blas.dsyr(scale, direction, a=self._inverse, lower=1, overwrite_a=1)
         self.weights = blas.dger(1.0, errors, direction, a=self.weights.T, overwrite_a=1).T
 
@@ -79,20 +87,24 @@ class ExactRidge(Ridge):
     def add(self, photo: int, targets: Floats) -> None:
         if not self._free:
             self._grow()
-        slot = self._slots[photo] = self._free.pop()
+        slot = self._free.pop()
+        self._slots[photo] = slot
         self.support[slot] = photo
         column = self._column(photo)
         direction = -self._times_inverse(column)
         variance = column[slot] + PENALTY + column @ direction
         direction[slot] = 1
-        self._update(direction, 1 / variance, (targets - column @ self.weights) / variance)
+        errors = targets - column @ self.weights
+        self._update(direction, 1 / variance, errors / variance)
 
     def remove(self, photo: int, targets: Floats) -> None:
         slot = self._slots.pop(photo)
         self._free.append(slot)
         direction = np.concatenate([self._inverse[slot, :slot], self._inverse[slot:, slot]])
         self._update(direction, -1 / direction[slot], -self.weights[slot] / direction[slot])
-        self._inverse[slot] = self._inverse[:, slot] = self.weights[slot] = 0
+        self._inverse[slot] = 0
+        self._inverse[:, slot] = 0
+        self.weights[slot] = 0
 
     def held_out_errors(self, photos: Indices, targets: Floats) -> Floats:
         slots = [self._slots[photo] for photo in photos.tolist()]
@@ -102,6 +114,7 @@ class ExactRidge(Ridge):
         return self._times_inverse(columns)
 
     def _grow(self) -> None:
+        """Append free slots, so that most additions need no copy of the inverse."""
         size = len(self.support)
         self._free = list(range(size, size + _SPARE_SLOTS))
         larger = np.zeros((size + _SPARE_SLOTS,) * 2, order="F")
@@ -121,18 +134,21 @@ class LowRankRidge(Ridge):
         gram = np.asfortranarray(PENALTY * among)
         moments = np.zeros((len(among), targets.shape[1]))
         for start in range(0, len(photos), _BLOCK):
-            block = kernel(features, photos[start : start + _BLOCK], self.support).astype(float).T
+            rows = slice(start, start + _BLOCK)
+            block = kernel(features, photos[rows], self.support).astype(float).T
             gram = blas.dsyrk(1.0, block, beta=1.0, c=gram, lower=1, overwrite_c=1)
-            moments += block @ targets[start : start + _BLOCK]
+            moments += block @ targets[rows]
         self._inverse = _inverted(gram.T)
         self._anchor_inverse = _inverted(among)
         self.weights = np.ascontiguousarray(self._times_inverse(moments))
 
     def add(self, photo: int, targets: Floats, sign: int = 1) -> None:
+        """Take a photo in, or with a `sign` of -1 out, by the Sherman-Morrison formula."""
         column = self._column(photo)
         direction = self._times_inverse(column)
         gain = sign / (1 + sign * float(column @ direction))
-        self._update(direction, -gain, gain * (targets - column @ self.weights))
+        errors = targets - column @ self.weights
+        self._update(direction, -gain, gain * errors)
 
     def remove(self, photo: int, targets: Floats) -> None:
         self.add(photo, targets, sign=-1)
@@ -154,7 +170,10 @@ def fit_ridge(features: Features, photos: Indices, targets: Floats) -> Ridge:
 
 
 def _inverted(matrix: Floats, penalty: float = 0.0) -> Floats:
-    """Reads the upper triangle of a positive definite matrix, and returns the lower one of the inverse."""
+    """The inverse of a positive definite matrix with `penalty` added to its diagonal.
+
+    It reads the upper triangle, and returns the lower one.
+    """
     values = np.array(matrix.T, dtype=float, order="F")
     values[np.diag_indices(len(values))] += penalty
     if not len(values):

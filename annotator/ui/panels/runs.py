@@ -14,12 +14,13 @@ from annotator.ui.panels.charts import PALETTE, Line, learning_curves, roc_curve
 from annotator.ui.words import MEASURES, as_typed
 from annotator.workflow.experiments.runs import Run
 
+_MEASURE_COLUMNS = {
+    name: (title, "%d" if name == "ret_query" else "percent", meaning) for name, (title, meaning) in MEASURES.items()
+}
+# The heading, number format and tooltip of each column.
 _COLUMNS = {
     "keywords": ("Keywords", "%d", "How many keywords are scored"),
-    **{
-        name: (title, "%d" if name == "ret_query" else "percent", meaning)
-        for name, (title, meaning) in MEASURES.items()
-    },
+    **_MEASURE_COLUMNS,
     "pair_precision": ("Pair precision", "percent", "Of searches for two keywords at once"),
     "pair_recall": ("Pair recall", "percent", "Of searches for two keywords at once"),
     "ns": ("NS", "%.3f", "Normalised score: 1 is perfect, 0 is giving no keyword or all"),
@@ -40,14 +41,10 @@ def curves(runs: Mapping[str, Run]) -> None:
         return
     naming = ["run", "model", "strategy"] if len(runs) > 1 else ["model", "strategy"]
     rows["series"] = rows[naming].agg(" · ".join, axis=1)
-    values = rows.melt(["series", "round", "labels"], list(MEASURES), "measure")
-    bands = values.groupby(["series", "round", "labels", "measure"]).value.agg(["mean", "std"]).fillna(0).reset_index()
-    bands["low"] = bands["mean"] - bands["std"]
-    bands["high"] = bands["mean"] + bands["std"]
-    colours = zip(rows["series"].unique(), cycle(PALETTE))
-    learning_curves(
-        bands.to_dict("records"), {name: Line(name, colour, name.endswith("random")) for name, colour in colours}
-    )
+    lines = {}
+    for name, colour in zip(rows["series"].unique(), cycle(PALETTE)):
+        lines[name] = Line(name, colour, dashed=name.endswith("random"))
+    learning_curves(_bands(rows).to_dict("records"), lines)
     aims_at_test = any(run["targets"] == "test" for run in runs.values())
     flatters = " Rounds aimed at the test photos, which flatters." if aims_at_test else ""
     st.caption(f"Means over the seeds, with bands of one standard deviation.{flatters}")
@@ -57,7 +54,8 @@ def curves(runs: Mapping[str, Run]) -> None:
 def measures(runs: Mapping[str, Run]) -> None:
     rows = _rows(runs, "measures")
     _table(rows)
-    sizes = " and ".join(dict.fromkeys(f"{run['test_photos']:,}" for run in runs.values()))
+    distinct_sizes = dict.fromkeys(run["test_photos"] for run in runs.values())
+    sizes = " and ".join(f"{size:,}" for size in distinct_sizes)
     st.caption(
         f"Trained on the whole training split, and scored on {sizes} test photos. Point at a heading for its meaning."
     )
@@ -68,12 +66,18 @@ def keywords(runs: Mapping[str, Run]) -> None:
     rows = _rows(runs, "keywords")
     left, right = st.columns([3, 2])
     with left:
-        _table(rows.drop(columns="roc"))
-        _download("keywords", rows.drop(columns="roc"))
+        figures = rows.drop(columns="roc")
+        _table(figures)
+        _download("keywords", figures)
     with right:
-        keyword = st.selectbox("ROC curve of", rows.sort_values("test", ascending=False)["keyword"].unique())
-        own = rows[(rows["keyword"] == keyword) & rows["roc"].notna()]
-        roc_curves({f"{row.run} · {row.model}" if len(runs) > 1 else row.model: row.roc for row in own.itertuples()})
+        commonest_first = rows.sort_values("test", ascending=False)["keyword"].unique()
+        keyword = st.selectbox("ROC curve of", commonest_first)
+        with_curve = rows[(rows["keyword"] == keyword) & rows["roc"].notna()]
+        by_name = {}
+        for row in with_curve.itertuples():
+            name = f"{row.run} · {row.model}" if len(runs) > 1 else row.model
+            by_name[name] = row.roc
+        roc_curves(by_name)
 
 
 def examples(runs: Mapping[str, Run]) -> None:
@@ -92,9 +96,23 @@ def commands(runs: Mapping[str, Run]) -> None:
         st.code("\n".join(run["commands"]), "sh", wrap_lines=True)
 
 
+def _bands(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each measure's mean over the seeds at each point of a curve, with one standard deviation below and above."""
+    point = ["series", "round", "labels"]
+    values = rows.melt(id_vars=point, value_vars=list(MEASURES), var_name="measure")
+    over_seeds = values.groupby([*point, "measure"])["value"]
+    bands = over_seeds.agg(["mean", "std"]).fillna(0).reset_index()
+    bands["low"] = bands["mean"] - bands["std"]
+    bands["high"] = bands["mean"] + bands["std"]
+    return bands
+
+
 def _keyword_lines(example: dict[str, Any]) -> Iterator[str]:
-    for who, names in ({"Reference": example["reference"]} | example["models"]).items():
-        marked = (f"**{as_typed(name)}**" if name in example["reference"] else as_typed(name) for name in names)
+    """A line of Markdown for the reference and one for each model, with the reference's keywords in bold."""
+    reference = example["reference"]
+    keywords_by_source = {"Reference": reference} | example["models"]
+    for who, names in keywords_by_source.items():
+        marked = (f"**{as_typed(name)}**" if name in reference else as_typed(name) for name in names)
         yield f":gray[{who}:] {', '.join(marked) or 'none'}"
 
 
@@ -106,7 +124,11 @@ def _photo(path: Path) -> None:
 
 
 def _rows(runs: Mapping[str, Run], part: str) -> pd.DataFrame:
-    return pd.DataFrame({"run": name} | row for name, run in runs.items() for row in run[part])
+    """One part of several runs as one table, whose first column names the run."""
+    rows = []
+    for name, run in runs.items():
+        rows += [{"run": name} | row for row in run[part]]
+    return pd.DataFrame(rows)
 
 
 def _table(rows: pd.DataFrame) -> None:
@@ -114,7 +136,9 @@ def _table(rows: pd.DataFrame) -> None:
         name: st.column_config.NumberColumn(title, format=form, help=hint)
         for name, (title, form, hint) in _COLUMNS.items()
     }
-    st.dataframe(rows if rows["run"].nunique() > 1 else rows.drop(columns="run"), hide_index=True, column_config=config)
+    if rows["run"].nunique() <= 1:
+        rows = rows.drop(columns="run")
+    st.dataframe(rows, hide_index=True, column_config=config)
 
 
 def _download(name: str, rows: pd.DataFrame) -> None:

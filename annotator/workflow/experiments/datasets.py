@@ -3,12 +3,13 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
-from annotator.arrays import keyword_matrix
+from annotator.arrays import Bools, keyword_matrix
 from annotator.errors import AnnotatorError
 from annotator.evaluation.dataset import Dataset
 from annotator.features.cache import FeatureCache
@@ -43,31 +44,13 @@ def load_dataset(
         features = [features]
     kinds = [str(kind) for kind in features]
     table = Path(reference or folder / "reference.csv")
-    if not table.is_file() and not reference:
-        tables = sorted(path for path in folder.glob("*") if path.suffix.lower() == ".arff")
-        if not tables:
-            raise AnnotatorError(f"{folder} is not a data set: it has neither a reference.csv nor ARFF files.")
-        if set(kinds) - {"blobs"}:
-            raise AnnotatorError(f"{folder} has ARFF files, which bring their own features. Leave out --features.")
-        return load_mulan(folder, tables)
-    files = sorted(photos_in(folder).files)
-    by_file = _reference(table, files)
-    paths = [files[number] for number in by_file]
-    splits = np.array([*map(split_of(by_file).get, by_file)])
-    if len(set(splits)) < 2:
-        raise AnnotatorError(f"{table} needs both train and test photos.")
-    names = [[name for record in records for name in record.keywords] for records in by_file.values()]
-    keywords = sorted(distinct(name for label in names for name in label))
-    labels = keyword_matrix([map(key, label) for label in names], [*map(key, keywords)])
-    store = FeatureCache(Path(cache or user_cache()))
-    parts = [_features(folder, paths, kind, store, report) for kind in resolved(kinds or ["dinov2"])]
-    train = np.flatnonzero(splits == "train")
-    test = np.flatnonzero(splits == "test")
-    return Dataset(join(parts), labels, keywords, train, test, paths)
+    if reference or table.is_file():
+        return _load_photos(folder, table, kinds or ["dinov2"], cache, report)
+    return _load_arff(folder, kinds)
 
 
 def seed_with_sample_vectors(cache: FeatureCache) -> None:
-    """The sample photos ship with their dinov2 vectors, so that they need no download."""
+    """Put the dinov2 vectors that ship with the sample photos into a cache, so that those need no download."""
     with np.load(SAMPLE_DATA / "dinov2.npz") as shipped:
         version = str(shipped["version"])
         contents = shipped["contents"].tolist()
@@ -75,9 +58,49 @@ def seed_with_sample_vectors(cache: FeatureCache) -> None:
             cache.write(version, dict(zip(contents, shipped["vectors"], strict=True)))
 
 
+def _load_arff(folder: Path, kinds: list[str]) -> Dataset:
+    tables = sorted(path for path in folder.glob("*") if path.suffix.lower() == ".arff")
+    if not tables:
+        raise AnnotatorError(f"{folder} is not a data set: it has neither a reference.csv nor ARFF files.")
+    if set(kinds) - {"blobs"}:
+        raise AnnotatorError(f"{folder} has ARFF files, which bring their own features. Leave out --features.")
+    return load_mulan(folder, tables)
+
+
+def _load_photos(
+    folder: Path, table: Path, kinds: list[str], cache: str | PathLike[str] | None, report: Report
+) -> Dataset:
+    """The photos that a reference table names, with its keywords and its split."""
+    files = sorted(photos_in(folder).files)
+    by_file = _reference(table, files)
+    paths = [files[number] for number in by_file]
+    split_by_file = split_of(by_file)
+    splits = np.array([split_by_file.get(number) for number in by_file])
+    if len(set(splits)) < 2:
+        raise AnnotatorError(f"{table} needs both train and test photos.")
+    keywords, labels = _labels(by_file)
+    feature_cache = FeatureCache(Path(cache or user_cache()))
+    parts = [_features(folder, paths, kind, feature_cache, report) for kind in resolved(kinds)]
+    train = np.flatnonzero(splits == "train")
+    test = np.flatnonzero(splits == "test")
+    return Dataset(join(parts), labels, keywords, train, test, paths)
+
+
+def _labels(by_file: dict[int, list[Record]]) -> tuple[list[str], Bools]:
+    """The sorted keywords, and which photo has which, (n_photos, n_keywords). Spellings with one key count as one."""
+    names_by_photo = []
+    for records in by_file.values():
+        names_by_photo.append(list(chain.from_iterable(record.keywords for record in records)))
+    keywords = sorted(distinct(chain.from_iterable(names_by_photo)))
+    keys_by_photo = [map(key, names) for names in names_by_photo]
+    return keywords, keyword_matrix(keys_by_photo, [key(keyword) for keyword in keywords])
+
+
 def _reference(path: Path, files: list[str]) -> dict[int, list[Record]]:
+    """The rows of a reference table by their photo's place in `files`, in that order. A model's rows are left out."""
     records = [record for record in read_records(str(path), load(path)) if record.source != "model"]
-    matches = Matcher({file: number for number, file in enumerate(files)}).match_all(item.image for item in records)
+    matcher = Matcher({file: number for number, file in enumerate(files)})
+    matches = matcher.match_all(record.image for record in records)
     by_file = defaultdict(list)
     for record in records:
         match = matches[record.image]
@@ -88,13 +111,25 @@ def _reference(path: Path, files: list[str]) -> dict[int, list[Record]]:
 
 
 def _features(folder: Path, paths: list[str], kind: str, cache: FeatureCache, report: Report) -> Features:
+    """One kind of features for the photos, from an .npz file or an encoder."""
     if is_file(kind):
-        names, vectors = read_vectors(Path(kind))
-        matches = Matcher({path: row for row, path in enumerate(paths)}).match_all(names)
-        by_row = {matches[name].photo: vector for name, vector in zip(names, vectors, strict=True)}
-        if missing := [path for row, path in enumerate(paths) if row not in by_row]:
-            raise AnnotatorError(f"{kind} has no vector for {len(missing):,} of the photos, such as {missing[0]}.")
-        return Features([by_row[row] for row in range(len(paths))])
+        return _stored_features(paths, kind)
+    return _encoded_features(folder, paths, kind, cache, report)
+
+
+def _stored_features(paths: list[str], file: str) -> Features:
+    """The vectors of an .npz file, in the order of `paths`."""
+    names, vectors = read_vectors(Path(file))
+    matcher = Matcher({path: row for row, path in enumerate(paths)})
+    matches = matcher.match_all(names)
+    by_row = {matches[name].photo: vector for name, vector in zip(names, vectors, strict=True)}
+    if missing := [path for row, path in enumerate(paths) if row not in by_row]:
+        raise AnnotatorError(f"{file} has no vector for {len(missing):,} of the photos, such as {missing[0]}.")
+    return Features([by_row[row] for row in range(len(paths))])
+
+
+def _encoded_features(folder: Path, paths: list[str], kind: str, cache: FeatureCache, report: Report) -> Features:
+    """An encoder's features. Only the photos that the cache lacks are encoded."""
     contents = {path: known_content(folder / path) for path in paths}
     seed_with_sample_vectors(cache)
     cached = cache.read(ENCODERS[kind].version)
@@ -105,4 +140,5 @@ def _features(folder: Path, paths: list[str], kind: str, cache: FeatureCache, re
                 raise AnnotatorError(f"Cannot use {folder / item.path}. {item.problem}")
             cached[item.content] = item.vectors[kind]
     scope = hashlib.sha256(str(list(contents.values())).encode()).hexdigest()
-    return features_of(kind, np.array([cached[content or ""] for content in contents.values()]), cache, scope)
+    vectors = np.array([cached[content or ""] for content in contents.values()])
+    return features_of(kind, vectors, cache, scope)

@@ -4,12 +4,14 @@ import json
 import shlex
 import shutil
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from annotator.arrays import Bools
 from annotator.errors import AnnotatorError
 from annotator.evaluation.assessment import Assessment, assess
 from annotator.evaluation.dataset import Dataset
@@ -29,6 +31,8 @@ _FEWEST_LABELS = 20
 
 @dataclass(frozen=True)
 class Experiment:
+    """What to run: a data set, the models and strategies to compare on it, and how to score them."""
+
     title: str
     folder: Path | None
     """A data set, or None for the project's own labels."""
@@ -73,38 +77,70 @@ def _runs_folder(project: Project) -> Path:
 
 
 def _measure(project: Project, experiment: Experiment, place: Path, report: Report) -> Run:
+    """The record of a run: each model's measures and learning curves, and the commands that repeat them."""
     folder = (experiment.folder or project.folder).resolve()
-    protocol = experiment.protocol
-    source = {} if experiment.folder else {"reference": _freeze_labels(project, place), "project": project.directory}
-    cache = project.cache if source else None
-    data = load_dataset(folder, experiment.features, reference=source.get("reference"), cache=cache, report=report)
-    run: Run = {"title": experiment.title, "started": time.time(), "folder": str(folder), "targets": protocol.targets}
-    run |= {"test_photos": len(data.test), "commands": [], "measures": [], "keywords": [], "curves": []}
-    steps = len(experiment.models) * (1 + len(experiment.strategies) * protocol.seeds * (protocol.rounds + 1))
-    shared = {"features": experiment.features, **source}
-    results: dict[str, Assessment] = {}
+    data, data_options = _load(project, experiment, folder, place, report)
+    run = _empty_run(experiment, folder, data)
+    assessments: dict[str, Assessment] = {}
+    scoring: dict[str, Any] = {
+        "thresholds": experiment.thresholds,
+        "length": experiment.length,
+        "min_count": experiment.protocol.min_count,
+    }
+
+    def report_progress() -> None:
+        report(len(assessments) + len(run["curves"]), _steps(experiment))
+
     for model in experiment.models:
-        report(len(results) + len(run["curves"]), steps)
-        options: dict[str, Any] = {
-            "thresholds": experiment.thresholds,
-            "length": experiment.length,
-            "min_count": protocol.min_count,
-        }
-        result = results[model] = assess(data, MODELS[model](data.features), **options)
-        run["commands"].append(_command("evaluate", folder, shared | {"model": model} | options))
-        run["measures"].append({"model": model, **result.measures()})
-        run["keywords"] += [
-            {"model": model, **row, "roc": result.roc(at)} for at, row in enumerate(result.by_keyword())
-        ]
+        report_progress()
+        assessment = assess(data, MODELS[model](data.features), **scoring)
+        assessments[model] = assessment
+        run["commands"].append(_command("evaluate", folder, {**data_options, "model": model, **scoring}))
+        run["measures"].append({"model": model, **assessment.measures()})
+        for column, row in enumerate(assessment.by_keyword()):
+            run["keywords"].append({"model": model, **row, "roc": assessment.roc(column)})
         if experiment.strategies:
-            own = replace(protocol, model=model)
-            run["commands"].append(
-                _command("simulate", folder, shared | {"strategy": experiment.strategies} | asdict(own))
-            )
-            for row in simulate(data, experiment.strategies, own):
+            protocol = replace(experiment.protocol, model=model)
+            options = {**data_options, "strategy": experiment.strategies, **asdict(protocol)}
+            run["commands"].append(_command("simulate", folder, options))
+            for row in simulate(data, experiment.strategies, protocol):
                 run["curves"].append({"model": model, **row})
-                report(len(results) + len(run["curves"]), steps)
-    return run | {"examples": _examples(data, results)}
+                report_progress()
+    run["examples"] = _examples(data, assessments)
+    return run
+
+
+def _load(
+    project: Project, experiment: Experiment, folder: Path, place: Path, report: Report
+) -> tuple[Dataset, dict[str, Any]]:
+    """The experiment's data set, and the options with which a command loads the same one."""
+    if experiment.folder:
+        data = load_dataset(folder, experiment.features, report=report)
+        return data, {"features": experiment.features}
+    reference = _freeze_labels(project, place)
+    data = load_dataset(folder, experiment.features, reference=reference, cache=project.cache, report=report)
+    return data, {"features": experiment.features, "reference": reference, "project": project.directory}
+
+
+def _empty_run(experiment: Experiment, folder: Path, data: Dataset) -> Run:
+    return {
+        "title": experiment.title,
+        "started": time.time(),
+        "folder": str(folder),
+        "targets": experiment.protocol.targets,
+        "test_photos": len(data.test),
+        "commands": [],
+        "measures": [],
+        "keywords": [],
+        "curves": [],
+    }
+
+
+def _steps(experiment: Experiment) -> int:
+    """The length of the progress bar: for each model, its assessment and every point of its curves."""
+    protocol = experiment.protocol
+    points = len(experiment.strategies) * protocol.seeds * (protocol.rounds + 1)
+    return len(experiment.models) * (1 + points)
 
 
 def _freeze_labels(project: Project, place: Path) -> Path:
@@ -121,22 +157,29 @@ def _freeze_labels(project: Project, place: Path) -> Path:
 
 
 def _command(name: str, folder: Path, options: dict[str, Any]) -> str:
+    """A line for the shell that runs a command. An option that is None is left out, and a list repeats its flag."""
     words = ["annotator", name, str(folder)]
     for option, given in options.items():
         if given is None:
             continue
+        flag = "--" + option.replace("_", "-")
         values = given if isinstance(given, list) else [given]
         for value in values:
-            words += [f"--{option.replace('_', '-')}", str(value)]
+            words += [flag, str(value)]
     return shlex.join(words)
 
 
-def _examples(data: Dataset, results: dict[str, Assessment]) -> list[dict[str, Any]]:
+def _examples(data: Dataset, assessments: dict[str, Assessment]) -> list[dict[str, Any]]:
     """Test photos at even steps, not the best ones, as in Table 3 of Jin, Chai & Si."""
     examples = []
     for row in np.unique(np.linspace(0, len(data.test) - 1, _EXAMPLES, dtype=int)):
         photo = int(data.test[row])
-        given = {model: np.array(result.keywords)[result.predicted[row]].tolist() for model, result in results.items()}
-        reference = np.array(data.keywords)[data.labels[photo]].tolist()
-        examples.append({"path": data.paths[photo] if data.paths else None, "reference": reference, "models": given})
+        path = data.paths[photo] if data.paths else None
+        reference = _names(data.keywords, data.labels[photo])
+        given = {model: _names(result.keywords, result.predicted[row]) for model, result in assessments.items()}
+        examples.append({"path": path, "reference": reference, "models": given})
     return examples
+
+
+def _names(keywords: Sequence[str], chosen: Bools) -> list[str]:
+    return np.array(keywords)[chosen].tolist()
