@@ -3,6 +3,7 @@ import streamlit as st
 
 from annotator.evaluation import live
 from annotator.evaluation.live import Series
+from annotator.people import owner_name
 from annotator.project.settings import Checks, Targets
 from annotator.sources import Source
 from annotator.ui import state
@@ -12,7 +13,6 @@ from annotator.ui.words import MODELS, as_typed
 from annotator.wording import counted
 from annotator.workflow import demo
 from annotator.workflow.jobs import JobKind
-from annotator.workflow.people import owner_name
 from annotator.workflow.progress.curves import Curves, table
 from annotator.workflow.scheduling import latest_curves
 

@@ -78,10 +78,10 @@ def import_labels(
     FILE is CSV, Excel, JSON Lines, COCO or a Label Studio export, or a folder of sidecars or captions.
     """
     from annotator.formats.reading import load
+    from annotator.people import owner_name
     from annotator.project import Project
     from annotator.project.kinds import Channel
     from annotator.workflow.indexing import scan
-    from annotator.workflow.people import owner_name
     from annotator.workflow.transfer import importing
     from annotator.workflow.transfer.file_import import plan_photo_files
     from annotator.workflow.transfer.photo_files import PhotoFiles
@@ -159,9 +159,9 @@ def export(
     as_json: bool,
 ) -> None:
     """Write people's keywords, and with --auto the model's too. Tables go to stdout, other files beside the photos."""
+    from annotator.people import owner_name
     from annotator.project import Project
     from annotator.workflow.learning import predictions
-    from annotator.workflow.people import owner_name
     from annotator.workflow.transfer import exporting
     from annotator.workflow.transfer.export_formats import FORMATS
     from annotator.workflow.transfer.export_formats.base import PhotoFileFormat, TableFormat

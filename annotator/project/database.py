@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.errors import AnnotatorError
-from annotator.project.schema import MIGRATIONS
+from annotator.project.schema import MIGRATIONS, migrate
 
 _READ_ONLY = "it cannot be written. Give --project a folder that can, or mend its permissions"
 _DAMAGED = "it is damaged. Open the project again to restore it from its backup"
@@ -77,9 +77,7 @@ class Database:
         for version in range(found, len(MIGRATIONS)):
             with self.transaction() as connection:
                 if self.query("PRAGMA user_version") == [(version,)]:  # or else another process was quicker
-                    for statement in MIGRATIONS[version].split(";"):
-                        connection.execute(statement)
-                    connection.execute(f"PRAGMA user_version = {version + 1}")
+                    migrate(connection, version)
 
     @contextlib.contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:

@@ -12,6 +12,8 @@ class EntryKind(StrEnum):
     YES = "yes"
     """It has these keywords. Like NO, it says nothing about the others."""
     NO = "no"
+    CLEAR = "clear"
+    """It is unlabelled again: no earlier answer counts."""
     SKIP = "skip"
     """Not now."""
     TRAIN = "train"
@@ -66,6 +68,16 @@ class ActionKind(StrEnum):
     SIMULATION = "simulation"
     DEMO_SETUP = "demo"
     UNDO = "undo"
+
+
+class EditKind(StrEnum):
+    """What was done to a keyword."""
+
+    DESCRIBE = "describe"
+    """It was listed, or given a meaning."""
+    RENAME = "rename"
+    MERGE = "merge"
+    DELETE = "delete"
 
 
 class Channel(StrEnum):

@@ -1,79 +1,86 @@
 """The answers that the history adds up to. A ledger is immutable once handed out, so threads share it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple, assert_never
+from operator import attrgetter
 
-from annotator.project.kinds import EntryKind, Reason, StrategyName
+from annotator.project.entries import Entry as Entry
+from annotator.project.kinds import EntryKind, Reason
+from annotator.project.photo_answers import PhotoAnswers
+from annotator.project.timeline import Timeline
 from annotator.project.vocabulary import Vocabulary
 from annotator.sources import Source
-
-
-class Entry(NamedTuple):
-    """One answer about one photo."""
-
-    photo: int
-    kind: EntryKind = EntryKind.COMPLETE
-    keywords: frozenset[str] = frozenset()
-    guessed: frozenset[str] = frozenset()
-    preticked: frozenset[str] = frozenset()
-    source: Source = Source.HUMAN
-    round: int | None = None
-    reason: Reason | StrategyName = Reason.UNKNOWN
-    seconds: float | None = None
-    who: str = ""
-    at: float = 0.0
-    action: str = ""
-    """The uid that undoes it."""
 
 
 @dataclass
 class Ledger:
     version: int = 0
+    """The id of the latest action."""
+    timeline: Timeline = field(default_factory=Timeline)
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
     entries: list[Entry] = field(default_factory=list)
     """Oldest first, without what was undone."""
+    photos: dict[int, PhotoAnswers] = field(default_factory=dict)
+    """Each photo that has an entry. The fields below are read from these."""
     labels: dict[int, frozenset[str]] = field(default_factory=dict)
-    """Complete labels, with the partial answers that came after them worked in."""
+    """The keywords of each labelled photo, with the answers that came after its label worked in."""
     partial: dict[int, dict[str, bool]] = field(default_factory=dict)
-    """Of photos with no complete label."""
+    """The answers about photos with no label."""
     answers: dict[int, tuple[Entry, ...]] = field(default_factory=dict)
-    """Each photo's complete entries. The first tells in which round, and why, it was labelled."""
+    """Each labelled photo's complete entries. The first tells in which round, and why, it was labelled."""
+    conflicts: dict[int, tuple[Entry, ...]] = field(default_factory=dict)
+    """The entries that clash with answers which stand, and wait for the owner."""
     skipped: set[int] = field(default_factory=set)
     reference: dict[int, Entry] = field(default_factory=dict)
 
-    def continued(self, version: int, vocabulary: Vocabulary, entries: Iterable[Entry]) -> "Ledger":
+    def continued(
+        self, version: int, timeline: Timeline, vocabulary: Vocabulary, renewed: Mapping[int, PhotoAnswers]
+    ) -> "Ledger":
+        """A later ledger, in which only the `renewed` photos differ."""
         ledger = Ledger(
             version,
+            timeline,
             vocabulary,
-            self.entries.copy(),
+            self._entries_with(renewed, is_rewritten=timeline.undone != self.timeline.undone),
+            self.photos | dict(renewed),
             self.labels.copy(),
             self.partial.copy(),
             self.answers.copy(),
+            self.conflicts.copy(),
             self.skipped.copy(),
             self.reference.copy(),
         )
-        for entry in entries:
-            ledger._add(entry)
+        for photo, answers in renewed.items():
+            ledger._take(photo, answers)
         return ledger
 
     def keywords_of(self, photo: int) -> frozenset[str]:
-        """All that a person has said yes to."""
+        """All that people have said yes to."""
         if photo in self.labels:
             return self.labels[photo]
-        return frozenset(keyword for keyword, yes in self.partial.get(photo, {}).items() if yes)
+        return frozenset(keyword for keyword, is_yes in self.partial.get(photo, {}).items() if is_yes)
 
     def answer(self, photo: int, keyword: str) -> bool | None:
-        return keyword in self.labels[photo] if photo in self.labels else self.partial.get(photo, {}).get(keyword)
+        """Yes, no, or None where the pair is open. A label says nothing about a keyword that was made after it."""
+        if photo not in self.labels:
+            return self.partial.get(photo, {}).get(keyword)
+        return keyword in self.labels[photo] or self.photos[photo].answer(keyword, self.vocabulary)
+
+    def unasked(self, keyword: str) -> set[int]:
+        """The labelled photos for which a keyword is open, since they were labelled without it in sight."""
+        return {photo for photo in self.labels if self.answer(photo, keyword) is None}
+
+    def entries_of(self, photo: int) -> list[Entry]:
+        """Oldest first, without what was undone."""
+        return self.photos[photo].entries if photo in self.photos else []
 
     def readings(self, photo: int) -> dict[str, Entry]:
-        """Each person's own answer on the Label page, where nobody sees another's."""
-        return {
-            entry.who: entry for entry in self.answers.get(photo, ()) if entry.round and entry.source == Source.HUMAN
-        }
+        """Each person's own label from the Label page, where nobody sees another's."""
+        labels = self.answers.get(photo, ())
+        return {entry.who: entry for entry in labels if entry.round and entry.source == Source.HUMAN}
 
     def source(self, photo: int) -> Source:
         return self.answers[photo][-1].source if photo in self.answers else Source.HUMAN
@@ -100,28 +107,28 @@ class Ledger:
     def test_photos(self) -> set[int]:
         return {photo for photo, entry in self.reference.items() if entry.kind == EntryKind.TEST}
 
-    def _add(self, entry: Entry) -> None:
-        photo = entry.photo
-        self.entries.append(entry)
-        match entry.kind:
-            case EntryKind.COMPLETE:
-                self.labels[photo] = entry.keywords
-                self.answers[photo] = (*self.answers.get(photo, ()), entry)
-                self.partial.pop(photo, None)
-                self.skipped.discard(photo)
-            case EntryKind.YES | EntryKind.NO:
-                self._add_partial(photo, entry.keywords, is_yes=entry.kind == EntryKind.YES)
-            case EntryKind.SKIP:
-                if photo not in self.labels:
-                    self.skipped.add(photo)
-            case EntryKind.TRAIN | EntryKind.TEST:
-                self.reference[photo] = entry
-            case unknown:
-                assert_never(unknown)
+    def _entries_with(self, renewed: Mapping[int, PhotoAnswers], is_rewritten: bool) -> list[Entry]:
+        fresh = chain.from_iterable(answers.entries for answers in renewed.values())
+        if is_rewritten:
+            others = (entry for entry in self.entries if entry.photo not in renewed)
+            return sorted(chain(others, fresh), key=attrgetter("moment"))
+        return self.entries + sorted(
+            (entry for entry in fresh if entry.moment > self.version), key=attrgetter("moment")
+        )
 
-    def _add_partial(self, photo: int, keywords: frozenset[str], is_yes: bool) -> None:
-        if photo in self.labels:
-            label = self.labels[photo]
-            self.labels[photo] = label | keywords if is_yes else label - keywords
-        elif keywords:
-            self.partial[photo] = self.partial.get(photo, {}) | dict.fromkeys(keywords, is_yes)
+    def _take(self, photo: int, answers: PhotoAnswers) -> None:
+        for table in (self.labels, self.partial, self.answers, self.conflicts, self.reference):
+            table.pop(photo, None)
+        self.skipped.discard(photo)
+        given = answers.by_name(self.vocabulary)
+        if answers.labels:
+            self.labels[photo] = frozenset(keyword for keyword, is_yes in given.items() if is_yes)
+            self.answers[photo] = tuple(answers.labels)
+        elif given:
+            self.partial[photo] = given
+        if conflicts := answers.conflicts(self.vocabulary):
+            self.conflicts[photo] = conflicts
+        if answers.is_skipped:
+            self.skipped.add(photo)
+        if answers.reference:
+            self.reference[photo] = answers.reference

@@ -1,10 +1,14 @@
 """The project file's format: numbered steps that only get appended. `user_version` counts the steps taken.
 
-A semicolon ends a statement, also inside a comment.
+A step is a list of SQL scripts and functions. In a script a semicolon ends a statement, also inside a comment.
 """
 
-MIGRATIONS = [
-    """
+import sqlite3
+from collections.abc import Callable
+
+from annotator.project.version_1 import classify_keyword_edits
+
+_VERSION_1 = """
     CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL CHECK (json_valid(value)));
 
     CREATE TABLE photos (
@@ -75,5 +79,54 @@ MIGRATIONS = [
         channel TEXT NOT NULL,
         keywords TEXT NOT NULL         -- JSON list of names
     );
-    """,
+    """
+
+_VERSION_2 = """
+    ALTER TABLE actions ADD COLUMN by_guest INTEGER NOT NULL DEFAULT 0;
+    CREATE INDEX undos ON actions (id) WHERE undoes IS NOT NULL;
+    CREATE INDEX keywords_by_action ON keywords (action);
+
+    ALTER TABLE keyword_edits ADD COLUMN kind TEXT NOT NULL DEFAULT 'describe';  -- only a rename's name is read
+    ALTER TABLE keyword_edits ADD COLUMN merged_into INTEGER REFERENCES keywords;
+    CREATE INDEX keyword_edits_by_action ON keyword_edits (action);
+
+    CREATE TABLE new_labels (
+        id INTEGER PRIMARY KEY,
+        action INTEGER NOT NULL REFERENCES actions,
+        photo INTEGER NOT NULL REFERENCES photos,
+        kind TEXT NOT NULL CHECK (kind IN ('complete', 'yes', 'no', 'clear', 'skip', 'train', 'test')),
+        keywords TEXT NOT NULL,
+        guessed TEXT NOT NULL,
+        preticked TEXT NOT NULL,
+        source TEXT NOT NULL CHECK (source IN ('human', 'simulated')),
+        round INTEGER,
+        reason TEXT NOT NULL,
+        seconds REAL,
+        base INTEGER,                  -- the latest action that its author saw
+        yields TEXT NOT NULL,          -- JSON list of the keyword ids on which an earlier answer stands
+        disputes TEXT NOT NULL,        -- those of them that wait in Review
+        CHECK (json_valid(keywords) AND json_valid(guessed) AND json_valid(preticked)),
+        CHECK (json_valid(yields) AND json_valid(disputes))
+    );
+    INSERT INTO new_labels SELECT *, NULL, '[]', '[]' FROM labels;
+    DROP TABLE labels;
+    ALTER TABLE new_labels RENAME TO labels;
+    CREATE INDEX labels_by_action ON labels (action);
+    CREATE INDEX labels_by_photo ON labels (photo);
+    """
+
+MIGRATIONS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
+    [_VERSION_1],
+    [_VERSION_2, classify_keyword_edits],
 ]
+
+
+def migrate(connection: sqlite3.Connection, version: int) -> None:
+    """Take the step from this version to the next, inside the caller's transaction."""
+    for part in MIGRATIONS[version]:
+        if callable(part):
+            part(connection)
+        else:
+            for statement in part.split(";"):
+                connection.execute(statement)
+    connection.execute(f"PRAGMA user_version = {version + 1}")

@@ -1,75 +1,120 @@
-"""What each stored keyword id is called today."""
+"""What each stored keyword id is called."""
 
-import copy
-from collections.abc import Iterable
-from typing import Self
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from annotator.keywords import key
+from annotator.project.kinds import EditKind
+from annotator.project.merges import KeywordEdit, Merges
+from annotator.project.timeline import Timeline
+
+
+class StoredKeyword(NamedTuple):
+    id: int
+    first_spelling: str
+    action: int
+    """The one that made it."""
 
 
 class Vocabulary:
-    """Labels hold ids, so a rename never touches them. Ids whose names share a key are one keyword: that is a merge."""
+    """The names of the keyword ids. Entries hold ids, so a rename, a merge or a deletion never touches them.
 
-    def __init__(self) -> None:
-        self._first_spelling: dict[int, str] = {}
-        self._created: dict[int, float] = {}
-        self._names: dict[int, str | None] = {}
-        self._ids: dict[str, tuple[int, ...]] = {}
-        self._former: dict[str, int] = {}
-        self._meanings: dict[int, str] = {}
+    An undo can give two ids the same name. They are then one keyword, for as long as that lasts.
+    """
 
-    def extended(self, created: Iterable[tuple[int, str, float]]) -> Self:
-        """A copy to go on with, so that readers of this one are not disturbed."""
-        other = copy.copy(self)
-        vars(other).update({name: dict(table) for name, table in vars(self).items()})
-        for keyword, spelling, at in created:
-            other._first_spelling[keyword], other._created[keyword] = spelling, at
-        return other
+    def __init__(
+        self,
+        keywords: Iterable[StoredKeyword] = (),
+        edits: Sequence[KeywordEdit] = (),
+        timeline: Timeline | None = None,
+    ) -> None:
+        self._timeline = timeline or Timeline()
+        self._keywords = {keyword.id: keyword for keyword in keywords}
+        self.merges = Merges(edits, self._timeline)
+        self._renames: dict[int, list[KeywordEdit]] = defaultdict(list)
+        for edit in edits:
+            if edit.kind == EditKind.RENAME:
+                self._renames[edit.keyword].append(edit)
 
-    @property
-    def last_id(self) -> int:
-        return max(self._first_spelling, default=0)
-
-    def edit(self, keyword: int, name: str | None, meaning: str | None) -> None:
-        if old := self._names.get(keyword, self._first_spelling[keyword]):
-            self._former[key(old)] = keyword
-            self._ids[key(old)] = tuple(other for other in self._ids.get(key(old), ()) if other != keyword)
-        self._give(keyword, name)
-        self._names.update(dict.fromkeys(self.ids(name or ""), name))  # merged ids share one spelling
-        self._meanings[keyword] = self._meanings.get(keyword, "") if meaning is None else meaning
+        self._names: dict[int, str] = {}
+        self._members: dict[str, list[int]] = defaultdict(list)
+        """By the key of a name: its ids, those that were merged into it included."""
+        self._former: dict[str, str] = {}
+        # Where ids share a key, the spelling of one whose making still stands comes first.
+        for keyword in sorted(self._keywords, key=self._was_unmade):
+            if keyword not in self.merges.today.hidden:
+                self._name(keyword)
+        self._meanings = self._read_meanings(edit for edit in edits if edit.action not in self._timeline.undone)
 
     def name(self, keyword: int) -> str | None:
-        """None for a deleted keyword."""
-        if keyword not in self._names:
-            self._give(keyword, self._first_spelling[keyword])
-        return self._names[keyword]
+        """An id's name today. None if it is deleted."""
+        return self._names.get(keyword)
 
-    def ids(self, name: str) -> tuple[int, ...]:
-        return self._ids.get(key(name), ())
+    def name_at(self, keyword: int, moment: int) -> str:
+        """The name that the author of an action saw for an id."""
+        survivor = self.merges.at(moment).shown_as(keyword)
+        renames = [edit for edit in self._renames.get(survivor, ()) if self._timeline.was_in_force(edit.action, moment)]
+        return (renames and renames[-1].name) or self._keywords[survivor].first_spelling
 
     def find(self, name: str, former_too: bool = False) -> str | None:
-        """Today's spelling of a name, or of the keyword that once had it."""
-        if ids := self.ids(name):
-            return self._names[ids[0]]
-        return self._names[self._former[key(name)]] if former_too and key(name) in self._former else None
+        """Today's spelling of a name or, with `former_too`, the name of the keyword that once had it."""
+        if members := self.members(name):
+            return self._names[members[0]]
+        return self._former.get(key(name)) if former_too else None
 
-    def created_at(self, name: str) -> float:
-        return min((self._created[keyword] for keyword in self.ids(name)), default=0.0)
+    def members(self, name: str) -> list[int]:
+        """All the ids whose answers count for a keyword."""
+        return self._members.get(key(name), [])
+
+    def ids(self, name: str) -> list[int]:
+        """The ids that a new answer about a keyword names: its members, without those that were merged away."""
+        return [keyword for keyword in self.members(name) if keyword not in self.merges.today.survivors]
+
+    def is_unmade(self, name: str) -> bool:
+        """Whether every action that made a keyword of this name has been undone."""
+        return all(map(self._was_unmade, self.members(name)))
+
+    def made_at(self, keyword: int) -> int:
+        """The action that made an id."""
+        return self._keywords[keyword].action
+
+    def askable(self, name: str) -> list[int]:
+        """The members that a label can be said to have left out. One whose making was undone is not, if others are."""
+        members = self.members(name)
+        return [keyword for keyword in members if not self._was_unmade(keyword)] or members
 
     def former_names(self, name: str) -> list[str]:
-        """The keys that this keyword once had, and that no other has now."""
-        ids = self.ids(name)
-        return [former for former, keyword in self._former.items() if keyword in ids and not self._ids.get(former)]
+        """The keys that a keyword once had, and that no other has today."""
+        return [former for former, now in self._former.items() if key(now) == key(name) and former not in self._members]
 
     def listed(self) -> dict[str, str]:
         """The keywords that exist even when no photo has them, with their meanings."""
-        listed: dict[str, str] = {}
-        for keyword, meaning in self._meanings.items():
-            if name := self._names[keyword]:
-                listed[name] = listed.get(name) or meaning
-        return listed
+        return self._meanings
 
-    def _give(self, keyword: int, name: str | None) -> None:
-        self._names[keyword] = name and (self.find(name) or name)
-        if name:
-            self._ids[key(name)] = (*self.ids(name), keyword)
+    def _was_unmade(self, keyword: int) -> bool:
+        return self._keywords[keyword].action in self._timeline.undone
+
+    def _spellings(self, keyword: int) -> list[str]:
+        """An id's own names, oldest first."""
+        renames = (edit for edit in self._renames.get(keyword, ()) if edit.action not in self._timeline.undone)
+        return [self._keywords[keyword].first_spelling, *(edit.name or "" for edit in renames)]
+
+    def _name(self, keyword: int) -> None:
+        own = self._spellings(self.merges.today.shown_as(keyword))[-1]
+        name = self.find(own) or own
+        self._names[keyword] = name
+        self._members[key(name)].append(keyword)
+        for spelling in self._spellings(keyword):
+            self._former[key(spelling)] = name
+
+    def _read_meanings(self, edits: Iterable[KeywordEdit]) -> dict[str, str]:
+        """Each keyword that was ever edited, with its meaning. A survivor's own goes before those merged into it."""
+        own: dict[int, str] = {}
+        for edit in edits:
+            own[edit.keyword] = own.get(edit.keyword, "") if edit.meaning is None else edit.meaning
+        meanings: dict[str, str] = {}
+        for keyword in sorted(own, key=lambda keyword: keyword in self.merges.today.survivors):
+            if name := self.name(keyword):
+                meanings[name] = meanings.get(name) or own[keyword]
+        return meanings

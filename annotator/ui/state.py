@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import streamlit as st
 
 from annotator.errors import AnnotatorError
+from annotator.people import Person, owner_name
 from annotator.ui.server.access import Access
 from annotator.workflow.demo import open_demo
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.people import Person, owner_name
 from annotator.workflow.workspace import Workspace
 
 access: Access | None = None

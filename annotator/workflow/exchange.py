@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+from annotator.people import Person
 from annotator.project.ledger import Ledger
 from annotator.project.offers import Offer
 from annotator.workflow import scheduling
@@ -14,7 +15,6 @@ from annotator.workflow.labelling.answers import Answer, store_all
 from annotator.workflow.labelling.fields import ClientId, PhotoIds
 from annotator.workflow.labelling.sweep import LateKeyword, late_keyword
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.people import Person
 from annotator.workflow.progress.curves import SmallCurves, small_curves
 from annotator.workflow.workspace import Workspace
 
@@ -104,7 +104,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
     project = workspace.project
     if sync.project != project.settings.read().identity:
         return Stale()
-    refused = store_all(project, person.name, sync.answers)
+    refused = store_all(project, person, sync.answers)
     if sync.away:
         workspace.leases.release(sync.tab)
         return Receipt(refused)

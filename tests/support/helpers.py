@@ -1,15 +1,21 @@
 import csv
 
 from annotator.locations import SAMPLE_DATA
+from annotator.people import Person
 from annotator.project.ledger import Entry
 from annotator.workflow.labelling.search import Query, search
 from annotator.workflow.workspace import Workspace
 
+OWNER = Person("owner", is_owner=True)
 AWKWARD = ["<b>x</b>", "*a*", ":red[x]", "=1+1"]
 REFERENCE = {
     row["image"]: list(filter(None, row["keywords"].split("; ")))
     for row in csv.DictReader((SAMPLE_DATA / "reference.csv").read_text(encoding="utf-8").splitlines())
 }
+
+
+def guest(name):
+    return Person(name, is_owner=False)
 
 
 def ids(project):

@@ -4,7 +4,6 @@ import shutil
 from playwright.sync_api import expect
 
 from annotator import Project
-from annotator.workflow.labelling import sweep
 from tests.conftest import NAMES
 from tests.support.driving import Labeller, Server, eventually
 from tests.support.helpers import AWKWARD, REFERENCE, found, ids, label
@@ -69,7 +68,7 @@ def test_a_late_keyword_offers_a_sweep_of_the_earlier_labels(taught, page):
         expect(page.locator("#count")).to_contain_text("3 found, 95 labelled before it existed")
         ledger = taught.history.ledger()
         assert [ledger.answer(photo, "late") for photo in first] == [True] * 2 + [False] * 22
-        assert not sweep.unasked(ledger, "late") & set(first)
+        assert not ledger.unasked("late") & set(first)
         page.keyboard.press("Control+z")
         expect(page.locator("#count")).to_contain_text("1 found, 119 labelled")
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from annotator.workflow.people import owner_name
+from annotator.people import owner_name
 from tests.support.driving import Labeller, eventually
 
 

@@ -1,10 +1,10 @@
 import threading
 
 from annotator import AnnotatorError
+from annotator.people import Person
 from annotator.workflow import scheduling
 from annotator.workflow.exchange import Sync, exchange
 from annotator.workflow.jobs import JobKind, Jobs
-from annotator.workflow.people import Person
 
 
 def fail(*_):

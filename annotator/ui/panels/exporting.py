@@ -7,12 +7,12 @@ from typing import assert_never
 
 import streamlit as st
 
+from annotator.people import owner_name
 from annotator.project.ledger import Ledger
 from annotator.ui import state
 from annotator.ui.words import as_typed
 from annotator.workflow.learning.predictions import automatic_keywords, coverage
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.people import owner_name
 from annotator.workflow.transfer import exporting
 from annotator.workflow.transfer.export_formats import FORMATS
 from annotator.workflow.transfer.export_formats.base import PhotoFileFormat, TableFormat

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from annotator.people import owner_name
 from annotator.project import Project
 from annotator.project.kinds import ActionKind, Channel, EntryKind
 from annotator.project.ledger import Ledger
@@ -12,7 +13,6 @@ from annotator.ui.panels.frame import plain_errors, undo_buttons
 from annotator.ui.words import as_typed
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.people import owner_name
 from annotator.workflow.transfer import importing
 from annotator.workflow.transfer.file_import import CHANNELS, plan_photo_files
 from annotator.workflow.transfer.options import Role

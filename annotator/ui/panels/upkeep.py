@@ -16,7 +16,6 @@ from annotator.ui.words import as_typed
 from annotator.wording import counted
 from annotator.workflow.indexing.pictures import picture
 from annotator.workflow.labelling import lookalikes, upkeep
-from annotator.workflow.labelling.sweep import unasked
 
 _EXAMPLES = 6
 _PAIRS = 5
@@ -57,7 +56,7 @@ def ways_to_teach(ledger: Ledger, keyword: str) -> None:
             go_to("gallery", sweep=keyword)
         if state.person().is_owner:
             teach_button(keyword)
-    if missed := len(unasked(ledger, keyword)):
+    if missed := len(ledger.unasked(keyword)):
         hint = "Until then they teach the model that they do not show it."
         if st.button(f"Sweep the {counted(missed, 'photo')} labelled before it existed", help=hint):
             go_to("gallery", sweep=keyword, earlier="yes")

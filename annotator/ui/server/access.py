@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from annotator.errors import AnnotatorError
 from annotator.files import atomically
-from annotator.workflow.people import Person, owner_name
+from annotator.people import Person, owner_name
 
 MAX_NAME_LENGTH = 40
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from annotator.people import Person
 from annotator.ui import state
 from annotator.workflow.labelling import changes, tiles
 from annotator.workflow.labelling.fields import PhotoIds
 from annotator.workflow.labelling.search import Found, PhotoState, Query, search
 from annotator.workflow.labelling.sweep import Grid, LateKeyword, late_keyword, next_grid
-from annotator.workflow.people import Person
 
 
 class GalleryView(StrEnum):

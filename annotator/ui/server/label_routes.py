@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from annotator.people import Person
 from annotator.ui import state
 from annotator.workflow.exchange import Receipt, Stale, Sync, Work, exchange
 from annotator.workflow.labelling.fields import PhotoId
 from annotator.workflow.learning.predictions import Suggestion, suggestions
-from annotator.workflow.people import Person
 
 
 @dataclass(frozen=True)

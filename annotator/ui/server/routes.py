@@ -13,10 +13,10 @@ from starlette.staticfiles import StaticFiles
 
 from annotator.errors import AnnotatorError
 from annotator.locations import STATIC
+from annotator.people import Person
 from annotator.ui import state
 from annotator.ui.server import gallery_routes, label_routes
 from annotator.workflow.indexing.pictures import SIDES, picture
-from annotator.workflow.people import Person
 
 mimetypes.add_type("text/javascript", ".js")  # Windows may have another type on record, which stops modules loading
 _NAMED_FAULTS = 5

@@ -7,12 +7,14 @@ from typing import assert_never
 
 from annotator.errors import AnnotatorError
 from annotator.keywords import distinct
+from annotator.people import Person
 from annotator.project import Project
 from annotator.project.database import ProjectError
 from annotator.project.kinds import ActionKind, EntryKind
 from annotator.project.ledger import Entry
+from annotator.project.rebasing import Base
 from annotator.workflow.labelling.editing import take_back
-from annotator.workflow.labelling.fields import ClientId, PhotoId, Seconds
+from annotator.workflow.labelling.fields import ClientId, PhotoId, Seconds, Version
 from annotator.workflow.labelling.rounds import offer_of
 
 
@@ -35,6 +37,10 @@ class Answer:
     preticked: list[str] = field(default_factory=list)
     seconds: Seconds | None = None
     undoes: ClientId | None = None
+    base: Version | None = None
+    """The version of the answers that the card showed."""
+    corrects: list[str] | None = None
+    """The person's own label, if they gave one since that version."""
 
     def __post_init__(self) -> None:
         needed = "undoes" if self.kind == AnswerKind.UNDO else "photo"
@@ -42,7 +48,7 @@ class Answer:
             raise ValueError(f"an answer of the kind {self.kind} needs the field {needed}")
 
 
-def store_all(project: Project, who: str, answers: Iterable[Answer]) -> dict[str, str]:
+def store_all(project: Project, who: Person, answers: Iterable[Answer]) -> dict[str, str]:
     """Store them in order. Returns those that were refused, by id, with the reason."""
     refused = {}
     for answer in answers:
@@ -55,7 +61,7 @@ def store_all(project: Project, who: str, answers: Iterable[Answer]) -> dict[str
     return refused
 
 
-def store(project: Project, who: str, answer: Answer) -> None:
+def store(project: Project, who: Person, answer: Answer) -> None:
     """Put one answer on disk. One that was stored before changes nothing."""
     with project.database.transaction():
         if project.history.find(answer.id):
@@ -71,7 +77,7 @@ def store(project: Project, who: str, answer: Answer) -> None:
                 assert_never(unknown)
 
 
-def _store_entry(project: Project, who: str, answer: Answer, kind: EntryKind) -> None:
+def _store_entry(project: Project, who: Person, answer: Answer, kind: EntryKind) -> None:
     offer = offer_of(project.offers.all(), answer.photo)
     if offer is None:
         raise AnnotatorError("This photo was not offered for labelling, so the answer was not saved.")
@@ -86,4 +92,5 @@ def _store_entry(project: Project, who: str, answer: Answer, kind: EntryKind) ->
         seconds=answer.seconds,
     )
     with project.history.change(ActionKind.LABEL, who, uid=answer.id) as change:
-        change.add([entry])
+        own_label = None if answer.corrects is None else frozenset(answer.corrects)
+        change.answer([entry], Base(answer.base, own_label))

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from annotator.errors import AnnotatorError
+from annotator.people import Person
 from annotator.project import Project
 from annotator.project.settings import Targets
 from annotator.workflow.labelling import editing
 from annotator.workflow.labelling.fields import ClientId, PhotoIds
 from annotator.workflow.labelling.rounds import change_settings
-from annotator.workflow.people import Person
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,9 @@ def apply(project: Project, person: Person, request: ChangeRequest) -> None:
     if request.project != project.settings.read().identity:
         raise AnnotatorError("Another project is open now, so nothing was saved. Reload the page.")
     if request.edit is not None:
-        editing.store(project, person.name, request.edit)
+        editing.store(project, person, request.edit)
     if request.undo is not None:
-        editing.take_back(project, person.name, request.undo)
+        editing.take_back(project, person, request.undo)
     if request.targets is not None:
         _aim(project, person, request.targets)
 

@@ -6,10 +6,12 @@ from typing import Literal
 
 from annotator.errors import AnnotatorError
 from annotator.keywords import distinct
+from annotator.people import Person
 from annotator.project import Project
 from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
-from annotator.workflow.labelling.fields import ClientId, PhotoIds
+from annotator.project.rebasing import Base
+from annotator.workflow.labelling.fields import ClientId, PhotoIds, Version
 
 
 @dataclass(frozen=True)
@@ -23,19 +25,28 @@ class Edit:
     complete: PhotoIds = field(default_factory=list)
     yes: PhotoIds = field(default_factory=list)
     no: PhotoIds = field(default_factory=list)
+    clear: PhotoIds = field(default_factory=list)
+    """The photos to make unlabelled again."""
+    base: Version | None = None
+    """The version of the answers that were on screen."""
 
     def __post_init__(self) -> None:
         lists = [set(photos) for photos in self.by_kind().values()]
         if not any(lists):
-            raise ValueError("one of complete, yes and no must name a photo")
+            raise ValueError("one of complete, yes, no and clear must name a photo")
         if sum(map(len, lists)) > len(set.union(*lists)):
-            raise ValueError("a photo may stand in only one of complete, yes and no")
+            raise ValueError("a photo may stand in only one of complete, yes, no and clear")
 
     def by_kind(self) -> dict[EntryKind, list[int]]:
-        return {EntryKind.COMPLETE: self.complete, EntryKind.YES: self.yes, EntryKind.NO: self.no}
+        return {
+            EntryKind.COMPLETE: self.complete,
+            EntryKind.YES: self.yes,
+            EntryKind.NO: self.no,
+            EntryKind.CLEAR: self.clear,
+        }
 
 
-def store(project: Project, who: str, edit: Edit) -> None:
+def store(project: Project, who: Person, edit: Edit) -> None:
     """Put an edit on disk. One that was stored before changes nothing."""
     keywords = frozenset(distinct(edit.keywords))
     if not keywords and (edit.yes or edit.no):
@@ -48,13 +59,13 @@ def store(project: Project, who: str, edit: Edit) -> None:
                 _require_keywords(change.ledger, keywords)
             for kind, photos in edit.by_kind().items():
                 require_photos(project, f"edit.{kind}", photos)
-                change.add(Entry(photo, kind, keywords, reason=edit.reason) for photo in photos)
+                change.answer((Entry(photo, kind, keywords, reason=edit.reason) for photo in photos), Base(edit.base))
 
 
-def take_back(project: Project, who: str, target: str, uid: str | None = None) -> None:
+def take_back(project: Project, who: Person, target: str, uid: str | None = None) -> None:
     """Undo an answer or an edit. People undo their own only."""
     action = project.history.find(target)
-    if action and action.kind in (ActionKind.LABEL, ActionKind.EDIT) and action.who == who:
+    if action and action.kind in (ActionKind.LABEL, ActionKind.EDIT) and action.who == who.name:
         project.history.undo(target, who, uid)
 
 

@@ -21,4 +21,4 @@ def doubtful(learner: Learner, ledger: Ledger) -> list[int]:
 
 def history(ledger: Ledger, photo: int) -> list[Entry]:
     """A photo's entries, newest first. A reference is nobody's answer, so it is left out."""
-    return [entry for entry in reversed(ledger.entries) if entry.photo == photo and not entry.kind.is_reference]
+    return [entry for entry in reversed(ledger.entries_of(photo)) if not entry.kind.is_reference]

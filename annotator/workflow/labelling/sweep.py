@@ -7,7 +7,7 @@ import numpy as np
 
 from annotator.arrays import without
 from annotator.errors import AnnotatorError
-from annotator.project.kinds import EntryKind, Reason
+from annotator.project.kinds import Reason
 from annotator.project.ledger import Ledger
 from annotator.workflow.learning.snapshot import Snapshot
 
@@ -44,7 +44,7 @@ def next_grid(snapshot: Snapshot, name: str, earlier: bool = False) -> Grid:
     keyword = ledger.vocabulary.find(name) or name
     if keyword not in ledger.counts:
         raise AnnotatorError(f"There is no keyword called {keyword!r}. Give it to one photo first.")
-    missed = unasked(ledger, keyword)
+    missed = ledger.unasked(keyword)
     if earlier:
         rows = np.intersect1d(collection.present, collection.rows(missed))
     else:
@@ -57,21 +57,13 @@ def next_grid(snapshot: Snapshot, name: str, earlier: bool = False) -> Grid:
     return Grid(keyword, collection.photos(best), chances.tolist(), len(rows), ledger.counts[keyword], len(missed))
 
 
-def unasked(ledger: Ledger, keyword: str) -> set[int]:
-    """The photos that were labelled before a keyword existed. They count against it, though nobody had it in mind."""
-    created = ledger.vocabulary.created_at(keyword)
-    older = {photo for photo, answers in ledger.answers.items() if answers[-1].at < created}
-    partial = (entry for entry in ledger.entries if entry.kind in (EntryKind.YES, EntryKind.NO))
-    return older - {entry.photo for entry in partial if keyword in entry.keywords}
-
-
 def late_keyword(ledger: Ledger, who: str) -> LateKeyword | None:
     """The latest keyword that this person has just created, if it missed many photos."""
     for entry in reversed(ledger.entries[-RECENT_ENTRIES:]):
         if entry.who != who or entry.reason == Reason.IMPORT:
             continue
         for keyword in sorted(entry.keywords):
-            if ledger.vocabulary.created_at(keyword) == entry.at:
-                missed = len(unasked(ledger, keyword))
+            if entry.moment in map(ledger.vocabulary.made_at, ledger.vocabulary.ids(keyword)):
+                missed = len(ledger.unasked(keyword))
                 return LateKeyword(keyword, missed) if missed >= FEWEST_UNASKED else None
     return None

@@ -76,9 +76,15 @@ def agreement(ledger: Ledger) -> list[Agreement]:
 
 
 def disputed(ledger: Ledger) -> list[int]:
-    """The photos whose readers differ. The later answer stands until somebody labels one outside the rounds."""
+    """The photos that wait for the owner's word: their readers differ, or an answer clashes with one that stands."""
     differing = (photo for photo, labels in read_twice(ledger).items() if len(set(labels)) > 1)
-    return [photo for photo in differing if ledger.answers[photo][-1].round]
+    unsettled = {photo for photo in differing if not _is_settled(ledger, photo)}
+    return sorted(unsettled | ledger.conflicts.keys())
+
+
+def _is_settled(ledger: Ledger, photo: int) -> bool:
+    last_reading = max(ledger.readings(photo).values(), key=lambda entry: entry.moment)
+    return any(label.settles(last_reading) for label in ledger.answers[photo])
 
 
 def _contribution(who: str, entries: list[Entry]) -> Contribution:

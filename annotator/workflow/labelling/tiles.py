@@ -78,7 +78,7 @@ def _doubts(snapshot: Snapshot, photos: list[int]) -> dict[int, list[str]]:
     doubts = {}
     for photo, ranked in zip(photos, suggestions(snapshot.learner(), ledger, photos), strict=True):
         confident = (suggestion.keyword for suggestion in ranked if suggestion.confident)
-        doubts[photo] = [keyword for keyword in confident if ledger.answer(photo, keyword) is False]
+        doubts[photo] = [keyword for keyword in confident if not ledger.answer(photo, keyword)]
     return doubts
 
 

@@ -6,7 +6,7 @@ from annotator.errors import AnnotatorError
 from annotator.formats.keyword_list import from_lines
 from annotator.keywords import clean, key, leaf
 from annotator.project import Project
-from annotator.project.history import Change
+from annotator.project.change import Change
 from annotator.project.kinds import ActionKind
 from annotator.workflow.transfer import importing
 
@@ -49,7 +49,7 @@ def merge(project: Project, who: str, keyword: str, into: str) -> None:
 
 def delete(project: Project, who: str, keyword: str) -> None:
     with project.history.change(KIND, who, f"Deleted {keyword}") as change:
-        change.rename(keyword, None)
+        change.delete(keyword)
 
 
 def parents(keywords: Iterable[str]) -> list[str]:
@@ -67,6 +67,4 @@ def _rename_branch(change: Change, keyword: str, name: str) -> None:
     goes_below_itself = key(name) != key(keyword) and _is_within(name, keyword)
     branch = [keyword] if goes_below_itself else [each for each in change.ledger.counts if _is_within(each, keyword)]
     depth = keyword.count("|") + 1
-    for each in branch:
-        lower_levels = each.split("|")[depth:]
-        change.rename(each, clean("|".join([name, *lower_levels])))
+    change.rename({each: clean("|".join([name, *each.split("|")[depth:]])) for each in branch})

@@ -62,7 +62,7 @@ def guesses_are_trusted(ledger: Ledger) -> bool:
     guessing = (entry for entry in reversed(ledger.entries) if entry.guessed and entry.kind == EntryKind.COMPLETE)
     recent = list(islice(guessing, RECENT_LABELS))
     guesses = sum(len(entry.guessed) for entry in recent)
-    right = sum(len(entry.guessed & ledger.labels[entry.photo]) for entry in recent)
+    right = sum(len(entry.guessed & ledger.keywords_of(entry.photo)) for entry in recent)
     return guesses >= MIN_GUESSES and right >= TRUSTED_SHARE * guesses
 
 

@@ -5,7 +5,7 @@ from annotator.workflow.indexing.scan import index
 from annotator.workflow.labelling import editing, sweep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
-from tests.support.helpers import REFERENCE, found, ids, label, label_from_reference
+from tests.support.helpers import OWNER, REFERENCE, found, guest, ids, label, label_from_reference
 
 
 @pytest.mark.parametrize("query", ["Bird", "sky, building", "sky building", "solar panel"])
@@ -58,7 +58,7 @@ def test_each_grid_of_a_sweep_has_learned_from_the_last(make_project):
     for number in range(2):
         grid = sweep.next_grid(workspace.snapshot(), "bird").photos
         yes = [photo for photo in grid if "bird" in REFERENCE[project.catalogue.path(photo)]]
-        editing.store(project, "owner", editing.Edit(f"{number}", "sweep", ["bird"], [], yes, [*{*grid} - {*yes}]))
+        editing.store(project, OWNER, editing.Edit(f"{number}", "sweep", ["bird"], [], yes, [*{*grid} - {*yes}]))
         seen += grid
     birds = {photo for path, photo in ids(project).items() if "bird" in REFERENCE[path]}
     assert len(set(seen)) == 48
@@ -67,8 +67,8 @@ def test_each_grid_of_a_sweep_has_learned_from_the_last(make_project):
 
 def test_an_edit_is_stored_once_and_only_its_author_undoes_it(project):
     for _ in range(2):
-        editing.store(project, "owner", editing.Edit("id", "gallery", ["sky"], yes=[1, 2]))
-    editing.take_back(project, "a guest", "id")
+        editing.store(project, OWNER, editing.Edit("id", "gallery", ["sky"], yes=[1, 2]))
+    editing.take_back(project, guest("a guest"), "id")
     assert len(project.history.ledger().entries) == 2
     with pytest.raises(AnnotatorError, match="no keyword called 'skye'"):
-        editing.store(project, "owner", editing.Edit("typo", "gallery", ["skye"], no=[1]))
+        editing.store(project, OWNER, editing.Edit("typo", "gallery", ["skye"], no=[1]))

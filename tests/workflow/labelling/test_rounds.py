@@ -7,7 +7,7 @@ from annotator.workflow.labelling.rounds import change_settings, choose_round, o
 from annotator.workflow.learning.predictions import guesses_are_trusted
 from annotator.workflow.scheduling import latest_curves
 from annotator.workflow.workspace import Workspace
-from tests.support.helpers import REFERENCE, label
+from tests.support.helpers import OWNER, REFERENCE, label
 from tests.support.rounds import full_queue, run_rounds
 
 
@@ -62,20 +62,18 @@ def test_the_verdict_rests_on_the_picks_and_not_on_the_persons_words(demo):
 
 def test_a_resent_answer_is_stored_once_and_one_never_offered_is_refused(demo):
     answer = Answer("id-1", "complete", full_queue(demo, "tab")[0], ["sky"])
-    store(demo.project, "owner", answer)
-    store(demo.project, "owner", answer)
+    store(demo.project, OWNER, answer)
+    store(demo.project, OWNER, answer)
     assert len(demo.project.history.ledger().answers[answer.photo]) == 1
     with pytest.raises(AnnotatorError, match="not offered"):
-        store(
-            demo.project, "owner", Answer("id-2", "complete", min(demo.project.history.ledger().test_photos), ["sky"])
-        )
+        store(demo.project, OWNER, Answer("id-2", "complete", min(demo.project.history.ledger().test_photos), ["sky"]))
 
 
 def test_a_skipped_photo_is_not_offered_again(project):
     workspace, seen = Workspace(project), []
     while queue := full_queue(workspace, "tab"):
         seen.append(queue[0])
-        store(project, "owner", Answer(f"id-{len(seen)}", "skip", queue[0]))
+        store(project, OWNER, Answer(f"id-{len(seen)}", "skip", queue[0]))
     assert sorted(seen) == list(range(1, 13))
 
 

@@ -5,7 +5,7 @@ from annotator.evaluation.agreement import krippendorff_alpha
 from annotator.workflow.labelling import leases, team
 from annotator.workflow.labelling.answers import Answer, store
 from annotator.workflow.labelling.rounds import change_settings
-from tests.support.helpers import label
+from tests.support.helpers import guest, label
 from tests.support.requests import WEBSOCKET, status_of
 from tests.support.rounds import full_queue
 
@@ -33,7 +33,7 @@ def test_a_photo_goes_to_a_second_person_only_in_the_overlap(demo, overlap):
     change_settings(demo.project, overlap=overlap)
     first = full_queue(demo, "tab 1", "first")
     assert not {*first} & {*full_queue(demo, "tab 2", "second")}
-    store(demo.project, "first", Answer("id", "complete", first[0], ["sky"]))
+    store(demo.project, guest("first"), Answer("id", "complete", first[0], ["sky"]))
     assert first[0] not in full_queue(demo, "tab 1", "first")
     assert (first[0] in full_queue(demo, "tab 2", "second")) == bool(overlap)
 

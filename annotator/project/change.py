@@ -1,0 +1,112 @@
+"""Write one action."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from annotator.errors import AnnotatorError
+from annotator.keywords import MAX_KEYWORDS, clean, distinct, key
+from annotator.people import Person
+from annotator.project.database import Database
+from annotator.project.entries import Entry
+from annotator.project.kinds import Channel, EditKind
+from annotator.project.ledger import Ledger
+from annotator.project.rebasing import Base, rebased
+
+_INSERT_ENTRY = """
+    INSERT INTO labels (action, photo, kind, source, round, reason, seconds, base, keywords, guessed, preticked, yields,
+        disputes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+_INSERT_EDIT = "INSERT INTO keyword_edits (action, keyword, kind, name, meaning, merged_into) VALUES (?, ?, ?, ?, ?, ?)"
+
+
+class Change:
+    """One action being written. It is stored, and undone, as a whole. A keyword is also found by a former name."""
+
+    def __init__(self, database: Database, action: int, uid: str, author: Person, ledger: Ledger) -> None:
+        self.uid = uid
+        self.ledger = ledger
+        """As it was before this action."""
+        self._database = database
+        self._action = action
+        self._author = author
+        self._ids: dict[str, list[int]] = {}
+        self._made = 0
+
+    def answer(self, entries: Iterable[Entry], base: Base) -> list[Entry]:
+        """Store what a person gave, on the strength of what they saw. Returns the entries as they were stored."""
+        asked = [entry._replace(keywords=self._todays(entry.keywords)) for entry in entries]
+        if base.label is not None:
+            base = replace(base, label=self._todays(base.label))
+        fitted = rebased(self._database, self.ledger, asked, base, self._author)
+        self.add(fitted)
+        return fitted
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        """Store entries as they are."""
+        for entry in entries:
+            # What the model guessed may since have been deleted, and must not come back by this door.
+            guesses = [self._todays(names) & self.ledger.counts.keys() for names in (entry.guessed, entry.preticked)]
+            lists = [self._stored(names) for names in (entry.keywords, *guesses, entry.yields, entry.disputes)]
+            facts = (entry.photo, entry.kind, entry.source, entry.round, entry.reason, entry.seconds, entry.base)
+            self._database.query(_INSERT_ENTRY, self._action, *facts, *lists)
+
+    def describe(self, keyword: str, meaning: str | None = None) -> None:
+        """List a keyword, whether or not a photo has it. A meaning of None leaves it as it was."""
+        for each in self._ids_of(keyword):
+            self._edit(each, EditKind.DESCRIBE, meaning=meaning)
+
+    def rename(self, names: Mapping[str, str]) -> None:
+        """Give keywords new names. One that takes the name of a keyword which stays is merged into that."""
+        vocabulary = self.ledger.vocabulary
+        leaving = set(map(key, names))
+        for keyword, name in names.items():
+            is_taken = key(name) not in leaving and vocabulary.find(name) in self.ledger.counts
+            for each in vocabulary.ids(keyword):
+                if is_taken:
+                    self._edit(each, EditKind.MERGE, merged_into=vocabulary.ids(name)[0])
+                else:
+                    self._edit(each, EditKind.RENAME, name=name)
+
+    def delete(self, keyword: str) -> None:
+        for each in self.ledger.vocabulary.ids(keyword):
+            self._edit(each, EditKind.DELETE)
+
+    def note_seen(self, channel: Channel, keywords: Mapping[int, Iterable[str]]) -> None:
+        """Note what each photo's files of one kind say, as of this action."""
+        for photo, names in keywords.items():
+            row = (self._action, photo, channel, json.dumps(sorted(names)))
+            self._database.query("INSERT INTO exchanges VALUES (?, ?, ?, ?)", *row)
+
+    def _edit(
+        self,
+        keyword: int,
+        kind: EditKind,
+        name: str | None = None,
+        meaning: str | None = None,
+        merged_into: int | None = None,
+    ) -> None:
+        self._database.query(_INSERT_EDIT, self._action, keyword, kind, name, meaning, merged_into)
+
+    def _todays(self, names: Iterable[str]) -> frozenset[str]:
+        """The names as the project spells them today."""
+        return frozenset(self.ledger.vocabulary.find(name, former_too=True) or name for name in distinct(sorted(names)))
+
+    def _stored(self, names: Iterable[str]) -> str:
+        return json.dumps([each for name in distinct(sorted(names)) for each in self._ids_of(name)])
+
+    def _ids_of(self, typed: str) -> list[int]:
+        """The ids of a keyword, which is made if need be."""
+        vocabulary = self.ledger.vocabulary
+        name = vocabulary.find(typed, former_too=True) or clean(typed)
+        if key(name) not in self._ids:
+            # One that vanished with an undo is made anew, so that the labels given meanwhile say nothing about it.
+            is_new = vocabulary.is_unmade(name) and name not in self.ledger.counts
+            self._ids[key(name)] = [*vocabulary.ids(name), self._make(clean(typed))] if is_new else vocabulary.ids(name)
+        return self._ids[key(name)]
+
+    def _make(self, name: str) -> int:
+        if len(self.ledger.counts) + self._made >= MAX_KEYWORDS:
+            raise AnnotatorError(f"Cannot add {name!r}: a project holds at most {MAX_KEYWORDS:,} keywords.")
+        self._made += 1
+        [(made,)] = self._database.query("INSERT INTO keywords VALUES (NULL, ?, ?) RETURNING id", name, self._action)
+        return made

@@ -1,0 +1,52 @@
+"""What an action says about one photo."""
+
+from typing import NamedTuple
+
+from annotator.project.kinds import EntryKind, Reason, StrategyName
+from annotator.sources import Source
+
+
+class Entry(NamedTuple):
+    """What one action says about one photo. The history fills in the fields from `who` on."""
+
+    photo: int
+    kind: EntryKind = EntryKind.COMPLETE
+    keywords: frozenset[str] = frozenset()
+    guessed: frozenset[str] = frozenset()
+    preticked: frozenset[str] = frozenset()
+    source: Source = Source.HUMAN
+    round: int | None = None
+    reason: Reason | StrategyName = Reason.UNKNOWN
+    seconds: float | None = None
+    base: int | None = None
+    """The version of the ledger that its author saw. None is the latest."""
+    yields: frozenset[str] = frozenset()
+    """The keywords on which an earlier answer stands, since its author had not seen it or may not change it."""
+    disputes: frozenset[str] = frozenset()
+    """Those of `yields` on which its author meant otherwise. They wait in Review."""
+    who: str = ""
+    by_guest: bool = False
+    at: float = 0.0
+    action: str = ""
+    """The uid that undoes it."""
+    moment: int = 0
+    """Its action's id."""
+
+    def says(self, keyword: str) -> bool | None:
+        """Its answer for a keyword, if it gives one."""
+        if self.kind == EntryKind.COMPLETE:
+            return keyword in self.keywords
+        return self.kind == EntryKind.YES if self.kind.is_answer and keyword in self.keywords else None
+
+    def settles(self, earlier: "Entry") -> bool:
+        """Whether it is the owner's last word on a disagreement: a label from the editor, with both sides in view."""
+        is_verdict = self.kind == EntryKind.COMPLETE and self.reason in (Reason.GALLERY, Reason.REVIEW)
+        has_seen = earlier.moment <= (self.moment - 1 if self.base is None else self.base)
+        return is_verdict and has_seen and not self.by_guest and not self.disputes
+
+
+class EntryIds(NamedTuple):
+    """An entry's keywords as they are stored."""
+
+    keywords: frozenset[int]
+    yields: frozenset[int]

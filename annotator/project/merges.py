@@ -1,0 +1,71 @@
+"""Which keyword ids are one keyword, and which were out of sight when an action was taken."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from annotator.project.kinds import EditKind
+from annotator.project.timeline import Timeline
+
+
+class KeywordEdit(NamedTuple):
+    """One stored change to one keyword id."""
+
+    action: int
+    keyword: int
+    kind: EditKind
+    name: str | None
+    meaning: str | None
+    merged_into: int | None
+
+
+class View(NamedTuple):
+    """The keyword ids as somebody saw them at one moment."""
+
+    survivors: dict[int, int]
+    """For each id that was merged away, the one that stood for it."""
+    hidden: frozenset[int]
+    """Ids that were deleted, or merged away by a merge that has since been undone. The moment says nothing of them."""
+
+    def shown_as(self, keyword: int) -> int:
+        return self.survivors.get(keyword, keyword)
+
+
+class Merges:
+    """The merges and deletions of a history."""
+
+    def __init__(self, edits: Iterable[KeywordEdit], timeline: Timeline) -> None:
+        self._edits = [edit for edit in edits if edit.kind in (EditKind.MERGE, EditKind.DELETE)]
+        self._timeline = timeline
+        actions = {edit.action for edit in self._edits}
+        switches = {switch.moment for action in actions for switch in timeline.switches_of(action)}
+        self._turning_points = sorted({0, *actions, *switches})
+        self._views: dict[int, View] = {}
+        self.today = self.at(self._turning_points[-1])
+
+    def at(self, moment: int) -> View:
+        since = self._turning_points[bisect_right(self._turning_points, moment) - 1]
+        if since not in self._views:
+            self._views[since] = self._view([e for e in self._edits if self._timeline.was_in_force(e.action, since)])
+        return self._views[since]
+
+    def _view(self, edits: Sequence[KeywordEdit]) -> View:
+        merges: dict[int, KeywordEdit] = {}
+
+        def path(keyword: int) -> list[int]:
+            """From an id through its merges to its survivor."""
+            ids = [keyword]
+            while merge := merges.get(ids[-1]):
+                ids.append(merge.merged_into or 0)
+            return ids
+
+        for edit in edits:
+            # A redo can bring back a merge that contradicts a later one. The earlier then holds.
+            if edit.merged_into and edit.keyword not in merges and path(edit.merged_into)[-1] != edit.keyword:
+                merges[edit.keyword] = edit
+        deleted = {edit.keyword for edit in edits if edit.kind == EditKind.DELETE} - merges.keys()
+        parted = {keyword for keyword, merge in merges.items() if merge.action in self._timeline.undone}
+        out_of_sight = deleted | parted
+        paths = {keyword: path(keyword) for keyword in merges}
+        hidden = deleted | {keyword for keyword, ids in paths.items() if out_of_sight.intersection(ids)}
+        return View({keyword: ids[-1] for keyword, ids in paths.items()}, frozenset(hidden))

@@ -1,0 +1,104 @@
+"""Fit a write to answers that have changed since its author saw them, or that its author may not change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from annotator.errors import AnnotatorError
+from annotator.people import Person
+from annotator.project.database import Database
+from annotator.project.entries import Entry
+from annotator.project.kinds import EntryKind
+from annotator.project.ledger import Ledger
+from annotator.project.photo_answers import PhotoAnswers
+from annotator.project.replay import add_up
+
+
+@dataclass(frozen=True)
+class Base:
+    """What the author of a write had on screen."""
+
+    version: int | None = None
+    """Of the ledger. None is the latest, and 0 is for somebody who was shown no answers at all."""
+    label: frozenset[str] | None = None
+    """Their own label, where they gave one after that version and are now correcting it."""
+
+
+def rebased(database: Database, ledger: Ledger, entries: Sequence[Entry], base: Base, author: Person) -> list[Entry]:
+    """The entries as they are to be stored: each says on which keywords it yields, and which of those it disputes."""
+    version = ledger.version if base.version is None else min(base.version, ledger.version)
+    photos = {entry.photo for entry in entries} & ledger.photos.keys()
+    seen = ledger.photos
+    if version < ledger.version:
+        was_in_force = ledger.timeline.was_in_force
+        seen = add_up(database, ledger.vocabulary, photos, lambda entry: was_in_force(entry.moment, version))
+
+    def is_owners(entry: Entry) -> bool:
+        # An entry of format version 1 does not say whether it is a guest's, but one under this name is.
+        return not entry.by_guest and entry.who != author.name and entry.moment not in ledger.timeline.undone
+
+    owners = {} if author.is_owner else add_up(database, ledger.vocabulary, photos, is_owners)
+    fitted = []
+    for entry in entries:
+        sides = _Sides(
+            ledger, seen.get(entry.photo, PhotoAnswers()), base.label, owners.get(entry.photo, PhotoAnswers())
+        )
+        fitted.append(sides.fit(entry)._replace(base=version))
+    return fitted
+
+
+@dataclass(frozen=True)
+class _Sides:
+    """One photo's answers: as they stand, as the author saw them, and as the owner gave them."""
+
+    ledger: Ledger
+    seen: PhotoAnswers
+    own_label: frozenset[str] | None
+    owners: PhotoAnswers
+
+    def fit(self, entry: Entry) -> Entry:
+        if entry.kind == EntryKind.CLEAR:
+            self._check_clearing(entry.photo)
+        if not entry.kind.is_answer:
+            return entry
+        yields = set()
+        disputes = set()
+        for keyword in self._would_change(entry):
+            stands = not entry.says(keyword)
+            if self._seen_answer(entry, keyword) == entry.says(keyword):
+                yields.add(keyword)  # the author left it as it was, and somebody else has changed it since
+            elif self._seen_answer(entry, keyword) != stands or self._owners_answer(keyword) == stands:
+                yields.add(keyword)
+                disputes.add(keyword)
+        return entry._replace(yields=frozenset(yields), disputes=frozenset(disputes))
+
+    @property
+    def _saw_a_label(self) -> bool:
+        return self.own_label is not None or bool(self.seen.labels)
+
+    def _would_change(self, entry: Entry) -> set[str]:
+        """The keywords on which an entry contradicts the answer that stands."""
+        has = self.ledger.keywords_of(entry.photo)
+        is_label = entry.kind == EntryKind.COMPLETE
+        if is_label and entry.photo in self.ledger.labels and not self._saw_a_label:
+            return set(entry.keywords ^ has)  # two labels, each given without the other: every difference counts
+        candidates = entry.keywords | has if is_label else entry.keywords
+        return {name for name in candidates if self.ledger.answer(entry.photo, name) is (not entry.says(name))}
+
+    def _seen_answer(self, entry: Entry, keyword: str) -> bool | None:
+        if self.own_label is not None:
+            return keyword in self.own_label
+        answer = self.seen.answer(keyword, self.ledger.vocabulary)
+        is_left_unticked = entry.kind == EntryKind.COMPLETE and self._saw_a_label and keyword not in entry.keywords
+        return False if answer is None and is_left_unticked else answer
+
+    def _owners_answer(self, keyword: str) -> bool | None:
+        return self.owners.answer(keyword, self.ledger.vocabulary)
+
+    def _check_clearing(self, photo: int) -> None:
+        if self.owners.labels or self.owners.given:
+            raise AnnotatorError("The owner has answered this photo, so only the owner can make it unlabelled.")
+        unseen = {entry.moment for entry in self.ledger.entries_of(photo) if entry.kind.is_answer}
+        if unseen.difference(entry.moment for entry in self.seen.entries):
+            raise AnnotatorError(
+                "A photo's answers have changed since you saw them, so nothing was removed."
+            )
