@@ -88,6 +88,10 @@ class Vocabulary:
         """The keys that a keyword once had, and that no other has today."""
         return [former for former, now in self._former.items() if key(now) == key(name) and former not in self._members]
 
+    def ever_called(self) -> dict[str, str]:
+        """The key of every name that a keyword has or once had, with its name today."""
+        return self._former
+
     def listed(self) -> dict[str, str]:
         """The keywords that exist even when no photo has them, with their meanings."""
         return self._meanings

@@ -1,0 +1,39 @@
+"""Which keywords a person means by what they type. static/shared/names.js does the same in the browser."""
+
+from collections import Counter
+
+from annotator.keywords import MAX_LENGTH, clean, distinct, key, leaf
+from annotator.project.ledger import Ledger
+
+
+def aliases(ledger: Ledger) -> list[tuple[str, str]]:
+    """The other names that lead to a keyword, each with that keyword: former names, and leaves that only one has."""
+    today = set(map(key, ledger.counts))
+    sharing = Counter(map(leaf, today))
+    leaves = {key(leaf(name)): name for name in ledger.counts if sharing[key(leaf(name))] == 1}
+    former = {alias: name for alias, name in ledger.vocabulary.ever_called().items() if name in ledger.counts}
+    return [(alias, name) for alias, name in (leaves | former).items() if alias not in today]
+
+
+class Names:
+    """The keywords of a ledger, by everything that a person may call them."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._keywords = dict(aliases(ledger)) | {key(name): name for name in ledger.counts}
+
+    def find(self, typed: str) -> str | None:
+        """The keyword with this name today, or else with this former name, or else the only one with this leaf."""
+        return self._keywords.get(key(typed)) if len(typed) <= MAX_LENGTH else None
+
+    def resolve(self, typed: str) -> str:
+        """The keyword that a name stands for, which is a new one if none is found."""
+        return self.find(typed) or clean(typed)
+
+    def readings(self, typed: str) -> list[tuple[str, ...]]:
+        """What a text may mean. With commas that is several keywords or else one, unless the whole is a known name."""
+        if known := self.find(typed):
+            return [(known,)]
+        parts = distinct(map(self.resolve, typed.split(",")))
+        if len(parts) > 1 and len(typed) <= MAX_LENGTH:
+            return [parts, (clean(typed),)]
+        return [parts] if parts else []
