@@ -8,7 +8,7 @@ from typing import Self
 
 from annotator.errors import AnnotatorError
 from annotator.locations import default_project
-from annotator.project.backups import Backups
+from annotator.project.backups import Backups, is_sound
 from annotator.project.catalogue import Catalogue
 from annotator.project.database import Database, ProjectError
 from annotator.project.history import History
@@ -29,15 +29,16 @@ class Project:
         self.directory = Path(directory).resolve() if directory else default_project(self.folder)
         self.cache = self.directory / "cache"
         path = self.directory / "project.sqlite"
-        backups = Backups(path)
-        self.restored = backups.restore() if backups.are_needed() else ""
-        """What a restore from the backup has cost, if opening the project took one."""
-        if self.restored:
-            logging.getLogger(__name__).warning(self.restored)
+        self._backups = Backups(path)
+        self.restored = ""
+        """What the latest restore from the backup has cost, if this project has needed one."""
+        self.restores = 0
+        if self._backups.are_needed():
+            self._restore()
         if not path.exists():
             self._make_room(create)
-        self.database = Database(path, after_commit=backups.follow)
-        backups.roll()
+        self.database = Database(path, after_commit=self._backups.follow, recover=self._recover)
+        self._backups.roll()
         self.catalogue = Catalogue(self.database)
         self.history = History(self.database)
         self.offers = Offers(self.database)
@@ -58,6 +59,18 @@ class Project:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _recover(self, may_be_damaged: bool) -> None:
+        """Restore the open project's file, unless what changed it was an ordinary write."""
+        is_damaged = may_be_damaged and not is_sound(self.directory / "project.sqlite")
+        if is_damaged or self._backups.have_lost_track():
+            self._restore()
+            self._backups.roll()
+
+    def _restore(self) -> None:
+        self.restored = self._backups.restore()
+        self.restores += 1
+        logging.getLogger(__name__).warning(self.restored)
 
     def _make_room(self, create: bool) -> None:
         if not self.folder.is_dir():

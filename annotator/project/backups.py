@@ -4,12 +4,14 @@ import contextlib
 import shutil
 import sqlite3
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from annotator.errors import AnnotatorError
 from annotator.files import atomically
-from annotator.project.database import ProjectError
+from annotator.project.database import ProjectError, connect, existing
+from annotator.project.mirroring import catch_up, is_earlier_state
 from annotator.project.schema import MIGRATIONS
 from annotator.wording import counted
 
@@ -24,6 +26,7 @@ class Backups:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._folder = path.parent / "backups"
+        self._is_following = False
 
     def kept(self) -> list[Path]:
         """The copies, newest first. Each is named by the second that it was begun."""
@@ -48,35 +51,54 @@ class Backups:
         with contextlib.suppress(sqlite3.Error, OSError, AnnotatorError):
             self._folder.mkdir(exist_ok=True)
             _copy(self._path, self._folder / f"{max(now, latest + 1)}.sqlite")
+            self._is_following = True
             for old in kept[KEPT - 1 :]:
                 old.unlink()
 
     def follow(self) -> bool:
-        """Add the project's new rows to the newest copy. After a failure, the next call catches up."""
-        kept = self.kept()
-        if not kept:
-            return False
-        with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(kept[0])) as copy, copy:
-            copy.execute("ATTACH ? AS project", [str(self._path)])
-            copy.execute("BEGIN")
-            if _shares_its_past(copy):
-                _add_new_rows(copy)
+        """Bring the newest copy up to date. After a failure, the next call catches up."""
+        with contextlib.suppress(sqlite3.Error, FileNotFoundError), self._newest_beside_project() as copy:
+            self._is_following = is_earlier_state(copy)
+            if self._is_following:
+                catch_up(copy)
                 copy.commit()
                 return True
         return False
 
+    def have_lost_track(self) -> bool:
+        """Whether the file that the newest copy was following has given way to another. It is a quick check."""
+        try:
+            with self._newest_beside_project() as copy:
+                return self._is_following and not is_earlier_state(copy)
+        except sqlite3.Error as error:
+            return _is_damage(error) and not is_sound(self._path)
+        except FileNotFoundError:
+            return False
+
+    @contextlib.contextmanager
+    def _newest_beside_project(self) -> Iterator[sqlite3.Connection]:
+        """A transaction on the newest copy, with the project file attached."""
+        kept = self.kept()
+        if not kept:
+            raise FileNotFoundError(self._folder)
+        with contextlib.closing(connect(kept[0])) as copy:
+            copy.execute("ATTACH ? AS project", [existing(self._path)])
+            copy.execute("BEGIN")
+            yield copy
+
     def restore(self) -> str:
         """Put the newest sound copy in the project file's place, and say what that has cost."""
         kept = self.kept()
+        fault = _fault_of(self._path)
         copy = next(filter(is_sound, kept), None)
         if not copy:
             raise ProjectError(
-                f"{self._path} is damaged, and {self._folder} has no sound backup of it. Put a copy of your own in "
+                f"{self._path} {fault}, and {self._folder} has no sound backup of it. Put a copy of your own in "
                 f"its place, or move {self._path.parent} away and import your latest export."
             )
         [(last_action, last_time)] = _ask(copy, "SELECT coalesce(max(id), 0), max(at) FROM actions")
         lost = _photos_answered_after(last_action, [self._path, *kept])
-        aside = self._path.with_suffix(f".damaged-{int(time.time())}.sqlite")
+        aside = self._path.with_suffix(f".damaged-{time.time_ns()}.sqlite")
         try:
             if self._path.exists():
                 shutil.copy(self._path, aside)
@@ -84,14 +106,14 @@ class Backups:
             _copy(copy, self._path)
         except (sqlite3.Error, OSError) as error:
             raise ProjectError(
-                f"{self._path} is damaged, and {copy} could not be put in its place: {error}."
+                f"{self._path} {fault}, and {copy} could not be put in its place: {error}."
             ) from error
         sentences = [
-            f"{self._path} was damaged or gone, and has been restored from its backup.",
+            f"{self._path} {fault}, and has been restored from its backup.",
             _what_is_missing(time.ctime(last_time or int(copy.stem)), lost),
         ]
         if aside.exists():
-            sentences.append(f"The damaged file is kept as {aside.name}.")
+            sentences.append(f"The file that was in its place is kept as {aside.name}.")
         return " ".join(sentences)
 
 
@@ -100,16 +122,29 @@ def is_sound(file: Path) -> bool:
     if not file.exists():
         return False
     try:
-        with contextlib.closing(sqlite3.connect(file, timeout=60)) as connection:
+        with contextlib.closing(connect(file)) as connection:
             connection.text_factory = bytes
             [(version,)] = connection.execute("PRAGMA user_version")
             if version > len(MIGRATIONS):  # a newer release's file is not ours to judge
                 return True
             return version > 0 and connection.execute("PRAGMA quick_check(1)").fetchall() == [(b"ok",)]
     except sqlite3.Error as error:
-        return not error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR"))
+        return not _is_damage(error)
     except UnicodeDecodeError:  # SQLite's message quotes the damaged schema
         return False
+
+
+def _is_damage(error: sqlite3.Error) -> bool:
+    return error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR"))
+
+
+def _fault_of(file: Path) -> str:
+    """Why a project file needs restoring, as the words that follow its name."""
+    if not file.exists():
+        return "was deleted"
+    if is_sound(file):
+        return "was replaced by another file while it was open"
+    return "was damaged or cut short" if file.stat().st_size else "was damaged (it was empty)"
 
 
 def _photos_answered_after(action: int, files: list[Path]) -> list[str]:
@@ -130,39 +165,11 @@ def _what_is_missing(latest: str, lost: list[str]) -> str:
     return f"What was saved after {latest} is missing: the answers for {counted(len(lost), 'photo')} ({names})."
 
 
-def _shares_its_past(copy: sqlite3.Connection) -> bool:
-    """Whether the copy is an earlier state of the project file: not after a migration, or if the file was swapped."""
-    ours = copy.execute("PRAGMA main.user_version").fetchone()
-    theirs = copy.execute("PRAGMA project.user_version").fetchone()
-    latest = "SELECT id, uid FROM main.actions ORDER BY id DESC LIMIT 1"
-    foreign = f"SELECT 1 FROM ({latest}) AS ours WHERE uid IS NOT (SELECT uid FROM project.actions WHERE id = ours.id)"
-    return ours == theirs and not copy.execute(foreign).fetchone()
-
-
-def _add_new_rows(copy: sqlite3.Connection) -> None:
-    """Append the rows that the copy lacks.
-
-    The history only grows. What is changed in place is about files, and the next indexing finds that again.
-    """
-    copy.execute(
-        "REPLACE INTO photos SELECT * FROM project.photos WHERE id IN "  # a photo that was edited has a new file row
-        "(SELECT photo FROM project.files WHERE rowid > (SELECT max(rowid) FROM main.files))"
-    )
-    tables = copy.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
-    for (table,) in tables.fetchall():
-        names = [name for _, name, *_ in copy.execute(f"PRAGMA main.table_info({table})")]
-        columns = ", ".join(["rowid", *names])
-        copy.execute(
-            f"REPLACE INTO {table} ({columns}) SELECT {columns} FROM project.{table} "
-            f"WHERE rowid > (SELECT coalesce(max(rowid), 0) FROM main.{table})"
-        )
-
-
 def _copy(source: Path, target: Path) -> None:
     """Copy a database whole or not at all, also while another process writes."""
     with (
         atomically(target) as draft,
-        contextlib.closing(sqlite3.connect(source)) as original,
+        contextlib.closing(connect(source)) as original,
         contextlib.closing(sqlite3.connect(draft)) as copy,
     ):
         original.backup(copy)
@@ -171,6 +178,6 @@ def _copy(source: Path, target: Path) -> None:
 def _ask(file: Path, question: str, *values: object) -> list[Any]:
     """The rows of a query, or none if the file is gone or too damaged to tell."""
     if file.exists():
-        with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(file)) as connection:
+        with contextlib.suppress(sqlite3.Error), contextlib.closing(connect(file)) as connection:
             return connection.execute(question, values).fetchall()
     return []

@@ -1,19 +1,22 @@
 """The SQLite file: opening it, bringing it up to date, and saying plainly why it cannot be used."""
 
 import contextlib
+import os
 import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from annotator.errors import AnnotatorError
 from annotator.project.schema import MIGRATIONS, migrate
 
 _READ_ONLY = "it cannot be written. Give --project a folder that can, or mend its permissions"
-_DAMAGED = "it is damaged. Open the project again to restore it from its backup"
+_DAMAGED = "it is damaged. Try again, and it is restored from its backup"
 _GONE = "it is gone. If it is on another drive, connect that drive; all that was saved is safe there"
+_MOVED = "it was deleted or replaced just now. Try again, and it is restored from its backup"
 _CAUSES = {
     "SQLITE_FULL": "the disk is full. Free some space; all that was saved before is safe",
     "SQLITE_IOERR": "the disk reported an error. Check that it is connected and not full; all that was saved is safe",
@@ -29,19 +32,56 @@ class ProjectError(AnnotatorError):
     """The project file cannot be used just now. Trying again later may work."""
 
 
-class Database:
-    """One connection, shared by threads. It keeps SQLite's rollback journal, which also works on network drives."""
+class _FileState(NamedTuple):
+    """What the system says about a file. All is 0 for one that is gone."""
 
-    def __init__(self, path: Path, after_commit: Callable[[], object]) -> None:
+    inode: int = 0
+    size: int = 0
+    modified: int = 0
+
+
+def existing(path: Path) -> str:
+    """SQLite's name for a file that it must not create."""
+    return f"file:{quote(os.fsencode(path), safe='')}?mode=rw"
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """A connection to a file that exists. Its commits survive a power cut."""
+    connection = sqlite3.connect(existing(path), uri=True, timeout=60, isolation_level=None, check_same_thread=False)
+    connection.execute("PRAGMA synchronous = EXTRA")
+    return connection
+
+
+class Database:
+    """One connection, shared by threads. It keeps SQLite's rollback journal, which also works on network drives.
+
+    `recover` is called before the file is used, if something else has changed it. It is told whether to suspect damage.
+    """
+
+    def __init__(self, path: Path, after_commit: Callable[[], object], recover: Callable[[bool], None]) -> None:
         self.path = path
         self._after_commit = after_commit
+        self._recover = recover
         self.lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
+        self._in_memory: sqlite3.Connection | None = None
+        self._is_in_use = False
+        self._has_failed = False
+        self._outside_changes = 0
+        if not path.exists():
+            with contextlib.suppress(sqlite3.Error):  # the first query names the cause
+                sqlite3.connect(path).close()
+        self._seen = self._file_state()
         try:
             self._migrate()
         except AnnotatorError:
             self.close()
             raise
+
+    def outside_changes(self) -> int:
+        """A count that rises when another program has changed the file. What was read before may then be stale."""
+        with self._connected():
+            return self._outside_changes
 
     def close(self) -> None:
         with self.lock:
@@ -62,8 +102,6 @@ class Database:
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             with connection:
                 yield connection
-            if write:
-                self._after_commit()
 
     def _migrate(self) -> None:
         [(found,)] = self.query("PRAGMA user_version")
@@ -72,12 +110,35 @@ class Database:
                 f"Cannot open {self.path}: its format is version {found} and this release reads up to "
                 f"{len(MIGRATIONS)}. Upgrade Annotator, then open it again."
             )
-        if 0 < found < len(MIGRATIONS):
-            shutil.copy(self.path, self.path.with_suffix(f".version-{found}.sqlite"))
+        if 0 < found < len(MIGRATIONS) and not self._keep_version(found):
+            self._migrate_in_memory(found)
+            return
         for version in range(found, len(MIGRATIONS)):
             with self.transaction() as connection:
                 if self.query("PRAGMA user_version") == [(version,)]:  # or else another process was quicker
                     migrate(connection, version)
+            self._seen = self._file_state()
+
+    def _keep_version(self, version: int) -> bool:
+        """Copy the file before it is migrated. False where nothing can be written."""
+        if not os.access(self.path, os.W_OK):
+            return False
+        try:
+            shutil.copy(self.path, self.path.with_suffix(f".version-{version}.sqlite"))
+        except OSError:
+            return False
+        return True
+
+    def _migrate_in_memory(self, found: int) -> None:
+        """Read an older file that cannot be written through a migrated copy, which refuses writes as the file would."""
+        copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        with self._connected() as connection:
+            connection.backup(copy)
+            for version in range(found, len(MIGRATIONS)):
+                migrate(copy, version)
+            copy.execute("PRAGMA query_only = ON")
+        self.close()
+        self._connection = self._in_memory = copy
 
     @contextlib.contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
@@ -87,21 +148,64 @@ class Database:
         """
         with self.lock:
             try:
-                self._connection = self._connection or self._connect()
-                yield self._connection
+                if self._is_in_use and self._connection:
+                    yield self._connection
+                else:
+                    yield from self._outermost_use()
             except sqlite3.Error as error:
-                self._connection = None
-                raise ProjectError(f"Cannot use the project file {self.path}: {self._cause(error)}.") from error
+                cause = self._cause(error)
+                self._has_failed = cause == _DAMAGED
+                self._connection = self._in_memory
+                raise ProjectError(f"Cannot use the project file {self.path}: {cause}.") from error
+
+    def _outermost_use(self) -> Iterator[sqlite3.Connection]:
+        """Yield the connection once, with a look at the file before, and at what was written afterwards."""
+        if not self._in_memory and (self._has_failed or self._file_state() != self._seen):
+            self._follow_outside_change()
+        connection = self._connection = self._connection or self._connect()
+        changes = connection.total_changes
+        self._is_in_use = True
+        try:
+            yield connection
+        finally:
+            self._is_in_use = False
+        if connection.total_changes != changes:
+            written = self._file_state()
+            if written.inode != self._seen.inode:
+                raise ProjectError(f"Cannot use the project file {self.path}: {_MOVED}.")
+            self._seen = written
+            self._after_commit()
+
+    def _follow_outside_change(self) -> None:
+        if not self.path.parent.exists():
+            raise ProjectError(f"Cannot use the project file {self.path}: {_GONE}.")
+        self.close()
+        self._connection = None
+        found = self._file_state()
+        self._recover(self._has_failed or found.inode != self._seen.inode or found.size < self._seen.size)
+        self._has_failed = False
+        self._seen = self._file_state()
+        self._outside_changes += 1
+
+    def _file_state(self) -> _FileState:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return _FileState()
+        return _FileState(status.st_ino, status.st_size, status.st_mtime_ns)
 
     def _cause(self, error: sqlite3.Error) -> str:
         """What went wrong and the way out, in a user's words."""
         if not self.path.parent.exists():
             return _GONE
         code = getattr(error, "sqlite_errorname", "")
+        if code == "SQLITE_READONLY_DBMOVED":
+            return _MOVED
         primary_code = "_".join(code.split("_")[:2])  # SQLITE_IOERR_WRITE is an SQLITE_IOERR
         return _CAUSES.get(primary_code, str(error))
 
     def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, timeout=60, isolation_level=None, check_same_thread=False)
-        connection.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+        connection = connect(self.path)
+        # Without recursive triggers, a row that REPLACE deletes would not be noted for the backup.
+        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")
         return connection

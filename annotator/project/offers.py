@@ -22,15 +22,18 @@ class Offer:
 
 
 class Offers:
-    """The table of offers. Only the app writes it, so what was read is kept until then."""
+    """The table of offers. Only the app writes it, so what was read is kept until then, or until the file changes."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self._known: tuple[Offer, ...] | None = None
+        self._known_at = 0
 
     def all(self) -> tuple[Offer, ...]:
         with self._database.lock:
-            if self._known is None:
+            changes = self._database.outside_changes()
+            if self._known is None or self._known_at != changes:
+                self._known_at = changes
                 rows = self._database.query("SELECT round, photo, reason, resembles, readers, id FROM offers")
                 self._known = tuple(
                     Offer(number, photo, stored_reason(reason), json.loads(resembles), readers, row_id)

@@ -6,6 +6,7 @@ A step is a list of SQL scripts and functions. In a script a semicolon ends a st
 import sqlite3
 from collections.abc import Callable
 
+from annotator.project.mirroring import note_touched_rows
 from annotator.project.version_1 import classify_keyword_edits
 
 _VERSION_1 = """
@@ -113,11 +114,25 @@ _VERSION_2 = """
     ALTER TABLE new_labels RENAME TO labels;
     CREATE INDEX labels_by_action ON labels (action);
     CREATE INDEX labels_by_photo ON labels (photo);
+
+    CREATE TABLE fingerprints (photo INTEGER NOT NULL UNIQUE REFERENCES photos, greys BLOB NOT NULL);
+    -- Files that changed in place, and may or may not show the picture that they did.
+    CREATE TABLE replacements (
+        id INTEGER PRIMARY KEY,
+        old INTEGER NOT NULL REFERENCES photos,
+        new INTEGER NOT NULL REFERENCES photos,
+        path TEXT NOT NULL,
+        modified INTEGER NOT NULL      -- of the old file, which names its thumbnail
+    );
+    CREATE TABLE replacement_verdicts (
+        action INTEGER NOT NULL REFERENCES actions,
+        replacement INTEGER NOT NULL REFERENCES replacements
+    );
     """
 
 MIGRATIONS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
     [_VERSION_1],
-    [_VERSION_2, classify_keyword_edits],
+    [_VERSION_2, classify_keyword_edits, note_touched_rows],
 ]
 
 

@@ -25,11 +25,15 @@ class Workspace:
         if len(kinds) > 1:
             kinds, _ = ready_features(project, kinds)
         self.learners = Learners(Collection(project, kinds))
-        """Replaced as a whole, and by the indexing job alone."""
+        """Replaced as a whole, by the indexing job or after a restore."""
+        self._restores = project.restores
 
     def snapshot(self) -> Snapshot:
         project = self.project
         with project.database.transaction(write=False):
+            if self._restores != project.restores:  # the history may have gone back, which a learner never does
+                self._restores = project.restores
+                self.learners = Learners(Collection(project, self.learners.collection.kinds))
             return Snapshot(project.history.ledger(), project.settings.read(), project.offers.all(), self.learners)
 
 

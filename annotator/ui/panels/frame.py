@@ -27,10 +27,12 @@ def show(pages: Sequence[StreamlitPage]) -> None:
     st.logo(STATIC / "shared" / "icon.svg")
     st.html(STATIC / "shared" / "frame.css")
     st.html(STYLE)
-    restored = state.workspace().project.restored
-    if restored and state.person().is_owner and "warned" not in st.session_state:
-        st.session_state.warned = True
-        st.toast(as_typed(restored), icon=":material/restore:", duration="infinite")
+    project = state.workspace().project
+    with contextlib.suppress(AnnotatorError):  # the page itself reports it
+        project.database.outside_changes()  # which restores the file if need be
+    if project.restored and state.person().is_owner and st.session_state.get("warned") != project.restores:
+        st.session_state.warned = project.restores
+        st.toast(as_typed(project.restored), icon=":material/restore:", duration="infinite")
     with plain_errors():
         st.navigation(pages, position="top").run()
 
