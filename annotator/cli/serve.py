@@ -1,7 +1,7 @@
 """demo and open: the app in a browser."""
 
 from collections.abc import Callable
-from functools import partial
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +9,7 @@ import click
 
 from annotator.cli.photos import open_for_indexing
 from annotator.cli.shared import features_option, folder_argument, json_option, project_option, show
+from annotator.locations import default_project, demo_project
 
 if TYPE_CHECKING:
     from annotator.project import Project
@@ -32,7 +33,7 @@ def demo(directory: Path | None, **options: Any) -> None:
     """Open the app on the sample photos."""
     from annotator.workflow.demo import open_demo
 
-    _run(lambda: open_demo(directory), is_demo=True, **options)
+    _run(lambda: open_demo(directory), directory or demo_project(), is_demo=True, **options)
 
 
 @click.command("open")
@@ -51,11 +52,12 @@ def open_folder(folder: Path, directory: Path | None, share: bool, host: str | N
         raise click.UsageError("--host needs --share, which puts the app behind a secret.")
     if share:
         options["shared_on"] = host or "0.0.0.0"
-    _run(lambda: open_for_indexing(folder, directory), **options)
+    _run(lambda: open_for_indexing(folder, directory), directory or default_project(folder), **options)
 
 
 def _run(
     open_project: Callable[[], "Project"],
+    directory: Path,
     *,
     port: int,
     no_browser: bool,
@@ -72,6 +74,7 @@ def _run(
     from annotator.features.kinds import resolved
     from annotator.project.settings import PRESETS
     from annotator.ui.server.serving import listen, serve
+    from annotator.ui.server.single import AppLock
     from annotator.workflow.labelling.rounds import change_settings
     from annotator.workflow.scheduling import start_indexing
     from annotator.workflow.workspace import Workspace
@@ -79,9 +82,16 @@ def _run(
     changes = dict(PRESETS.get(preset or "", {}))
     if features:
         changes["features"] = resolved(features)
-    announce = partial(_announce, as_json=as_json)
-    with listen(shared_on or "127.0.0.1", port) as listener:
+    lock = AppLock(directory)
+
+    def announce(links: dict[str, str]) -> None:
+        lock.publish(links["address"])
+        _announce(links, as_json)
+
+    lock.take()
+    with closing(lock), listen(shared_on or "127.0.0.1", port) as listener:
         project = open_project()
+        lock.take()  # a new project had no directory to lock
         change_settings(project, **changes)
         workspace = Workspace(project, is_demo)
         start_indexing(workspace)
