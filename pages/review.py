@@ -1,6 +1,8 @@
 from annotator.ui import state
 from annotator.ui.panels import gallery
 from annotator.ui.server.gallery_routes import GalleryStart, GalleryView
-from annotator.workflow.labelling.search import PhotoState
+from annotator.workflow.labelling.search import PhotoState, count_conflicts
 
-gallery.show(state.snapshot(), GalleryView.REVIEW, GalleryStart(state=PhotoState.DOUBTFUL))
+snapshot = state.snapshot()
+first_queue = PhotoState.DISPUTED if count_conflicts(snapshot) else PhotoState.DOUBTFUL
+gallery.show(snapshot, GalleryView.REVIEW, GalleryStart(state=first_queue))

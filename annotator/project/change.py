@@ -50,6 +50,10 @@ class Change:
             facts = (entry.photo, entry.kind, entry.source, entry.round, entry.reason, entry.seconds, entry.base)
             self._database.query(_INSERT_ENTRY, self._action, *facts, *lists)
 
+    def summarise(self, summary: str) -> None:
+        """Word the action, where that can only be done once its entries have been fitted."""
+        self._database.query("UPDATE actions SET summary = ? WHERE id = ?", summary, self._action)
+
     def describe(self, keyword: str, meaning: str | None = None) -> None:
         """List a keyword, whether or not a photo has it. A meaning of None leaves it as it was."""
         for each in self._ids_of(keyword):

@@ -39,8 +39,13 @@ class Entry(NamedTuple):
         return self.kind == EntryKind.YES if self.kind.is_answer and keyword in self.keywords else None
 
     def settles(self, earlier: "Entry") -> bool:
-        """Whether it is the owner's last word on a disagreement: a label from the editor, with both sides in view."""
+        """Whether it is the owner's last word on a disagreement: a label from the editor, with both sides in view.
+
+        So is a yes or no in Review to all that was disputed, since a photo may be in dispute and have no label.
+        """
         is_verdict = self.kind == EntryKind.COMPLETE and self.reason in (Reason.GALLERY, Reason.REVIEW)
+        if self.kind in (EntryKind.YES, EntryKind.NO) and self.reason == Reason.REVIEW:
+            is_verdict = bool(earlier.disputes) and earlier.disputes <= self.keywords
         has_seen = earlier.moment <= (self.moment - 1 if self.base is None else self.base)
         return is_verdict and has_seen and not self.by_guest and not self.disputes
 

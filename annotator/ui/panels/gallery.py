@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from annotator.ui import state
 from annotator.ui.panels.frame import component
-from annotator.ui.server.gallery_routes import GalleryPage, GalleryStart, GalleryView
+from annotator.ui.server.gallery_routes import GalleryPage, GalleryStart, GalleryView, standing
 from annotator.workflow.labelling import team
 from annotator.workflow.learning.snapshot import Snapshot
 
@@ -18,6 +18,6 @@ def show(snapshot: Snapshot, view: GalleryView, start: GalleryStart) -> None:
         has_text=bool(snapshot.collection.features.text),
         folders=snapshot.collection.folders(),
         people=sorted({entry.who for entry in team.answers(snapshot.ledger)}),
-        keywords=list(snapshot.ledger.meanings.items()),
+        standing=standing(state.workspace().project, snapshot, state.person()),
     )
     component("gallery", **asdict(page))

@@ -4,10 +4,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from annotator.people import Person
+from annotator.project import Project
+from annotator.project.kinds import ActionKind
+from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.labelling.outcome import Outcome
 from annotator.ui import state
-from annotator.workflow.labelling import changes, tiles
+from annotator.workflow.labelling import changes, naming, tiles, undoing
 from annotator.workflow.labelling.fields import PhotoIds
-from annotator.workflow.labelling.search import Found, PhotoState, Query, search
+from annotator.workflow.labelling.search import Found, PhotoState, Query, count_conflicts, search
 from annotator.workflow.labelling.sweep import Grid, LateKeyword, late_keyword, next_grid
 
 
@@ -28,6 +32,24 @@ class GalleryStart:
 
 
 @dataclass(frozen=True)
+class Undoable:
+    uid: str
+    summary: str
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What the component shows around the photos, and is sent again after each change."""
+
+    keywords: list[tuple[str, str]]
+    """Each with its meaning."""
+    aliases: list[tuple[str, str]]
+    undoable: Undoable | None
+    """The person's latest edit that is in force."""
+    conflicts: int
+
+
+@dataclass(frozen=True)
 class GalleryPage:
     """The data that the component is mounted with."""
 
@@ -38,8 +60,7 @@ class GalleryPage:
     has_text: bool
     folders: list[str]
     people: list[str]
-    keywords: list[tuple[str, str]]
-    """Each with its meaning."""
+    standing: Standing
 
 
 @dataclass(frozen=True)
@@ -57,8 +78,22 @@ class Sweep:
 
 @dataclass(frozen=True)
 class Changed:
-    keywords: list[tuple[str, str]]
+    outcome: Outcome
+    standing: Standing
     late_keyword: LateKeyword | None
+    former_aim: changes.Aim | None
+    """What new targets have taken the place of."""
+
+
+def standing(project: Project, snapshot: Snapshot, person: Person) -> Standing:
+    ledger = snapshot.ledger
+    latest = undoing.latest_own(project, person, [ActionKind.EDIT])
+    return Standing(
+        keywords=list(ledger.meanings.items()),
+        aliases=naming.aliases(ledger),
+        undoable=Undoable(latest.uid, latest.summary) if latest else None,
+        conflicts=count_conflicts(snapshot),
+    )
 
 
 def find(request: Query, person: Person) -> Found:
@@ -70,7 +105,7 @@ def describe(request: Photos, person: Person) -> list[tiles.Tile]:
 
 
 def detail(request: Photos, person: Person) -> list[tiles.Detail]:
-    return tiles.details(state.snapshot(), request.photos)
+    return tiles.details(state.workspace().project, state.snapshot(), request.photos)
 
 
 def sweep(request: Sweep, person: Person) -> Grid:
@@ -78,6 +113,8 @@ def sweep(request: Sweep, person: Person) -> Grid:
 
 
 def change(request: changes.ChangeRequest, person: Person) -> Changed:
-    changes.apply(state.workspace().project, person, request)
-    ledger = state.snapshot().ledger
-    return Changed(list(ledger.meanings.items()), late_keyword(ledger, person.name))
+    project = state.workspace().project
+    former_aim = changes.current_aim(project) if isinstance(request.targets, list) else None
+    outcome = changes.apply(project, person, request)
+    snapshot = state.snapshot()
+    return Changed(outcome, standing(project, snapshot, person), late_keyword(snapshot.ledger, person.name), former_aim)

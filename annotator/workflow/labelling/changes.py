@@ -5,39 +5,68 @@ from dataclasses import dataclass
 from annotator.errors import AnnotatorError
 from annotator.people import Person
 from annotator.project import Project
+from annotator.wording import counted
 from annotator.project.settings import Targets
-from annotator.workflow.labelling import editing
+from annotator.workflow.labelling import editing, undoing
+from annotator.workflow.labelling.outcome import Outcome, changed_between
 from annotator.workflow.labelling.fields import ClientId, PhotoIds
 from annotator.workflow.labelling.rounds import change_settings
 
 
 @dataclass(frozen=True)
+class Aim:
+    """What the rounds aim at."""
+
+    targets: Targets
+    photos: PhotoIds
+
+
+@dataclass(frozen=True)
 class ChangeRequest:
-    """Exactly one of: an edit, the id of one to undo, or new targets."""
+    """Exactly one of: an edit, the id of one to undo, or targets: some photos, or an earlier aim to put back."""
 
     project: ClientId
     edit: editing.Edit | None = None
     undo: ClientId | None = None
-    targets: PhotoIds | None = None
+    targets: PhotoIds | Aim | None = None
 
     def __post_init__(self) -> None:
         if [self.edit, self.undo, self.targets].count(None) != 2:
             raise ValueError("give exactly one of edit, undo and targets")
 
 
-def apply(project: Project, person: Person, request: ChangeRequest) -> None:
+def apply(project: Project, person: Person, request: ChangeRequest) -> Outcome:
     if request.project != project.settings.read().identity:
         raise AnnotatorError("Another project is open now, so nothing was saved. Reload the page.")
     if request.edit is not None:
-        editing.store(project, person, request.edit)
+        return editing.store(project, person, request.edit)
     if request.undo is not None:
-        editing.take_back(project, person, request.undo)
-    if request.targets is not None:
+        return _undo(project, person, request.undo)
+    if isinstance(request.targets, Aim):
         _aim(project, person, request.targets)
+        return Outcome("The rounds aim at what they did before")
+    photos = request.targets or []
+    _aim(project, person, Aim(Targets.CHOSEN, photos))
+    return Outcome(f"The next rounds aim at {counted(len(photos), 'photo')}")
 
 
-def _aim(project: Project, person: Person, photos: list[int]) -> None:
+def current_aim(project: Project) -> Aim:
+    settings = project.settings.read()
+    return Aim(settings.targets, settings.target_photos)
+
+
+def _undo(project: Project, person: Person, target: str) -> Outcome:
+    before = project.history.ledger()
+    action = project.history.find(target)
+    if action is None or before.timeline.is_undone(action.id):
+        return Outcome("That was undone already")
+    undoing.take_back(project, person, target)
+    changed = changed_between(before, project.history.ledger())
+    return Outcome(f"Undid “{action.summary or 'an edit'}”, which changed {counted(changed, 'photo')}", changed)
+
+
+def _aim(project: Project, person: Person, aim: Aim) -> None:
     if not person.is_owner:
         raise AnnotatorError("Only the project's owner chooses the targets.")
-    editing.require_photos(project, "targets", photos)
-    change_settings(project, targets=Targets.CHOSEN, target_photos=photos)
+    editing.require_photos(project, "targets", aim.photos)
+    change_settings(project, targets=aim.targets, target_photos=aim.photos)

@@ -1,5 +1,6 @@
 """Answers given outside the rounds: in the Gallery, a sweep or a review. Each is one action, undone as a whole."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -11,7 +12,9 @@ from annotator.project import Project
 from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.project.rebasing import Base
-from annotator.workflow.labelling.fields import ClientId, PhotoIds, Version
+from annotator.workflow.labelling.fields import ClientId, PhotoId, PhotoIds, Version
+from annotator.workflow.labelling.naming import Names
+from annotator.workflow.labelling.outcome import Outcome, outcome_of
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Edit:
     """The photos to make unlabelled again."""
     base: Version | None = None
     """The version of the answers that were on screen."""
+    bases: list[tuple[PhotoId, Version]] = field(default_factory=list)
+    """The photos that were shown at another version than `base`, since a grid is fetched as it is scrolled."""
 
     def __post_init__(self) -> None:
         lists = [set(photos) for photos in self.by_kind().values()]
@@ -46,27 +51,20 @@ class Edit:
         }
 
 
-def store(project: Project, who: Person, edit: Edit) -> None:
+def store(project: Project, who: Person, edit: Edit) -> Outcome:
     """Put an edit on disk. One that was stored before changes nothing."""
-    keywords = frozenset(distinct(edit.keywords))
-    if not keywords and (edit.yes or edit.no):
-        raise AnnotatorError("Type a keyword first.")
     with project.database.transaction():
-        if project.history.find(edit.id):
-            return
+        if stored := project.history.find(edit.id):
+            return Outcome(stored.summary)
+        for kind, photos in edit.by_kind().items():
+            require_photos(project, f"edit.{kind}", photos)
         with project.history.change(ActionKind.EDIT, who, uid=edit.id) as change:
-            if edit.no and not edit.yes:
-                _require_keywords(change.ledger, keywords)
-            for kind, photos in edit.by_kind().items():
-                require_photos(project, f"edit.{kind}", photos)
-                change.answer((Entry(photo, kind, keywords, reason=edit.reason) for photo in photos), Base(edit.base))
-
-
-def take_back(project: Project, who: Person, target: str, uid: str | None = None) -> None:
-    """Undo an answer or an edit. People undo their own only."""
-    action = project.history.find(target)
-    if action and action.kind in (ActionKind.LABEL, ActionKind.EDIT) and action.who == who.name:
-        project.history.undo(target, who, uid)
+            fitted = []
+            for version, entries in _entries_by_base(edit, _keywords(change.ledger, edit)).items():
+                fitted += change.answer(entries, Base(version))
+            outcome = outcome_of(project, change.ledger, fitted)
+            change.summarise(outcome.summary)
+    return outcome
 
 
 def require_photos(project: Project, field_name: str, photos: Sequence[int]) -> None:
@@ -75,7 +73,23 @@ def require_photos(project: Project, field_name: str, photos: Sequence[int]) -> 
         raise AnnotatorError(f"{field_name}: there is no photo with the id {unknown[0]}.")
 
 
-def _require_keywords(ledger: Ledger, keywords: frozenset[str]) -> None:
-    for keyword in sorted(keywords):
-        if not ledger.vocabulary.find(keyword):
-            raise AnnotatorError(f"There is no keyword called {keyword!r}.")
+def _keywords(ledger: Ledger, edit: Edit) -> frozenset[str]:
+    """The keywords that an edit means. Only a yes or a label can make a new one."""
+    names = Names(ledger)
+    keywords = distinct(map(names.resolve, edit.keywords))
+    if not keywords and (edit.yes or edit.no):
+        raise AnnotatorError("Type a keyword first.")
+    unknown = [keyword for keyword in keywords if not names.find(keyword)]
+    if unknown and edit.no and not edit.yes:
+        raise AnnotatorError(f"There is no keyword called {unknown[0]!r}.")
+    return frozenset(keywords)
+
+
+def _entries_by_base(edit: Edit, keywords: frozenset[str]) -> dict[int | None, list[Entry]]:
+    bases = dict(edit.bases)
+    entries = defaultdict(list)
+    for kind, photos in edit.by_kind().items():
+        named = frozenset() if kind == EntryKind.CLEAR else keywords
+        for photo in dict.fromkeys(photos):
+            entries[bases.get(photo, edit.base)].append(Entry(photo, kind, named, reason=edit.reason))
+    return entries

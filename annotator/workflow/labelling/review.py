@@ -4,7 +4,7 @@ import numpy as np
 
 from annotator.evaluation.doubt import doubts
 from annotator.project.kinds import Reason
-from annotator.project.ledger import Entry, Ledger
+from annotator.project.ledger import Ledger
 from annotator.workflow.learning.learner import Learner
 
 MOST_DOUBTFUL = 100
@@ -17,8 +17,3 @@ def doubtful(learner: Learner, ledger: Ledger) -> list[int]:
         ranked = model.photos[np.argsort(-doubt, kind="stable")]
     photos = [photo for photo in learner.collection.photos(ranked) if photo in ledger.answers]
     return [photo for photo in photos if ledger.answers[photo][-1].reason != Reason.REVIEW][:MOST_DOUBTFUL]
-
-
-def history(ledger: Ledger, photo: int) -> list[Entry]:
-    """A photo's entries, newest first. A reference is nobody's answer, so it is left out."""
-    return [entry for entry in reversed(ledger.entries_of(photo)) if not entry.kind.is_reference]

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain
 from typing import assert_never
 
 import numpy as np
@@ -17,6 +18,7 @@ from annotator.models.base import SHORTLIST
 from annotator.project.ledger import Ledger
 from annotator.workflow.labelling import review, team
 from annotator.workflow.labelling.fields import Limit, PhotoId
+from annotator.workflow.labelling.naming import Names
 from annotator.workflow.learning.learner import Learner
 from annotator.workflow.learning.snapshot import Snapshot
 
@@ -50,6 +52,8 @@ class Found:
     """The result of a search: best first, or by path where nothing ranks the photos."""
 
     photos: list[int]
+    version: int
+    """Of the ledger."""
     scores: list[float] | None = None
     terms: list[list[str]] | None = None
     """If the text named keywords: for each of its terms, those that count as a match."""
@@ -67,7 +71,7 @@ def search(snapshot: Snapshot, query: Query) -> Found:
     if query.like in collection.row:
         scores = (features.vectors @ features.vectors[collection.row[query.like]])[rows]
     elif not text:
-        return Found(collection.photos(rows))
+        return Found(collection.photos(rows), snapshot.ledger.version)
     elif terms := _terms(snapshot.ledger, text):
         rows, scores = _by_keywords(learner, snapshot.ledger, rows, terms, query.limit)
     elif features.text:
@@ -77,7 +81,14 @@ def search(snapshot: Snapshot, query: Query) -> Found:
     length = max(query.limit, int((scores == 1).sum()))
     order = np.argsort(-scores, kind="stable")[:length]
     rounded = scores[order].astype(float).round(4).tolist()
-    return Found(collection.photos(rows[order]), rounded, terms, bool(terms) and learner.calibrated)
+    are_chances = bool(terms) and learner.calibrated
+    return Found(collection.photos(rows[order]), snapshot.ledger.version, rounded, terms, are_chances)
+
+
+def count_conflicts(snapshot: Snapshot) -> int:
+    """The number of present photos that wait for the owner's word."""
+    collection = snapshot.collection
+    return len(_among(collection.rows(team.disputed(snapshot.ledger)), collection.present))
 
 
 def _no_such_keyword(ledger: Ledger, text: str) -> AnnotatorError:
@@ -136,12 +147,13 @@ def _terms(ledger: Ledger, text: str) -> list[list[str]] | None:
     The terms are the whole text, or else its parts between semicolons, commas or spaces.
     """
     keywords_by_term = _keywords_by_term(ledger)
+    names = Names(ledger)
 
     def matches(term: str) -> list[str]:
         if len(term) > MAX_LENGTH:
             return []
-        renamed = ledger.vocabulary.find(term, former_too=True) or ""
-        return keywords_by_term.get(key(term)) or keywords_by_term.get(key(renamed), [])
+        found = (keywords_by_term.get(key(name), []) for name in (term, names.resolve(term)))
+        return list(dict.fromkeys(chain.from_iterable(found)))
 
     for parts in ([text], text.split(";"), re.split("[;,]", text), re.split(r"[;,\s]", text)):
         terms = [matches(part.strip()) for part in parts if part.strip()]

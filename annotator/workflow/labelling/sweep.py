@@ -9,6 +9,7 @@ from annotator.arrays import without
 from annotator.errors import AnnotatorError
 from annotator.project.kinds import Reason
 from annotator.project.ledger import Ledger
+from annotator.workflow.labelling.naming import Names
 from annotator.workflow.learning.snapshot import Snapshot
 
 GRID = 24
@@ -28,6 +29,8 @@ class Grid:
     found: int
     unasked: int
     """Photos that were labelled before the keyword existed."""
+    version: int
+    """Of the ledger."""
 
 
 class LateKeyword(NamedTuple):
@@ -41,7 +44,7 @@ def next_grid(snapshot: Snapshot, name: str, earlier: bool = False) -> Grid:
     """The likeliest of the photos with no label or, if `earlier`, of those labelled before the keyword existed."""
     ledger = snapshot.ledger
     collection = snapshot.collection
-    keyword = ledger.vocabulary.find(name) or name
+    keyword = Names(ledger).resolve(name)
     if keyword not in ledger.counts:
         raise AnnotatorError(f"There is no keyword called {keyword!r}. Give it to one photo first.")
     missed = ledger.unasked(keyword)
@@ -54,7 +57,8 @@ def next_grid(snapshot: Snapshot, name: str, earlier: bool = False) -> Grid:
     with learner.following(ledger) as model:
         best = learner.likeliest(ledger, keyword, rows, GRID)
         chances = model.fair_scores(best)[:, learner.columns([keyword])].ravel()
-    return Grid(keyword, collection.photos(best), chances.tolist(), len(rows), ledger.counts[keyword], len(missed))
+    photos = collection.photos(best)
+    return Grid(keyword, photos, chances.tolist(), len(rows), ledger.counts[keyword], len(missed), ledger.version)
 
 
 def late_keyword(ledger: Ledger, who: str) -> LateKeyword | None:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from annotator.project import Project
 from annotator.project.kinds import EntryKind
-from annotator.project.ledger import Entry
+from annotator.project.ledger import Entry, Ledger
 from annotator.sources import Source
-from annotator.workflow.labelling import review
+from annotator.workflow.labelling import conflicts, team
 from annotator.workflow.learning.predictions import Suggestion, automatic_keywords, suggestions
 from annotator.workflow.learning.snapshot import Snapshot
 
@@ -20,11 +21,13 @@ class Tile:
     guesses: list[str]
     is_labelled: bool
     is_simulated: bool
+    version: int
+    """Of the ledger: the base of an answer that is given on the strength of this."""
 
 
 @dataclass(frozen=True)
 class HistoryLine:
-    """One entry about a photo."""
+    """One entry about a photo, with the names that its author saw."""
 
     who: str
     at: float
@@ -33,12 +36,22 @@ class HistoryLine:
     reason: str
     round: int | None
     source: Source
+    is_undone: bool
+    not_applied: list[str]
+    """The keywords on which another answer stands instead."""
+    is_waiting: bool
+    """Whether it waits in Review."""
 
 
 @dataclass(frozen=True)
 class Detail(Tile):
     suggestions: list[Suggestion]
     history: list[HistoryLine]
+    """Newest first."""
+    once_named: list[str]
+    """Today's keywords that some answer about it has named."""
+    sides: list[conflicts.Side]
+    """Empty, unless the photo waits for the owner's word."""
 
 
 def tiles(snapshot: Snapshot, photos: Sequence[int], with_doubts: bool = False) -> list[Tile]:
@@ -57,18 +70,28 @@ def tiles(snapshot: Snapshot, photos: Sequence[int], with_doubts: bool = False) 
             guesses=guesses.get(photo, []),
             is_labelled=photo in ledger.labels,
             is_simulated=ledger.source(photo) == Source.SIMULATED,
+            version=ledger.version,
         )
         for photo in indexed
     ]
 
 
-def details(snapshot: Snapshot, photos: Sequence[int]) -> list[Detail]:
+def details(project: Project, snapshot: Snapshot, photos: Sequence[int]) -> list[Detail]:
+    ledger = snapshot.ledger
     shown = tiles(snapshot, photos)
-    ranked = suggestions(snapshot.learner(), snapshot.ledger, [tile.photo for tile in shown])
+    ranked = suggestions(snapshot.learner(), ledger, [tile.photo for tile in shown])
+    disputed = set(team.disputed(ledger))
     made = []
     for tile, suggested in zip(shown, ranked, strict=True):
-        history = [_line(entry) for entry in review.history(snapshot.ledger, tile.photo)]
-        made.append(Detail(**vars(tile), suggestions=suggested, history=history))
+        answers = [entry for entry in ledger.entries_of(tile.photo) if entry.kind.is_answer]
+        detail = Detail(
+            **vars(tile),
+            suggestions=suggested,
+            history=_history(project, ledger, tile.photo),
+            once_named=sorted({keyword for entry in answers for keyword in entry.keywords}),
+            sides=conflicts.sides(ledger, tile.photo) if tile.photo in disputed else [],
+        )
+        made.append(detail)
     return made
 
 
@@ -82,5 +105,26 @@ def _doubts(snapshot: Snapshot, photos: list[int]) -> dict[int, list[str]]:
     return doubts
 
 
-def _line(entry: Entry) -> HistoryLine:
-    return HistoryLine(entry.who, entry.at, entry.kind, sorted(entry.keywords), entry.reason, entry.round, entry.source)
+def _history(project: Project, ledger: Ledger, photo: int) -> list[HistoryLine]:
+    """A reference is nobody's answer, so it is left out."""
+    entries = project.history.as_given(ledger, [photo])
+    return [_line(ledger, entry) for entry in reversed(entries) if not entry.kind.is_reference]
+
+
+def _line(ledger: Ledger, entry: Entry) -> HistoryLine:
+    def stands(keyword: str) -> bool:
+        today = ledger.vocabulary.find(keyword, former_too=True) or keyword
+        return ledger.answer(entry.photo, today) == entry.says(keyword)
+
+    return HistoryLine(
+        who=entry.who,
+        at=entry.at,
+        kind=entry.kind,
+        keywords=sorted(entry.keywords),
+        reason=entry.reason,
+        round=entry.round,
+        source=entry.source,
+        is_undone=ledger.timeline.is_undone(entry.moment),
+        not_applied=sorted(keyword for keyword in entry.yields if not stands(keyword)),
+        is_waiting=any(late.moment == entry.moment for late in ledger.conflicts.get(entry.photo, ())),
+    )

@@ -1,64 +1,54 @@
-// Saving the gallery's changes, one at a time, and undoing them.
+// Saving the gallery's changes, one at a time.
 
 import { call, newId } from "../shared/server.js";
+import { counted } from "../shared/words.js";
 
-/** @import { Change, Changed, Edit } from "./types.js" */
+/** @import { Change, Changed, Edit, Outcome } from "./types.js" */
 
 export class Changes {
   isSaving = false;
   #project;
   #onSaved;
-  /** @type {string[]} The ids of this page's edits, oldest first. */
-  #undoable = [];
 
   /**
    * @param {string} project
-   * @param {(reply: Changed, message: string) => void} onSaved
+   * @param {(reply: Changed) => Promise<void>} onSaved The next change waits for it, so that it has a fresh base.
    */
   constructor(project, onSaved) {
     this.#project = project;
     this.#onSaved = onSaved;
   }
 
-  get canUndo() {
-    return this.#undoable.length > 0;
-  }
-
-  /**
-   * @param {Omit<Edit, "id">} edit
-   * @param {string} message What to say once it is saved.
-   */
-  async edit(edit, message) {
-    const id = newId();
-    const reply = await this.#send({ edit: { id, ...edit } });
-    this.#undoable.push(id);
-    this.#onSaved(reply, message);
-  }
-
-  /** Take back the latest edit. */
-  async undo() {
-    const reply = await this.#send({ undo: this.#undoable.at(-1) });
-    this.#undoable.pop();
-    this.#onSaved(reply, "Undone.");
-  }
-
-  /**
-   * @param {number[]} targets
-   * @param {string} message What to say once they are saved.
-   */
-  async setTargets(targets, message) {
-    const reply = await this.#send({ targets });
-    this.#onSaved(reply, message);
+  /** @param {Omit<Edit, "id">} edit */
+  edit(edit) {
+    return this.send({ edit: { id: newId(), ...edit } });
   }
 
   /** @param {Omit<Change, "project">} change */
-  async #send(change) {
+  async send(change) {
     if (this.isSaving) throw new Error("The last change is still being saved.");
     this.isSaving = true;
     try {
-      return await call("change", { project: this.#project, ...change });
+      const reply = await call("change", { project: this.#project, ...change });
+      await this.#onSaved(reply);
+      return reply.outcome;
     } finally {
       this.isSaving = false;
     }
   }
+}
+
+/**
+ * What to say once a change is saved.
+ * @param {Outcome} outcome
+ * @param {boolean} isOwner
+ */
+export function outcomeInWords({ summary, changed, waiting, unchanged }, isOwner) {
+  const sentences = [`${summary}.`];
+  if (changed && unchanged) sentences.push(`${counted(unchanged, "other photo")} did not change.`);
+  if (waiting) {
+    const place = isOwner ? "in Review" : "in Review for the owner";
+    sentences.push(`${counted(waiting, "answer")} ${waiting === 1 ? "waits" : "wait"} ${place}.`);
+  }
+  return sentences.join(" ");
 }

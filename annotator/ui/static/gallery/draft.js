@@ -1,6 +1,6 @@
 // A photo's keywords while they are being edited.
 
-import { areSameKeywords, fold, isSuggested, toggled } from "../shared/keywords.js";
+import { areSameKeywords, isSuggested, toggled } from "../shared/keywords.js";
 import { percent } from "../shared/words.js";
 
 /** @import { Detail } from "./types.js" */
@@ -12,7 +12,7 @@ const UNLIKELY = 0.05;
 export class Draft {
   /** @param {Detail} detail */
   constructor(detail) {
-    const everGiven = new Set([...detail.keywords, ...detail.history.flatMap((entry) => entry.keywords)]);
+    const everGiven = new Set([...detail.keywords, ...detail.once_named]);
     const unsuggested = [...everGiven].filter((keyword) => !isSuggested(detail.suggestions, keyword));
     this.detail = detail;
     this.ticked = detail.keywords;
@@ -47,14 +47,11 @@ export class Draft {
   }
 
   /**
-   * Tick a typed keyword, in its known spelling if it has one.
-   * @param {string} typed
-   * @param {Iterable<string>} known The project's keywords.
+   * Tick a keyword, which need not be among the choices.
+   * @param {string} keyword
    */
-  add(typed, known) {
-    const listed = this.choices.map((choice) => choice.keyword);
-    const keyword = [...listed, ...known].find((name) => fold(name) === fold(typed)) ?? typed;
-    if (!listed.includes(keyword)) this.choices.unshift({ keyword, probability: null });
+  add(keyword) {
+    if (!isSuggested(this.choices, keyword)) this.choices.unshift({ keyword, probability: null });
     if (!this.ticked.includes(keyword)) this.toggle(keyword);
   }
 }

@@ -1,17 +1,25 @@
 // One photo, large, with its keywords to confirm or correct, and its history.
 
 import { element, Parts, probabilityBar } from "../shared/dom.js";
+import { isMeant } from "../shared/intent.js";
 import { call, photoUrl } from "../shared/server.js";
 import { messageOf } from "../shared/words.js";
+import { conflictHint, sideCards } from "./conflict.js";
 import { Draft } from "./draft.js";
 import { historyItems } from "./history.js";
+import { ReadingChoice } from "./readings.js";
 
+/** @import { Names } from "../shared/names.js" */
+/** @import { Detail, Outcome, Side } from "./types.js" */
 /** @import { Example } from "./search.js" */
+/** @typedef {{ kind: Side["kind"], keywords: string[], isVerdict?: boolean }} Answer */
 
 /**
  * @typedef {object} Page
+ * @property {boolean} isOwner
+ * @property {() => Names} names
  * @property {() => Map<string, string>} meanings
- * @property {(photo: number, keywords: string[]) => Promise<void>} save
+ * @property {(shown: Detail, answer: Answer) => Promise<Outcome>} save
  * @property {(example: Example) => void} findSimilar
  * @property {(index: number) => void} onClose
  */
@@ -22,6 +30,7 @@ export class Editor {
   #dialog;
   #parts;
   #box;
+  #choice;
   #project;
   #page;
   /** @type {number[]} */
@@ -29,6 +38,8 @@ export class Editor {
   #index = 0;
   /** @type {Draft | null} Null while a photo is loading or being saved. */
   #draft = null;
+  /** When the draft's photo appeared. */
+  #shownAt = 0;
 
   /**
    * @param {HTMLDialogElement} dialog
@@ -39,10 +50,14 @@ export class Editor {
     this.#dialog = dialog;
     this.#parts = new Parts(dialog);
     this.#box = this.#parts.input("#box");
+    this.#choice = new ReadingChoice(this.#parts.get("#readings"), this.#box);
     this.#project = project;
     this.#page = page;
     this.#parts.button("#close").onclick = () => dialog.close();
-    this.#parts.button("#save").onclick = () => this.#save();
+    this.#parts.button("#save").onclick = (click) => this.#ifMeant(click, () => this.#save());
+    this.#parts.button("#unlabel").onclick = (click) => {
+      this.#ifMeant(click, () => this.#answer({ kind: "clear", keywords: [] }));
+    };
     this.#parts.button("#previous").onclick = () => this.#goTo(this.#index - 1);
     this.#parts.button("#next").onclick = () => this.#goTo(this.#index + 1);
     this.#parts.button("#like").onclick = () => {
@@ -69,13 +84,19 @@ export class Editor {
   }
 
   /** @param {number} index */
-  async #goTo(index) {
+  #goTo(index) {
+    if (this.#photos[index] === undefined) return;
+    this.#box.value = "";
+    this.#load(index);
+  }
+
+  /** @param {number} index */
+  async #load(index) {
     const photo = this.#photos[index];
-    if (photo === undefined) return;
     this.#index = index;
     this.#draft = null;
     this.#parts.button("#save").disabled = true;
-    this.#box.value = "";
+    this.#choice.withdraw();
     this.#box.focus();
     const picture = element("img", { src: photoUrl(this.#project, photo, "screen"), alt: "" });
     const decoding = picture.decode().catch(() => {}); // a photo whose file is missing can still be edited
@@ -87,9 +108,21 @@ export class Editor {
     this.#parts.get(".picture").replaceChildren(picture);
     this.#parts.get("#path").textContent = detail.path;
     this.#parts.get("#place").textContent = `${index + 1} of ${this.#photos.length.toLocaleString("en")}`;
-    this.#parts.get("#hint").textContent = this.#draft.hint;
+    this.#parts.get("#hint").textContent = detail.sides.length ? conflictHint(this.#page.isOwner) : this.#draft.hint;
     this.#parts.get("#history").replaceChildren(...historyItems(detail.history));
+    this.#parts.button("#unlabel").hidden = !detail.is_labelled && !detail.once_named.length;
+    this.#drawSides(detail.sides);
     this.#drawChoices(this.#draft);
+    this.#shownAt = performance.now();
+  }
+
+  /** @param {Side[]} sides */
+  #drawSides(sides) {
+    /** @type {(side: Side, click: MouseEvent) => void} */
+    const settle = (side, click) => this.#ifMeant(click, () => this.#answer({ ...side, isVerdict: true }));
+    const panel = this.#parts.get("#sides");
+    panel.hidden = !sides.length;
+    panel.replaceChildren(...sideCards(sides, this.#page.isOwner ? settle : null));
   }
 
   /** @param {number} photo */
@@ -137,29 +170,52 @@ export class Editor {
     this.#box.focus();
   }
 
-  #addTyped() {
-    const typed = this.#box.value.trim();
-    if (!typed || !this.#draft) return;
-    this.#draft.add(typed, this.#page.meanings().keys());
-    this.#box.value = "";
-    this.#drawChoices(this.#draft);
+  /**
+   * @param {MouseEvent} click
+   * @param {() => void} command
+   */
+  #ifMeant(click, command) {
+    if (isMeant(click, this.#shownAt)) command();
+    else this.#box.focus();
   }
 
-  async #save() {
-    this.#addTyped();
+  /** @param {(draft: Draft) => void} proceed What follows, once it is clear which keywords are meant. */
+  #addTyped(proceed = () => {}) {
     const draft = this.#draft;
+    if (!draft) return;
+    this.#choice.ask(this.#page.names().readings(this.#box.value), (keywords) => {
+      for (const keyword of keywords) draft.add(keyword);
+      this.#box.value = "";
+      this.#box.focus();
+      this.#drawChoices(draft);
+      proceed(draft);
+    });
+  }
+
+  #save() {
+    this.#addTyped((draft) => this.#answer({ kind: "complete", keywords: draft.ticked }));
+  }
+
+  /**
+   * Store an answer and go on. A photo that is made unlabelled, or whose answer has to wait, is shown again.
+   * @param {Answer} answer
+   */
+  async #answer(answer) {
+    const draft = this.#draft;
+    const index = this.#index;
     if (!draft) return;
     this.#draft = null; // a second Enter must not save it again
     this.#showProblem("");
     try {
-      await this.#page.save(draft.detail.photo, draft.ticked);
+      const { waiting } = await this.#page.save(draft.detail, answer);
+      if (index !== this.#index) return;
+      const next = waiting || answer.kind === "clear" ? index : index + 1;
+      if (next < this.#photos.length) this.#load(next);
+      else this.#dialog.close();
     } catch (error) {
       this.#showProblem(messageOf(error));
-      this.#draft = draft;
-      return;
+      if (index === this.#index) this.#draft = draft;
     }
-    if (this.#index + 1 < this.#photos.length) this.#goTo(this.#index + 1);
-    else this.#dialog.close();
   }
 
   /** Save, unless a stray Enter would tell the model that no keyword applies to an unlabelled photo. */

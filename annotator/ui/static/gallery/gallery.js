@@ -2,16 +2,19 @@
 
 import { component } from "../shared/component.js";
 import { element, Parts } from "../shared/dom.js";
+import { ignoreHeldEnter } from "../shared/intent.js";
+import { Names } from "../shared/names.js";
 import { messageOf } from "../shared/words.js";
 import { Bulk } from "./bulk.js";
-import { Changes } from "./changes.js";
+import { Changes, outcomeInWords } from "./changes.js";
 import { Editor } from "./editor.js";
 import { Grid } from "./grid.js";
 import { Loader } from "./loader.js";
 import { Search } from "./search.js";
 import { Sweep } from "./sweep.js";
+import { Undo } from "./undo.js";
 
-/** @import { Changed, GalleryData } from "./types.js" */
+/** @import { Changed, Detail, GalleryData, Standing } from "./types.js" */
 
 const KEY_HINTS = {
   gallery: "Click, Shift+click, or arrows and Space select · Ctrl/⌘+A all · double-click or Enter opens",
@@ -23,6 +26,7 @@ const KEY_HINTS = {
 export class GalleryPage {
   /** @type {Map<string, string>} Every keyword, with its meaning. */
   meanings = new Map();
+  names = new Names([]);
 
   /**
    * @param {ParentNode} root
@@ -33,7 +37,7 @@ export class GalleryPage {
     this.parts = new Parts(root);
     this.frame = this.parts.get(".gallery");
     this.loader = new Loader((error) => this.#showFailedLoad(error));
-    this.changes = new Changes(data.project, (reply, message) => this.#showSaved(reply, message));
+    this.changes = new Changes(data.project, (reply) => this.#showSaved(reply));
     this.grid = new Grid(this.parts.get("#grid"), data.project, {
       onSelect: () => this.#drawSelection(),
       onDoubleClick: (index) => this.#open(index),
@@ -41,23 +45,26 @@ export class GalleryPage {
       onFailure: (error) => this.#showError(error),
     });
     this.editor = new Editor(this.parts.find("dialog", HTMLDialogElement), data.project, {
+      isOwner: data.is_owner,
+      names: () => this.names,
       meanings: () => this.meanings,
-      save: (photo, keywords) => this.#saveLabel(photo, keywords),
+      save: (shown, answer) => this.#saveAnswer(shown, answer),
       findSimilar: (example) => this.#findSimilar(example),
       onClose: (index) => this.#returnTo(index),
     });
     this.search = new Search(this);
     this.sweep = new Sweep(this);
     this.bulk = new Bulk(this);
+    this.undo = new Undo(this);
     this.parts.button("#begin").onclick = () => this.#open(0);
-    this.parts.button("#undo").onclick = () => this.attempt(this.#undo());
     this.frame.onkeydown = (event) => this.#onKey(event);
   }
 
   start() {
-    const { keywords, start, view } = this.data;
+    const { standing, start, view } = this.data;
     this.frame.dataset.view = view;
-    this.#takeKeywords({ keywords, late_keyword: null });
+    this.#takeStanding(standing, null);
+    this.sweep.offerEarlier(null);
     this.#drawSelection();
     if (start.sweep) this.sweep.begin({ keyword: start.sweep, earlier: Boolean(start.earlier) });
     else this.search.run();
@@ -65,7 +72,7 @@ export class GalleryPage {
 
   /**
    * Let a change run, and show its error if it fails.
-   * @param {Promise<void>} change
+   * @param {Promise<unknown>} change
    */
   attempt(change) {
     change.catch((error) => this.#showError(error));
@@ -108,23 +115,29 @@ export class GalleryPage {
     const line = this.parts.get(selector);
     line.className = style;
     line.textContent = text;
-  }
-
-  /**
-   * @param {Changed} reply
-   * @param {string} message
-   */
-  #showSaved(reply, message) {
-    this.#takeKeywords(reply);
-    this.showStatus(message);
+    line.title = text;
   }
 
   /** @param {Changed} reply */
-  #takeKeywords({ keywords, late_keyword }) {
+  async #showSaved({ outcome, standing, late_keyword, former_aim }) {
+    if (!this.sweep.isUnderWay) {
+      this.sweep.offerEarlier(late_keyword);
+      if (!this.editor.isOpen) await this.#refresh();
+    }
+    this.#takeStanding(standing, former_aim);
+    this.#write("#status", outcomeInWords(outcome, this.data.is_owner), outcome.waiting ? "warning" : "clipped");
+  }
+
+  /**
+   * @param {Standing} standing
+   * @param {Changed["former_aim"]} formerAim
+   */
+  #takeStanding({ keywords, aliases, undoable, conflicts }, formerAim) {
     this.meanings = new Map(keywords);
+    this.names = new Names(this.meanings.keys(), aliases);
     this.parts.get("#known").replaceChildren(...keywords.map(([value]) => element("option", { value })));
-    if (!this.sweep.isUnderWay) this.sweep.offerEarlier(late_keyword);
-    this.parts.button("#undo").hidden = !this.changes.canUndo;
+    this.search.showConflicts(conflicts);
+    this.undo.offer(undoable, formerAim);
   }
 
   #drawSelection() {
@@ -158,25 +171,20 @@ export class GalleryPage {
   }
 
   /**
-   * @param {number} photo
-   * @param {string[]} keywords
+   * @param {Detail} shown
+   * @param {import("./editor.js").Answer} answer
    */
-  #saveLabel(photo, keywords) {
-    const reason = this.#isQueue ? "review" : "gallery";
-    return this.changes.edit({ reason, keywords, complete: [photo] }, "Saved a label.");
+  async #saveAnswer({ photo, version }, { kind, keywords, isVerdict }) {
+    const reason = this.#isQueue || isVerdict ? "review" : "gallery";
+    const outcome = await this.changes.edit({ reason, keywords, [kind]: [photo], base: version });
+    if (this.sweep.isUnderWay) this.sweep.noteCorrection(photo);
+    return outcome;
   }
 
   /** @param {number} index */
   async #returnTo(index) {
-    await this.#refresh();
+    await (this.sweep.isUnderWay ? this.sweep.dropCorrected() : this.#refresh());
     if (!this.#isQueue) this.grid.focus(index);
-  }
-
-  async #undo() {
-    if (!this.changes.canUndo) return;
-    await this.changes.undo();
-    if (this.sweep.isUnderWay) await this.sweep.showNextGrid();
-    else await this.#refresh();
   }
 
   #refresh() {
@@ -190,10 +198,11 @@ export class GalleryPage {
     const isTyping = event.target instanceof HTMLInputElement && event.target.value !== "";
     if (!isUndo || isTyping || this.editor.isOpen) return;
     event.preventDefault();
-    this.attempt(this.#undo());
+    if (!event.repeat) this.undo.run();
   }
 }
 
-export const mount = component((root, /** @type {GalleryData} */ data) => {
+export const mount = component((root, /** @type {GalleryData} */ data, unmounted) => {
+  ignoreHeldEnter(root, unmounted);
   new GalleryPage(root, data).start();
 });

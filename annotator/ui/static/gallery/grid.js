@@ -2,8 +2,7 @@
 
 import { element } from "../shared/dom.js";
 import { call, photoUrl } from "../shared/server.js";
-
-/** @import { Tile } from "./types.js" */
+import { drawCaption } from "./caption.js";
 
 /**
  * @typedef {object} Listeners
@@ -28,6 +27,10 @@ export class Grid {
   #tiles = [];
   /** The index from which Shift selects a range. */
   #anchor = 0;
+  /** The version of the answers from which the photos were picked, or that of the latest refresh. */
+  #version = 0;
+  /** @type {Map<number, number>} The version that each photo's caption shows. */
+  #captionVersions = new Map();
   #node;
   #project;
   #listeners;
@@ -52,9 +55,12 @@ export class Grid {
 
   /**
    * @param {number[]} photos
+   * @param {number} version Of the answers from which they were picked.
    * @param {string[]} badges A text for each photo's corner.
    */
-  show(photos, badges = []) {
+  show(photos, version = 0, badges = []) {
+    this.#version = version;
+    this.#captionVersions = new Map();
     this.photos = photos;
     this.#badges = badges;
     this.#anchor = 0;
@@ -84,8 +90,29 @@ export class Grid {
   }
 
   /** Fetch every tile's keywords again: any answer may change the model's keywords for any photo. */
-  refresh() {
-    return this.#fetchCaptions(this.#tiles);
+  async refresh() {
+    await this.#fetchCaptions(this.#tiles);
+    this.#version = this.#captionVersions.get(this.photos[0]) ?? this.#version;
+  }
+
+  /**
+   * The versions of the answers that are on screen for some photos, as an edit names them.
+   * @param {number[]} photos
+   */
+  basesOf(photos) {
+    const named = new Set(photos);
+    return { base: this.#version, bases: [...this.#captionVersions].filter(([photo]) => named.has(photo)) };
+  }
+
+  /** The photos whose pictures can be seen, once every tile's has loaded or failed to. */
+  async visiblePhotos() {
+    const photos = this.photos;
+    const decodings = [...this.#node.querySelectorAll("img")].map((picture) => {
+      picture.loading = "eager";
+      return picture.decode();
+    });
+    const results = await Promise.allSettled(decodings);
+    return photos.filter((_, index) => results[index]?.status === "fulfilled");
   }
 
   #grow() {
@@ -130,7 +157,10 @@ export class Grid {
       const captions = await call("tiles", { photos: [...tileOf.keys()], doubts: this.showsDoubts });
       for (const caption of captions) {
         const tile = tileOf.get(caption.photo);
-        if (tile) drawCaption(tile, caption);
+        const isOvertaken = caption.version < (this.#captionVersions.get(caption.photo) ?? 0);
+        if (!tile?.isConnected || isOvertaken) continue;
+        drawCaption(tile, caption);
+        this.#captionVersions.set(caption.photo, caption.version);
       }
     } catch (error) {
       this.#listeners.onFailure(error);
@@ -198,23 +228,4 @@ export class Grid {
     this.#anchor = index;
     this.focus(index);
   }
-}
-
-/**
- * @param {HTMLElement} tile
- * @param {Tile} caption
- */
-function drawCaption(tile, { path, keywords, guesses, is_labelled, is_simulated }) {
-  const tooltip = [path];
-  if (keywords.length) tooltip.push(keywords.join("; "));
-  if (guesses.length) tooltip.push(`The model's: ${guesses.join("; ")}`);
-  tile.title = tooltip.join("\n");
-  tile.ariaLabel = path;
-  tile.classList.toggle("simulated", is_simulated);
-  const chips = [
-    ...keywords.map((keyword) => element("span", { class: "chip" }, keyword)),
-    ...guesses.map((keyword) => element("span", { class: "chip guess" }, keyword)),
-  ];
-  if (is_labelled && !keywords.length) chips.push(element("span", { class: "muted" }, "no keyword applies"));
-  tile.querySelector("p")?.replaceChildren(...chips.flatMap((chip) => [chip, " "]));
 }

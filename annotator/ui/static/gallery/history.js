@@ -6,7 +6,7 @@ import { element } from "../shared/dom.js";
 /** @typedef {Detail["history"][number]} Entry */
 
 /** @type {Partial<Record<Entry["kind"], string>>} */
-const OPENINGS = { yes: "Yes to ", no: "No to ", skip: "Skipped" };
+const OPENINGS = { yes: "Yes to ", no: "No to ", skip: "Skipped", clear: "Made unlabelled" };
 
 /** @type {Partial<Record<NonNullable<Entry["reason"]>, string>>} */
 const PLACES = {
@@ -24,16 +24,32 @@ const PLACES = {
 export function historyItems(history) {
   if (!history.length) return [element("li", {}, "Nobody has answered this photo yet.")];
   return history.map((entry) => {
-    const time = new Date(1000 * entry.at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
-    const circumstances = [entry.who, placeOf(entry), time].filter(Boolean);
-    return element("li", {}, element("strong", {}, answerOf(entry)), circumstances.join(" · "));
+    const circumstances = [entry.who, placeOf(entry), timeOf(entry)].filter(Boolean);
+    const fate = fateOf(entry);
+    const answer = element("strong", { class: entry.is_undone ? "undone" : "" }, answerOf(entry));
+    return element("li", {}, answer, circumstances.join(" · "), fate && element("em", {}, fate));
   });
 }
 
-/** @param {Entry} entry */
-function answerOf({ kind, keywords }) {
+/** @param {Pick<Entry, "kind" | "keywords">} entry */
+export function answerOf({ kind, keywords }) {
   const words = (OPENINGS[kind] ?? "") + keywords.join("; ");
   return words || "No keyword applies";
+}
+
+/** @param {Pick<Entry, "at">} entry */
+export function timeOf({ at }) {
+  return new Date(1000 * at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+}
+
+/**
+ * Why an entry does not count in full, if it does not.
+ * @param {Entry} entry
+ */
+function fateOf({ is_undone, not_applied, is_waiting }) {
+  if (is_undone) return "Undone";
+  if (!not_applied.length) return "";
+  return `Not applied to ${not_applied.join("; ")}${is_waiting ? ": it waits in Review" : ""}`;
 }
 
 /** @param {Entry} entry */

@@ -13,7 +13,7 @@ export class Results {
   #areProbabilities;
 
   /** @param {Found} found */
-  constructor(found = { photos: [], scores: null, terms: null, are_chances: false }) {
+  constructor(found = { photos: [], version: 0, scores: null, terms: null, are_chances: false }) {
     this.photos = found.photos;
     this.#scores = found.scores;
     this.#terms = found.terms;

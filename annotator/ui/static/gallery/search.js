@@ -20,7 +20,7 @@ const QUEUES = {
     whenEmpty: "No photo has been skipped.",
   },
   disputed: {
-    afterCount: "to settle. Open one to see who said what; until then the later answer stands.",
+    afterCount: "to settle. Open one to see both answers. The stored one stands until the owner has chosen.",
     whenEmpty: "Nothing to settle.",
   },
 };
@@ -70,9 +70,16 @@ export class Search {
     if (!found) return;
     this.results = new Results(found);
     grid.showsDoubts = state === "doubtful";
-    grid.show(found.photos, this.results.badges);
+    grid.show(found.photos, found.version, this.results.badges);
     this.#page.showSummary(this.#summary());
     parts.button("#begin").disabled = !found.photos.length;
+  }
+
+  /** @param {number} count The photos that wait in the queue of conflicts, which is offered only if there are any. */
+  showConflicts(count) {
+    const tab = this.#page.parts.button("#conflicts");
+    tab.textContent = `Conflicts (${count.toLocaleString("en")})`;
+    tab.hidden = !count && this.#state.value !== tab.value;
   }
 
   clear() {

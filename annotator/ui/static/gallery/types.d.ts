@@ -14,3 +14,6 @@ export type SweepGrid = Replies["sweep"];
 export type Change = Requests["change"];
 export type Edit = NonNullable<Change["edit"]>;
 export type Changed = Replies["change"];
+export type Outcome = Changed["outcome"];
+export type Standing = Changed["standing"];
+export type Side = Detail["sides"][number];

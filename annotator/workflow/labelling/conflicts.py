@@ -1,0 +1,52 @@
+"""The sides of a disagreement about a photo, as the owner is shown them."""
+
+from dataclasses import dataclass
+
+from annotator.project.kinds import EntryKind
+from annotator.project.ledger import Entry, Ledger
+
+
+@dataclass(frozen=True)
+class Side:
+    """One answer. The owner takes this side by storing its keywords as an entry of its kind."""
+
+    who: str
+    at: float
+    kind: EntryKind
+    keywords: list[str]
+
+
+def sides(ledger: Ledger, photo: int) -> list[Side]:
+    """The answer that stands about a disputed photo, and then those that differ from it."""
+    if photo not in ledger.labels:
+        return _yes_against_no(ledger, ledger.conflicts[photo][0])
+    stands = ledger.labels[photo]
+    others = [(late, _if_applied(late, stands)) for late in ledger.conflicts.get(photo, ())]
+    if not others:
+        others = [(entry, entry.keywords) for entry in ledger.readings(photo).values() if entry.keywords != stands]
+    contested = frozenset().union(*(keywords ^ stands for _, keywords in others))
+    labels = [(_author(ledger, photo, contested), stands), *others]
+    return [Side(entry.who, entry.at, EntryKind.COMPLETE, sorted(keywords)) for entry, keywords in labels]
+
+
+def _yes_against_no(ledger: Ledger, late: Entry) -> list[Side]:
+    """The sides about a photo with no label, which settling must not turn into one."""
+    earlier = _author(ledger, late.photo, late.disputes)
+    opposite = EntryKind.NO if late.kind == EntryKind.YES else EntryKind.YES
+    keywords = sorted(late.disputes)
+    return [Side(earlier.who, earlier.at, opposite, keywords), Side(late.who, late.at, late.kind, keywords)]
+
+
+def _if_applied(late: Entry, stands: frozenset[str]) -> frozenset[str]:
+    """The label that a late entry would have left, had it not yielded on what it disputes."""
+    return (stands - late.disputes) | {keyword for keyword in late.disputes if late.says(keyword)}
+
+
+def _author(ledger: Ledger, photo: int, contested: frozenset[str]) -> Entry:
+    """The latest entry that gave an answer which stands on a contested keyword."""
+    has = ledger.keywords_of(photo)
+    answers = [entry for entry in ledger.entries_of(photo) if entry.kind.is_answer]
+    for entry in reversed(answers):
+        if any(entry.says(keyword) == (keyword in has) for keyword in contested - entry.yields):
+            return entry
+    return answers[0]

@@ -1,0 +1,82 @@
+"""What an edit did, in numbers and in words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from annotator.project import Project
+from annotator.project.kinds import EntryKind, Reason
+from annotator.project.ledger import Entry, Ledger
+from annotator.wording import counted
+
+
+@dataclass(frozen=True)
+class Outcome:
+    summary: str
+    changed: int = 0
+    """The photos whose answers are not what they were."""
+    waiting: int = 0
+    """The photos for which an answer clashed with the one that stands, and waits in Review."""
+    unchanged: int = 0
+    """The other photos that were named."""
+
+
+def outcome_of(project: Project, before: Ledger, entries: Sequence[Entry]) -> Outcome:
+    """What entries do to a ledger, once they have been fitted to it."""
+    changing = [entry for entry in entries if _changes(before, entry)]
+    disputing = [entry for entry in entries if entry.disputes]
+    touched = {entry.photo for entry in changing + disputing}
+    if any(entry.settles(late) for entry in entries for late in before.conflicts.get(entry.photo, ())):
+        summary = f"Settled {_photos_in_words(project, entries)}"
+    elif changing:
+        summary = _change_in_words(project, before, changing)
+    elif disputing:
+        summary = f"Disputed {_photos_in_words(project, disputing)}"
+    elif entries[0].kind == EntryKind.CLEAR:
+        summary = f"Left {_photos_in_words(project, entries)} unlabelled"
+    else:
+        summary = f"Confirmed {_photos_in_words(project, entries)}"
+    return Outcome(summary, len(changing), len(disputing), len(entries) - len(touched))
+
+
+def changed_between(before: Ledger, after: Ledger) -> int:
+    """The number of photos whose answers differ."""
+    return sum(
+        before.labels.get(photo) != after.labels.get(photo) or before.partial.get(photo) != after.partial.get(photo)
+        for photo in after.photos
+    )
+
+
+def _changes(before: Ledger, entry: Entry) -> bool:
+    photo = entry.photo
+    if entry.kind == EntryKind.CLEAR:
+        return photo in before.labels or photo in before.partial or photo in before.skipped
+    if entry.kind == EntryKind.COMPLETE:
+        return photo not in before.labels or bool((entry.keywords ^ before.labels[photo]) - entry.yields)
+    return any(before.answer(photo, keyword) != entry.says(keyword) for keyword in entry.keywords - entry.yields)
+
+
+def _change_in_words(project: Project, before: Ledger, entries: Sequence[Entry]) -> str:
+    first = entries[0]
+    keywords = "; ".join(sorted(first.keywords))
+    photos = _photos_in_words(project, entries)
+    kinds = [entry.kind for entry in entries]
+    if first.reason == Reason.SWEEP:
+        return f"Swept {keywords}: {kinds.count(EntryKind.YES)} yes and {kinds.count(EntryKind.NO)} no"
+    if len(set(kinds)) > 1:
+        return f"Edited {photos}"
+    if first.kind == EntryKind.CLEAR:
+        return f"Made {photos} unlabelled"
+    if first.kind == EntryKind.COMPLETE:
+        return f"Labelled {photos}: {keywords or 'no keyword applies'}"
+    if first.kind == EntryKind.YES:
+        return f"Added {keywords} to {photos}"
+    all_had_it = all(entry.keywords & before.keywords_of(entry.photo) for entry in entries)
+    return f"Removed {keywords} from {photos}" if all_had_it else f"Said no to {keywords} for {photos}"
+
+
+def _photos_in_words(project: Project, entries: Sequence[Entry]) -> str:
+    """The file name of a single photo, or else their number."""
+    if len(entries) > 1:
+        return counted(len(entries), "photo")
+    return PurePosixPath(project.catalogue.path(entries[0].photo)).name
