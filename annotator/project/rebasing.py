@@ -99,6 +99,4 @@ class _Sides:
             raise AnnotatorError("The owner has answered this photo, so only the owner can make it unlabelled.")
         unseen = {entry.moment for entry in self.ledger.entries_of(photo) if entry.kind.is_answer}
         if unseen.difference(entry.moment for entry in self.seen.entries):
-            raise AnnotatorError(
-                "A photo's answers have changed since you saw them, so nothing was removed."
-            )
+            raise AnnotatorError("A photo's answers have changed since you saw them, so nothing was removed.")

@@ -107,6 +107,11 @@ class Labeller:
         expect(self.page.locator("#saved")).to_contain_text("All saved", timeout=30_000)
 
 
+def look(page):
+    """Take as long as a person does before clicking on something new: a quicker click counts as an accident."""
+    page.wait_for_timeout(350)
+
+
 def eventually(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not (result := condition()):

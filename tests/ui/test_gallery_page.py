@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from annotator import Project
 from tests.conftest import NAMES
-from tests.support.driving import Labeller, Server, eventually
+from tests.support.driving import Labeller, Server, eventually, look
 from tests.support.helpers import AWKWARD, REFERENCE, found, ids, label
 
 
@@ -25,14 +25,16 @@ def test_select_answer_undo_edit_and_aim(taught, page):
             page.keyboard.press(key)
         page.locator("#keyword").fill("rare")
         page.keyboard.press("Enter")
-        expect(page.get_by_text("Added to 4 photos.")).to_be_visible()
+        expect(page.get_by_text("Added rare to 4 photos.")).to_be_visible()
         assert having("rare") == {*NAMES[:3], NAMES[4]}
         page.locator("#keyword").fill("rare")
         page.get_by_role("button", name="Remove from all").click()
-        expect(page.get_by_text("Removed from 4 photos.")).to_be_visible()
+        expect(page.get_by_text("Removed rare from 4 photos.")).to_be_visible()
         assert not having("rare")
-        page.get_by_role("button", name="Undo").click()
-        eventually(lambda: len(having("rare")) == 4)
+        look(page)
+        page.get_by_role("button", name="Undo: Removed rare from 4 photos").click()
+        expect(page.locator("#status")).to_contain_text("which changed 4 photos")
+        assert len(having("rare")) == 4
 
         page.get_by_role("button", name="Aim rounds at the 4 selected").click()
         eventually(lambda: len(taught.settings.read().target_photos) == 4)
@@ -64,6 +66,7 @@ def test_a_late_keyword_offers_a_sweep_of_the_earlier_labels(taught, page):
         first = [int(tile.get_attribute("data-photo")) for tile in tiles.all()]
         tiles.nth(2).click()
         tiles.nth(23).click(modifiers=["Shift"])
+        expect(page.locator("#confirm")).to_have_text("Confirm: 2 yes, 22 no")
         page.keyboard.press("Enter")
         expect(page.locator("#count")).to_contain_text("3 found, 95 labelled before it existed")
         ledger = taught.history.ledger()
@@ -86,6 +89,7 @@ def test_review_finds_a_spoiled_label_and_takes_back_a_skipped_photo(taught, pag
         page.keyboard.type("fish\n\n")
         expect(page.locator("#place")).to_have_text("2 of 100")
         confirmed = page.locator("#path").text_content()
+        look(page)
         page.get_by_role("button", name="Confirm and next").click()
         expect(page.locator("#place")).to_have_text("3 of 100")
         page.keyboard.press("Escape")

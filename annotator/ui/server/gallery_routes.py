@@ -6,13 +6,13 @@ from enum import StrEnum
 from annotator.people import Person
 from annotator.project import Project
 from annotator.project.kinds import ActionKind
-from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.labelling.outcome import Outcome
 from annotator.ui import state
 from annotator.workflow.labelling import changes, naming, tiles, undoing
 from annotator.workflow.labelling.fields import PhotoIds
+from annotator.workflow.labelling.outcome import Outcome
 from annotator.workflow.labelling.search import Found, PhotoState, Query, count_conflicts, search
 from annotator.workflow.labelling.sweep import Grid, LateKeyword, late_keyword, next_grid
+from annotator.workflow.learning.snapshot import Snapshot
 
 
 class GalleryView(StrEnum):

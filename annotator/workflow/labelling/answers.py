@@ -13,9 +13,9 @@ from annotator.project.database import ProjectError
 from annotator.project.kinds import ActionKind, EntryKind
 from annotator.project.ledger import Entry
 from annotator.project.rebasing import Base
-from annotator.workflow.labelling.undoing import take_back
 from annotator.workflow.labelling.fields import ClientId, PhotoId, Seconds, Version
 from annotator.workflow.labelling.rounds import offer_of
+from annotator.workflow.labelling.undoing import take_back
 
 
 class AnswerKind(StrEnum):

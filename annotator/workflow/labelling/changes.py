@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from annotator.errors import AnnotatorError
 from annotator.people import Person
 from annotator.project import Project
-from annotator.wording import counted
 from annotator.project.settings import Targets
+from annotator.wording import counted
 from annotator.workflow.labelling import editing, undoing
-from annotator.workflow.labelling.outcome import Outcome, changed_between
 from annotator.workflow.labelling.fields import ClientId, PhotoIds
+from annotator.workflow.labelling.outcome import Outcome, changed_between
 from annotator.workflow.labelling.rounds import change_settings
 
 

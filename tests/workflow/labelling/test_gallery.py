@@ -2,7 +2,7 @@ import pytest
 
 from annotator import AnnotatorError
 from annotator.workflow.indexing.scan import index
-from annotator.workflow.labelling import editing, sweep
+from annotator.workflow.labelling import editing, sweep, undoing
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.helpers import OWNER, REFERENCE, found, guest, ids, label, label_from_reference
@@ -68,7 +68,8 @@ def test_each_grid_of_a_sweep_has_learned_from_the_last(make_project):
 def test_an_edit_is_stored_once_and_only_its_author_undoes_it(project):
     for _ in range(2):
         editing.store(project, OWNER, editing.Edit("id", "gallery", ["sky"], yes=[1, 2]))
-    editing.take_back(project, guest("a guest"), "id")
+    with pytest.raises(AnnotatorError, match="somebody else"):
+        undoing.take_back(project, guest("a guest"), "id")
     assert len(project.history.ledger().entries) == 2
     with pytest.raises(AnnotatorError, match="no keyword called 'skye'"):
         editing.store(project, OWNER, editing.Edit("typo", "gallery", ["skye"], no=[1]))
