@@ -18,6 +18,7 @@ def main() -> None:
         page("keywords", "Keywords", "label"),
         page("review", "Review", "fact_check"),
         page("team", "Team", "group"),
+        page("activity", "Activity", "history"),
     ]
     if state.person().is_owner:
         pages += [page("experiments", "Experiments", "science"), page("project", "Project", "folder")]

@@ -2,8 +2,8 @@ import streamlit as st
 
 from annotator.ui import state
 from annotator.ui.panels import upkeep
-from annotator.ui.panels.frame import undo_buttons
 from annotator.ui.panels.stopping import quality_table
+from annotator.ui.panels.undoing import undo_buttons
 from annotator.workflow.labelling.upkeep import KIND
 from annotator.workflow.progress.stopping import keyword_qualities
 

@@ -14,6 +14,18 @@ PYTHON_PAGE = PAGES[DOCS / "python.md"]
 EXAMPLES = re.findall(r"```python\n(.*?)```", PYTHON_PAGE, re.DOTALL)
 
 
+def commands_of(group, prefix=""):
+    """Each command that does something, by the words that call it."""
+    for name, command in group.commands.items():
+        if isinstance(command, click.Group):
+            yield from commands_of(command, f"{prefix}{name} ")
+        else:
+            yield prefix + name, command
+
+
+COMMANDS = dict(commands_of(main))
+
+
 @pytest.mark.parametrize(
     ("example", "printed"),
     [(0, r"farthest\s+random\n(?s:.*)100\s+0\.\d+\s+0\.\d+"), (1, r"True False\]\n \[False  True")],
@@ -29,11 +41,12 @@ def test_every_public_name_exists_and_is_documented(name):
     assert f"| `{name}" in PYTHON_PAGE
 
 
-@pytest.mark.parametrize("command", main.commands.values(), ids=list(main.commands))
-def test_every_command_and_option_has_help_and_is_documented(command):
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_and_option_has_help_and_is_documented(name):
+    command = COMMANDS[name]
     page = PAGES[DOCS / "commands.md"]
     assert command.help
-    assert f"| `{command.name}" in page
+    assert f"| `{name}" in page
     for option in (each for each in command.params if isinstance(each, click.Option)):
         assert option.help
         assert f"`{option.opts[0]}" in page
@@ -41,8 +54,9 @@ def test_every_command_and_option_has_help_and_is_documented(command):
 
 @pytest.mark.parametrize("line", re.findall(r"^annotator (.*)", "".join(PAGES.values()), re.MULTILINE))
 def test_every_command_line_in_the_docs_parses(line):
-    name, *arguments = shlex.split(line, comments=True)
-    assert main.commands[name].make_context(name, arguments).params
+    [name] = [name for name in COMMANDS if f"{line} ".startswith(f"{name} ")]
+    arguments = shlex.split(line.removeprefix(name), comments=True)
+    assert COMMANDS[name].make_context(name, arguments).params
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

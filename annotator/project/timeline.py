@@ -35,6 +35,10 @@ class Timeline:
         """Each time that an action was undone or redone, oldest first."""
         return self._by_action.get(action, [])
 
+    def original(self, action: int) -> int:
+        """The action that an undo took back or brought back. Any other action is its own original."""
+        return self.switches[action].action if action in self.switches else action
+
     def was_in_force(self, action: int, moment: int) -> bool:
         earlier = [switch for switch in self.switches_of(action) if switch.moment <= moment]
         return action <= moment and (not earlier or earlier[-1].is_redo)

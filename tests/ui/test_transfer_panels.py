@@ -23,7 +23,8 @@ def test_the_app_offers_a_folders_keywords_previews_them_and_exports(shared, mak
         assert project.labels() == {}
         page.get_by_role("button", name="Import", exact=True).click()
         eventually(lambda: project.labels() == {A: ["Blume", "Krokus", "Schöne Wiese"]})
-        page.get_by_role("button", name="Undo").click()
+        page.get_by_role("button", name="Undo “Imported 1 photo").click()
+        page.get_by_role("button", name="Undo 1 action").click()
         eventually(lambda: not project.labels())
 
         page.get_by_text("A file", exact=True).click()

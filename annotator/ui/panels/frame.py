@@ -8,10 +8,9 @@ import streamlit as st
 
 from annotator.errors import AnnotatorError
 from annotator.locations import BUNDLED, STATIC
-from annotator.project.kinds import ActionKind
 from annotator.ui import state
 from annotator.ui.streamlit_internals import STYLE, StreamlitPage
-from annotator.ui.words import as_typed, when
+from annotator.ui.words import as_typed
 
 
 def page(name: str, title: str, icon: str, default: bool = False) -> StreamlitPage:
@@ -44,21 +43,6 @@ def plain_errors() -> Iterator[None]:
         yield
     except AnnotatorError as error:
         st.error(as_typed(error), icon=":material/error:")
-
-
-def undo_buttons(kind: ActionKind) -> None:
-    """An Undo for each of the latest actions of a kind."""
-    history = state.workspace().project.history
-    for action in history.latest(kind, 5):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.button(
-                "Undo",
-                action.uid,
-                on_click=history.undo,
-                args=(action.uid, state.person().name),
-                icon=":material/undo:",
-            )
-            st.text(f"{action.summary}, {when(action.at)}")
 
 
 def component(name: str, **data: Any) -> None:

@@ -9,7 +9,8 @@ from annotator.project import Project
 from annotator.project.kinds import ActionKind, Channel, EntryKind
 from annotator.project.ledger import Ledger
 from annotator.ui import state
-from annotator.ui.panels.frame import plain_errors, undo_buttons
+from annotator.ui.panels.frame import plain_errors
+from annotator.ui.panels.undoing import undo_buttons
 from annotator.ui.words import as_typed
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot

@@ -1,6 +1,6 @@
 """Take actions back, and decide who may. Undoing an undo redoes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from annotator.errors import AnnotatorError
 from annotator.people import Person
@@ -31,6 +31,38 @@ def take_back(project: Project, person: Person, target_uid: str, uid: str | None
         project.history.undo(target.uid, person, uid)
 
 
+def take_back_all(project: Project, person: Person, ids: Sequence[int]) -> None:
+    """Undo several actions: all of them or, if one is refused, none."""
+    with project.database.transaction():
+        for target in to_undo(project, person, ids):
+            project.history.undo(target.uid, person)
+
+
+def to_undo(project: Project, person: Person, ids: Sequence[int]) -> list[Action]:
+    """The actions with these ids that are not undone yet, newest first. An unknown or refused one is an error."""
+    timeline = project.history.ledger().timeline
+    found = activity.by_id(project, ids)
+    if unknown := set(ids) - found.keys():
+        raise AnnotatorError(f"There is no action {min(unknown)}. `annotator history` lists the actions by id.")
+    by_original: dict[int, Action] = {}
+    for target in found.values():
+        if timeline.is_undone(target.id):
+            continue
+        if reason := refusal(project, timeline, person, target):
+            raise AnnotatorError(reason)
+        by_original.setdefault(timeline.original(target.id), target)
+    return list(by_original.values())
+
+
+def all_matching(project: Project, person: Person, wanted: activity.Filter) -> list[int]:
+    """The ids to undo so that the actions which pass a filter leave no trace, as far as this person may undo them."""
+    timeline = project.history.ledger().timeline
+    # Somebody may have done a thing, undone it and redone it. Their earliest step tells how it was before them.
+    earliest = {timeline.original(action.id): action for action in activity.matching(project, wanted)}
+    standing = [action for action in earliest.values() if not timeline.is_undone(action.id)]
+    return [action.id for action in standing if not refusal(project, timeline, person, action)]
+
+
 def latest_own(project: Project, person: Person, kinds: Iterable[ActionKind]) -> Action | None:
     """A person's newest action of these kinds that is in force: the one that their Undo button takes back."""
     return activity.latest_by(project, person, kinds)
@@ -38,9 +70,7 @@ def latest_own(project: Project, person: Person, kinds: Iterable[ActionKind]) ->
 
 def refusal(project: Project, timeline: Timeline, person: Person, target: Action) -> str | None:
     """Why a person may not undo an action, or None if they may."""
-    original = target
-    if switch := timeline.switches.get(target.id):
-        original = activity.by_id(project, [switch.action])[switch.action]
+    original = _action(project, timeline.original(target.id)) if target.kind == ActionKind.UNDO else target
     if original.kind in BOOKKEEPING:
         return BOOKKEEPING[original.kind]
     if person.is_owner:
@@ -49,7 +79,11 @@ def refusal(project: Project, timeline: Timeline, person: Person, target: Action
         return "That was somebody else's action. Guests undo only their own, so ask the project's owner."
     if switches := timeline.switches_of(original.id):
         last = switches[-1]
-        if not activity.by_id(project, [last.moment])[last.moment].by_guest:
+        if not _action(project, last.moment).by_guest:
             verb = "brought this back" if last.is_redo else "undid this"
             return f"The project's owner {verb}, so only they can change it."
     return None
+
+
+def _action(project: Project, action: int) -> Action:
+    return activity.by_id(project, [action])[action]

@@ -8,6 +8,7 @@ from annotator.keywords import clean, key, leaf
 from annotator.project import Project
 from annotator.project.change import Change
 from annotator.project.kinds import ActionKind
+from annotator.project.ledger import Ledger
 from annotator.workflow.transfer import importing
 
 KIND = ActionKind.UPKEEP
@@ -19,37 +20,62 @@ def add(project: Project, who: str, lines: str) -> None:
     importing.apply(project, plan, who, KIND)
 
 
+def existing(ledger: Ledger, typed: str) -> str:
+    """Today's name of a keyword, which may be given by a former one."""
+    name = ledger.vocabulary.find(typed, former_too=True)
+    if name is None or name not in ledger.counts:
+        raise AnnotatorError(f"There is no keyword called {typed!r}. `annotator keywords list` shows those there are.")
+    return name
+
+
 def describe(project: Project, who: str, keyword: str, meaning: str) -> None:
-    with project.history.change(KIND, who, f"Changed the meaning of {keyword}") as change:
-        change.describe(keyword, meaning.strip())
+    with project.database.transaction():
+        keyword = existing(project.history.ledger(), keyword)
+        with project.history.change(KIND, who, f"Changed the meaning of {keyword}") as change:
+            change.describe(keyword, meaning.strip())
 
 
 def rename(project: Project, who: str, keyword: str, typed: str, verb: str = "Renamed") -> None:
     name = clean(typed)
     if not name:
         raise AnnotatorError("Type the new name first.")
-    with project.history.change(KIND, who, f"{verb} {keyword} to {name}") as change:
-        taken = change.ledger.vocabulary.find(name)
-        if key(name) != key(keyword) and taken in change.ledger.counts:
+    with project.database.transaction():
+        ledger = project.history.ledger()
+        keyword = existing(ledger, keyword)
+        if name == keyword:
+            raise AnnotatorError(f"The keyword is called {name!r} already.")
+        taken = ledger.vocabulary.find(name)
+        if taken != keyword and taken in ledger.counts:
             raise AnnotatorError(f"There is a keyword called {taken!r} already. Merge the two, or choose another name.")
-        _rename_branch(change, keyword, name)
+        with project.history.change(KIND, who, f"{verb} {keyword} to {name}") as change:
+            _rename_branch(change, keyword, name)
 
 
 def move(project: Project, who: str, keyword: str, parent: str) -> None:
     """Put a keyword under a parent. An empty parent is the top level."""
+    keyword = existing(project.history.ledger(), keyword)
     if _is_within(parent, keyword):
         raise AnnotatorError(f"{keyword!r} cannot be moved under itself.")
     rename(project, who, keyword, f"{parent}|{leaf(keyword)}", "Moved")
 
 
 def merge(project: Project, who: str, keyword: str, into: str) -> None:
-    with project.history.change(KIND, who, f"Merged {keyword} into {into}") as change:
-        _rename_branch(change, keyword, into)
+    """Give the survivor, `into`, every photo that has either keyword."""
+    with project.database.transaction():
+        ledger = project.history.ledger()
+        merged = existing(ledger, keyword)
+        survivor = existing(ledger, into)
+        if merged == survivor:
+            raise AnnotatorError(f"{keyword!r} and {into!r} are one keyword already. It cannot be merged into itself.")
+        with project.history.change(KIND, who, f"Merged {merged} into {survivor}") as change:
+            _rename_branch(change, merged, survivor)
 
 
 def delete(project: Project, who: str, keyword: str) -> None:
-    with project.history.change(KIND, who, f"Deleted {keyword}") as change:
-        change.delete(keyword)
+    with project.database.transaction():
+        keyword = existing(project.history.ledger(), keyword)
+        with project.history.change(KIND, who, f"Deleted {keyword}") as change:
+            change.delete(keyword)
 
 
 def parents(keywords: Iterable[str]) -> list[str]:

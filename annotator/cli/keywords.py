@@ -1,0 +1,87 @@
+"""keywords: list a project's keywords, and keep them tidy."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from annotator.cli.shared import folder_argument, json_option, project_option, show
+from annotator.people import owner_name
+from annotator.wording import counted
+
+
+@click.group()
+def keywords() -> None:
+    """List, rename, merge and delete keywords. Each change is one action, which `undo` takes back."""
+
+
+@keywords.command("list")
+@folder_argument
+@project_option
+@json_option
+def list_keywords(folder: Path, directory: Path | None, as_json: bool) -> None:
+    """List the keywords, commonest first, with the number of photos that people gave each."""
+    from annotator.project import Project
+
+    with Project(folder, directory) as project:
+        ledger = project.history.ledger()
+    rows = [
+        {"keyword": name, "photos": count, "meaning": ledger.meanings[name]} for name, count in ledger.counts.items()
+    ]
+    show(rows, as_json, "\n".join(f"{row['photos']:>8,}  {row['keyword']}" for row in rows) or "No keywords.")
+
+
+@keywords.command()
+@folder_argument
+@click.argument("old")
+@click.argument("new")
+@project_option
+@json_option
+def rename(folder: Path, old: str, new: str, directory: Path | None, as_json: bool) -> None:
+    """Call the keyword OLD by the name NEW. Those below it go along."""
+    from annotator.workflow.labelling import upkeep
+
+    _apply(folder, directory, as_json, upkeep.rename, old, new)
+
+
+@keywords.command()
+@folder_argument
+@click.argument("keyword", metavar="FROM")
+@click.argument("into")
+@project_option
+@json_option
+def merge(folder: Path, keyword: str, into: str, directory: Path | None, as_json: bool) -> None:
+    """Merge the keyword FROM into INTO, which gets every photo that has either."""
+    from annotator.workflow.labelling import upkeep
+
+    _apply(folder, directory, as_json, upkeep.merge, keyword, into)
+
+
+@keywords.command()
+@folder_argument
+@click.argument("keyword")
+@project_option
+@json_option
+def delete(folder: Path, keyword: str, directory: Path | None, as_json: bool) -> None:
+    """Take KEYWORD off every photo."""
+    from annotator.workflow.labelling import upkeep
+
+    _apply(folder, directory, as_json, upkeep.delete, keyword)
+
+
+def _apply(folder: Path, directory: Path | None, as_json: bool, change: Callable[..., None], *names: str) -> None:
+    """Make one change of upkeep, and print it with the number of photos whose keywords it changed."""
+    from annotator.project import Project
+    from annotator.workflow.labelling import upkeep
+
+    with Project(folder, directory) as project, project.database.transaction():
+        before = project.history.ledger()
+        change(project, owner_name(), *names)
+        after = project.history.ledger()
+        [action] = project.history.latest(upkeep.KIND, 1)
+    photos = sum(before.keywords_of(photo) != after.keywords_of(photo) for photo in before.photos)
+    text = f"{action.summary}, changing {counted(photos, 'photo')}. To take it back, undo action {action.id}."
+    show({"photos": photos, "id": action.id, "summary": action.summary}, as_json, text)
+
+
+COMMANDS = [keywords]
