@@ -84,9 +84,16 @@ def test_the_history_tells_each_action_in_the_names_that_its_author_saw(project,
 def test_every_action_of_a_released_project_has_a_summary(cli, tmp_path):
     shutil.copy(Path(__file__).parents[2] / "data" / "project-1.sqlite", tmp_path / "project.sqlite")
     rows = cli.json("history", tmp_path, "--project", tmp_path)
-    labels = [row["summary"] for row in rows if row["kind"] == "label"]
-    assert labels
-    assert all(summary.startswith(("Labelled", "Skipped", "Said")) for summary in labels)
+    assert [row["summary"] for row in reversed(rows)][:8] == [
+        "Labelled animal-bison.jpg with Places|España, animal",
+        "Labelled animal-chameleon.jpg with no keyword",
+        "Said yes to animal on animal-crocodile.jpg",
+        "Said no to black, white on animal-crocodile.jpg",
+        "Skipped animal-dragon.jpg",
+        "Gave a reference for animal-hedgehog.jpg",
+        "Labelled animal-giraffe.jpg with a slip",
+        "Undid “Labelled animal-giraffe.jpg with a slip”",
+    ]
 
 
 def test_the_keyword_filter_finds_the_label_that_dropped_it_and_its_undos(project, run):
