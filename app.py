@@ -4,6 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from annotator.ui import state
+from annotator.ui.panels import sharing
 from annotator.ui.panels.frame import page, show
 from annotator.ui.server.gate import Gate
 from annotator.ui.server.routes import ROUTES
@@ -22,6 +23,9 @@ def main() -> None:
     ]
     if state.person().is_owner:
         pages += [page("experiments", "Experiments", "science"), page("project", "Project", "folder")]
+    else:
+        pages += [sharing.closed_page("experiments"), sharing.closed_page("project")]
+        sharing.leave_when_renewed()
     show(pages)
 
 

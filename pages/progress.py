@@ -19,6 +19,7 @@ from annotator.workflow.scheduling import latest_curves
 workspace = state.workspace()
 snapshot = workspace.snapshot()
 ledger = snapshot.ledger
+is_owner = state.person().is_owner
 
 
 def demo_buttons() -> None:
@@ -82,7 +83,8 @@ def before_data() -> None:
     chosen = snapshot.settings
     has_reference = bool(ledger.test_photos)
     if chosen.checks == Checks.NONE and not has_reference:
-        st.info("Curves need check photos, which are switched off. Switch them on on the Project page.")
+        remedy = "Switch them on on the Project page." if is_owner else "The project's owner can switch them on."
+        st.info(f"Curves need check photos, which are switched off. {remedy}")
         return
     verdict = (
         "two rounds" if has_reference else f"{live.MIN_CHECKS} check photos, the random ones mixed into each round"
@@ -113,10 +115,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         key="drawn",
         persist_state="session",
     )
-    if state.person().is_owner:
+    if is_owner:
         settings.strategy(snapshot)
         settings.targets(snapshot)
-    if workspace.is_demo:
+    if workspace.is_demo and is_owner:
         demo_buttons()
 if workspace.is_demo:
     simulated = sum(ledger.source(photo) == Source.SIMULATED for photo in ledger.labels)
@@ -140,7 +142,7 @@ with st.container():
         st.caption("Each measure is a mean over the keywords. To judge the result, see [When to stop](#when-to-stop).")
         (with_reference if curves.has_reference else by_checks)(curves)
         figures = pd.DataFrame(table(curves.quality + curves.comparison)).to_csv(index=False)
-        if state.person().is_owner:
+        if is_owner:
             st.download_button("Download the figures", figures, "curves.csv", "text/csv", icon=":material/download:")
     elif latest.is_current and not latest.error:
         before_data()

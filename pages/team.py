@@ -1,7 +1,9 @@
+from urllib.parse import urlencode
+
 import streamlit as st
 
 from annotator.ui import state
-from annotator.ui.panels import gallery, settings
+from annotator.ui.panels import gallery, settings, sharing
 from annotator.ui.server.gallery_routes import GalleryStart, GalleryView
 from annotator.ui.words import when
 from annotator.wording import counted
@@ -9,55 +11,78 @@ from annotator.workflow.labelling import team
 from annotator.workflow.labelling.search import PhotoState
 
 snapshot = state.snapshot()
-ledger = snapshot.ledger
+person = state.person()
 column = st.column_config.NumberColumn
+
+
+def people() -> None:
+    rows = []
+    for contribution in team.contributions(snapshot.ledger):
+        row = contribution._asdict() | {"latest": when(contribution.latest)}
+        if person.is_owner:
+            row["work"] = f"activity?{urlencode({'who': contribution.who})}"
+        rows.append(row)
+    if not rows:
+        st.caption("Each person's count and pace appear here after their first label.")
+        return
+    st.dataframe(
+        rows,
+        hide_index=True,
+        placeholder="",
+        column_config={
+            "who": "Name",
+            "labels": "Photos labelled",
+            "partial": column("Yes-or-no answers", help="From the Gallery and from sweeps"),
+            "seconds": column("Seconds a photo", format="%.1f", help="The median on the Label page"),
+            "latest": "Last active",
+            "work": st.column_config.LinkColumn("Work", display_text="Activity", help="See it, or take it back"),
+        },
+    )
+
+
+@st.fragment(run_every=3)  # settling a photo below reruns nothing
+def agreement() -> None:
+    latest = state.snapshot()
+    rows = team.agreement(latest.ledger)
+    if not rows:
+        way = "choose an overlap" if person.is_owner else "the owner sets how often that happens"
+        st.caption(f"It appears here, per keyword, once two people have labelled the same photos: {way}.")
+        return
+    st.dataframe(
+        [row._asdict() for row in rows],
+        hide_index=True,
+        height=min(250, 36 + 35 * len(rows)),
+        placeholder="always given",
+        column_config={
+            "keyword": "Keyword",
+            "alpha": column("Krippendorff's α", format="%.2f"),
+            "given": "Photos given it",
+            "in_dispute": column("Of those, in dispute", help="Their readers differ, and they are not settled yet"),
+        },
+    )
+    remedy = "write that on the Keywords page" if person.is_owner else "ask the owner to write that down"
+    st.caption(
+        f"On the {counted(len(team.read_twice(latest.ledger)), 'photo')} that two people labelled. 1 is full agreement "
+        f"and 0 is chance. Below about 0.67, agree on what the keyword means and {remedy}."
+    )
+
 
 st.title("Team")
 if not state.access:
-    st.caption(
-        "To label together, start the app with `annotator open FOLDER --share` and send the link that it prints."
-    )
-people, agreement = st.columns(2, gap="large")
-with people:
+    st.caption("To label together, start the app with `annotator open FOLDER --share`. The link then appears here.")
+elif person.is_owner:
+    sharing.guests_link(state.access)
+else:
+    sharing.own_name(person.name)
+left, right = st.columns([4, 3], gap="medium")
+with left:
     st.header("People", anchor=False)
-    if contributions := team.contributions(ledger):
-        st.dataframe(
-            [row._asdict() | {"latest": when(row.latest)} for row in contributions],
-            hide_index=True,
-            placeholder="",
-            column_config={
-                "who": "Name",
-                "labels": "Photos labelled",
-                "partial": column("Yes-or-no answers", help="From the Gallery and from sweeps"),
-                "seconds": column("Seconds a photo", format="%.1f", help="The median on the Label page"),
-                "latest": "Last active",
-            },
-        )
-    else:
-        st.caption("Each person's count and pace appear here after their first label.")
-    if state.person().is_owner:
+    people()
+    if person.is_owner:
         settings.overlap(snapshot)
-with agreement:
+with right:
     st.header("Agreement", anchor=False)
-    if rows := team.agreement(ledger):
-        st.dataframe(
-            [row._asdict() for row in rows],
-            hide_index=True,
-            height=min(250, 36 + 35 * len(rows)),
-            placeholder="always given",
-            column_config={
-                "keyword": "Keyword",
-                "alpha": column("Krippendorff's α", format="%.2f"),
-                "given": "Photos given it",
-                "differing": "Of those, in dispute",
-            },
-        )
-        st.caption(
-            f"On the {counted(len(team.read_twice(ledger)), 'photo')} that two people labelled. 1 is full agreement "
-            "and 0 is chance. Below about 0.67, agree on what the keyword means and write that on the Keywords page."
-        )
-    else:
-        st.caption("It appears here, per keyword, once two people have labelled the same photos: choose an overlap.")
-if rows:
-    st.header("Disagreements to settle", anchor=False)
+    agreement()
+if team.read_twice(snapshot.ledger) or snapshot.ledger.conflicts:
+    st.header("Disagreements to settle" if person.is_owner else "Disagreements for the owner to settle", anchor=False)
     gallery.show(snapshot, GalleryView.TEAM, GalleryStart(state=PhotoState.DISPUTED))

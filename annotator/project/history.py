@@ -72,6 +72,10 @@ class History:
             for number, uid, kind, who, by_guest, at, summary in rows
         ]
 
+    def authors(self) -> list[str]:
+        """Everybody who has done anything, even if it was undone."""
+        return [who for (who,) in self._database.query("SELECT DISTINCT who FROM actions")]
+
     def find(self, uid: str) -> Action | None:
         return next(iter(self.actions("uid = ?", uid)), None)
 

@@ -1,4 +1,4 @@
-"""The one project that this server has open. It is set before the first request, and never changes."""
+"""The one project that this server has open. It is set before the first request; only the guests' link changes."""
 
 from collections.abc import Mapping
 
@@ -6,13 +6,15 @@ import streamlit as st
 
 from annotator.errors import AnnotatorError
 from annotator.people import Person, owner_name
-from annotator.ui.server.access import Access
+from annotator.ui.server.access import RENEWED, Access
 from annotator.workflow.demo import open_demo
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.workspace import Workspace
 
 access: Access | None = None
 """Set where the project is shared."""
+public_address = ""
+"""Where other machines reach the server."""
 _workspace: Workspace | None = None
 
 
@@ -20,6 +22,12 @@ def use(opened: Workspace, shared: Access | None = None) -> None:
     global _workspace, access
     _workspace = opened
     access = shared
+
+
+def renew_guests_link() -> None:
+    global access
+    assert access is not None, "only a shared project has a link"
+    access = access.renewed(workspace().project.directory)
 
 
 def use_demo_unless_open() -> None:
@@ -44,5 +52,5 @@ def person(cookies: Mapping[str, str] | None = None) -> Person:
         return Person(owner_name(), is_owner=True)
     found = access.person(st.context.cookies if cookies is None else cookies)
     if found is None:
-        raise AnnotatorError("Open the link that Annotator printed.")
+        raise AnnotatorError(RENEWED)
     return found

@@ -117,7 +117,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
     return Work(
         refused=refused,
         queue=cards.cards(snapshot, learner, queue),
-        waiting=None if queue else _why_no_photo(workspace, snapshot),
+        waiting=None if queue else _why_no_photo(workspace, snapshot, person),
         labelled=len(ledger.labels),
         indexing=background_line(workspace.jobs),
         has_keywords_to_import=workspace.has_keywords_to_import and person.is_owner,
@@ -150,10 +150,11 @@ def next_photos(workspace: Workspace, tab: str, who: str, holding: list[int]) ->
     return snapshot, queue
 
 
-def _why_no_photo(workspace: Workspace, snapshot: Snapshot) -> Waiting:
+def _why_no_photo(workspace: Workspace, snapshot: Snapshot, person: Person) -> Waiting:
     jobs = workspace.jobs
     if failure := jobs.failure(JobKind.INDEXING, JobKind.PLANNING):
-        return Waiting(WaitingCode.FAILED, "No photo can be offered", f"{failure} The Project page can try again.")
+        text = f"{failure} The Project page can try again." if person.is_owner else "Tell the project's owner."
+        return Waiting(WaitingCode.FAILED, "No photo can be offered", text)
     if jobs.is_running(JobKind.INDEXING):
         text = "Labelling starts as soon as the first few are indexed."
         return Waiting(WaitingCode.INDEXING, "Looking at your photos", text)
@@ -163,8 +164,8 @@ def _why_no_photo(workspace: Workspace, snapshot: Snapshot) -> Waiting:
     if rounds.unanswered(snapshot.offers, snapshot.ledger):
         text = "The last photos are open in another tab, or with somebody else."
         return Waiting(WaitingCode.TAKEN, "Nothing left for you", text)
-    text = "Every photo is labelled or skipped. Download the keywords on the Project page."
-    return Waiting(WaitingCode.DONE, "All done", text)
+    next_step = "Download the keywords on the Project page." if person.is_owner else "Thank you for your help."
+    return Waiting(WaitingCode.DONE, "All done", f"Every photo is labelled or skipped. {next_step}")
 
 
 def _keywords_unless_known(ledger: Ledger, known_version: str) -> KeywordList | None:

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from annotator.people import owner_name
+from annotator.ui.server.access import Access
 from tests.support.driving import Labeller, eventually
 
 
@@ -36,6 +37,8 @@ def test_a_guest_labels_and_browses_and_reaches_nothing_of_the_owners(shared_app
         expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
         for text in ("Experiments", "Strategy", "Overlap:", "Rename", "Download the", str(project.folder)):
             expect(page.get_by_text(text)).to_have_count(0)
+        if address in ("project", "experiments"):
+            expect(page.get_by_role("heading", name="This page is for the project's owner")).to_be_visible()
     aim = {"project": project.settings.read().identity, "targets": [1]}
     assert page.request.post(server.url + "annotator/change", data=aim).status == 409
     assert page.request.put(server.url + "_stcore/upload_file/a/b").status == 403
@@ -62,6 +65,41 @@ def test_a_disagreement_is_shown_and_settled(shared_app, new_page):
     page.keyboard.press("Enter")
     expect(page.get_by_text("Nothing to settle.")).to_be_visible()
     assert project.labels() == {path: ["sea", "sky"]}
+
+
+def test_renewing_the_link_shuts_open_pages_and_a_guest_comes_back_under_their_name(shared_app, new_page):
+    server, project = shared_app
+    page = new_page()
+    join(page, server, "first")
+    page.get_by_role("link", name="Team").click()
+    page.get_by_role("link", name="Change your name").click()
+    page.get_by_label("Your name").fill("second")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("You are labelling as second")).to_be_visible()
+    expect(page.get_by_text("secret=")).to_have_count(0)
+    page.evaluate("window.stream = new WebSocket(`ws://${location.host}/_stcore/stream`)")
+    page.wait_for_function("stream.readyState === WebSocket.OPEN")
+    page.route("**/_stcore/health", lambda route: route.abort())  # so that only the server can close the socket
+
+    (owner := new_page()).goto(server.links["address"])
+    owner.get_by_role("link", name="Team").click()
+    link = owner.locator("pre code")
+    expect(link).to_have_text(server.links["share"])
+    owner.get_by_role("button", name="Renew the link").click()
+    owner.get_by_role("button", name="Renew it").click()
+    expect(link).not_to_have_text(server.links["share"])
+    page.wait_for_function("stream.readyState === WebSocket.CLOSED")
+    page.unroute("**/_stcore/health")
+    expect(page.get_by_role("heading", name="This link was renewed")).to_be_visible()
+    assert page.request.post(server.url + "annotator/search", data={}).status == 403
+    assert page.goto(server.links["share"]).status == 403
+    assert link.inner_text().endswith(Access.kept_in(project.directory).guest)
+
+    page.goto(link.inner_text())
+    expect(page.get_by_label("Your name")).to_have_value("second")
+    page.keyboard.press("Enter")
+    expect(page.locator("#photo img")).to_be_visible()
+    assert owner.reload().ok
 
 
 def test_eight_browsers_at_once_lose_and_double_nothing(shared_app, new_page):

@@ -4,7 +4,7 @@ import json
 import secrets
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,6 +13,9 @@ from annotator.files import atomically
 from annotator.people import Person, owner_name
 
 MAX_NAME_LENGTH = 40
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+RENEWED = "The link to this project was renewed. Ask the project's owner for the new one."
+_FILE = "secrets.json"
 
 
 @dataclass(frozen=True)
@@ -25,12 +28,10 @@ class Access:
     @classmethod
     def kept_in(cls, directory: Path) -> "Access":
         """The secrets in a project's folder, so that the links outlive a restart. Deleting the file revokes them."""
-        path = directory / "secrets.json"
+        path = directory / _FILE
         if not path.exists():
             made = cls(secrets.token_urlsafe(24), secrets.token_urlsafe(24), f"annotator-{secrets.token_hex(4)}")
-            with atomically(path) as draft:
-                draft.touch(0o600)
-                draft.write_text(json.dumps(asdict(made)), encoding="utf-8")
+            made._write(path)
         try:
             return cls(**json.loads(path.read_bytes()))
         except (ValueError, TypeError) as error:
@@ -39,6 +40,17 @@ class Access:
     @property
     def name_cookie(self) -> str:
         return f"{self.cookie}-name"
+
+    @property
+    def former_name_cookie(self) -> str:
+        """It holds the name that a browser had under an earlier link."""
+        return f"{self.cookie}-former-name"
+
+    def renewed(self, directory: Path) -> "Access":
+        """These secrets with another for the guests, stored in the project's folder."""
+        made = replace(self, guest=secrets.token_urlsafe(24))
+        made._write(directory / _FILE)
+        return made
 
     def admits(self, secret: str) -> bool:
         return _same(secret, self.owner) or _same(secret, self.guest)
@@ -50,6 +62,11 @@ class Access:
         if _same(secret, self.owner):
             return Person(owner_name(), is_owner=True)
         return Person(name, is_owner=False) if _same(secret, self.guest) and not name_problem(name) else None
+
+    def _write(self, path: Path) -> None:
+        with atomically(path) as draft:
+            draft.touch(0o600)
+            draft.write_text(json.dumps(asdict(self)), encoding="utf-8")
 
 
 def tidy_name(name: str) -> str:

@@ -1,19 +1,19 @@
 """Who may reach the server at all."""
 
-import html
-from string import Template
-from urllib.parse import quote, urlsplit
+import asyncio
+from functools import partial
+from urllib.parse import urlsplit
 
-from starlette.requests import HTTPConnection
-from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from annotator.locations import STATIC
 from annotator.ui import state, streamlit_internals
-from annotator.ui.server.access import Access, name_problem, tidy_name
+from annotator.ui.server import joining
+from annotator.ui.server.access import LOOPBACK, RENEWED, Access
+from annotator.ui.server.names import Names
 
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
-_COOKIE_SECONDS = 90 * 24 * 3600
+_RECHECK_SECONDS = 0.25
 
 
 class Gate:
@@ -25,51 +25,75 @@ class Gate:
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
+        self._names = Names()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        instead = None if scope["type"] == "lifespan" else _instead(HTTPConnection(scope))
-        if instead is None:
-            await self._app(scope, receive, send)
-        elif scope["type"] == "websocket":
-            await send({"type": "websocket.close"})
-        else:
-            await instead(scope, receive, send)
+        match scope["type"]:
+            case "http":
+                instead = await self._instead(Request(scope, receive))
+                await (instead or self._app)(scope, receive, send)
+            case "websocket":
+                connection = HTTPConnection(scope)
+                if _is_admitted(connection):
+                    await self._app(scope, partial(_receive_while_admitted, connection, receive), send)
+                else:
+                    await send({"type": "websocket.close"})
+            case _:
+                await self._app(scope, receive, send)
 
+    async def _instead(self, request: Request) -> Response | None:
+        """What to answer in place of the app, if anything."""
+        access = state.access
+        if access is None or _is_from_another_site(request):
+            return None if _is_admitted(request) else _refusal()
+        if access.admits(request.query_params.get("secret", "")):
+            return joining.follow_link(request, access)
+        person = access.person(request.cookies)
+        if person is None:
+            return await self._for_nameless(request, access)
+        if person.is_owner:
+            return None
+        self._names.note_present(person.name)
+        if request.url.path == joining.NAME_PATH:
+            return await joining.change_name(request, access, self._names, person.name)
+        return _refusal() if streamlit_internals.is_upload(request.url.path) else None
 
-def _instead(connection: HTTPConnection) -> Response | None:
-    """What to answer in place of the app, if anything."""
-    host = connection.headers.get("host", "")
-    origin = connection.headers.get("origin")
-    if origin is not None and origin.partition("://")[2] != host:
+    async def _for_nameless(self, request: Request, access: Access) -> Response:
+        is_page = "text/html" in request.headers.get("accept", "") or request.url.path == "/"
+        held = request.cookies.get(access.cookie, "")
+        if access.admits(held):
+            return await joining.ask_name(request, access, self._names) if is_page else _refusal()
+        if held or request.query_params.get("secret"):
+            return joining.renewed_page() if is_page else PlainTextResponse(RENEWED, 403)
         return _refusal()
-    access = state.access
-    if access is None:
-        return None if urlsplit(f"//{host}").hostname in _LOOPBACK else _refusal()
-    held = connection.cookies.get(access.cookie, "")
-    secret = connection.query_params.get("secret", "")
-    if access.admits(secret):
-        # An owner who tries the guests' link stays the owner.
-        return _home_with_cookie(connection, access.cookie, held if held == access.owner else secret)
-    if person := access.person(connection.cookies):
-        return _refusal() if streamlit_internals.is_upload(connection.url.path) and not person.is_owner else None
-    is_page = "text/html" in connection.headers.get("accept", "") or connection.url.path == "/"
-    return _ask_name(connection, access) if access.admits(held) and is_page else _refusal()
 
 
-def _ask_name(connection: HTTPConnection, access: Access) -> Response:
-    name = tidy_name(connection.query_params.get("name", ""))
-    problem = name_problem(name)
-    if not problem:
-        return _home_with_cookie(connection, access.name_cookie, quote(name, safe=""))
-    form = Template((STATIC / "shared" / "welcome.html").read_text(encoding="utf-8"))
-    return HTMLResponse(form.substitute(problem=html.escape(problem) if "name" in connection.query_params else ""))
+def _is_from_another_site(connection: HTTPConnection) -> bool:
+    origin = connection.headers.get("origin")
+    return origin is not None and origin.partition("://")[2] != connection.headers.get("host", "")
 
 
-def _home_with_cookie(connection: HTTPConnection, name: str, value: str) -> Response:
-    response = RedirectResponse("/", 303)
-    response.set_cookie(name, value, _COOKIE_SECONDS, httponly=True, secure=connection.url.scheme == "https")
-    return response
+def _is_admitted(connection: HTTPConnection) -> bool:
+    if _is_from_another_site(connection):
+        return False
+    if state.access is None:
+        return urlsplit(f"//{connection.headers.get('host', '')}").hostname in LOOPBACK
+    return state.access.person(connection.cookies) is not None
+
+
+async def _receive_while_admitted(connection: HTTPConnection, receive: Receive) -> Message:
+    """A websocket's next message, or its end once the link that it came by is renewed."""
+    arriving = asyncio.ensure_future(receive())
+    try:
+        while True:
+            await asyncio.wait([arriving], timeout=_RECHECK_SECONDS)
+            if not _is_admitted(connection):
+                return {"type": "websocket.disconnect", "code": 1008}
+            if arriving.done():
+                return arriving.result()
+    finally:
+        arriving.cancel()
 
 
 def _refusal() -> Response:
-    return PlainTextResponse("Open the link that Annotator printed.", 403)
+    return PlainTextResponse("Open the link that Annotator printed, or that the project's owner sent you.", 403)

@@ -49,6 +49,7 @@ def serve(
     state.use(workspace, Access.kept_in(workspace.project.directory) if share else None)
     app = runpy.run_path(str(BUNDLED / "app.py"))["app"]
     links = _links(host, port, state.access)
+    state.public_address = links.get("share", "").partition("?")[0]
     announce(links)
     if browser:
         threading.Thread(target=webbrowser.open, args=[links["address"]], daemon=True).start()

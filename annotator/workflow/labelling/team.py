@@ -32,7 +32,8 @@ class Agreement(NamedTuple):
     alpha: float | None
     given: int
     """Photos that at least one of their readers gave it to."""
-    differing: int
+    in_dispute: int
+    """Those of them on which the readers differ, and which the owner has not settled."""
 
 
 def answers(ledger: Ledger) -> Iterator[Entry]:
@@ -62,8 +63,10 @@ def read_twice(ledger: Ledger) -> dict[int, list[frozenset[str]]]:
 
 
 def agreement(ledger: Ledger) -> list[Agreement]:
-    """The agreement on each keyword, lowest first. Settling a dispute does not raise it."""
-    units = list(read_twice(ledger).values())
+    """The agreement on each keyword, lowest first. Settling a dispute does not raise alpha."""
+    labels_by_photo = read_twice(ledger)
+    units = list(labels_by_photo.values())
+    is_unsettled = np.array([not _is_settled(ledger, photo) for photo in labels_by_photo])
     readers = np.array([len(labels) for labels in units])
     votes = [Counter(chain.from_iterable(labels)) for labels in units]
     rows = []
@@ -71,7 +74,8 @@ def agreement(ledger: Ledger) -> list[Agreement]:
         yes = np.array([vote[keyword] for vote in votes])
         alpha = krippendorff_alpha(np.column_stack([yes, readers - yes]))
         is_given = yes > 0
-        rows.append(Agreement(keyword, alpha, int(is_given.sum()), int((is_given & (yes < readers)).sum())))
+        is_disputed = is_given & (yes < readers) & is_unsettled
+        rows.append(Agreement(keyword, alpha, int(is_given.sum()), int(is_disputed.sum())))
     return sorted(rows, key=lambda row: 1 if row.alpha is None else row.alpha)
 
 

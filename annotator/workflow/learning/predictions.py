@@ -75,7 +75,7 @@ def automatic_keywords(
     learner = snapshot.learner()
     if min_probability is not None and not learner.calibrated:
         raise AnnotatorError(
-            f"The scores of {learner.name} are not probabilities. Choose the model detectors on the Project page."
+            f"The scores of {learner.name} are not probabilities. The project's owner can choose the model detectors."
         )
     asked = collection.present if photos is None else collection.rows(photos)
     rows = np.setdiff1d(asked, collection.rows(ledger.labels))

@@ -1,13 +1,19 @@
+from uuid import uuid4
+
 import numpy as np
 import pytest
 
 from annotator.evaluation.agreement import krippendorff_alpha
-from annotator.workflow.labelling import leases, team
+from annotator.people import Person
+from annotator.project.kinds import Reason
+from annotator.workflow.labelling import editing, leases, team
 from annotator.workflow.labelling.answers import Answer, store
 from annotator.workflow.labelling.rounds import change_settings
 from tests.support.helpers import guest, label
 from tests.support.requests import WEBSOCKET, status_of
 from tests.support.rounds import full_queue
+
+OWNER = Person("owner", is_owner=True)
 
 
 def test_alpha_matches_krippendorffs_example():
@@ -25,7 +31,36 @@ def test_agreement_rests_on_independent_answers_and_settling_ends_a_dispute(proj
     assert before == [("sea", pytest.approx(4 / 9), 2, 1), ("sky", pytest.approx(4 / 9), 2, 1), ("photo", None, 3, 0)]
     assert team.disputed(project.history.ledger()) == [3]
     label(project, 3, "sky", who="second", reason="review")
-    assert (team.agreement(project.history.ledger()), team.disputed(project.history.ledger())) == (before, [])
+    settled = [row._replace(in_dispute=0) for row in before]
+    assert (team.agreement(project.history.ledger()), team.disputed(project.history.ledger())) == (settled, [])
+
+
+def give(project, who, keyword, base):
+    """Label photo 1 in the editor, with the answers of version `base` on screen."""
+    editing.store(project, who, editing.Edit(uuid4().hex, Reason.REVIEW, [keyword], complete=[1], base=base))
+    return project.history.ledger()
+
+
+@pytest.mark.parametrize("has_seen_it", [False, True])
+def test_a_guest_disputes_the_owners_correction_and_does_not_overwrite_it(project, has_seen_it):
+    before = give(project, guest("first"), "sky", 0)
+    corrected = give(project, OWNER, "sea", before.version)
+    after = give(project, guest("first"), "sky" if has_seen_it else "sand", (corrected if has_seen_it else before).version)
+    assert "sea" in after.keywords_of(1)
+    assert "sky" not in after.keywords_of(1)
+    assert team.disputed(after) == ([1] if has_seen_it else [])
+
+
+def test_only_the_owner_settles_and_a_late_answer_leaves_the_settlement_standing(project):
+    give(project, guest("first"), "sky", 0)
+    clashing = give(project, guest("second"), "sea", 0)
+    assert (clashing.keywords_of(1), team.disputed(clashing)) == ({"sky"}, [1])
+    by_guest = give(project, guest("second"), "sea", clashing.version)
+    assert team.disputed(by_guest) == [1]
+    settled = give(project, OWNER, "sand", by_guest.version)
+    assert (settled.keywords_of(1), team.disputed(settled)) == ({"sand"}, [])
+    late = give(project, guest("third"), "sky", 0)
+    assert (late.keywords_of(1), team.disputed(late)) == ({"sand"}, [1])
 
 
 @pytest.mark.parametrize("overlap", [0, 100])
