@@ -1,4 +1,5 @@
 import json
+import shutil
 from urllib.parse import unquote, urlencode
 from urllib.request import HTTPCookieProcessor, build_opener
 
@@ -7,7 +8,7 @@ import pytest
 from annotator import Project
 from annotator.locations import SAMPLE_DATA
 from annotator.ui.server.access import Access
-from tests.support.driving import Server
+from tests.support.driving import Server, eventually
 from tests.support.helpers import guest, label
 from tests.support.requests import WEBSOCKET, status_of
 
@@ -17,9 +18,12 @@ RELEASED_SECRETS = {"owner": "owners-secret", "guest": "guests-secret", "cookie"
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     place = tmp_path_factory.mktemp("shared")
+    folder = tmp_path_factory.mktemp("photos")
+    shutil.copy(min((SAMPLE_DATA / "images").rglob("*.jpg")), folder)
     (place / "secrets.json").write_text(json.dumps(RELEASED_SECRETS))
-    with Server("demo", "--project", place, "--share", "--host", "127.0.0.1") as started:
-        with Project(SAMPLE_DATA / "images", place) as project:
+    with Server("open", folder, "--project", place, "--share", "--host", "127.0.0.1") as started:
+        with Project(folder, place) as project:
+            eventually(project.catalogue.paths)
             label(project, 1, "sky", who=guest("Early <b>"))
         yield started
 
