@@ -96,7 +96,7 @@ def _no_such_keyword(ledger: Ledger, text: str) -> AnnotatorError:
     hint = f"Did you mean {close[0]!r}? " if close else ""
     return AnnotatorError(
         f"No keyword is called {text!r}. {hint}"
-        "Separate several with commas. A search by free text needs the encoder siglip, which the project's owner can add."
+        "Separate several with commas. A search by free text needs the encoder siglip, which the owner can add."
     )
 
 
