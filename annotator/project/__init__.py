@@ -9,10 +9,11 @@ from typing import Self
 from annotator.errors import AnnotatorError
 from annotator.locations import default_project
 from annotator.project.backups import Backups, is_sound
-from annotator.project.catalogue import Catalogue
+from annotator.project.catalogue import REPLACED, Catalogue
 from annotator.project.database import Database, ProjectError
 from annotator.project.history import History
 from annotator.project.offers import Offers
+from annotator.project.replacements import Replacements
 from annotator.project.settings import SettingsTable
 
 
@@ -42,14 +43,16 @@ class Project:
         self.catalogue = Catalogue(self.database)
         self.history = History(self.database)
         self.offers = Offers(self.database)
+        self.replacements = Replacements(self.database)
         self.settings = SettingsTable(self.database)
         if not self.settings.read().identity:
             self.settings.update(identity=secrets.token_hex(8))
 
     def labels(self) -> dict[str, list[str]]:
-        """The keywords of each completely labelled photo, by its path from the folder."""
+        """The keywords of each completely labelled photo, by its path from the folder. A replaced one has none."""
         labels = self.history.ledger().labels
-        return {photo.path: sorted(labels[photo.id]) for photo in self.catalogue.photos() if photo.id in labels}
+        photos = [photo for photo in self.catalogue.photos() if not photo.path.endswith(REPLACED)]
+        return {photo.path: sorted(labels[photo.id]) for photo in photos if photo.id in labels}
 
     def close(self) -> None:
         self.database.close()

@@ -105,9 +105,7 @@ class Backups:
             Path(f"{self._path}-journal").unlink(missing_ok=True)  # it belongs to the damaged file
             _copy(copy, self._path)
         except (sqlite3.Error, OSError) as error:
-            raise ProjectError(
-                f"{self._path} {fault}, and {copy} could not be put in its place: {error}."
-            ) from error
+            raise ProjectError(f"{self._path} {fault}, and {copy} could not be put in its place: {error}.") from error
         sentences = [
             f"{self._path} {fault}, and has been restored from its backup.",
             _what_is_missing(time.ctime(last_time or int(copy.stem)), lost),
@@ -127,6 +125,9 @@ def is_sound(file: Path) -> bool:
             [(version,)] = connection.execute("PRAGMA user_version")
             if version > len(MIGRATIONS):  # a newer release's file is not ours to judge
                 return True
+            [(page_size,)] = connection.execute("PRAGMA page_size")
+            if file.stat().st_size % page_size:  # SQLite would read the missing end as zeros
+                return False
             return version > 0 and connection.execute("PRAGMA quick_check(1)").fetchall() == [(b"ok",)]
     except sqlite3.Error as error:
         return not _is_damage(error)

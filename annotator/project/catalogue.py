@@ -2,10 +2,13 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from typing import NamedTuple
 
 from annotator.project.database import Database
+
+REPLACED = " (replaced)"
+"""Follows the last path of a missing photo if another photo has taken it, so that the two are never confused."""
 
 
 class File(NamedTuple):
@@ -16,6 +19,11 @@ class File(NamedTuple):
     modified: int
     content: str | None
     problem: str | None = None
+
+    @property
+    def is_stand_in(self) -> bool:
+        """Whether it has taken over from its RAW or JPEG twin, and has not been read yet."""
+        return self.size < 0
 
 
 class Photo(NamedTuple):
@@ -36,6 +44,8 @@ class Counts(NamedTuple):
 
 
 _READABLE = "files.photo = photos.id AND files.problem IS NULL"
+_IS_TAKEN = "EXISTS (SELECT 1 FROM files AS other WHERE other.path = last_path AND other.photo != photos.id)"
+_LAST_PATH = f"last_path || iif({_IS_TAKEN}, '{REPLACED}', '')"
 
 
 class Catalogue:
@@ -47,7 +57,7 @@ class Catalogue:
     def photos(self) -> list[Photo]:
         """All photos, missing ones too, in the order that they were found."""
         rows = self._database.query(
-            f"SELECT id, content, coalesce(min(path), last_path), count(path) > 0 "
+            f"SELECT id, content, coalesce(min(path), {_LAST_PATH}), count(path) > 0 "
             f"FROM photos LEFT JOIN files ON {_READABLE} GROUP BY id"
         )
         return list(map(Photo._make, rows))
@@ -67,7 +77,7 @@ class Catalogue:
 
     def paths(self, missing_too: bool = True) -> dict[str, int]:
         """The photo behind each path, and behind the last path of each missing one."""
-        gone = f"SELECT last_path, id FROM photos WHERE NOT EXISTS (SELECT 1 FROM files WHERE {_READABLE})"
+        gone = f"SELECT {_LAST_PATH}, id FROM photos WHERE NOT EXISTS (SELECT 1 FROM files WHERE {_READABLE})"
         here = "SELECT path, photo FROM files WHERE problem IS NULL"
         missing = self._database.query(gone) if missing_too else []
         return dict(missing + self._database.query(here))
@@ -106,23 +116,51 @@ class Catalogue:
 
     def stand_in(self, path: str, other: str) -> None:
         """Make `other` the file of this path's photo."""
-        self._database.query("UPDATE files SET path = ?, modified = 0 WHERE path = ?", other, path)
+        self._database.query("UPDATE files SET path = ?, size = -1 WHERE path = ?", other, path)
 
-    def record(self, files: Iterable[File]) -> list[tuple[int, int]]:
-        """Store what the files hold now. Returns (photo, new photo) for each path that went to a new photo."""
-        forks = []
+    def fingerprint(self, content: str) -> bytes | None:
+        select = "SELECT max(greys) FROM fingerprints JOIN photos ON photo = id WHERE content = ?"
+        [(greys,)] = self._database.query(select, content)
+        return greys
+
+    def content(self, photo: int) -> str:
+        [(content,)] = self._database.query("SELECT content FROM photos WHERE id = ?", photo)
+        return content
+
+    def without_fingerprint(self) -> list[tuple[int, File]]:
+        """The readable files of the photos that have none, each with its photo."""
+        rows = self._database.query(
+            f"SELECT id, path, size, modified, content FROM photos JOIN files ON {_READABLE} "
+            "WHERE id NOT IN (SELECT photo FROM fingerprints)"
+        )
+        return [(photo, File(*file)) for photo, *file in rows]
+
+    def keep_fingerprints(self, by_content: Mapping[str, bytes]) -> None:
+        if by_content:
+            with self._database.transaction() as connection:
+                insert = "REPLACE INTO fingerprints SELECT id, ? FROM photos WHERE content = ?"
+                connection.executemany(insert, [(greys, content) for content, greys in by_content.items()])
+
+    def record(self, files: Iterable[File], edited: Set[str] = frozenset()) -> dict[str, tuple[int, int]]:
+        """Store what the files hold now. The paths in `edited` show the picture that they did.
+
+        Returns the old and the new photo of each path that went to another photo.
+        """
+        passed_on = {}
         with self._database.transaction() as connection:
             known = "SELECT 1 FROM photos WHERE content = ?"
             # Known content goes first: a photo that moved takes its labels along before a newcomer takes its path.
             for file in sorted(files, key=lambda file: not self._database.query(known, file.content)):
                 before = _photo_at(connection, file.path)
                 connection.execute("DELETE FROM files WHERE path = ?", (file.path,))
-                photo, is_new = _photo_for(connection, file, before) if file.content else (before, False)
+                edit_of = before if file.path in edited else None
+                photo = _photo_for(connection, file, edit_of) if file.content else before
                 row = (file.path, file.size, file.modified, photo, file.problem)
                 connection.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", row)
-                if is_new and before and photo:
-                    forks.append((before, photo))
-        return forks
+                if before and photo and before != photo:
+                    connection.execute("UPDATE photos SET last_path = ? WHERE id = ?", (file.path, before))
+                    passed_on[file.path] = (before, photo)
+        return passed_on
 
 
 def _photo_at(connection: sqlite3.Connection, path: str) -> int | None:
@@ -130,12 +168,12 @@ def _photo_at(connection: sqlite3.Connection, path: str) -> int | None:
     return row[0] if row else None
 
 
-def _photo_for(connection: sqlite3.Connection, file: File, before: int | None) -> tuple[int | None, bool]:
-    """The photo that a readable file holds, and whether it is a new one. `before` is the photo that its path had."""
+def _photo_for(connection: sqlite3.Connection, file: File, before: int | None) -> int | None:
+    """The photo that a readable file holds. `before` is the photo that it is an edit of, if any."""
     if same := connection.execute("SELECT id FROM photos WHERE content = ?", (file.content,)).fetchone():
-        return same[0], False
+        return same[0]
     if before and not connection.execute("SELECT 1 FROM files WHERE photo = ?", (before,)).fetchone():
         connection.execute("UPDATE photos SET content = ? WHERE id = ?", (file.content, before))  # edited in place
-        return before, False
+        return before
     inserted = connection.execute("INSERT INTO photos VALUES (NULL, ?, ?)", (file.content, file.path))
-    return inserted.lastrowid, True
+    return inserted.lastrowid

@@ -1,50 +1,127 @@
-"""Follow files whose content has changed, so that an edited photo keeps its label."""
+"""Follow files whose content has changed: answers belong to a picture, and not to its path."""
 
-from collections import Counter
 from collections.abc import Mapping
+from enum import Enum, auto
 
-import numpy as np
-
-from annotator.arrays import Floats, unit_rows
-from annotator.images.decode import UnreadablePhoto, decode
+from annotator.arrays import unit_rows
+from annotator.features.cache import FeatureCache
+from annotator.features.kinds import version_of
+from annotator.images.fingerprint import likeness
+from annotator.people import Person
 from annotator.project import Project
 from annotator.project.catalogue import File
-from annotator.project.kinds import ActionKind, Reason
-from annotator.project.ledger import Entry
+from annotator.project.kinds import ActionKind, EntryKind, Reason
+from annotator.project.ledger import Entry, Ledger
+from annotator.project.replacements import Replacement
 
-_LEAST_CORRELATION = 0.97
+SAME_FROM = 0.87
+OTHER_BELOW = 0.65
+"""Bounds on the likeness of two fingerprints. docs/data.md has their error rates."""
+_SAME_VECTOR_FROM = 0.95
 
 
-def record_changed(project: Project, files: list[File], known: Mapping[str, File]) -> None:
-    """Store the changed files. An edited copy becomes a photo of its own, and starts with the label that it had."""
+class Match(Enum):
+    """Whether a changed file shows the picture that it did."""
+
+    SAME = auto()
+    DOUBTFUL = auto()
+    OTHER = auto()
+
+
+def match_of(similarity: float) -> Match:
+    """What a likeness of two fingerprints means."""
+    if similarity >= SAME_FROM:
+        return Match.SAME
+    return Match.OTHER if similarity < OTHER_BELOW else Match.DOUBTFUL
+
+
+def record_changed(
+    project: Project, files: list[File], known: Mapping[str, File], fingerprints: Mapping[str, bytes]
+) -> None:
+    """Store the changed files, whose `fingerprints` are by content.
+
+    An edit stays the same photo. An edited copy becomes a photo of its own, and starts with the answers that it had.
+    """
+    matches = _matches(project, files, known, fingerprints)
+    edited = {path for path, match in matches.items() if match is Match.SAME}
     with project.database.transaction():
-        labels = project.history.ledger().labels
-        files_of_content = Counter(file.content for file in known.values())
-        content_of = {photo.id: photo.content for photo in project.catalogue.photos()}
+        ledger = project.history.ledger()
         inherited = []
-        for old, new in project.catalogue.record(files):
-            if old not in labels:
-                continue
-            had_copies = files_of_content[content_of[old]] > 1
-            if had_copies or _look_alike(project, old, new):
-                inherited.append(Entry(new, keywords=labels[old], reason=Reason.COPY))
+        for path, (old, new) in project.catalogue.record(files, edited).items():
+            if matches.get(path) is Match.DOUBTFUL:
+                project.replacements.add(Replacement(old, new, path, known[path].modified))
+            elif path in edited and not has_answers(ledger, new):
+                inherited += _taken_over(ledger, old, new)
+        project.catalogue.keep_fingerprints(fingerprints)
         if inherited:
-            with project.history.change(ActionKind.COPY, "", "Kept the labels of edited copies") as change:
+            with project.history.change(ActionKind.COPY, "", "Kept the answers of edited copies") as change:
                 change.add(inherited)
 
 
-def _look_alike(project: Project, first: int, second: int) -> bool:
-    """Whether two photos show the same. It tells an edited copy from another photo that took a moved one's name."""
-    try:
-        correlation = _grey_pattern(project, first) @ _grey_pattern(project, second)
-    except UnreadablePhoto:
-        return False
-    return bool(correlation > _LEAST_CORRELATION)
+def waiting(project: Project, ledger: Ledger) -> list[Replacement]:
+    """The doubtful replacements that matter: the old photo has answers, and the new one has none."""
+    return [
+        replacement
+        for replacement in project.replacements.undecided()
+        if has_answers(ledger, replacement.old) and not has_answers(ledger, replacement.new)
+    ]
 
 
-def _grey_pattern(project: Project, photo: int) -> Floats:
-    """The photo in 16 by 16 greys, as a centred unit vector."""
-    path = project.catalogue.path(photo) or ""
-    small = decode(project.folder / path, 128).convert("L").resize((16, 16))
-    greys = np.array(small, float).ravel()
-    return unit_rows(greys - greys.mean())
+def decide(project: Project, replacement: Replacement, is_same: bool, who: Person) -> None:
+    """Store a verdict as one action, unless the question was settled meanwhile."""
+    summary = f"{replacement.path} is {'the same' if is_same else 'another'} picture"
+    with project.database.transaction():
+        ledger = project.history.ledger()
+        if replacement not in waiting(project, ledger):
+            return
+        with project.history.change(ActionKind.COPY, who, summary) as change:
+            project.replacements.note_verdict(replacement, change.uid)
+            if is_same:
+                change.add(_taken_over(ledger, replacement.old, replacement.new))
+                if not project.catalogue.path(replacement.old):  # or else one picture would count twice
+                    change.add([Entry(replacement.old, EntryKind.CLEAR, reason=Reason.COPY)])
+
+
+def has_answers(ledger: Ledger, photo: int) -> bool:
+    return photo in ledger.labels or photo in ledger.partial
+
+
+def _taken_over(ledger: Ledger, old: int, new: int) -> list[Entry]:
+    """The entries that give one photo the label or the partial answers of another."""
+    copy = Entry(new, keywords=ledger.keywords_of(old), source=ledger.source(old), reason=Reason.COPY)
+    if old in ledger.labels:
+        return [copy]
+    denied = frozenset(ledger.partial.get(old, {})) - copy.keywords
+    entries = [copy._replace(kind=EntryKind.YES), copy._replace(kind=EntryKind.NO, keywords=denied)]
+    return [entry for entry in entries if entry.keywords]
+
+
+def _matches(
+    project: Project, files: list[File], known: Mapping[str, File], fingerprints: Mapping[str, bytes]
+) -> dict[str, Match]:
+    """For each path whose content is another than before, whether its picture is too."""
+    matches = {}
+    without_fingerprint = {}
+    for file in files:
+        before = known[file.path]
+        if not before.content or not file.content or before.content == file.content:
+            continue
+        if before.is_stand_in:
+            matches[file.path] = Match.SAME
+        elif old := project.catalogue.fingerprint(before.content):
+            matches[file.path] = match_of(likeness(old, fingerprints[file.content]))
+        else:
+            without_fingerprint[file.path] = (before.content, file.content)
+    return matches | _matches_by_vector(project, without_fingerprint)
+
+
+def _matches_by_vector(project: Project, contents: Mapping[str, tuple[str, str]]) -> dict[str, Match]:
+    """The same from the cached vectors of each path's old and new content. They can confirm an edit, and no more."""
+    if not contents:
+        return {}
+    vectors = FeatureCache(project.cache).read(version_of("dinov2"))
+    matches = dict.fromkeys(contents, Match.DOUBTFUL)
+    for path, (old, new) in contents.items():
+        if old in vectors and new in vectors and unit_rows(vectors[old]) @ unit_rows(vectors[new]) >= _SAME_VECTOR_FROM:
+            matches[path] = Match.SAME
+    return matches

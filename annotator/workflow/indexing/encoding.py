@@ -15,6 +15,7 @@ from annotator.features.cache import FeatureCache
 from annotator.features.encoder import PHOTO_SIDE, Encoder
 from annotator.features.kinds import ENCODERS
 from annotator.images.decode import UnreadablePhoto, content_id, decode
+from annotator.images.fingerprint import fingerprint
 from annotator.workflow.indexing.cluster import on_cluster
 from annotator.workflow.jobs import Report
 
@@ -22,12 +23,13 @@ _SAVE_EVERY_SECONDS = 1.0
 
 
 class Examined(NamedTuple):
-    """What reading a file gave: its content id and its vectors by kind, or a problem."""
+    """What reading a file gave: its content id, its fingerprint and its vectors by kind, or a problem."""
 
     path: str
     content: str | None
     problem: str | None
     vectors: dict[str, Floats]
+    fingerprint: bytes = b""
 
 
 def examine(folder: Path, path: str, content: str | None, kinds: Sequence[str]) -> Examined:
@@ -37,7 +39,8 @@ def examine(folder: Path, path: str, content: str | None, kinds: Sequence[str]) 
         content = content or content_id(folder / path)
     except UnreadablePhoto as error:
         return Examined(path, None, str(error), {})
-    return Examined(path, content, None, {kind: ENCODERS[kind].encode(image) for kind in kinds})
+    vectors = {kind: ENCODERS[kind].encode(image) for kind in kinds}
+    return Examined(path, content, None, vectors, fingerprint(image))
 
 
 def examine_all(

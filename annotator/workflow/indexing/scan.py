@@ -13,6 +13,7 @@ from annotator.project import Project
 from annotator.project.catalogue import File
 from annotator.workflow.indexing.edits import record_changed
 from annotator.workflow.indexing.encoding import examine_all, known_content
+from annotator.workflow.indexing.fingerprints import add_missing_fingerprints
 from annotator.workflow.indexing.own_vectors import take_vectors
 from annotator.workflow.jobs import Report, quietly
 
@@ -41,8 +42,10 @@ def index(project: Project, kinds: Sequence[str], report: Report = quietly, sche
     if listing.problems:
         project.catalogue.record(File(path, 0, 0, None, problem) for path, problem in listing.problems.items())
     changed: list[File] = []
+    changed_prints = {}
     for batch in examine_all(project.folder, _shuffled(work), encoders, cache, report, scheduler):
         new = []
+        prints = {examined.content: examined.fingerprint for examined in batch if examined.content}
         for examined in batch:
             stamp = listing.files[examined.path]
             file = File(examined.path, stamp.size, stamp.modified, examined.content, examined.problem)
@@ -50,12 +53,17 @@ def index(project: Project, kinds: Sequence[str], report: Report = quietly, sche
                 new.append(file)
             elif file != known[file.path]:
                 changed.append(file)
-        project.catalogue.record(new)
+                if file.content:
+                    changed_prints[file.content] = examined.fingerprint
+        with project.database.transaction():
+            project.catalogue.record(new)
+            project.catalogue.keep_fingerprints(prints)
     # Only now is it clear whether a changed file was edited, or its photo moved and another took its name.
     if changed:
-        record_changed(project, changed, known)
+        record_changed(project, changed, known, changed_prints)
     for kind in filter(is_file, kinds):
         take_vectors(project, kind)
+    add_missing_fingerprints(project, listing.files, report)
 
 
 def without_features(project: Project) -> list[str]:
@@ -89,7 +97,7 @@ def _with_raw_twins_followed(project: Project, listing: Listing) -> dict[str, Fi
         twin = new.pop(stem(path).casefold(), None)
         if twin and {extension(path), extension(twin)} & RAW_EXTENSIONS:
             project.catalogue.stand_in(path, twin)
-            known[twin] = known.pop(path)._replace(path=twin, modified=0)
+            known[twin] = known.pop(path)._replace(path=twin, size=-1)
     return known
 
 
