@@ -14,6 +14,8 @@ from annotator.project.timeline import Timeline
 from annotator.project.vocabulary import Vocabulary
 from annotator.sources import Source
 
+_IN_ORDER = attrgetter("moment", "photo")
+
 
 @dataclass
 class Ledger:
@@ -111,10 +113,8 @@ class Ledger:
         fresh = chain.from_iterable(answers.entries for answers in renewed.values())
         if is_rewritten:
             others = (entry for entry in self.entries if entry.photo not in renewed)
-            return sorted(chain(others, fresh), key=attrgetter("moment"))
-        return self.entries + sorted(
-            (entry for entry in fresh if entry.moment > self.version), key=attrgetter("moment")
-        )
+            return sorted(chain(others, fresh), key=_IN_ORDER)
+        return self.entries + sorted((entry for entry in fresh if entry.moment > self.version), key=_IN_ORDER)
 
     def _take(self, photo: int, answers: PhotoAnswers) -> None:
         for table in (self.labels, self.partial, self.answers, self.conflicts, self.reference):

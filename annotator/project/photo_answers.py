@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import assert_never
 
+from annotator.keywords import key
 from annotator.project.entries import Entry, EntryIds
 from annotator.project.kinds import EntryKind
-from annotator.project.merges import View
 from annotator.project.vocabulary import Vocabulary
 
 
@@ -26,12 +26,12 @@ class PhotoAnswers:
     is_skipped: bool = False
     reference: Entry | None = None
 
-    def add(self, entry: Entry, ids: EntryIds, view: View) -> None:
-        """Take in the next entry. `view` has the keywords as its author saw them."""
+    def add(self, entry: Entry, ids: EntryIds, vocabulary: Vocabulary) -> None:
+        """Take in the next entry."""
         self.entries.append(entry)
         match entry.kind:
             case EntryKind.COMPLETE | EntryKind.YES | EntryKind.NO:
-                self._add_answers(entry, ids, view)
+                self._add_answers(entry, ids, vocabulary)
             case EntryKind.CLEAR:
                 self.labels = []
                 self.given = {}
@@ -57,20 +57,20 @@ class PhotoAnswers:
         given = [self.given[keyword] for keyword in vocabulary.members(name) if keyword in self.given]
         if given:
             return any(given)
-        is_left_out = any(_could_give(label, name, vocabulary) for label in self.labels)
-        return False if is_left_out else None
+        return False if self._was_asked(vocabulary.askable(name), vocabulary) else None
 
     def conflicts(self, vocabulary: Vocabulary) -> tuple[Entry, ...]:
         """The entries that still differ from the answers that stand."""
         return tuple(
             entry
             for entry in self.disputing
-            if any(self.answer(name, vocabulary) != entry.says(name) for name in entry.disputes)
+            if any(bool(self.answer(name, vocabulary)) != entry.says(name) for name in entry.disputes)
         )
 
-    def _add_answers(self, entry: Entry, ids: EntryIds, view: View) -> None:
+    def _add_answers(self, entry: Entry, ids: EntryIds, vocabulary: Vocabulary) -> None:
+        view = vocabulary.merges.at(entry.moment)
         named = set(map(view.shown_as, ids.keywords))
-        standing = self._answered(set(map(view.shown_as, ids.yields)), view)
+        standing = self._standing(entry, set(map(view.shown_as, ids.yields)), vocabulary)
         is_label = entry.kind == EntryKind.COMPLETE
 
         for keyword in self.given.keys() - view.hidden:
@@ -87,14 +87,23 @@ class PhotoAnswers:
         if entry.disputes:
             self.disputing.append(entry)
 
-    def _answered(self, keywords: set[int], view: View) -> set[int]:
-        """Those that have an answer to yield to. Where that answer has been undone, the yielding one takes effect."""
-        if self.labels or not keywords:
-            return keywords
-        return keywords.intersection(map(view.shown_as, self.given))
+    def _standing(self, entry: Entry, yields: set[int], vocabulary: Vocabulary) -> set[int]:
+        """The ids that have an answer for an entry to yield to. Where it has been undone, the entry takes effect."""
+        if not yields or self._meets_unseen_label(entry, vocabulary):
+            return yields
+        view = vocabulary.merges.at(entry.moment)
+        covered = [each for each in {*yields, *view.survivors} - view.hidden if view.shown_as(each) in yields]
+        answered = [each for each in covered if each in self.given or self._was_asked([each], vocabulary)]
+        # By name, since ids that an undo has joined are one keyword, and only one of them may hold its answer.
+        names = {key(vocabulary.name_at(each, entry.moment)) for each in answered}
+        return {each for each in yields if key(vocabulary.name_at(each, entry.moment)) in names}
 
+    def _meets_unseen_label(self, entry: Entry, vocabulary: Vocabulary) -> bool:
+        """Whether it is a label whose author had not seen another. That one stands even where it is silent."""
+        if entry.kind != EntryKind.COMPLETE or entry.base is None:
+            return False
+        return not all(vocabulary.timeline.was_in_force(label.moment, entry.base) for label in self.labels)
 
-def _could_give(label: Entry, name: str, vocabulary: Vocabulary) -> bool:
-    """Whether a keyword was there for the author of a label to give."""
-    hidden = vocabulary.merges.at(label.moment).hidden
-    return any(vocabulary.made_at(each) <= label.moment and each not in hidden for each in vocabulary.askable(name))
+    def _was_asked(self, keywords: list[int], vocabulary: Vocabulary) -> bool:
+        """Whether one of these ids was there for the author of a label to give."""
+        return any(vocabulary.was_in_sight(each, label.moment) for label in self.labels for each in keywords)

@@ -45,8 +45,8 @@ def advanced(database: Database, ledger: Ledger, version: int, timeline: Timelin
         photos = None
     else:
         photos = touched("photo", "labels")
-    is_renamed = photos is None or touched("id", "keywords")
-    vocabulary = _read_vocabulary(database, timeline) if is_renamed else ledger.vocabulary
+    is_outdated = photos is None or switched or touched("id", "keywords")
+    vocabulary = _read_vocabulary(database, timeline) if is_outdated else ledger.vocabulary
     renewed = add_up(database, vocabulary, photos, lambda entry: entry.moment not in timeline.undone)
     return ledger.continued(version, timeline, vocabulary, renewed)
 
@@ -62,7 +62,7 @@ def add_up(
 
     for entry, ids in read_entries(database, photos, name_today):
         if counts(entry):
-            answers[entry.photo].add(entry, ids, vocabulary.merges.at(entry.moment))
+            answers[entry.photo].add(entry, ids, vocabulary)
     return dict(answers)
 
 

@@ -29,9 +29,9 @@ class Vocabulary:
         edits: Sequence[KeywordEdit] = (),
         timeline: Timeline | None = None,
     ) -> None:
-        self._timeline = timeline or Timeline()
+        self.timeline = timeline or Timeline()
         self._keywords = {keyword.id: keyword for keyword in keywords}
-        self.merges = Merges(edits, self._timeline)
+        self.merges = Merges(edits, self.timeline)
         self._renames: dict[int, list[KeywordEdit]] = defaultdict(list)
         for edit in edits:
             if edit.kind == EditKind.RENAME:
@@ -45,7 +45,7 @@ class Vocabulary:
         for keyword in sorted(self._keywords, key=self._was_unmade):
             if keyword not in self.merges.today.hidden:
                 self._name(keyword)
-        self._meanings = self._read_meanings(edit for edit in edits if edit.action not in self._timeline.undone)
+        self._meanings = self._read_meanings(edit for edit in edits if edit.action not in self.timeline.undone)
 
     def name(self, keyword: int) -> str | None:
         """An id's name today. None if it is deleted."""
@@ -54,7 +54,7 @@ class Vocabulary:
     def name_at(self, keyword: int, moment: int) -> str:
         """The name that the author of an action saw for an id."""
         survivor = self.merges.at(moment).shown_as(keyword)
-        renames = [edit for edit in self._renames.get(survivor, ()) if self._timeline.was_in_force(edit.action, moment)]
+        renames = [edit for edit in self._renames.get(survivor, ()) if self.timeline.was_in_force(edit.action, moment)]
         return (renames and renames[-1].name) or self._keywords[survivor].first_spelling
 
     def find(self, name: str, former_too: bool = False) -> str | None:
@@ -79,10 +79,17 @@ class Vocabulary:
         """The action that made an id."""
         return self._keywords[keyword].action
 
+    def was_in_sight(self, keyword: int, moment: int) -> bool:
+        """Whether an id had been made at a moment, and was neither deleted nor merged away."""
+        return self.made_at(keyword) <= moment and keyword not in self.merges.at(moment).hidden
+
     def askable(self, name: str) -> list[int]:
-        """The members that a label can be said to have left out. One whose making was undone is not, if others are."""
+        """The members that a label can be said to have left out. One that was undone and made anew is not."""
         members = self.members(name)
-        return [keyword for keyword in members if not self._was_unmade(keyword)] or members
+        if len(members) == 1:
+            return members
+        standing = {self._own_key(keyword) for keyword in members if not self._was_unmade(keyword)}
+        return [each for each in members if not (self._was_unmade(each) and self._own_key(each) in standing)]
 
     def former_names(self, name: str) -> list[str]:
         """The keys that a keyword once had, and that no other has today."""
@@ -97,12 +104,15 @@ class Vocabulary:
         return self._meanings
 
     def _was_unmade(self, keyword: int) -> bool:
-        return self._keywords[keyword].action in self._timeline.undone
+        return self._keywords[keyword].action in self.timeline.undone
 
     def _spellings(self, keyword: int) -> list[str]:
         """An id's own names, oldest first."""
-        renames = (edit for edit in self._renames.get(keyword, ()) if edit.action not in self._timeline.undone)
+        renames = (edit for edit in self._renames.get(keyword, ()) if edit.action not in self.timeline.undone)
         return [self._keywords[keyword].first_spelling, *(edit.name or "" for edit in renames)]
+
+    def _own_key(self, keyword: int) -> str:
+        return key(self._spellings(keyword)[-1])
 
     def _name(self, keyword: int) -> None:
         own = self._spellings(self.merges.today.shown_as(keyword))[-1]
