@@ -73,6 +73,7 @@ export class Sweep {
   noteCorrection(photo) {
     this.#corrected.add(photo);
     this.#asked = this.#asked.filter((other) => other !== photo);
+    this.draw();
   }
 
   /** Take the photos that were answered in the large view out of the grid. */
