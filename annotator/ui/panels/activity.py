@@ -30,7 +30,9 @@ def filters(project: Project) -> activity.Filter:
     """The controls that narrow the list, and what they are set to."""
     person, keyword, time = st.columns(3)
     keywords = sorted(activity.keyword_ids(project), key=key)
-    who = person.selectbox("Person", activity.authors(project), None, key="who", placeholder="Everybody")
+    who = person.selectbox(
+        "Person", activity.authors(project), None, key="who", placeholder="Everybody", bind="query-params"
+    )
     name = keyword.selectbox("Keyword", keywords, None, key="about", placeholder="Any keyword")
     span = time.selectbox("Time", [*_SPANS, _BETWEEN], None, placeholder="Any time")
     since = datetime.now() - _SPANS[span] if span in _SPANS else None
