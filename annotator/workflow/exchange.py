@@ -11,9 +11,11 @@ from annotator.workflow import scheduling
 from annotator.workflow.job_lines import JobLine, background_line
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.labelling import cards, rounds
-from annotator.workflow.labelling.answers import Answer, store_all
+from annotator.workflow.labelling.answers import Answer, clashes, store_all
 from annotator.workflow.labelling.fields import ClientId, PhotoIds
+from annotator.workflow.labelling.naming import aliases
 from annotator.workflow.labelling.sweep import LateKeyword, late_keyword
+from annotator.workflow.labelling.trail import Trail, trail
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.curves import SmallCurves, small_curves
 from annotator.workflow.workspace import Workspace
@@ -31,7 +33,10 @@ class Sync:
     answers: list[Answer] = field(default_factory=list)
     holding: PhotoIds = field(default_factory=list)
     """The photos in its queue, which it would like to keep."""
-    first: bool = False
+    trail: PhotoIds = field(default_factory=list)
+    """The answered photos that it has cards for."""
+    who: str | None = None
+    """The person whose answers these are."""
     away: bool = False
     """The person has left, or is idle: their photos go back to the pool."""
     keywords_version: str = ""
@@ -64,13 +69,15 @@ class Keyword:
 class KeywordList:
     version: str
     all: list[Keyword]
+    aliases: list[tuple[str, str]]
+    """Former names and leaves, each with the keyword that it leads to."""
     scored: list[str] | None
     """Those that the reference knows, if there is one."""
 
 
 @dataclass(frozen=True)
 class Stale:
-    """The reply to a tab that belongs to another project. Nothing was stored."""
+    """The reply to a tab that belongs to another project or another person. Nothing was stored."""
 
     stale: Literal[True] = True
 
@@ -81,6 +88,8 @@ class Receipt:
 
     refused: dict[str, str]
     """By id, with the reason."""
+    clashes: list[str]
+    """The paths of the photos whose answers wait in Review."""
 
 
 @dataclass(frozen=True)
@@ -94,20 +103,20 @@ class Work(Receipt):
     has_keywords_to_import: bool
     late_keyword: LateKeyword | None
     curves: SmallCurves
-    trail: list[cards.AnsweredCard] | None
-    """In the first exchange only."""
+    trail: Trail
     keywords: KeywordList | None
     """Only if the tab has another version."""
 
 
 def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work | Receipt:
     project = workspace.project
-    if sync.project != project.settings.read().identity:
+    if sync.project != project.settings.read().identity or sync.who not in (None, person.name):
         return Stale()
     refused = store_all(project, person, sync.answers)
+    clashing = clashes(project, sync.answers)
     if sync.away:
         workspace.leases.release(sync.tab)
-        return Receipt(refused)
+        return Receipt(refused, clashing)
 
     snapshot, queue = next_photos(workspace, sync.tab, person.name, sync.holding)
     ledger = snapshot.ledger
@@ -116,6 +125,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         learner = snapshot.learner("clmfl")  # needs no fit, so the first photo waits for none; the next exchange does
     return Work(
         refused=refused,
+        clashes=clashing,
         queue=cards.cards(snapshot, learner, queue),
         waiting=None if queue else _why_no_photo(workspace, snapshot, person),
         labelled=len(ledger.labels),
@@ -123,7 +133,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         has_keywords_to_import=workspace.has_keywords_to_import and person.is_owner,
         late_keyword=late_keyword(ledger, person.name),
         curves=small_curves(scheduling.latest_curves(workspace, snapshot).result),
-        trail=cards.trail(snapshot, learner, person.name) if sync.first else None,
+        trail=trail(snapshot, learner, person.name, sync.trail),
         keywords=_keywords_unless_known(ledger, sync.keywords_version),
     )
 
@@ -175,4 +185,4 @@ def _keywords_unless_known(ledger: Ledger, known_version: str) -> KeywordList | 
         return None
     scored = {keyword for entry in ledger.reference.values() for keyword in entry.keywords}
     keywords = [Keyword(name, meaning) for name, meaning in meanings.items()]
-    return KeywordList(version, keywords, sorted(scored) or None)
+    return KeywordList(version, keywords, aliases(ledger), sorted(scored) or None)

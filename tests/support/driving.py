@@ -79,6 +79,10 @@ class Labeller:
         self.page.evaluate("new Promise(requestAnimationFrame)")
         return self.picture.get_attribute("alt")
 
+    def look(self):
+        """Take a moment over a photo, as a person does before they click. A click that comes sooner is ignored."""
+        self.page.wait_for_timeout(350)
+
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)

@@ -120,6 +120,7 @@ def test_the_mouse_and_undo_after_a_reload(server, person, page):
     ticked = sorted(person.ticked())
     page.get_by_role("button", name="Save and next").click()
     second = person.photo(after=first)
+    person.look()
     page.get_by_role("button", name="No keyword applies").click()
     assert stored(server, person) == {first: ticked, second: []}
     assert "water" in ticked

@@ -33,7 +33,16 @@ def show(pages: Sequence[StreamlitPage]) -> None:
         st.session_state.warned = project.restores
         st.toast(as_typed(project.restored), icon=":material/restore:", duration="infinite")
     with plain_errors():
-        st.navigation(pages, position="top").run()
+        current = st.navigation(pages, position="top")
+        if current.url_path:  # the Label page has none, and sends its own
+            _send_waiting_answers()
+        current.run()
+
+
+def _send_waiting_answers() -> None:
+    """Send, and mention, the answers that the Label page has left in this browser."""
+    identity = state.workspace().project.settings.read().identity
+    component("waiting", project=identity, who=state.person().name)
 
 
 @contextlib.contextmanager

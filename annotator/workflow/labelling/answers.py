@@ -11,7 +11,8 @@ from annotator.people import Person
 from annotator.project import Project
 from annotator.project.database import ProjectError
 from annotator.project.kinds import ActionKind, EntryKind
-from annotator.project.ledger import Entry
+from annotator.project.ledger import Entry, Ledger
+from annotator.project.offers import Offer
 from annotator.project.rebasing import Base
 from annotator.workflow.labelling.fields import ClientId, PhotoId, Seconds, Version
 from annotator.workflow.labelling.rounds import offer_of
@@ -77,20 +78,61 @@ def store(project: Project, who: Person, answer: Answer) -> None:
                 assert_never(unknown)
 
 
+def clashes(project: Project, answers: Iterable[Answer]) -> list[str]:
+    """The paths of the photos for which these stored answers wait in Review. Two readers are expected to differ."""
+    ledger = project.history.ledger()
+    photos = set()
+    for answer in answers:
+        for entry in ledger.conflicts.get(answer.photo or 0, ()):
+            if entry.action == answer.id and not is_second_reading(ledger, entry):
+                photos.add(entry.photo)
+    return [_name_of(project, photo) for photo in sorted(photos)]
+
+
+def is_second_reading(ledger: Ledger, label: Entry) -> bool:
+    """Whether a stored label was given, unseen, after somebody else's."""
+    return bool(label.round) and ledger.answers[label.photo][0].who != label.who
+
+
 def _store_entry(project: Project, who: Person, answer: Answer, kind: EntryKind) -> None:
     offer = offer_of(project.offers.all(), answer.photo)
     if offer is None:
         raise AnnotatorError("This photo was not offered for labelling, so the answer was not saved.")
+    ledger = project.history.ledger()
     entry = Entry(
         offer.photo,
         kind,
         keywords=frozenset(distinct(answer.keywords)),
         guessed=frozenset(distinct(answer.guessed)),
         preticked=frozenset(distinct(answer.preticked)),
-        round=offer.round,
+        round=offer.round if _is_reading(ledger, offer, who, answer) else None,
         reason=offer.reason,
         seconds=answer.seconds,
     )
-    with project.history.change(ActionKind.LABEL, who, uid=answer.id) as change:
+    summary = _summary(ledger, entry, who, _name_of(project, offer.photo))
+    with project.history.change(ActionKind.LABEL, who, summary, answer.id) as change:
         own_label = None if answer.corrects is None else frozenset(answer.corrects)
         change.answer([entry], Base(answer.base, own_label))
+
+
+def _is_reading(ledger: Ledger, offer: Offer, who: Person, answer: Answer) -> bool:
+    """Whether an answer counts for its round: the offer has room for this reader, who saw nobody else's label."""
+    others = [label for label in ledger.answers.get(offer.photo, ()) if label.who != who.name]
+    if not others:
+        return True
+    other_readers = ledger.readings(offer.photo).keys() - {who.name}
+    is_blind = all(label.moment > (answer.base or 0) for label in others)
+    return is_blind and 0 < len(other_readers) < offer.readers
+
+
+def _summary(ledger: Ledger, entry: Entry, who: Person, name: str) -> str:
+    if entry.kind == EntryKind.SKIP:
+        return f"Skipped {name}"
+    is_correction = any(label.who == who.name for label in ledger.answers.get(entry.photo, ()))
+    verb = "Corrected" if is_correction else "Labelled"
+    keywords = "; ".join(sorted(entry.keywords)) or "no keyword applies"
+    return f"{verb} {name}: {keywords}"
+
+
+def _name_of(project: Project, photo: int) -> str:
+    return project.catalogue.path(photo) or "a missing photo"

@@ -1,20 +1,15 @@
 """What the Label page shows of a photo, and what comes ticked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass
 
 from annotator.project.kinds import Reason
-from annotator.project.ledger import Entry, Ledger
+from annotator.project.ledger import Ledger
 from annotator.project.offers import Offer
-from annotator.sources import Source
-from annotator.workflow.labelling.answers import AnswerKind
-from annotator.workflow.labelling.rounds import offer_of
 from annotator.workflow.learning.learner import Learner
 from annotator.workflow.learning.predictions import Suggestion, guesses_are_trusted, suggestions
 from annotator.workflow.learning.snapshot import Snapshot
 
-_TRAIL_LENGTH = 30
 _SECOND_READING = "Somebody else has labelled this one too, to measure agreement, so nothing is ticked for you."
 _WHY: dict[str, str] = {
     Reason.CHECK: "A check photo: drawn at random to measure the model, so nothing is ticked for you.",
@@ -43,21 +38,13 @@ class Card:
     guessed: list[str]
     """The suggestions that the model is confident of."""
     preticked: list[str]
-
-
-@dataclass(frozen=True)
-class StoredAnswer:
-    id: str
-    kind: AnswerKind
-    keywords: list[str]
-
-
-@dataclass(frozen=True)
-class AnsweredCard(Card):
-    answer: StoredAnswer
+    base: int
+    """The version of the answers that it shows; 0 where it shows none."""
 
 
 def cards(snapshot: Snapshot, learner: Learner, offers: Sequence[Offer]) -> list[Card]:
+    if not offers:
+        return []
     ledger = snapshot.ledger
     collection = snapshot.collection
     ranked = suggestions(learner, ledger, [offer.photo for offer in offers])
@@ -66,6 +53,7 @@ def cards(snapshot: Snapshot, learner: Learner, offers: Sequence[Offer]) -> list
     for offer, suggested in zip(offers, ranked, strict=True):
         in_round = _photos_of_round(snapshot, offer.round)
         guessed = [suggestion.keyword for suggestion in suggested if suggestion.confident]
+        is_blind = _is_blind(ledger, offer)
         card = Card(
             photo=offer.photo,
             path=collection.paths[collection.row[offer.photo]],
@@ -76,31 +64,11 @@ def cards(snapshot: Snapshot, learner: Learner, offers: Sequence[Offer]) -> list
             resembles=offer.resembles,
             suggestions=suggested,
             guessed=guessed,
-            preticked=_preticked(ledger, offer, guessed if is_trusted else []),
+            preticked=[] if is_blind else sorted(ledger.keywords_of(offer.photo).union(guessed if is_trusted else [])),
+            base=0 if is_blind else ledger.version,
         )
         made.append(card)
     return made
-
-
-def trail(snapshot: Snapshot, learner: Learner, who: str) -> list[AnsweredCard]:
-    """A person's latest labels, oldest first, so that going back and undoing also work after a reload."""
-    ledger = snapshot.ledger
-    own = (entry for entry in reversed(ledger.entries) if entry.who == who and _is_only_label(snapshot, entry))
-    latest = list(islice(own, _TRAIL_LENGTH))
-    offers = [offer_of(snapshot.offers, entry.photo) for entry in reversed(latest)]
-    answered = []
-    for card in cards(snapshot, learner, [offer for offer in offers if offer]):
-        [entry] = ledger.answers[card.photo]
-        answer = StoredAnswer(entry.action, AnswerKind.COMPLETE, sorted(ledger.labels[card.photo]))
-        unticked = replace(card, guessed=[], preticked=[])
-        answered.append(AnsweredCard(**vars(unticked), answer=answer))
-    return answered
-
-
-def _is_only_label(snapshot: Snapshot, entry: Entry) -> bool:
-    is_from_a_round = bool(entry.round) and entry.source == Source.HUMAN
-    is_alone = snapshot.ledger.answers.get(entry.photo) == (entry,)
-    return is_from_a_round and is_alone and entry.photo in snapshot.collection.row
 
 
 def _photos_of_round(snapshot: Snapshot, number: int) -> list[int]:
@@ -115,8 +83,6 @@ def _why(ledger: Ledger, offer: Offer) -> str:
     return _WHY.get(offer.reason, f"Picked by the strategy {offer.reason}.")
 
 
-def _preticked(ledger: Ledger, offer: Offer, trusted_guesses: list[str]) -> list[str]:
-    """Nothing, where the answer is to measure the model or another person."""
-    if offer.reason == Reason.CHECK or offer.photo in ledger.labels:
-        return []
-    return sorted({*trusted_guesses, *ledger.keywords_of(offer.photo)})
+def _is_blind(ledger: Ledger, offer: Offer) -> bool:
+    """Whether nothing comes ticked, since the answer is to measure the model or another person."""
+    return offer.reason == Reason.CHECK or offer.photo in ledger.labels

@@ -11,8 +11,8 @@ from annotator.errors import member
 from annotator.evaluation.live import MIN_CHECKS
 from annotator.models.language import CLMFL
 from annotator.project import Project
-from annotator.project.kinds import Reason, StrategyName
-from annotator.project.ledger import Ledger
+from annotator.project.kinds import EntryKind, Reason, StrategyName
+from annotator.project.ledger import Entry, Ledger
 from annotator.project.offers import Offer
 from annotator.project.settings import Checks, Settings, Targets
 from annotator.selection import MAX_TARGETS, STRATEGIES, choose
@@ -47,6 +47,13 @@ def open_to(snapshot: Snapshot, who: str) -> list[Offer]:
 def offer_of(offers: Sequence[Offer], photo: int | None) -> Offer | None:
     """The latest offer of a photo."""
     return next((offer for offer in reversed(offers) if offer.photo == photo), None)
+
+
+def since_cleared(ledger: Ledger, photo: int) -> list[Entry]:
+    """A photo's entries since it was last made unlabelled, oldest first."""
+    entries = ledger.entries_of(photo)
+    cleared = max((entry.moment for entry in entries if entry.kind == EntryKind.CLEAR), default=0)
+    return [entry for entry in entries if entry.moment > cleared]
 
 
 def change_settings(project: Project, **changes: Any) -> None:
@@ -152,7 +159,9 @@ def _awaits_second_reader(offer: Offer, ledger: Ledger, who: str) -> bool:
     if offer.readers < 2:
         return False
     readers = ledger.readings(offer.photo)
-    return 0 < len(readers) < offer.readers and who not in readers
+    if who in readers or not 0 < len(readers) < offer.readers:
+        return False
+    return not any(entry.kind == EntryKind.SKIP and entry.who == who for entry in since_cleared(ledger, offer.photo))
 
 
 def _next_number(snapshot: Snapshot) -> int:

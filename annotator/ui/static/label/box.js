@@ -1,9 +1,11 @@
-// The box in which keywords are typed, and its list of completions.
+// The box in which keywords are typed, and its list of completions. A text with commas gets both its readings.
 
 import { element } from "../shared/dom.js";
+import { readingInWords } from "../shared/names.js";
 
 /** @import { Parts } from "../shared/dom.js" */
-/** @import { Keyword, Vocabulary } from "./vocabulary.js" */
+/** @import { Vocabulary } from "./vocabulary.js" */
+/** @typedef {{ keywords: string[], text: string, title: string, note: string }} Completion `text` goes into the box. */
 
 const NONE = -1;
 
@@ -11,14 +13,14 @@ export class KeywordBox {
   #list;
   #vocabulary;
   #onPick;
-  /** @type {Keyword[]} */
+  /** @type {Completion[]} */
   #completions = [];
   #chosen = NONE;
 
   /**
    * @param {Parts} parts
    * @param {Vocabulary} vocabulary
-   * @param {(keyword: string) => void} onPick Called when a completion is clicked.
+   * @param {(keywords: string[]) => void} onPick Called when a completion is clicked.
    */
   constructor(parts, vocabulary, onPick) {
     this.input = parts.input("#box");
@@ -30,6 +32,11 @@ export class KeywordBox {
 
   get text() {
     return this.input.value;
+  }
+
+  /** The keywords that Enter adds. */
+  get keywords() {
+    return this.#completions[this.#chosen]?.keywords ?? this.#vocabulary.readings(this.text).at(0) ?? [];
   }
 
   clear() {
@@ -46,22 +53,29 @@ export class KeywordBox {
     if (!count) return;
     const from = this.#chosen === NONE && step < 0 ? count : this.#chosen;
     this.#chosen = (from + step + count) % count;
-    this.input.value = this.#completions[this.#chosen].name;
+    this.input.value = this.#completions[this.#chosen].text;
     this.#draw();
   }
 
   #findCompletions() {
-    this.#completions = this.#vocabulary.completions(this.text);
-    this.#chosen = NONE;
+    const { text } = this;
+    const readings = this.#vocabulary.readings(text);
+    const choices = readings.length > 1 ? readings : [];
+    const known = this.#vocabulary.completions(text);
+    this.#completions = [
+      ...choices.map((keywords) => ({ keywords, text, title: readingInWords(keywords), note: "" })),
+      ...known.map(({ name, meaning }) => ({ keywords: [name], text: name, title: name, note: meaning })),
+    ];
+    this.#chosen = choices.length ? 0 : NONE;
     this.#draw();
   }
 
   #draw() {
-    const options = this.#completions.map(({ name, meaning }, index) => {
+    const options = this.#completions.map(({ keywords, title, note }, index) => {
       const isChosen = index === this.#chosen;
       const attributes = { id: `option-${index}`, role: "option", class: "clipped", "aria-selected": isChosen };
-      const option = element("li", attributes, name, meaning && element("span", { class: "muted" }, meaning));
-      option.onclick = () => this.#onPick(name);
+      const option = element("li", attributes, title, note && element("span", { class: "muted" }, note));
+      option.onclick = () => this.#onPick(keywords);
       return option;
     });
     this.#list.replaceChildren(...options);

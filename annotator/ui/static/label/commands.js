@@ -1,5 +1,7 @@
 // What a person can do on the Label page, whether by key or by click.
 
+import { checkLength } from "./vocabulary.js";
+
 /** @import { KeywordBox } from "./box.js" */
 /** @import { Reranker } from "./rerank.js" */
 /** @import { Session } from "./session.js" */
@@ -15,11 +17,11 @@ const ZOOM_STEP = 1.6;
  * @param {(action: () => void) => void} perform Runs an action, then shows its result or its error.
  */
 export function makeCommands({ session, vocabulary, box, stage, reranker }, perform) {
-  /** @param {string} text */
-  function add(text) {
+  /** @param {string[]} keywords */
+  function add(keywords) {
     if (!session.card) return;
-    const keyword = vocabulary.spelling(text);
-    if (keyword) session.card.tick(keyword);
+    keywords.forEach(checkLength);
+    for (const keyword of keywords) session.card.tick(keyword);
     box.clear();
   }
 
@@ -29,7 +31,7 @@ export function makeCommands({ session, vocabulary, box, stage, reranker }, perf
   }
 
   function save() {
-    add(box.text); // a click on Save must not lose what is still in the box
+    add(box.keywords); // a click on Save must not lose what is still in the box
     const keywords = session.card?.ticked ?? [];
     if (!keywords.length) return;
     const isSaved = session.save(keywords);
@@ -38,13 +40,13 @@ export function makeCommands({ session, vocabulary, box, stage, reranker }, perf
   }
 
   return {
-    /** @param {string} keyword */
-    add: (keyword) => perform(() => add(keyword)),
+    /** @param {string[]} keywords */
+    add: (keywords) => perform(() => add(keywords)),
     /** @param {string} keyword */
     toggle: (keyword) => perform(() => toggle(keyword)),
     /** @param {number} number */
     toggleNumber: (number) => perform(() => toggle(reranker.keywordAt(number))),
-    addTyped: () => perform(() => add(box.text)),
+    addTyped: () => perform(() => add(box.keywords)),
     dropTyped: () => perform(() => toggle(session.card?.typed.at(-1))),
     save: () => perform(save),
     saveWithoutKeywords: () => perform(() => session.save([])),

@@ -2,25 +2,33 @@
 
 import { component } from "../shared/component.js";
 import { Parts } from "../shared/dom.js";
+import { ignoreHeldEnter, isMeant } from "../shared/intent.js";
 import { messageOf } from "../shared/words.js";
 import { KeywordBox } from "./box.js";
 import { makeCommands } from "./commands.js";
+import { clashLine } from "./delivery.js";
 import { listenToKeys } from "./keys.js";
 import { Link } from "./link.js";
 import { Outbox } from "./outbox.js";
 import { Reranker } from "./rerank.js";
 import { Session } from "./session.js";
 import { Stage } from "./stage.js";
+import { readDrafts, writeDrafts } from "./tab.js";
 import { View } from "./view.js";
 import { Vocabulary } from "./vocabulary.js";
 
 /** @import { Page } from "./link.js" */
 /** @import { Commands } from "./commands.js" */
-/** @import { Update } from "./types.js" */
+/** @import { Card } from "./card.js" */
+/** @import { Author, Update } from "./types.js" */
 
 const SHORT_QUEUE = 3;
 /** The storage key of the project whose offer to import keywords was declined. */
 const DECLINED_IMPORT = "annotatorDeclined";
+/** The controls that act on the photo on screen, or on the answer before it. */
+const ANSWERING = "#save, #none, #skip, #undo, .choices button";
+/** @type {Update["waiting"]} */
+const REVOKED = { code: "failed", title: "Labelling has stopped", text: "" };
 
 /** @implements {Page} */
 class LabelPage {
@@ -28,26 +36,32 @@ class LabelPage {
   #update = null;
   /** Why the last command or answer was refused; empty if it was not. */
   #refusal = "";
+  /** @type {Card | undefined} The card that was last drawn. */
+  #drawn;
+  /** When a card last left the screen, which puts another under the pointer. */
+  #turnedAt = Number.NEGATIVE_INFINITY;
 
   /**
    * @param {ParentNode} root
-   * @param {string} project
+   * @param {Author} author
    * @param {AbortSignal} unmounted
    */
-  constructor(root, project, unmounted) {
-    this.project = project;
+  constructor(root, author, unmounted) {
+    const { project } = author;
+    this.author = author;
     this.parts = new Parts(root);
-    this.outbox = new Outbox(project, localStorage);
-    this.link = new Link(project, this.outbox, this, unmounted);
-    this.session = new Session((answer) => this.link.send(answer));
+    this.outbox = new Outbox(author, localStorage);
+    this.link = new Link(author, this.outbox, this, unmounted);
+    this.session = new Session((answer) => this.link.send(answer), readDrafts(author));
     this.vocabulary = new Vocabulary();
     this.reranker = new Reranker(this.session, () => this.draw());
     this.stage = new Stage(this.parts, project, () => this.draw());
-    this.box = new KeywordBox(this.parts, this.vocabulary, (keyword) => this.commands.add(keyword));
+    this.box = new KeywordBox(this.parts, this.vocabulary, (keywords) => this.commands.add(keywords));
     this.view = new View(this.parts, project, this.vocabulary, (keyword) => this.commands.toggle(keyword));
     /** @type {Commands} */
     this.commands = makeCommands(this, (action) => this.#perform(action));
     listenToKeys(this.box.input, this.commands, unmounted);
+    ignoreHeldEnter(root, unmounted);
     this.#listenToControls();
   }
 
@@ -60,8 +74,8 @@ class LabelPage {
   /** @type {Page["describe"]} */
   describe() {
     return {
-      holding: this.session.queue.map((card) => card.photo),
-      first: this.#update === null,
+      holding: this.session.holding,
+      trail: this.session.trail.map((card) => card.photo),
       keywords_version: this.vocabulary.version,
     };
   }
@@ -77,18 +91,34 @@ class LabelPage {
       this.session.refused(id);
       this.#refusal = message;
     }
+    if (reply.clashes.length) {
+      this.parts.get("#clash span").replaceChildren(...clashLine(reply.clashes));
+      this.parts.get("#clash").hidden = false;
+    }
     if (!("queue" in reply)) return;
     this.#update = reply;
-    if (reply.trail) this.session.resume(reply.trail);
+    if (!this.outbox.size) this.session.takeTrail(reply.trail); // or else it lacks answers, and the next one follows soon
     if (reply.keywords) this.vocabulary.replace(reply.keywords);
     this.session.takeQueue(reply.queue, this.outbox.all());
     this.view.drawCurves(reply.curves);
     this.view.drawLateKeyword(reply.late_keyword);
-    const hasDeclined = localStorage.getItem(DECLINED_IMPORT) === this.project;
+    const hasDeclined = localStorage.getItem(DECLINED_IMPORT) === this.author.project;
     this.parts.get("#offer").hidden = !reply.has_keywords_to_import || hasDeclined;
   }
 
+  /** @type {Page["close"]} */
+  close() {
+    this.session.close();
+    this.#update &&= { ...this.#update, waiting: REVOKED };
+    this.box.input.disabled = true;
+  }
+
   draw() {
+    if (this.#drawn && this.#drawn !== this.session.card) {
+      this.#turnedAt = performance.now();
+      this.box.clear();
+    }
+    this.#drawn = this.session.card;
     this.stage.show(this.session.card, this.session.nearby);
     this.view.draw(this.session, this.#update);
     this.view.drawStatus({
@@ -106,12 +136,23 @@ class LabelPage {
     } catch (error) {
       this.#refusal = messageOf(error);
     }
+    if (this.session.card || this.#drawn) writeDrafts(this.author, this.session.drafts);
     this.reranker.schedule();
     this.draw();
   }
 
+  /** @param {MouseEvent} click */
+  #stopUnlessMeant(click) {
+    const isAnswer = click.target instanceof Element && click.target.closest(ANSWERING);
+    if (isAnswer && !isMeant(click, this.#turnedAt)) click.stopPropagation();
+  }
+
   #listenToControls() {
     const { parts, commands, box } = this;
+    parts.get(".label").addEventListener("click", (click) => this.#stopUnlessMeant(click), { capture: true });
+    parts.button("#clash button").onclick = () => {
+      parts.get("#clash").hidden = true;
+    };
     parts.button("#save").onclick = commands.save;
     parts.button("#none").onclick = commands.saveWithoutKeywords;
     parts.button("#skip").onclick = commands.skip;
@@ -119,7 +160,7 @@ class LabelPage {
     parts.button("#undo").onclick = commands.undo;
     parts.button("#zoom").onclick = commands.toggleZoom;
     parts.button("#decline").onclick = () => {
-      localStorage.setItem(DECLINED_IMPORT, this.project);
+      localStorage.setItem(DECLINED_IMPORT, this.author.project);
       parts.get("#offer").hidden = true;
     };
     parts.get("#suggestions").onpointermove = () => this.reranker.schedule();
@@ -134,6 +175,6 @@ class LabelPage {
   }
 }
 
-export const mount = component((root, /** @type {{ project: string }} */ { project }, unmounted) => {
-  new LabelPage(root, project, unmounted).start();
+export const mount = component((root, /** @type {Author} */ author, unmounted) => {
+  new LabelPage(root, author, unmounted).start();
 });

@@ -1,17 +1,19 @@
 // The Label page's line to the server: one exchange at a time, repeated until every answer is acknowledged.
 
-import { call, newId } from "../shared/server.js";
-import { messageOf } from "../shared/words.js";
+import { call } from "../shared/server.js";
+import { deliver, isRevoked, troubleInWords } from "./delivery.js";
+import { TAB } from "./tab.js";
 
 /** @import { Outbox } from "./outbox.js" */
-/** @import { Answer, LabelReply, LabelRequest } from "./types.js" */
+/** @import { Answer, Author, LabelRequest, Receipt, Update } from "./types.js" */
 
 /**
  * @typedef {object} Page
- * @property {() => Pick<LabelRequest, "holding" | "first" | "keywords_version">} describe
- * @property {(reply: Extract<LabelReply, { refused: unknown }>) => void} take
+ * @property {() => Pick<LabelRequest, "holding" | "trail" | "keywords_version">} describe
+ * @property {(reply: Receipt | Update) => void} take
  * @property {() => boolean} needsPhotos
  * @property {() => void} draw
+ * @property {() => void} close Called when the person's link has been revoked.
  */
 
 const HEARTBEAT_MS = 1500;
@@ -22,32 +24,33 @@ const IDLE_MS = 10 * 60_000;
 export class Link {
   /** Why the last exchange failed; empty if it did not. */
   problem = "";
-  #project;
+  #author;
   #outbox;
   #page;
   #unmounted;
-  #tab = tabId();
   #timer = 0;
   #isBusy = false;
+  #isRevoked = false;
   #isAskedAgain = false;
   #activeAt = Date.now();
 
   /**
-   * @param {string} project
+   * @param {Author} author
    * @param {Outbox} outbox
    * @param {Page} page
    * @param {AbortSignal} unmounted
    */
-  constructor(project, outbox, page, unmounted) {
-    this.#project = project;
+  constructor(author, outbox, page, unmounted) {
+    this.#author = author;
     this.#outbox = outbox;
     this.#page = page;
     this.#unmounted = unmounted;
     const noteActivity = () => {
       this.#activeAt = Date.now();
     };
-    addEventListener("keydown", noteActivity, { capture: true, signal: unmounted });
-    addEventListener("pointermove", noteActivity, { capture: true, signal: unmounted });
+    for (const type of ["keydown", "pointermove", "pointerdown"]) {
+      addEventListener(type, noteActivity, { capture: true, signal: unmounted });
+    }
     addEventListener("pagehide", () => this.#leave(), { signal: unmounted });
     unmounted.addEventListener("abort", () => this.#leave());
   }
@@ -63,11 +66,11 @@ export class Link {
   async sync() {
     clearTimeout(this.#timer);
     this.#isAskedAgain = this.#isBusy;
-    if (this.#isBusy || this.#unmounted.aborted) return;
+    if (this.#isBusy || this.#isRevoked || this.#unmounted.aborted) return;
     this.#isBusy = true;
     const request = this.#request({ away: Date.now() - this.#activeAt > IDLE_MS });
     try {
-      const reply = await call("label", request);
+      const reply = await deliver(request);
       if ("stale" in reply) {
         location.reload();
         return;
@@ -76,8 +79,9 @@ export class Link {
       this.problem = "";
       this.#page.take(reply);
     } catch (error) {
-      const comfort = "Your answers are kept in this browser, and are sent as soon as possible.";
-      this.problem = this.#outbox.size ? `${messageOf(error)} ${comfort}` : messageOf(error);
+      this.problem = troubleInWords(error, this.#outbox.size, this.#author.who);
+      this.#isRevoked = isRevoked(error);
+      if (this.#isRevoked) this.#page.close();
     }
     this.#isBusy = false;
     this.#page.draw();
@@ -97,13 +101,6 @@ export class Link {
 
   /** @param {{ away: boolean }} presence */
   #request({ away }) {
-    return { project: this.#project, tab: this.#tab, answers: this.#outbox.all(), away, ...this.#page.describe() };
+    return { ...this.#author, tab: TAB, answers: this.#outbox.all(), away, ...this.#page.describe() };
   }
-}
-
-/** This tab's id. It outlives a reload, so the tab gets its own photos back. */
-function tabId() {
-  const id = sessionStorage.getItem("annotatorTab") ?? newId();
-  sessionStorage.setItem("annotatorTab", id);
-  return id;
 }

@@ -1,25 +1,29 @@
 // Answers that the server has not acknowledged yet. They are mirrored in browser storage, one key each, so they
 // outlive a reload and tabs never overwrite each other. Any tab may send any of them: their ids make that harmless.
+// Each person has an outbox of their own, so that nobody's answers are sent under another name.
 
-/** @import { Answer } from "./types.js" */
+/** @import { Answer, Author } from "./types.js" */
 /** @typedef {Answer & { order: number }} OrderedAnswer */
 
 export class Outbox {
   #storage;
   #prefix;
+  /** Where releases that did not know the person kept their answers. */
+  #namelessPrefix;
   /** @type {Map<string, OrderedAnswer>} */
   #answers = new Map();
   #lastOrder = 0;
 
   /**
-   * @param {string} project
+   * @param {Author} author
    * @param {Storage} storage
    */
-  constructor(project, storage) {
+  constructor({ project, who }, storage) {
     this.#storage = storage;
-    this.#prefix = `annotator:${project}:`;
+    this.#prefix = `annotator-outbox:${project}:${encodeURIComponent(who)}:`;
+    this.#namelessPrefix = `annotator:${project}:`;
     for (const key of Object.keys(storage)) {
-      if (key.startsWith(this.#prefix)) this.#restore(key);
+      if (key.startsWith(this.#prefix) || key.startsWith(this.#namelessPrefix)) this.#restore(key);
     }
   }
 
@@ -50,6 +54,7 @@ export class Outbox {
     for (const { id } of acknowledged) {
       this.#answers.delete(id);
       this.#storage.removeItem(this.#prefix + id);
+      this.#storage.removeItem(this.#namelessPrefix + id);
     }
   }
 

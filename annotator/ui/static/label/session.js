@@ -3,9 +3,11 @@
 import { areSameKeywords } from "../shared/keywords.js";
 import { newId } from "../shared/server.js";
 import { Card } from "./card.js";
+import { followed } from "./trail.js";
 
-/** @import { Answer, AnsweredOffer, Offer } from "./types.js" */
-/** @typedef {{ id: string, card: Card, before: Answer | null }} Step An answer's id, and the answer it replaced. */
+/** @import { Draft } from "./card.js" */
+/** @import { Answer, Offer, Trail } from "./types.js" */
+/** @import { Step } from "./trail.js" */
 
 const TRAIL_LENGTH = 200;
 
@@ -19,10 +21,16 @@ export class Session {
   /** @type {Step[]} */
   #undoable = [];
   #send;
+  /** By photo, the ticks from before the page was left whose cards have not come yet. */
+  #drafts;
 
-  /** @param {(answer: Answer) => void} send */
-  constructor(send) {
+  /**
+   * @param {(answer: Answer) => void} send
+   * @param {Draft[]} drafts
+   */
+  constructor(send, drafts = []) {
     this.#send = send;
+    this.#drafts = new Map(drafts.map((draft) => [draft.photo, draft]));
   }
 
   /** The card on screen, if there is one. */
@@ -40,20 +48,39 @@ export class Session {
   }
 
   get canUndo() {
-    return Boolean(this.card?.earlierTicks.length || this.#undoable.length);
+    return Boolean(this.card?.earlierTicks.length || this.lastStep);
+  }
+
+  /** The answer that Undo takes back once there is no tick to take back. */
+  get lastStep() {
+    return this.#undoable.at(-1);
+  }
+
+  /** The unsaved ticks, which are to outlive the page. */
+  get drafts() {
+    return [...this.queue, ...this.trail].filter((card) => card.hasUnsavedTicks).map((card) => card.draft);
+  }
+
+  /** The photos that this tab would like to keep, or to have back. */
+  get holding() {
+    return [...this.queue.map((card) => card.photo), ...this.#drafts.keys()];
   }
 
   /**
-   * Take up the person's latest labels after a reload.
-   * @param {AnsweredOffer[]} answered
+   * Follow the history, in which labels may have been given, changed or undone elsewhere. The photo on screen stays.
+   * @param {Trail} history It must hold every answer that this tab has given.
    */
-  resume(answered) {
-    this.#undoable = answered.map((offer) => ({
-      id: offer.answer.id,
-      card: new Card(offer, offer.answer),
-      before: null,
-    }));
-    this.trail = this.#undoable.map((step) => step.card);
+  takeTrail(history) {
+    const { card, stepsBack } = this;
+    const { cards, steps } = followed(this.trail, history);
+    this.trail = cards.filter((other, index) => other === card || index >= cards.length - TRAIL_LENGTH);
+    this.#undoable = steps.filter((step) => this.trail.includes(step.card));
+    const answered = new Set(cards.map(({ photo }) => photo));
+    this.queue = this.queue.filter((other) => other === card || !answered.has(other.photo));
+    if (card && stepsBack) this.#stayOn(card);
+    for (const other of this.trail) {
+      if (this.#restoreDraft(other) && !card) this.#stayOn(other);
+    }
   }
 
   /**
@@ -62,10 +89,11 @@ export class Session {
    * @param {Answer[]} unsent Answers given after the server made this queue.
    */
   takeQueue(offers, unsent) {
-    const kept = this.queue.filter((card, index) => index === 0 || card.wasShown);
+    const kept = this.queue.filter((card, index) => index === 0 || card.wasShown || card.hasUnsavedTicks);
     const handled = new Set([...unsent, ...kept].map(({ photo }) => photo));
     const fresh = offers.filter((offer) => !handled.has(offer.photo));
     this.queue = [...kept, ...fresh.map((offer) => new Card(offer))];
+    for (const card of this.queue) this.#restoreDraft(card);
   }
 
   /**
@@ -76,12 +104,12 @@ export class Session {
   save(keywords) {
     const { card } = this;
     if (!card || card.shownAt === null) return false;
-    if (card.answer?.kind !== "complete") {
+    if (!card.label) {
       // Only a first label says how good the guesses were, and how long a photo takes.
       const { guessed, preticked } = card.offer;
       const seconds = (performance.now() - card.shownAt) / 1000;
       this.#answer(card, { kind: "complete", keywords, guessed, preticked, seconds });
-    } else if (!areSameKeywords(card.answer.keywords ?? [], keywords)) {
+    } else if (!areSameKeywords(card.label, keywords)) {
       this.#answer(card, { kind: "complete", keywords });
     }
     this.#advance(card);
@@ -124,12 +152,39 @@ export class Session {
     this.#takeBack(step);
   }
 
-  /** @param {Step} step */
+  /** Offer nothing more. */
+  close() {
+    this.queue = [];
+    this.trail = [];
+    this.stepsBack = 0;
+    this.#undoable = [];
+  }
+
+  /** @param {Card} card */
+  #restoreDraft(card) {
+    const draft = this.#drafts.get(card.photo);
+    if (draft) card.restore(draft);
+    return this.#drafts.delete(card.photo);
+  }
+
+  /** @param {Card} card It was answered. If the history no longer says so, it waits for an answer again. */
+  #stayOn(card) {
+    if (this.trail.includes(card)) {
+      this.stepsBack = this.trail.length - this.trail.indexOf(card);
+      return;
+    }
+    const keepsTicks = card.hasUnsavedTicks;
+    this.#takeBack({ card, before: null });
+    if (!keepsTicks) card.resetTicks();
+  }
+
+  /** @param {Pick<Step, "card" | "before">} step */
   #takeBack({ card, before }) {
-    card.answer = before;
+    if (this.stepsBack && this.card !== card && this.trail.includes(card)) this.card?.resetTicks();
+    card.setAnswer(before);
     if (before) {
       card.resetTicks();
-      this.stepsBack = this.trail.length - this.trail.indexOf(card);
+      this.#stayOn(card);
     } else {
       this.trail = this.trail.filter((other) => other !== card);
       this.queue = [card, ...this.queue.filter((other) => other.photo !== card.photo)];
@@ -144,8 +199,9 @@ export class Session {
   #answer(card, fields) {
     const id = newId();
     this.#undoable.push({ id, card, before: card.answer });
-    card.answer = { id, photo: card.photo, ...fields };
-    this.#send(card.answer);
+    const answer = { id, photo: card.photo, base: card.base, corrects: card.corrects, ...fields };
+    card.setAnswer(answer);
+    this.#send(answer);
   }
 
   /** @param {Card} card The card on screen. */
@@ -156,10 +212,8 @@ export class Session {
       return;
     }
     this.queue.shift();
-    this.trail.push(card);
-    if (this.trail.length > TRAIL_LENGTH) {
-      const oldest = this.trail.shift();
-      this.#undoable = this.#undoable.filter((step) => step.card !== oldest);
-    }
+    const others = this.trail.filter((other) => other.photo !== card.photo);
+    this.trail = [...others, card].slice(-TRAIL_LENGTH);
+    this.#undoable = this.#undoable.filter((step) => this.trail.includes(step.card));
   }
 }

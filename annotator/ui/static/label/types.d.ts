@@ -7,9 +7,14 @@ export type LabelRequest = Requests["label"];
 export type LabelReply = Replies["label"];
 export type Answer = NonNullable<LabelRequest["answers"]>[number];
 
+/** Whose answers a tab gives, and to which project. */
+export type Author = { project: string; who: string };
+/** The reply to a tab whose answers were taken. */
+export type Receipt = Extract<LabelReply, { refused: unknown }>;
 /** The reply to a tab that is at work, as opposed to one that has left or shows another project. */
 export type Update = Extract<LabelReply, { queue: unknown }>;
 export type Offer = Update["queue"][number];
-export type AnsweredOffer = NonNullable<Update["trail"]>[number];
+export type Trail = Update["trail"];
+export type Standing = Trail["labels"][number];
 export type Keywords = NonNullable<Update["keywords"]>;
 export type Curves = Update["curves"];

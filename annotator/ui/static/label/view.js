@@ -3,6 +3,7 @@
 import { element, probabilityBar } from "../shared/dom.js";
 import { photoUrl } from "../shared/server.js";
 import { curveFigures, verdictLine } from "./curves.js";
+import { undoInWords } from "./trail.js";
 
 /** @import { Parts } from "../shared/dom.js" */
 /** @import { Card } from "./card.js" */
@@ -145,12 +146,15 @@ export class View {
   }
 
   /** @param {Session} session */
-  #drawButtons({ card, canGoBack, canUndo }) {
+  #drawButtons({ card, canGoBack, canUndo, lastStep }) {
     this.#parts.button("#save").disabled = !card?.ticked.length;
     this.#parts.button("#none").disabled = !card;
     this.#parts.button("#skip").disabled = !card;
     this.#parts.button("#back").disabled = !canGoBack;
-    this.#parts.button("#undo").disabled = !canUndo;
+    const undo = this.#parts.button("#undo");
+    undo.disabled = !canUndo;
+    undo.title = undoInWords(card, lastStep);
+    this.#fill("#undo", undo.title, () => [undo.title]);
     this.#parts.button("#zoom").hidden = !card;
   }
 

@@ -1,6 +1,7 @@
 // The project's keywords as the Label page knows them: their spelling, their meaning, and completions.
 
 import { fold } from "../shared/keywords.js";
+import { Names } from "../shared/names.js";
 
 /** @import { Keywords } from "./types.js" */
 /** @typedef {Keywords["all"][number]} Keyword */
@@ -15,12 +16,15 @@ export class Vocabulary {
   #byFoldedName = new Map();
   /** @type {string[] | null} The keywords of the reference labels, if there are any. */
   #scored = null;
+  #names = new Names([]);
 
   /** @param {Keywords} keywords */
-  replace({ version, all, scored }) {
+  replace({ version, all, aliases, scored }) {
     this.version = version;
     this.#byFoldedName = new Map(all.map((keyword) => [fold(keyword.name), keyword]));
     this.#scored = scored;
+    const names = all.map(({ name }) => name);
+    this.#names = new Names(names, /** @type {[string, string][]} */ (aliases));
   }
 
   /**
@@ -47,32 +51,43 @@ export class Vocabulary {
   }
 
   /**
-   * The keyword that typed text stands for, in its known spelling if it has one. Throws if it is too long.
+   * What typed text may stand for, the likelier reading first. Each lists keywords in their known spelling.
    * @param {string} text
    */
-  spelling(text) {
+  readings(text) {
     const typed = clean(text);
-    if ([...typed].length > MAX_KEYWORD_LENGTH) {
-      throw new Error(`A keyword has at most ${MAX_KEYWORD_LENGTH} characters.`);
-    }
-    return this.#byFoldedName.get(fold(typed))?.name ?? typed;
+    const known = this.#byFoldedName.get(fold(typed));
+    if (known) return [[known.name]];
+    const readings = this.#names.readings(typed);
+    return readings.map((reading) => reading.map((name) => this.#byFoldedName.get(fold(name))?.name ?? name));
   }
 
   /**
-   * The keywords that contain typed text: an equal one first, then those that start with it.
+   * The keywords that contain typed text: the one that it names first, then those that start with it.
    * @param {string} text
    */
   completions(text) {
     const typed = fold(clean(text));
     if (!typed) return [];
+    const named = fold(this.#names.find(typed) ?? typed);
     /** @param {string} name */
     const rank = (name) => {
-      if (name === typed) return 0;
+      if (name === named) return 0;
       return name.startsWith(typed) ? 1 : 2;
     };
-    const matches = [...this.#byFoldedName].filter(([name]) => name.includes(typed));
+    const matches = [...this.#byFoldedName].filter(([name]) => name === named || name.includes(typed));
     matches.sort(([first], [second]) => rank(first) - rank(second));
     return matches.slice(0, MAX_COMPLETIONS).map(([, keyword]) => keyword);
+  }
+}
+
+/**
+ * Throw if a keyword is longer than the server allows.
+ * @param {string} keyword
+ */
+export function checkLength(keyword) {
+  if ([...keyword].length > MAX_KEYWORD_LENGTH) {
+    throw new Error(`A keyword has at most ${MAX_KEYWORD_LENGTH} characters.`);
   }
 }
 

@@ -5,6 +5,19 @@
 
 const TIMEOUT_MS = 60_000;
 
+/** The server's refusal of a request, as opposed to its silence. */
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status
+   */
+  constructor(message, status) {
+    super(message);
+    this.isMalformed = status === 400;
+    this.isForbidden = status === 403;
+  }
+}
+
 /**
  * The reply of a route. Rejects with a sentence that can be shown.
  * @template {keyof Requests} Route
@@ -19,7 +32,7 @@ export async function call(route, request, options = {}) {
   const response = await fetch(`/annotator/${route}`, { method: "POST", body, signal, ...options }).catch(() => {
     throw new Error("The server does not answer.");
   });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw new Refusal(await response.text(), response.status);
   return response.json();
 }
 

@@ -4,10 +4,11 @@ import { Outbox } from "../../../../annotator/ui/static/label/outbox.js";
 import { MemoryStorage } from "./storage.js";
 
 const answer = (id) => ({ id, kind: "complete", photo: 1, keywords: ["sky"] });
+const OWNER = { project: "project", who: "owner" };
 const ids = (outbox) => outbox.all().map(({ id }) => id);
 
 function outboxWith(storage, ...answerIds) {
-  const outbox = new Outbox("project", storage);
+  const outbox = new Outbox(OWNER, storage);
   for (const id of answerIds) outbox.add(answer(id));
   return outbox;
 }
@@ -66,7 +67,7 @@ for (const damaged of ['{"id": "b", "ki', "", "null", "7", "{}"]) {
   test(`the damaged entry '${damaged}' does not hold back the other answers`, () => {
     const storage = new MemoryStorage();
     outboxWith(storage, "a", "b", "c");
-    storage.setItem("annotator:project:b", damaged);
+    storage.setItem("annotator-outbox:project:owner:b", damaged);
     assert.deepEqual(ids(outboxWith(storage)), ["a", "c"]);
   });
 }
@@ -82,17 +83,25 @@ test("two tabs neither overwrite nor remove each other's answers", () => {
   assert.deepEqual(ids(outboxWith(storage)), ["b"]);
 });
 
-test("another project's answers are neither sent nor removed", () => {
-  const storage = new MemoryStorage();
-  outboxWith(storage, "a");
-  const other = new Outbox("proj", storage);
-  assert.equal(other.size, 0);
-  other.remove([answer("a")]);
-  assert.deepEqual(ids(outboxWith(storage)), ["a"]);
-});
+for (const author of [
+  { ...OWNER, project: "proj" },
+  { ...OWNER, who: "own" },
+  { ...OWNER, who: "owner:a" },
+]) {
+  test(`${author.who} in ${author.project} neither sends nor removes another's answers`, () => {
+    const storage = new MemoryStorage();
+    outboxWith(storage, "a");
+    const other = new Outbox(author, storage);
+    assert.equal(other.size, 0);
+    other.remove([answer("a")]);
+    assert.deepEqual(ids(outboxWith(storage)), ["a"]);
+  });
+}
 
 test("an answer that an earlier release left in storage is sent", () => {
   const storage = new MemoryStorage();
   storage.setItem("annotator:project:a", '{"id":"a","photo":3,"kind":"skip","keywords":[],"order":1700000000000}');
   assert.deepEqual(ids(outboxWith(storage)), ["a"]);
+  outboxWith(storage).remove([{ id: "a" }]);
+  assert.deepEqual(ids(outboxWith(storage)), []);
 });

@@ -2,11 +2,28 @@ import assert from "node:assert/strict";
 import { webcrypto } from "node:crypto";
 import { test } from "node:test";
 import { Session } from "../../../../annotator/ui/static/label/session.js";
+import { undoInWords } from "../../../../annotator/ui/static/label/trail.js";
 
 globalThis.crypto ??= webcrypto; // Node 18 has no such global
 
-const offer = (photo) => ({ photo, suggestions: [], guessed: ["sea"], preticked: [] });
+const offer = (photo) => ({
+  photo,
+  path: `trip/${photo}.jpg`,
+  base: 7,
+  suggestions: [],
+  guessed: ["sea"],
+  preticked: [],
+});
 const photos = (cards) => cards.map((card) => card.photo);
+const step = (id, photo, ...keywords) => ({ id, photo, kind: "complete", keywords });
+const undoWords = (session) => undoInWords(session.card, session.lastStep);
+
+/** The server's trail at version 20. Each photo stands as its last step left it, unless `changed` says otherwise. */
+function history(steps, changed = {}) {
+  const latest = [...new Map(steps.map(({ photo, keywords }) => [photo, changed[photo] ?? keywords]))];
+  const labels = latest.map(([photo, keywords]) => ({ photo, keywords, base: 20, corrects: null }));
+  return { steps, labels, cards: labels.map(({ photo }) => offer(photo)) };
+}
 
 function sessionWith(...queue) {
   const sent = [];
@@ -29,7 +46,8 @@ function label(session, ...keywords) {
 test("saving sends one label for the photo on screen, and moves on", () => {
   const { session, sent } = sessionWith(1, 2);
   label(session, "sky");
-  const [{ id, seconds, ...fields }] = sent;
+  const [{ id, seconds, base, corrects, ...fields }] = sent;
+  assert.deepEqual([base, corrects], [7, null]);
   assert.deepEqual(fields, { photo: 1, kind: "complete", keywords: ["sky"], guessed: ["sea"], preticked: [] });
   assert.ok(id && seconds >= 0);
   assert.equal(sent.length, 1);
@@ -84,7 +102,7 @@ test("a correction has an id of its own, and is not counted as a first label", (
   label(session, "tree");
   const { id, ...fields } = sent[1];
   assert.notEqual(id, sent[0].id);
-  assert.deepEqual(fields, { photo: 1, kind: "complete", keywords: ["sky", "tree"] });
+  assert.deepEqual(fields, { photo: 1, kind: "complete", keywords: ["sky", "tree"], base: 7, corrects: ["sky"] });
 });
 
 test("undo takes back ticks first, then the latest label, whose photo returns as it was left", () => {
@@ -126,7 +144,7 @@ test("a label that was undone is sent again when it is saved unchanged", () => {
 
 test("after a reload, the latest stored label can be seen and undone", () => {
   const { session, sent } = sessionWith(2);
-  session.resume([{ ...offer(1), answer: { id: "stored", kind: "complete", keywords: ["sky"] } }]);
+  session.takeTrail(history([step("stored", 1, "sky")]));
   session.goBack();
   assert.deepEqual(session.card.ticked, ["sky"]);
   session.undo();
@@ -179,4 +197,62 @@ test("undo stops where the trail ends", () => {
   while (session.canUndo) session.undo();
   assert.equal(sent.filter(({ kind }) => kind === "undo").length, 200);
   assert.equal(session.card.photo, 5);
+});
+
+test("after a reload, Undo names and takes back the correction of an earlier photo", () => {
+  const { session, sent } = sessionWith(3);
+  session.takeTrail(history([step("a", 1, "sky"), step("b", 2, "sea"), step("c", 1, "tree")]));
+  assert.equal(undoWords(session), "Undo correction of 1.jpg");
+  session.undo();
+  assert.deepEqual([sent[0].undoes, session.card.photo, session.card.ticked], ["c", 1, ["sky"]]);
+  assert.equal(undoWords(session), "Undo label of 2.jpg");
+  session.card.toggle("sky");
+  assert.equal(undoWords(session), "Undo unticking sky");
+});
+
+test("the card on screen keeps its base when the queue is renewed", () => {
+  const { session, sent } = sessionWith(1, 2);
+  const renewed = [1, 2].map((photo) => ({ ...offer(photo), base: 9 }));
+  session.takeQueue(renewed, []);
+  label(session, "sky");
+  label(session, "sea");
+  assert.deepEqual([sent[0].base, sent[1].base], [7, 9]);
+});
+
+test("a label that was changed elsewhere is shown, and corrected, as it stands", () => {
+  const { session, sent } = sessionWith(1, 2);
+  label(session, "sky");
+  session.takeTrail(history([sent[0]], { 1: ["sea"] }));
+  session.goBack();
+  label(session, "tree");
+  assert.deepEqual([sent[1].keywords, sent[1].base, sent[1].corrects], [["sea", "tree"], 20, null]);
+});
+
+test("a correction under way keeps its ticks and its base", () => {
+  const { session, sent } = sessionWith(1, 2);
+  label(session, "sky");
+  session.goBack();
+  session.card.toggle("tree");
+  session.takeTrail(history([sent[0]], { 1: ["sea"] }));
+  label(session);
+  assert.deepEqual([sent[1].keywords, sent[1].base, sent[1].corrects], [["sky", "tree"], 7, ["sky"]]);
+});
+
+test("labels that were undone elsewhere leave the trail, and the one on screen waits for an answer", () => {
+  const { session } = sessionWith(1, 2, 3);
+  label(session, "sky");
+  label(session, "sea");
+  session.goBack();
+  session.takeTrail(history([]));
+  assert.deepEqual([photos(session.queue), session.trail, session.canUndo], [[2, 3], [], false]);
+  assert.deepEqual([session.card.answer, session.card.ticked], [null, []]);
+});
+
+test("unsaved ticks come back with their photo and their base", () => {
+  const { session: before } = sessionWith(1, 2);
+  before.card.toggle("sky");
+  const session = new Session(() => {}, before.drafts);
+  assert.deepEqual(session.holding, [1]);
+  session.takeQueue([{ ...offer(1), base: 9 }], []);
+  assert.deepEqual([session.card.ticked, session.card.base], [["sky"], 7]);
 });

@@ -1,0 +1,89 @@
+"""What the Label page is told when several people, or several tabs, answer the same photo."""
+
+import uuid
+
+import pytest
+
+from annotator.people import Person
+from annotator.project.entries import Entry
+from annotator.project.kinds import ActionKind, EntryKind
+from annotator.workflow.exchange import Stale, Sync, exchange
+from annotator.workflow.labelling.answers import Answer
+from annotator.workflow.labelling.rounds import change_settings
+from annotator.workflow.workspace import Workspace
+from tests.support.helpers import OWNER
+from tests.support.rounds import full_queue
+
+FIRST = Person("first", is_owner=False)
+SECOND = Person("second", is_owner=False)
+
+
+@pytest.fixture
+def workspace(project):
+    return Workspace(project)
+
+
+def send(workspace, person, *answers, **fields):
+    identity = workspace.project.settings.read().identity
+    return exchange(workspace, Sync(identity, "tab", list(answers), **fields), person)
+
+
+def next_card(workspace, person):
+    full_queue(workspace, "tab", person.name)
+    return send(workspace, person).queue[0]
+
+
+def answer(card, *keywords, kind="complete", **fields):
+    return Answer(uuid.uuid4().hex, kind, card.photo, list(keywords), base=card.base, **fields)
+
+
+def test_a_late_answer_clashes_and_is_no_second_reading(workspace, project):
+    card = next_card(workspace, FIRST)
+    send(workspace, FIRST, answer(card, "sky", "tree"))
+    assert project.history.latest(ActionKind.LABEL)[0].summary == f"Labelled {card.path}: sky; tree"
+    reply = send(workspace, SECOND, answer(card, "sea"))
+    assert reply.clashes == [card.path]
+    assert reply.trail.labels[0].keywords == ["sky", "tree"]
+    assert list(project.history.ledger().readings(card.photo)) == ["first"]
+
+
+def test_a_second_reader_sees_only_their_own_label(workspace, project):
+    change_settings(project, overlap=100)
+    first = next_card(workspace, FIRST)
+    send(workspace, FIRST, answer(first, "sky"))
+    card = next_card(workspace, SECOND)
+    assert (card.photo, card.base, card.preticked) == (first.photo, 0, [])
+    reply = send(workspace, SECOND, answer(card, "sea"))
+    assert (reply.clashes, reply.trail.labels[0].keywords) == ([], ["sea"])
+    assert list(project.history.ledger().readings(card.photo)) == ["first", "second"]
+
+
+def test_a_second_readers_skip_leaves_the_photo_to_others(workspace, project):
+    change_settings(project, overlap=100)
+    card = next_card(workspace, FIRST)
+    send(workspace, FIRST, answer(card, "sky"))
+    reply = send(workspace, SECOND, answer(next_card(workspace, SECOND), kind="skip"))
+    assert card.photo not in [queued.photo for queued in reply.queue]
+    assert next_card(workspace, OWNER).photo == card.photo
+
+
+def test_a_cleared_photo_leaves_the_trail_and_comes_up_again(workspace, project):
+    card = next_card(workspace, FIRST)
+    send(workspace, FIRST, answer(card, "sky"))
+    with project.history.change(ActionKind.EDIT, OWNER) as change:
+        change.add([Entry(card.photo, EntryKind.CLEAR)])
+    reply = send(workspace, FIRST, trail=[card.photo])
+    assert (reply.trail.steps, reply.queue[0].photo) == ([], card.photo)
+
+
+def test_answers_are_not_stored_under_another_name(workspace, project):
+    card = next_card(workspace, FIRST)
+    assert send(workspace, SECOND, answer(card, "sky"), who="first") == Stale()
+    assert not project.labels()
+
+
+def test_a_guest_is_not_sent_to_the_project_page(workspace):
+    while full_queue(workspace, "tab", "first"):
+        send(workspace, FIRST, answer(next_card(workspace, FIRST), kind="skip"))
+    assert "Project page" in send(workspace, OWNER).waiting.text
+    assert "Project page" not in send(workspace, FIRST).waiting.text
