@@ -20,9 +20,11 @@ from annotator.cli.shared import (
 )
 from annotator.errors import AnnotatorError
 from annotator.locations import default_project
+from annotator.people import Person, owner_name
 from annotator.workflow.transfer.options import Role, SidecarName
 
 if TYPE_CHECKING:
+    from annotator.project import Project
     from annotator.workflow.transfer.export_formats.base import TableFormat
     from annotator.workflow.transfer.exporting import Outcome, ProjectKeywords
     from annotator.workflow.transfer.importing import Plan
@@ -78,7 +80,6 @@ def import_labels(
     FILE is CSV, Excel, JSON Lines, COCO or a Label Studio export, or a folder of sidecars or captions.
     """
     from annotator.formats.reading import load
-    from annotator.people import owner_name
     from annotator.project import Project
     from annotator.project.kinds import Channel
     from annotator.workflow.indexing import scan
@@ -88,6 +89,7 @@ def import_labels(
 
     if undo:
         with Project(folder, directory) as project:
+            _warn_of_undo(project)
             summary = importing.undo_latest(project, owner_name(), dry_run)
         show({"undone": summary}, as_json, f"{'Would take' if dry_run else 'Took'} back {summary}.")
         return
@@ -159,7 +161,6 @@ def export(
     as_json: bool,
 ) -> None:
     """Write people's keywords, and with --auto the model's too. Tables go to stdout, other files beside the photos."""
-    from annotator.people import owner_name
     from annotator.project import Project
     from annotator.workflow.learning import predictions
     from annotator.workflow.transfer import exporting
@@ -220,6 +221,16 @@ def _print_outcome(outcome: "Outcome", dry_run: bool, as_json: bool) -> None:
     show(asdict(outcome), as_json, "\n".join([*listed, outcome.sentence(dry_run)]))
     if outcome.failed:
         raise AnnotatorError(f"{outcome.failed:,} files could not be written.")
+
+
+def _warn_of_undo(project: "Project") -> None:
+    """Say where taking back the latest import cannot leave later actions as they were meant."""
+    from annotator.project.kinds import ActionKind
+    from annotator.workflow.labelling.undo_preview import preview
+
+    latest = [action.id for action in project.history.latest(ActionKind.IMPORT, 1)]
+    for warning in preview(project, Person(owner_name(), is_owner=True), latest).warnings:
+        warn(warning)
 
 
 COMMANDS = [import_labels, export]

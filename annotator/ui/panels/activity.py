@@ -53,15 +53,15 @@ def undo_all_button(project: Project, person: Person, wanted: activity.Filter) -
         whose = "a person" if person.is_owner else "your name"
         st.caption(f"To undo many actions at once, choose {whose} and a time.")
         return
-    subject = f"all by {wanted.who}"
+    subject = f"by {wanted.who}"
     if wanted.keyword:
         subject += f" about {wanted.keyword}"
     if wanted.since:
         subject += f" since {when(wanted.since)}"
     if wanted.until:
         subject += f" until {when(wanted.until)}"
-    if st.button(f"Undo {as_typed(subject)}", "undo_all", icon=":material/undo:"):
-        ask("Undo", f"Undo {subject}", undoing.all_matching(project, person, wanted))
+    if st.button(f"Undo all {as_typed(subject)}", "undo_all", icon=":material/undo:"):
+        ask("Undo", f"All actions {subject}", undoing.all_matching(project, person, wanted))
 
 
 def listing(project: Project, person: Person, wanted: activity.Filter) -> None:

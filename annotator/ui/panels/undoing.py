@@ -83,7 +83,7 @@ def _photo_table(changes: Sequence[PhotoChange]) -> None:
     starts = range(0, len(changes), _PHOTOS_A_PAGE)
     start = 0
     if len(starts) > 1:
-        page = st.number_input(f"Page, of {len(starts):,}", 1, len(starts), width=160)
+        page = st.number_input(f"Page (1 to {len(starts):,})", 1, len(starts), width=160)
         start = starts[page - 1]
     rows = [
         f"<tr><td>{thumbnail(change.photo)}</td><td>{escape(str(change.before))}</td>"

@@ -100,7 +100,7 @@ def _hidden_by_later_answers(before: Ledger, after: Ledger, switched: frozenset[
                 others = (other for other in ledger.entries_of(entry.photo) if other.moment not in switched)
                 covering += [other for other in others if _covers(other, entry)]
     if covering:
-        yield f"Later answers {_by_and_on(covering)} stand, so they hide this change there, wholly or in part."
+        yield f"Later answers {_by_and_on(covering)} stand, and hide some or all of this change there."
 
 
 def _covers(later: Entry, earlier: Entry) -> bool:

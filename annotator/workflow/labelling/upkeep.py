@@ -9,6 +9,7 @@ from annotator.project import Project
 from annotator.project.change import Change
 from annotator.project.kinds import ActionKind
 from annotator.project.ledger import Ledger
+from annotator.workflow.labelling.naming import Names
 from annotator.workflow.transfer import importing
 
 KIND = ActionKind.UPKEEP
@@ -22,8 +23,8 @@ def add(project: Project, who: str, lines: str) -> None:
 
 def existing(ledger: Ledger, typed: str) -> str:
     """Today's name of a keyword, which may be given by a former one."""
-    name = ledger.vocabulary.find(typed, former_too=True)
-    if name is None or name not in ledger.counts:
+    name = Names(ledger).find(typed)
+    if name is None:
         raise AnnotatorError(f"There is no keyword called {typed!r}. `annotator keywords list` shows those there are.")
     return name
 

@@ -10,7 +10,7 @@ from annotator.project.kinds import ActionKind
 from annotator.project.ledger import Entry
 from annotator.project.rebasing import Base
 from annotator.workflow.labelling import undoing, upkeep
-from tests.support.helpers import OWNER, guest, ids, label
+from tests.support.helpers import OWNER, guest, ids, label, label_from_reference
 from tests.support.upkeep import A, B, C
 
 ANA = guest("ana")
@@ -163,6 +163,12 @@ def test_an_undo_warns_of_later_answers_that_hide_it(project, run):
     assert result["photos"] == 0
     assert result["warnings"][0].startswith("Later answers by ana on 1 photo stand")
     assert run("undo", 1, 2, "--dry-run")["warnings"] == []
+
+
+def test_taking_back_an_import_warns_as_any_undo_does(cli, project):
+    label_from_reference(project, [A])
+    label(project, A, "sky", who=ANA)
+    assert "Later answers by ana" in cli("import", project.folder, "--undo").stderr
 
 
 def test_an_undo_warns_of_a_late_answer_that_takes_effect(project, run):
