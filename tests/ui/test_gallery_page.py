@@ -40,7 +40,8 @@ def test_select_answer_undo_edit_and_aim(taught, page):
         eventually(lambda: len(taught.settings.read().target_photos) == 4)
 
         tiles.nth(0).dblclick()
-        expect(page.locator("#history li")).to_have_count(2)
+        expect(page.locator("#history li")).to_have_count(3)
+        expect(page.locator("#history .undone")).to_have_text("No to rare")
         page.keyboard.type("corrected\n\n")
         expect(page.locator("#path")).to_have_text(NAMES[1])
         assert taught.labels()[NAMES[0]] == sorted([*REFERENCE[NAMES[0]], "rare", "corrected"])
