@@ -9,7 +9,7 @@ from annotator.arrays import Floats
 
 SIDE = 24
 _PATTERN_SIDE = 12
-_NARROWEST_CROP = 12
+_NARROWEST_CROP = 14
 _BLACK = 16
 _TILTS = (0, -4, 4)
 """In degrees: a horizon that was straightened."""
@@ -26,6 +26,8 @@ def as_image(greys: bytes) -> Image.Image:
 
 def likeness(first: bytes, second: bytes) -> float:
     """How well the edges of one picture match those of a crop of the other, turned any way. It is 1 at most."""
+    if first == second:  # only the metadata has changed, often in thousands of files at once
+        return 1.0
     return max(_best_match(first, second), _best_match(second, first))
 
 

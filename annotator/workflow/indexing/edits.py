@@ -15,7 +15,7 @@ from annotator.project.ledger import Entry, Ledger
 from annotator.project.replacements import Replacement
 
 SAME_FROM = 0.87
-OTHER_BELOW = 0.65
+OTHER_BELOW = 0.6
 """Bounds on the likeness of two fingerprints. docs/data.md has their error rates."""
 _SAME_VECTOR_FROM = 0.95
 
