@@ -103,7 +103,7 @@ class Work(Receipt):
     has_keywords_to_import: bool
     late_keyword: LateKeyword | None
     curves: SmallCurves
-    trail: Trail
+    history: Trail
     keywords: KeywordList | None
     """Only if the tab has another version."""
 
@@ -133,7 +133,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         has_keywords_to_import=workspace.has_keywords_to_import and person.is_owner,
         late_keyword=late_keyword(ledger, person.name),
         curves=small_curves(scheduling.latest_curves(workspace, snapshot).result),
-        trail=trail(snapshot, learner, person.name, sync.trail),
+        history=trail(snapshot, learner, person.name, sync.trail),
         keywords=_keywords_unless_known(ledger, sync.keywords_version),
     )
 

@@ -43,7 +43,7 @@ def test_a_late_answer_clashes_and_is_no_second_reading(workspace, project):
     assert project.history.latest(ActionKind.LABEL)[0].summary == f"Labelled {card.path}: sky; tree"
     reply = send(workspace, SECOND, answer(card, "sea"))
     assert reply.clashes == [card.path]
-    assert reply.trail.labels[0].keywords == ["sky", "tree"]
+    assert reply.history.labels[0].keywords == ["sky", "tree"]
     assert list(project.history.ledger().readings(card.photo)) == ["first"]
 
 
@@ -54,7 +54,7 @@ def test_a_second_reader_sees_only_their_own_label(workspace, project):
     card = next_card(workspace, SECOND)
     assert (card.photo, card.base, card.preticked) == (first.photo, 0, [])
     reply = send(workspace, SECOND, answer(card, "sea"))
-    assert (reply.clashes, reply.trail.labels[0].keywords) == ([], ["sea"])
+    assert (reply.clashes, reply.history.labels[0].keywords) == ([], ["sea"])
     assert list(project.history.ledger().readings(card.photo)) == ["first", "second"]
 
 
@@ -73,7 +73,7 @@ def test_a_cleared_photo_leaves_the_trail_and_comes_up_again(workspace, project)
     with project.history.change(ActionKind.EDIT, OWNER) as change:
         change.add([Entry(card.photo, EntryKind.CLEAR)])
     reply = send(workspace, FIRST, trail=[card.photo])
-    assert (reply.trail.steps, reply.queue[0].photo) == ([], card.photo)
+    assert (reply.history.steps, reply.queue[0].photo) == ([], card.photo)
 
 
 def test_answers_are_not_stored_under_another_name(workspace, project):

@@ -97,7 +97,8 @@ class LabelPage {
     }
     if (!("queue" in reply)) return;
     this.#update = reply;
-    if (!this.outbox.size) this.session.takeTrail(reply.trail); // or else it lacks answers, and the next one follows soon
+    const knowsEveryAnswer = !this.outbox.size;
+    if (knowsEveryAnswer) this.session.takeTrail(reply.history);
     if (reply.keywords) this.vocabulary.replace(reply.keywords);
     this.session.takeQueue(reply.queue, this.outbox.all());
     this.view.drawCurves(reply.curves);
@@ -121,6 +122,7 @@ class LabelPage {
     this.#drawn = this.session.card;
     this.stage.show(this.session.card, this.session.nearby);
     this.view.draw(this.session, this.#update);
+    this.#enableSave();
     this.view.drawStatus({
       unsaved: this.outbox.size,
       labelled: this.#update?.labelled,
@@ -139,6 +141,10 @@ class LabelPage {
     if (this.session.card || this.#drawn) writeDrafts(this.author, this.session.drafts);
     this.reranker.schedule();
     this.draw();
+  }
+
+  #enableSave() {
+    this.parts.button("#save").disabled = !this.box.text.trim() && !this.session.card?.ticked.length;
   }
 
   /** @param {MouseEvent} click */
@@ -164,9 +170,7 @@ class LabelPage {
       parts.get("#offer").hidden = true;
     };
     parts.get("#suggestions").onpointermove = () => this.reranker.schedule();
-    box.input.oninput = () => {
-      parts.button("#save").disabled = !box.text.trim() && !this.session.card?.ticked.length;
-    };
+    box.input.oninput = () => this.#enableSave();
     parts.get(".label").onmousedown = (event) => {
       if (event.target === box.input) return;
       event.preventDefault(); // the box keeps the focus, so mouse and keyboard mix freely

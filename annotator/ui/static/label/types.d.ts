@@ -14,7 +14,7 @@ export type Receipt = Extract<LabelReply, { refused: unknown }>;
 /** The reply to a tab that is at work, as opposed to one that has left or shows another project. */
 export type Update = Extract<LabelReply, { queue: unknown }>;
 export type Offer = Update["queue"][number];
-export type Trail = Update["trail"];
+export type Trail = Update["history"];
 export type Standing = Trail["labels"][number];
 export type Keywords = NonNullable<Update["keywords"]>;
 export type Curves = Update["curves"];

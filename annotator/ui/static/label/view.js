@@ -147,7 +147,6 @@ export class View {
 
   /** @param {Session} session */
   #drawButtons({ card, canGoBack, canUndo, lastStep }) {
-    this.#parts.button("#save").disabled = !card?.ticked.length;
     this.#parts.button("#none").disabled = !card;
     this.#parts.button("#skip").disabled = !card;
     this.#parts.button("#back").disabled = !canGoBack;
