@@ -71,7 +71,9 @@ class _Names:
         if edit.name == self.before(edit.keyword, edit.action):
             return EditKind.DESCRIBE, None
         # An undo could part two ids of one name. They are a merge only if they went the same way from here on.
-        for holder in self.holders(edit.name, edit.action):
+        holders = self.holders(edit.name, edit.action)
+        holders.sort(key=lambda holder: self.before(holder, edit.action) != edit.name)  # the same spelling first
+        for holder in holders:
             is_other = holder != edit.keyword and holder not in merged
             stays = key(self.before(holder, edit.action + 1)) == key(edit.name)
             if is_other and stays and self._after(holder, edit.action) == self._after(edit.keyword, edit.action):
