@@ -1,5 +1,6 @@
 """The rules of the history, by example. That a double click answers nothing is the browser's part, in tests/ui."""
 
+import shutil
 import uuid
 
 import pytest
@@ -7,7 +8,9 @@ import pytest
 from annotator import AnnotatorError, Project
 from annotator.people import Person
 from annotator.project.kinds import Reason
+from annotator.workflow.indexing.scan import index
 from annotator.workflow.labelling import editing, upkeep
+from tests.conftest import NAMES, SAMPLE_PHOTOS
 
 OWNER = Person("owner", is_owner=True)
 GUEST = Person("guest", is_owner=False)
@@ -137,6 +140,17 @@ def test_an_answer_that_arrives_twice_counts_once(project):
     give(project, "sea")
     give(project, "sky", uid=first)
     assert (now(project).labels, now(project).version) == ({1: {"sea"}}, 2)
+
+
+def test_a_label_stays_with_its_picture_when_another_takes_its_path(project):
+    photo = project.catalogue.paths()[NAMES[0]]
+    give(project, "sky", photo=photo)
+    shutil.copy(SAMPLE_PHOTOS[200], project.folder / NAMES[0])
+    index(project, ["dinov2"])
+    assert project.labels() == {}
+    shutil.copy(SAMPLE_PHOTOS[0], project.folder / "found.jpg")
+    index(project, ["dinov2"])
+    assert project.labels() == {"found.jpg": ["sky"]}
 
 
 def test_a_photo_can_be_made_unlabelled_and_that_can_be_undone(project):
