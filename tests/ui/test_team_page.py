@@ -61,7 +61,8 @@ def test_a_disagreement_is_shown_and_settled(shared_app, new_page):
     expect(page.get_by_text("On the 1 photo that two people labelled")).to_be_visible()
     page.locator(".tile").dblclick()
     expect(page.locator("#history li")).to_have_count(2)
-    page.locator("#suggestions button", has_text="sky").click()
+    assert project.labels() == {path: ["sky"]}, "the first reading stands until the owner settles"
+    page.locator("#suggestions button", has_text="sea").click()
     page.keyboard.press("Enter")
     expect(page.get_by_text("Nothing to settle.")).to_be_visible()
     assert project.labels() == {path: ["sea", "sky"]}
