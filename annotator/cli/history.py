@@ -129,7 +129,7 @@ def _all_by(project: "Project", owner: Person, who: str, since: float | None) ->
     from annotator.project import activity
     from annotator.workflow.labelling import undoing
 
-    authors = activity.authors(project)
+    authors = project.history.authors()
     if who not in authors:
         raise AnnotatorError(f"Nobody called {who!r} has done anything here. Those who have: {', '.join(authors)}.")
     return undoing.all_matching(project, owner, activity.Filter(who, since=since))

@@ -61,11 +61,6 @@ def matching(project: Project, wanted: Filter, before: int | None = None, limit:
     return project.history.actions(" AND ".join(["TRUE", *given]), *given.values(), limit=limit or -1)
 
 
-def authors(project: Project) -> list[str]:
-    """The name of everybody who has taken an action."""
-    return [who for (who,) in project.database.query("SELECT DISTINCT who FROM actions WHERE who != '' ORDER BY who")]
-
-
 def keyword_ids(project: Project) -> dict[str, list[int]]:
     """The ids of every keyword that there ever was, by its latest name. Deleted ones have a history too."""
     with project.database.transaction(write=False):

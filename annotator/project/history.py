@@ -74,7 +74,7 @@ class History:
 
     def authors(self) -> list[str]:
         """Everybody who has done anything, even if it was undone."""
-        return [who for (who,) in self._database.query("SELECT DISTINCT who FROM actions")]
+        return [who for (who,) in self._database.query("SELECT DISTINCT who FROM actions WHERE who != '' ORDER BY who")]
 
     def find(self, uid: str) -> Action | None:
         return next(iter(self.actions("uid = ?", uid)), None)

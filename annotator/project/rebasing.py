@@ -37,11 +37,11 @@ def rebased(database: Database, ledger: Ledger, entries: Sequence[Entry], base: 
         return not entry.by_guest and entry.who != author.name and entry.moment not in ledger.timeline.undone
 
     owners = {} if author.is_owner else add_up(database, ledger.vocabulary, photos, is_owners)
+    nothing = PhotoAnswers()
     fitted = []
     for entry in entries:
-        sides = _Sides(
-            ledger, seen.get(entry.photo, PhotoAnswers()), base.label, owners.get(entry.photo, PhotoAnswers())
-        )
+        is_frozen = not author.is_owner and entry.photo in ledger.conflicts
+        sides = _Sides(ledger, seen.get(entry.photo, nothing), base.label, owners.get(entry.photo, nothing), is_frozen)
         fitted.append(sides.fit(entry)._replace(base=version))
     return fitted
 
@@ -54,6 +54,8 @@ class _Sides:
     seen: PhotoAnswers
     own_label: frozenset[str] | None
     owners: PhotoAnswers
+    is_frozen: bool
+    """Whether the author is a guest and the photo has a conflict, which only the owner may end."""
 
     def fit(self, entry: Entry) -> Entry:
         if entry.kind == EntryKind.CLEAR:
@@ -66,7 +68,7 @@ class _Sides:
             stands = not entry.says(keyword)
             if self._seen_answer(entry, keyword) == entry.says(keyword):
                 yields.add(keyword)  # the author left it as it was, and somebody else has changed it since
-            elif self._seen_answer(entry, keyword) != stands or self._owners_answer(keyword) == stands:
+            elif self._seen_answer(entry, keyword) != stands or self._is_protected(keyword, stands):
                 yields.add(keyword)
                 disputes.add(keyword)
         return entry._replace(yields=frozenset(yields), disputes=frozenset(disputes))
@@ -91,12 +93,14 @@ class _Sides:
         is_left_unticked = entry.kind == EntryKind.COMPLETE and self._saw_a_label and keyword not in entry.keywords
         return False if answer is None and is_left_unticked else answer
 
-    def _owners_answer(self, keyword: str) -> bool | None:
-        return self.owners.answer(keyword, self.ledger.vocabulary)
+    def _is_protected(self, keyword: str, stands: bool) -> bool:
+        return self.is_frozen or self.owners.answer(keyword, self.ledger.vocabulary) == stands
 
     def _check_clearing(self, photo: int) -> None:
         if self.owners.labels or self.owners.given:
             raise AnnotatorError("The owner has answered this photo, so only the owner can make it unlabelled.")
+        if self.is_frozen:
+            raise AnnotatorError("This photo waits for the owner in Review, so only the owner can make it unlabelled.")
         unseen = {entry.moment for entry in self.ledger.entries_of(photo) if entry.kind.is_answer}
         if unseen.difference(entry.moment for entry in self.seen.entries):
             raise AnnotatorError("A photo's answers have changed since you saw them, so nothing was removed.")

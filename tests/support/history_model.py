@@ -114,9 +114,10 @@ class Model:
         seen = State(self, self.in_force(write.base))
         by_owner = {number for number in self.in_force() if self.actions[number].who == OWNER}
         protected = State(self, set() if who == OWNER else by_owner)
+        awaits_the_owner = who != OWNER and photo in now.conflicts()
         if write.kind == "clear":
             is_owners = protected.photos[photo].labels or protected.photos[photo].said
-            if is_owners or now.photos[photo].answered_by - seen.photos[photo].answered_by:
+            if is_owners or awaits_the_owner or now.photos[photo].answered_by - seen.photos[photo].answered_by:
                 raise RefusedError
         is_label = write.kind == "complete"
         saw_a_label = own_label is not None or bool(seen.photos[photo].labels)
@@ -129,7 +130,7 @@ class Model:
                 continue
             if saw == mine or (is_label and saw_a_label and not saw and not mine):
                 write.yields.add(name)  # only the other person changed it
-            elif saw != theirs or protected.answer(photo, name) == theirs:
+            elif saw != theirs or awaits_the_owner or protected.answer(photo, name) == theirs:
                 write.yields.add(name)
                 write.disputes.add(name)
 

@@ -31,7 +31,7 @@ def filters(project: Project) -> activity.Filter:
     person, keyword, time = st.columns(3)
     keywords = sorted(activity.keyword_ids(project), key=key)
     who = person.selectbox(
-        "Person", activity.authors(project), None, key="who", placeholder="Everybody", bind="query-params"
+        "Person", project.history.authors(), None, key="who", placeholder="Everybody", bind="query-params"
     )
     name = keyword.selectbox("Keyword", keywords, None, key="about", placeholder="Any keyword")
     span = time.selectbox("Time", [*_SPANS, _BETWEEN], None, placeholder="Any time")

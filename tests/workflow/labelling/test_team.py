@@ -59,7 +59,6 @@ def test_a_guest_cannot_settle_between_two_readers(project):
     assert team.disputed(give(project, guest("second"), "sea", None)) == [1]
 
 
-@pytest.mark.xfail(strict=True, reason="a conflict ends once the late answer stands, whoever made it stand")
 def test_a_guest_cannot_end_a_conflict_by_repeating_their_late_answer(project):
     give(project, guest("first"), "sky", 0)
     clashing = give(project, guest("second"), "sea", 0)
