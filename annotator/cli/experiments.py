@@ -1,6 +1,9 @@
-"""evaluate, simulate and reproduce: experiments on a data set."""
+"""evaluate, simulate, effort and reproduce: experiments on a data set."""
 
 import functools
+import itertools
+import math
+from dataclasses import asdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,6 +29,10 @@ model_option = click.option(
     registry="annotator.models:MODELS",
     describe=_summary,
     help="One of these models.",
+)
+
+seeds_option = click.option(
+    "--seeds", type=click.IntRange(1), default=3, help="Repeats, with the seeds 0, 1, 2 and so on."
 )
 
 
@@ -107,7 +114,7 @@ def evaluate(
 @click.option("--initial", type=click.IntRange(0), default=20, help="Random labels in round 0.")
 @click.option("--batch", type=click.IntRange(1), default=20, help="Labels in each later round.")
 @click.option("--rounds", type=click.IntRange(0), default=10, help="Rounds after round 0.")
-@click.option("--seeds", type=click.IntRange(1), default=3, help="Repeats, with the seeds 0, 1, 2 and so on.")
+@seeds_option
 @click.option(
     "--targets", type=click.Choice(["pool", "test"]), default="pool", help="test is the paper's protocol, and flatters."
 )
@@ -132,6 +139,42 @@ def simulate(data: "Dataset", strategies: tuple[str, ...], as_json: bool, **sett
 
 
 @click.command()
+@on_dataset()
+@click.option(
+    "--plan",
+    "plans",
+    multiple=True,
+    type=click.Choice(["guided", "labels", "random"]),
+    default=["guided", "labels", "random"],
+    help="guided follows the app's next step, labels its default strategy alone, and random labels at random.",
+)
+@click.option(
+    "--minutes",
+    multiple=True,
+    type=click.FloatRange(0, 1e6),
+    default=[10, 30, 60],
+    help="Score the collection after this much work.",
+)
+@seeds_option
+def effort(data: "Dataset", plans: tuple[str, ...], minutes: tuple[float, ...], seeds: int, as_json: bool) -> None:
+    """Play a person who keywords all of DATASET, and score the collection against their time."""
+    import pandas as pd
+
+    from annotator.evaluation import effort as playing
+
+    if any(map(math.isnan, minutes)):
+        raise click.UsageError("--minutes must be a number.")
+    runs = list(itertools.product(map(playing.Plan, dict.fromkeys(plans)), range(seeds)))
+    rows = []
+    with progress_bar("Playing", "run") as report:
+        for done, (plan, seed) in enumerate(runs):
+            report(done, len(runs))
+            rows += [asdict(row) for row in playing.effort(data, plan, seed, list(set(minutes)))]
+    means = pd.DataFrame(rows).drop(columns="seed").groupby(["plan", "minutes"]).mean()
+    show(rows, as_json, f"Means of {seeds} seeds. The times rest on assumed costs.\n{means.round(3).to_string()}")
+
+
+@click.command()
 @on_dataset(default_features=("blobs",))
 @click.option("--seeds", type=click.IntRange(1), default=10, help="Repeats of the active learning experiment.")
 @min_count_option(21)
@@ -145,4 +188,4 @@ def reproduce(data: "Dataset", seeds: int, min_count: int, as_json: bool) -> Non
     show(result, as_json, reproduction_text(result))
 
 
-COMMANDS = [evaluate, simulate, reproduce]
+COMMANDS = [evaluate, simulate, effort, reproduce]

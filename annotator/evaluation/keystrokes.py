@@ -1,17 +1,30 @@
 """Count the keys that labelling takes on the Label page."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 
 from annotator.arrays import Bools, Floats, Indices
 from annotator.models.base import Model
 from annotator.models.thresholds import confident, top
+from annotator.selection.costs import SUGGESTIONS
 
-SUGGESTIONS = 9
 TRUSTED_SHARE = 0.7
+RECENT_LABELS = 20
+MIN_GUESSES = 5
 _COMPLETIONS = 8
+
+
+def are_trusted(outcomes: Iterable[tuple[int, int]]) -> bool:
+    """Whether confident suggestions have lately been right often enough to come ticked.
+
+    `outcomes` has, newest first, for each label with such suggestions: how many, and how many of them were right.
+    """
+    recent = list(islice(outcomes, RECENT_LABELS))
+    guesses = sum(count for count, _ in recent)
+    return guesses >= MIN_GUESSES and sum(right for _, right in recent) >= TRUSTED_SHARE * guesses
 
 
 def typing_costs(keywords: Sequence[str], counts: Indices) -> Floats:

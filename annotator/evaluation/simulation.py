@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from annotator.arrays import Indices
+from annotator.arrays import Floats, Indices
 from annotator.errors import AnnotatorError, member
 from annotator.evaluation.dataset import Dataset
 from annotator.evaluation.keystrokes import keystrokes, typing_costs
@@ -76,5 +77,11 @@ def labelled_by_round(
         if not len(candidates):
             return
         model = CLMFL(dataset.features).fit(labelled, dataset.labels[labelled])
-        labelled = np.append(labelled, choose(strategy, Pool(model, candidates, targets), protocol.batch, rng))
+        pool = Pool(model, candidates, targets, guess=partial(_scores, dataset, protocol.model, labelled))
+        labelled = np.append(labelled, choose(strategy, pool, protocol.batch, rng))
         yield labelled
+
+
+def _scores(dataset: Dataset, model: str, labelled: Indices, photos: Indices) -> Floats:
+    """The evaluated model's scores. It is fitted only for a strategy that asks."""
+    return MODELS[model](dataset.features).fit(labelled, dataset.labels[labelled], dataset.keywords).scores(photos)

@@ -12,6 +12,7 @@ from annotator.errors import AnnotatorError
 
 SHARPNESS = 20.0
 SAMPLE_SIZE = 2000
+_MOST_KEPT = 8000
 
 
 class Segments(NamedTuple):
@@ -32,6 +33,7 @@ class Features:
 
     text: "TextFeatures | None" = None
     """The part that can be compared with a text, if there is one."""
+    _all_cosines: Floats | None = None
 
     def __init__(self, vectors: ArrayLike, *, in_place: bool = False) -> None:
         rows = np.array(vectors, dtype=np.float32, copy=None if in_place else True)
@@ -52,7 +54,17 @@ class Features:
 
     def cosines(self, photos: Indices, others: Indices) -> Floats:
         """How alike the photos are, (n_photos, n_others)."""
+        if self._all_cosines is not None:
+            return self._all_cosines.take(photos, axis=0).take(others, axis=1)
         return self.vectors[photos] @ self.vectors[others].T
+
+    def with_cosines_kept(self) -> Self:
+        """A copy for work that compares the same photos hundreds of times. A large collection is returned as it is."""
+        if len(self) > _MOST_KEPT:
+            return self
+        kept = copy.copy(self)
+        kept._all_cosines = self.vectors @ self.vectors.T
+        return kept
 
     def log_likelihood(self, photos: Indices, given: Indices) -> Floats:
         """log p(photo | given photo) up to a constant, (n_photos, n_given): a von Mises-Fisher density."""

@@ -1,18 +1,28 @@
 """From a detector's score to a probability: one logistic regression, pooled over the keywords."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from annotator.arrays import Bools, Floats
+from annotator.arrays import Bools, Floats, Indices
 
 # Where the weights start, and are drawn back to while labels are few. `python -m benchmarks.calibration` fits them.
 START = np.array([-6.95, 8.13, -0.02, -0.79, 0.0, 1.08, -0.45])
 START_WITH_TEXT = np.array([-0.63, 3.72, -0.77, 1.14, -0.29, 0.34, -0.13, 1.37, -0.25])
 PULL = 3.0
+OFFSET_SPREAD = 0.5
+"""How far, in log odds, a swept keyword is expected to stray from the pooled regression."""
 _PLAUSIBLE_SCORE = 0.03
 _THINNING = 10
+
+
+class Calibration(NamedTuple):
+    weights: Floats
+    """One for each of `Evidence.terms`."""
+    offsets: Floats
+    """Each keyword's own term in the log odds, (n_keywords,). It is 0 unless the keyword has partial answers."""
 
 
 class Evidence(NamedTuple):
@@ -33,8 +43,14 @@ class Evidence(NamedTuple):
         terms: list[Floats | float] = [1.0, root, commonness, commonness * root, size, size * root, self.rivalry]
         return terms if self.text is None else [*terms, self.text, commonness * self.text]
 
-    def probabilities(self, weights: Floats) -> Floats:
-        odds = sum(weight * term for weight, term in zip(weights.tolist(), self.terms(), strict=True))
+    def of_pairs(self, kept: Bools) -> "Evidence":
+        """The evidence for some pairs alone, each array (n_pairs,)."""
+        text = None if self.text is None else self.text[kept]
+        return Evidence(self.scores[kept], self.rivalry[kept], self.examples[kept], self.labelled, text)
+
+    def probabilities(self, calibration: Calibration) -> Floats:
+        weighted = (weight * term for weight, term in zip(calibration.weights.tolist(), self.terms(), strict=True))
+        odds = sum(weighted, calibration.offsets)
         return expit(odds) * (self.examples > 0) if self.text is None else expit(odds)
 
 
@@ -44,11 +60,35 @@ def rivalry(scores: Floats) -> Floats:
     return np.log(strength.sum(axis=1, keepdims=True) - strength + 0.3)
 
 
-def calibrate(held_out: Evidence, labels: Bools) -> Floats:
-    """The weights that turn held-out evidence into the probabilities of `labels` (n_photos, n_keywords).
+class _Trials(NamedTuple):
+    """Answered pairs, each with evidence that has not seen its answer. The arrays have a row for each."""
 
+    terms: Floats
+    outcomes: Bools
+    counts: Floats
+    """How many pairs each stands for."""
+    keywords: Indices
+
+
+def calibrate(held_out: Evidence, labels: Bools, swept: Mapping[int, tuple[Evidence, Bools]]) -> Calibration:
+    """What turns held-out evidence into probabilities.
+
+    It is fitted on `labels` (n_photos, n_keywords) and, by keyword, on the partial answers (n_answers,) in `swept`.
     A keyword's only example is left out: keywords come into being by being used, so it would always be a hit.
     """
+    parts = [_trials_of_labels(held_out, labels)]
+    for keyword, (evidence, answers) in swept.items():
+        kept = (evidence.examples > 0) | (~answers & (evidence.text is not None))
+        parts.append(_Trials(_table(evidence, kept), answers[kept], np.ones(kept.sum()), np.full(kept.sum(), keyword)))
+    trials = _Trials(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+    weights = logistic(trials.terms, trials.outcomes, trials.counts, START if held_out.text is None else START_WITH_TEXT)
+    offsets = np.zeros(labels.shape[1], np.float32)
+    if swept:
+        offsets[list(swept)] = _offsets(trials, trials.terms @ weights, len(offsets))[list(swept)]
+    return Calibration(weights, offsets)
+
+
+def _trials_of_labels(held_out: Evidence, labels: Bools) -> _Trials:
     usable = held_out.examples > 0
     plausible = labels | (held_out.scores > _PLAUSIBLE_SCORE)
     # In a large table nearly all pairs are plain misses, so one in ten stands for them.
@@ -56,12 +96,24 @@ def calibrate(held_out: Evidence, labels: Bools) -> Floats:
     photo_count, keyword_count = labels.shape
     is_sampled = np.add.outer(np.arange(photo_count), np.arange(keyword_count)) % step == 0
     kept = usable & (plausible | is_sampled)
-    text = None if held_out.text is None else held_out.text[kept]
-    pairs = Evidence(held_out.scores[kept], held_out.rivalry[kept], held_out.examples[kept], held_out.labelled, text)
-    start = START if text is None else START_WITH_TEXT
-    terms = np.column_stack(np.broadcast_arrays(*pairs.terms()))
-    counts = np.where(plausible, 1, step)[kept]
-    return logistic(terms, labels[kept], counts, start)
+    return _Trials(_table(held_out, kept), labels[kept], np.where(plausible, 1, step)[kept], np.nonzero(kept)[1])
+
+
+def _table(evidence: Evidence, kept: Bools) -> Floats:
+    """The regression's inputs for some pairs, (n_pairs, n_terms)."""
+    return np.column_stack(np.broadcast_arrays(*evidence.of_pairs(kept).terms()))
+
+
+def _offsets(trials: _Trials, odds: Floats, keywords: int) -> Floats:
+    """Each keyword's most probable offset from these log odds, by Newton steps of at most 1."""
+    offsets = np.zeros(keywords)
+    pull = OFFSET_SPREAD**-2
+    for _ in range(5):
+        chances = expit(odds + offsets[trials.keywords])
+        slope = np.bincount(trials.keywords, trials.counts * (chances - trials.outcomes), keywords)
+        curvature = np.bincount(trials.keywords, trials.counts * chances * (1 - chances), keywords)
+        offsets -= np.clip((slope + pull * offsets) / (curvature + pull), -1, 1)
+    return offsets
 
 
 def logistic(terms: Floats, outcomes: Bools, counts: Floats, start: Floats, pull: float = PULL) -> Floats:

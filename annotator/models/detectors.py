@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,13 +10,23 @@ from numpy.typing import ArrayLike
 from annotator.arrays import Bools, Floats, Indices, at_most, fixed_rng, in_blocks, indices
 from annotator.features.vectors import Features
 from annotator.models.base import SHORTLIST, Model
-from annotator.models.calibration import Evidence, calibrate, rivalry
+from annotator.models.calibration import Calibration, Evidence, calibrate, rivalry
 from annotator.models.ridge import PENALTY, fit_ridge, kernel
 from annotator.models.text_prior import TextPrior
 
 MOST_ANSWERS = 2000
 _CALIBRATION_CELLS = 400_000
 _WORK_PER_LABEL = 2e9
+
+
+class _Correction(NamedTuple):
+    """What one keyword's partial answers add to its detector."""
+
+    photos: Indices
+    weights: Floats
+    held_out: Evidence
+    """For each of the answers, as if it were unknown."""
+    answers: Bools
 
 
 class Detectors(Model):
@@ -34,7 +44,7 @@ class Detectors(Model):
 
     def fit(self, photos: ArrayLike, labels: ArrayLike, keywords: Sequence[str] = ()) -> Self:
         self._answers: dict[int, Mapping[int, bool]] = {}
-        self._corrections: dict[int, tuple[Indices, Floats]] = {}
+        self._corrections: dict[int, _Correction] = {}
         self._text: TextPrior | None = None
         self._labels_since_corrections = 0
         super().fit(photos, labels)
@@ -60,11 +70,13 @@ class Detectors(Model):
             super().widen(keywords)
             self._ridge.widen(keywords + 1)
             self._text = None  # until the new keywords have names
+            self._corrections = {}
             self._outdate()
 
     def name_keywords(self, keywords: Sequence[str]) -> None:
         super().name_keywords(keywords)
         self._text = TextPrior(self.features.text, keywords) if self.features.text and len(keywords) else None
+        self._corrections = {}  # their evidence rests on the names
         self._outdate()
 
     def learn_partial(self, answers: Mapping[int, Mapping[int, bool]]) -> None:
@@ -146,11 +158,12 @@ class Detectors(Model):
         return counts
 
     @cached_property
-    def _calibration(self) -> Floats:
-        """The weights that turn evidence into probabilities, fitted on a sample of held-out labels."""
+    def _calibration(self) -> Calibration:
+        """What turns evidence into probabilities, fitted on a sample of held-out labels and on the partial answers."""
         most = max(100, _CALIBRATION_CELLS // max(self.labels.shape[1], 1))
         rows = at_most(most, np.argsort(self.photos), fixed_rng())
-        return calibrate(self._held_out(rows), self.labels[rows])
+        swept = {column: (each.held_out, each.answers) for column, each in self._corrected().items()}
+        return calibrate(self._held_out(rows), self.labels[rows], swept)
 
     @cached_property
     def _predictor(self) -> tuple[Indices, Floats, Floats]:
@@ -160,20 +173,25 @@ class Detectors(Model):
         weights = self._centred(self._ridge.weights)
         if not self._answers:
             return support, weights, weights[:, :0]
-        for column in self._answers.keys() - self._corrections.keys():
-            self._corrections[column] = self._correction(column, weights[:, column])
-        corrected_photos = [photos for photos, _ in self._corrections.values()]
+        corrected_photos = [correction.photos for correction in self._corrected().values()]
         wider = np.unique(np.concatenate([support, *corrected_photos]))
         plain = np.zeros((len(wider), weights.shape[1]), np.float32)
         used = weights.any(axis=1)
         plain[np.searchsorted(wider, support[used])] = weights[used]
         corrections = np.zeros((len(wider), len(self._answers)), np.float32)
         for at, column in enumerate(self._answers):
-            photos, extra = self._corrections[column]
-            np.add.at(corrections[:, at], np.searchsorted(wider, photos), extra)
+            correction = self._corrections[column]
+            np.add.at(corrections[:, at], np.searchsorted(wider, correction.photos), correction.weights)
         return wider, plain, corrections
 
-    def _correction(self, column: int, weights: Floats) -> tuple[Indices, Floats]:
+    def _corrected(self) -> dict[int, _Correction]:
+        """The correction of each keyword that has partial answers."""
+        if lacking := self._answers.keys() - self._corrections.keys():
+            weights = self._centred(self._ridge.weights)
+            self._corrections |= {column: self._correction(column, weights) for column in sorted(lacking)}
+        return self._corrections
+
+    def _correction(self, column: int, weights: Floats) -> _Correction:
         """Fit what the complete labels L leave unexplained on a keyword's partial ones P, with the kernel
         K_PP - K_PL * inverse * K_LP. That equals a fresh fit on both."""
         by_photo = self._answers[column]
@@ -183,9 +201,17 @@ class Detectors(Model):
         explained = self._ridge.explain(between)
         remaining = kernel(self.features, photos, photos) - between.T @ explained + PENALTY * np.eye(len(photos))
         answers = np.array([by_photo[photo] for photo in photos.tolist()])
-        errors = answers - self._means[column] - weights @ between
-        own = np.linalg.solve(remaining, errors)
-        return np.concatenate([support, photos]), np.concatenate([-explained @ own, own])
+        scores = self._means + between.T @ weights
+        inverse = np.linalg.inv(remaining)
+        own = inverse @ (answers - scores[:, column])
+        held_out = Evidence(
+            scores=answers - own / inverse.diagonal(),
+            rivalry=rivalry(scores)[:, column],
+            examples=self._examples[column] - answers,
+            labelled=len(self.photos),
+            text=self._text(photos)[:, column] if self._text else None,
+        )
+        return _Correction(np.concatenate([support, photos]), np.concatenate([-explained @ own, own]), held_out, answers)
 
     def _label_changed(self) -> None:
         """Outdate what depends on the complete labels.

@@ -40,6 +40,10 @@ class Settings:
     targets: Targets = Targets.ALL
     target_folder: str = ""
     target_photos: list[int] = field(default_factory=list)
+    is_study: bool = False
+    """Whether the curves against random matter more than finishing. The rounds are then the strategy's alone."""
+    goal: float = 0.95
+    """The expected F1 over all pairs at which the collection counts as finished."""
     overlap: int = 0
     """The percentage of photos that a second person labels too."""
     teach: str = ""

@@ -7,6 +7,7 @@ import numpy as np
 from annotator.arrays import Indices, at_most, indices
 from annotator.errors import AnnotatorError
 from annotator.selection.covering import coverage, diverse
+from annotator.selection.doubts import most_errors
 from annotator.selection.paper import at_random, least_confident, least_confident_near_targets
 from annotator.selection.pool import Pool, Strategy
 
@@ -16,7 +17,9 @@ STRATEGIES: dict[str, Strategy] = {
     "random": at_random,
     "uncertainty": least_confident,
     "coverage": coverage,
+    "errors": most_errors,
 }
+DEFAULT_STRATEGY = "diverse"
 MAX_CANDIDATES = 4500
 MAX_TARGETS = 3000
 _FEWEST_TARGETS = 1000

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from annotator.arrays import Indices, indices
+from annotator.arrays import Floats, Indices, indices
 from annotator.models.language import CLMFL
 
 
@@ -21,6 +21,12 @@ class Pool:
     """The photos whose keywords we want right: the paper's test images."""
     pending: Indices = field(default_factory=indices)
     """Picked already, and still waiting for a label."""
+    guess: Callable[[Indices], Floats] | None = None
+    """Gives `probabilities`, where they are not CLMFL's."""
+
+    def probabilities(self, photos: Indices) -> Floats:
+        """What the model that makes the guesses says of some photos, (n_photos, n_keywords)."""
+        return np.clip((self.guess or self.model.scores)(photos), 0, 1)
 
 
 Strategy = Callable[[Pool, int, np.random.Generator], Indices]

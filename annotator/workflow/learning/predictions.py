@@ -7,7 +7,8 @@ from itertools import islice
 import numpy as np
 
 from annotator.errors import AnnotatorError
-from annotator.evaluation.keystrokes import SUGGESTIONS, TRUSTED_SHARE
+from annotator.evaluation.keystrokes import are_trusted
+from annotator.selection.costs import SUGGESTIONS
 from annotator.models.coherence import given_ticks
 from annotator.models.thresholds import confident
 from annotator.project.kinds import EntryKind
@@ -18,8 +19,6 @@ from annotator.workflow.learning.snapshot import Snapshot
 Automatic = dict[int, dict[str, float | None]]
 """By photo, its guesses from the best down, with their probabilities if the model has honest ones."""
 
-RECENT_LABELS = 20
-MIN_GUESSES = 5
 _BLOCK = 2000
 
 
@@ -60,10 +59,7 @@ def suggestions(
 def guesses_are_trusted(ledger: Ledger) -> bool:
     """Whether the confident suggestions, ticked or not, have lately been right often enough to tick in advance."""
     guessing = (entry for entry in reversed(ledger.entries) if entry.guessed and entry.kind == EntryKind.COMPLETE)
-    recent = list(islice(guessing, RECENT_LABELS))
-    guesses = sum(len(entry.guessed) for entry in recent)
-    right = sum(len(entry.guessed & ledger.keywords_of(entry.photo)) for entry in recent)
-    return guesses >= MIN_GUESSES and right >= TRUSTED_SHARE * guesses
+    return are_trusted((len(entry.guessed), len(entry.guessed & ledger.keywords_of(entry.photo))) for entry in guessing)
 
 
 def automatic_keywords(

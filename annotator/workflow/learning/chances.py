@@ -1,0 +1,73 @@
+"""Every photo–keyword pair of a project: answered by a person, or open with a probability."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotator.arrays import Bools, Floats, Indices
+from annotator.project.ledger import Ledger
+from annotator.workflow.learning.snapshot import Snapshot
+
+_BLOCK_PAIRS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Chances:
+    """The pairs of some photos. The arrays are (n_photos, n_keywords)."""
+
+    rows: Indices
+    """The photos, as rows of the collection."""
+    keywords: list[str]
+    """All of the project's, sorted."""
+    values: Floats
+    """The probability of each pair. An answered one has 0 or 1."""
+    is_open: Bools
+
+
+def chances(snapshot: Snapshot, rows: Indices) -> Chances:
+    """The pairs of these photos. The probabilities are always the detectors', which alone are calibrated."""
+    ledger = snapshot.ledger
+    keywords = sorted(ledger.counts)
+    is_yes, is_open = _answers(ledger, snapshot.collection.photos(rows), keywords)
+    values = is_yes.astype(np.float32)
+    needed = is_open.any(axis=1)
+    learner = snapshot.learner("detectors")
+    with learner.following(ledger) as model:
+        scores = model.fair_scores(rows[needed])
+        column_of = {keyword: column for column, keyword in enumerate(learner.keywords)}
+    # The learner may be ahead of this snapshot, and lack a keyword that has since gone. That one scores 0.
+    columns = [column_of.get(keyword, len(column_of)) for keyword in keywords]
+    scores = np.pad(scores, ((0, 0), (0, 1)))[:, columns]
+    values[needed] = np.where(is_open[needed], scores, values[needed])
+    return Chances(rows, keywords, values, is_open)
+
+
+def in_blocks(snapshot: Snapshot, rows: Indices) -> Iterator[Chances]:
+    """The pairs of many photos, a few at a time: all of them at once may not fit in memory."""
+    size = max(100, _BLOCK_PAIRS // max(len(snapshot.ledger.counts), 1))
+    for start in range(0, len(rows), size):
+        yield chances(snapshot, rows[start : start + size])
+
+
+def _answers(ledger: Ledger, photos: list[int], keywords: list[str]) -> tuple[Bools, Bools]:
+    """Which pairs have a yes, and which are open."""
+    vocabulary = ledger.vocabulary
+    column_of = {keyword: column for column, keyword in enumerate(keywords)}
+    made = np.array([min(map(vocabulary.made_at, vocabulary.askable(keyword))) for keyword in keywords])
+    is_yes = np.zeros((len(photos), len(keywords)), dtype=bool)
+    is_open = np.ones_like(is_yes)
+    for at, photo in enumerate(photos):
+        if photo not in ledger.photos:
+            continue
+        if labels := ledger.answers.get(photo):
+            moment = labels[-1].moment
+            is_open[at] = made > moment
+            # Keywords that were out of sight at that moment, and that an undo has since brought back.
+            for name in column_of.keys() & map(vocabulary.name, vocabulary.merges.at(moment).hidden):
+                is_open[at, column_of[name]] = ledger.answer(photo, name) is None
+        for name, answer in ledger.photos[photo].by_name(vocabulary).items():
+            if name in column_of:
+                is_yes[at, column_of[name]] = answer
+                is_open[at, column_of[name]] = False
+    return is_yes, is_open

@@ -1,0 +1,20 @@
+import numpy as np
+
+from annotator.locations import SAMPLE_DATA
+from annotator.selection.costs import label_seconds
+
+
+def test_a_label_costs_a_look_its_ticks_and_its_typing():
+    truth, offered, ticked = np.array([[[1, 1, 0, 1, 0]], [[1, 1, 1, 0, 1]], [[1, 0, 1, 0, 0]]], dtype=bool)
+    assert label_seconds(truth, offered, ticked) == [3 + 1.5 + 1.5 + 3]
+
+
+def test_more_time_leaves_fewer_errors_and_enough_time_none(cli):
+    rows = cli.json("effort", SAMPLE_DATA, "--seeds", 1, "--minutes", 10, "--minutes", 25, "--minutes", 600)
+    by_plan = {plan: [row for row in rows if row["plan"] == plan] for plan in ("guided", "labels", "random")}
+    for early, later, done in by_plan.values():
+        assert early["errors"] > later["errors"] > done["errors"] == 0
+        assert 0 < early["labels"] <= 10 * 60 / 3
+        assert done["pair_f1"] == 1
+    assert [bool(rows[-1]["answers"]) for rows in by_plan.values()] == [True, False, False]
+    assert by_plan["guided"][1]["pair_f1"] > by_plan["random"][1]["pair_f1"]
