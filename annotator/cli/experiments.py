@@ -3,8 +3,8 @@
 import functools
 import itertools
 import math
-from dataclasses import asdict
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 

@@ -81,7 +81,9 @@ def calibrate(held_out: Evidence, labels: Bools, swept: Mapping[int, tuple[Evide
         kept = (evidence.examples > 0) | (~answers & (evidence.text is not None))
         parts.append(_Trials(_table(evidence, kept), answers[kept], np.ones(kept.sum()), np.full(kept.sum(), keyword)))
     trials = _Trials(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
-    weights = logistic(trials.terms, trials.outcomes, trials.counts, START if held_out.text is None else START_WITH_TEXT)
+    weights = logistic(
+        trials.terms, trials.outcomes, trials.counts, START if held_out.text is None else START_WITH_TEXT
+    )
     offsets = np.zeros(labels.shape[1], np.float32)
     if swept:
         offsets[list(swept)] = _offsets(trials, trials.terms @ weights, len(offsets))[list(swept)]

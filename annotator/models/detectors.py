@@ -211,7 +211,9 @@ class Detectors(Model):
             labelled=len(self.photos),
             text=self._text(photos)[:, column] if self._text else None,
         )
-        return _Correction(np.concatenate([support, photos]), np.concatenate([-explained @ own, own]), held_out, answers)
+        return _Correction(
+            np.concatenate([support, photos]), np.concatenate([-explained @ own, own]), held_out, answers
+        )
 
     def _label_changed(self) -> None:
         """Outdate what depends on the complete labels.

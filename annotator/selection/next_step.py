@@ -106,7 +106,11 @@ def _rounds(situation: Situation, round_size: int, pace: Pace) -> list[Step]:
     doubtful = np.argsort(-errors / seconds)[:size]
     return [
         Step(WorkKind.TEACH, size * float(errors.mean() + taught), size * float(seconds.mean())),
-        Step(WorkKind.DOUBTS, float(errors[doubtful].sum() + size * DOUBTS_TEACH * taught), float(seconds[doubtful].sum())),
+        Step(
+            WorkKind.DOUBTS,
+            float(errors[doubtful].sum() + size * DOUBTS_TEACH * taught),
+            float(seconds[doubtful].sum()),
+        ),
     ]
 
 

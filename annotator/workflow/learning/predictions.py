@@ -8,11 +8,11 @@ import numpy as np
 
 from annotator.errors import AnnotatorError
 from annotator.evaluation.keystrokes import are_trusted
-from annotator.selection.costs import SUGGESTIONS
 from annotator.models.coherence import given_ticks
 from annotator.models.thresholds import confident
 from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Ledger
+from annotator.selection.costs import SUGGESTIONS
 from annotator.workflow.learning.learner import Learner
 from annotator.workflow.learning.snapshot import Snapshot
 
