@@ -44,6 +44,8 @@ class Settings:
     """Whether the curves against random matter more than finishing. The rounds are then the strategy's alone."""
     goal: float = 0.95
     """The expected F1 over all pairs at which the collection counts as finished."""
+    never_guess: list[int] = field(default_factory=list)
+    """The keywords that only people give. They are stored ids, so that the mark follows a rename."""
     overlap: int = 0
     """The percentage of photos that a second person labels too."""
     teach: str = ""

@@ -51,6 +51,10 @@ class Vocabulary:
         """An id's name today. None if it is deleted."""
         return self._names.get(keyword)
 
+    def names(self, keywords: Iterable[int]) -> frozenset[str]:
+        """The names today of those ids that are not deleted."""
+        return frozenset(filter(None, map(self.name, keywords)))
+
     def name_at(self, keyword: int, moment: int) -> str:
         """The name that the author of an action saw for an id."""
         survivor = self.merges.at(moment).shown_as(keyword)

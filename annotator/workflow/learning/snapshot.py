@@ -55,6 +55,10 @@ class Snapshot:
     def collection(self) -> Collection:
         return self.learners.collection
 
+    def never_guessed(self) -> frozenset[str]:
+        """The keywords that only people give: no export and no tile guesses them."""
+        return self.ledger.vocabulary.names(self.settings.never_guess)
+
     def learner(self, model: str | None = None) -> Learner:
         """The learner of a model that knows every label; by default, of the project's model."""
         return self.learners.get(model or self.settings.model, _Role.SUGGESTING)
