@@ -32,15 +32,20 @@ def chances(snapshot: Snapshot, rows: Indices) -> Chances:
     is_yes, is_open = _answers(ledger, snapshot.collection.photos(rows), keywords)
     values = is_yes.astype(np.float32)
     needed = is_open.any(axis=1)
+    scores = model_chances(snapshot, rows[needed], keywords)
+    values[needed] = np.where(is_open[needed], scores, values[needed])
+    return Chances(rows, keywords, values, is_open)
+
+
+def model_chances(snapshot: Snapshot, rows: Indices, keywords: list[str]) -> Floats:
+    """The detectors' probabilities (n_photos, n_keywords), answered or not. A photo's own label has no say."""
     learner = snapshot.learner("detectors")
-    with learner.following(ledger) as model:
-        scores = model.fair_scores(rows[needed])
+    with learner.following(snapshot.ledger) as model:
+        scores = model.fair_scores(rows)
         column_of = {keyword: column for column, keyword in enumerate(learner.keywords)}
     # The learner may be ahead of this snapshot, and lack a keyword that has since gone. That one scores 0.
     columns = [column_of.get(keyword, len(column_of)) for keyword in keywords]
-    scores = np.pad(scores, ((0, 0), (0, 1)))[:, columns]
-    values[needed] = np.where(is_open[needed], scores, values[needed])
-    return Chances(rows, keywords, values, is_open)
+    return np.pad(scores, ((0, 0), (0, 1)))[:, columns]
 
 
 def in_blocks(snapshot: Snapshot, rows: Indices) -> Iterator[Chances]:
