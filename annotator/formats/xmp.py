@@ -12,6 +12,11 @@ from annotator.keywords import distinct, key, leaf
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _BOOKKEEPING = ("darktable|", "_digikam_internal_tags_|")
+_DATES = (
+    "{http://ns.adobe.com/exif/1.0/}DateTimeOriginal",
+    "{http://ns.adobe.com/photoshop/1.0/}DateCreated",
+    "{http://ns.adobe.com/xap/1.0/}CreateDate",
+)
 _EMPTY = b"""<?xpacket begin="\xef\xbb\xbf" id="W5M0MpCehiHzreSzNTczkc9d"?>
 <x:xmpmeta xmlns:x="adobe:ns:meta/">
  <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
@@ -61,6 +66,13 @@ class Tags:
 
 def read(packet: bytes) -> Tags:
     return _tags(_parse(packet))
+
+
+def dates(packet: bytes) -> list[str]:
+    """What a packet says of when its photo was taken, the most reliable first."""
+    descriptions = list(_parse(packet).iter(f"{_RDF}Description"))
+    stated = [each.get(tag) or each.findtext(tag) for tag in _DATES for each in descriptions]
+    return [date for date in stated if date]
 
 
 def caveat(keyword: str) -> str | None:

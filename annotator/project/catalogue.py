@@ -33,6 +33,8 @@ class Photo(NamedTuple):
     content: str
     path: str
     present: bool
+    taken: float | None
+    """In seconds, if it is known."""
 
 
 class Counts(NamedTuple):
@@ -57,8 +59,8 @@ class Catalogue:
     def photos(self) -> list[Photo]:
         """All photos, missing ones too, in the order that they were found."""
         rows = self._database.query(
-            f"SELECT id, content, coalesce(min(path), {_LAST_PATH}), count(path) > 0 "
-            f"FROM photos LEFT JOIN files ON {_READABLE} GROUP BY id"
+            f"SELECT id, content, coalesce(min(path), {_LAST_PATH}), count(path) > 0, taken "
+            f"FROM photos LEFT JOIN dates ON dates.photo = id LEFT JOIN files ON {_READABLE} GROUP BY id"
         )
         return list(map(Photo._make, rows))
 
@@ -140,6 +142,22 @@ class Catalogue:
             with self._database.transaction() as connection:
                 insert = "REPLACE INTO fingerprints SELECT id, ? FROM photos WHERE content = ?"
                 connection.executemany(insert, [(greys, content) for content, greys in by_content.items()])
+
+    def with_date_unread(self) -> list[tuple[int, str]]:
+        """The photos whose present content has not been searched for a date, each with a path."""
+        return self._database.query(
+            f"SELECT id, min(path) FROM photos JOIN files ON {_READABLE} LEFT JOIN dates ON dates.photo = id "
+            "WHERE read_from IS NOT content GROUP BY id"
+        )
+
+    def keep_dates(self, by_photo: Mapping[int, float | None]) -> None:
+        """Store when photos were taken. One whose date an edit has stripped keeps it."""
+        with self._database.transaction() as connection:
+            connection.executemany(
+                "INSERT INTO dates SELECT id, content, ? FROM photos WHERE id = ? ON CONFLICT (photo) "
+                "DO UPDATE SET read_from = excluded.read_from, taken = coalesce(excluded.taken, taken)",
+                [(taken, photo) for photo, taken in by_photo.items()],
+            )
 
     def record(self, files: Iterable[File], edited: Set[str] = frozenset()) -> dict[str, tuple[int, int]]:
         """Store what the files hold now. The paths in `edited` show the picture that they did.

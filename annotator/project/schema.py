@@ -116,6 +116,11 @@ _VERSION_2 = """
     CREATE INDEX labels_by_photo ON labels (photo);
 
     CREATE TABLE fingerprints (photo INTEGER NOT NULL UNIQUE REFERENCES photos, greys BLOB NOT NULL);
+    CREATE TABLE dates (
+        photo INTEGER NOT NULL UNIQUE REFERENCES photos,
+        read_from TEXT NOT NULL,       -- the content whose header was read
+        taken REAL                     -- seconds since 1970 on the camera's clock, or NULL if it is unknown
+    );
     -- Files that changed in place, and may or may not show the picture that they did.
     CREATE TABLE replacements (
         id INTEGER PRIMARY KEY,

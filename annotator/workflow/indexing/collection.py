@@ -6,8 +6,9 @@ from itertools import compress
 
 import numpy as np
 
-from annotator.arrays import Bools, Floats, Indices, indices
+from annotator.arrays import Bools, Floats, Indices, fixed_rng, indices
 from annotator.features.cache import FeatureCache
+from annotator.features.duplicates import near_duplicates
 from annotator.features.kinds import features_of, version_of
 from annotator.features.vectors import Features, join
 from annotator.project import Project
@@ -34,6 +35,8 @@ class Collection:
         self.paths = [photo.path for photo in photos]
         self.row = {photo.id: row for row, photo in enumerate(photos)}
         self.present: Indices = np.flatnonzero([photo.present for photo in photos])
+        self.taken: Floats = np.array([photo.taken for photo in photos], dtype=float)
+        """When each photo was taken, or NaN: seconds since 1970, with the camera's clock read as UTC."""
         self.features = _joined_features(tables, indexed, cache)
 
     def rows(self, photos: Iterable[int]) -> Indices:
@@ -47,6 +50,11 @@ class Collection:
     def by_path(self) -> Indices:
         """The rows of the photos that are present, in the order of their paths."""
         return indices(sorted(self.present.tolist(), key=self.paths.__getitem__))
+
+    @cached_property
+    def stacks(self) -> Indices:
+        """A number for each row, which near-identical shots share. Most photos have one to themselves."""
+        return near_duplicates(self.features.vectors, fixed_rng())
 
     def in_folder(self, folder: str) -> Indices:
         prefix = f"{folder}/" if folder else ""

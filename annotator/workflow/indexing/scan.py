@@ -11,6 +11,7 @@ from annotator.features.kinds import ENCODERS, is_file, version_of
 from annotator.images.find import RAW_EXTENSIONS, Listing, Stamp, extension, find_photos, stem
 from annotator.project import Project
 from annotator.project.catalogue import File
+from annotator.workflow.indexing.dates import add_missing_dates
 from annotator.workflow.indexing.edits import record_changed
 from annotator.workflow.indexing.encoding import examine_all, known_content
 from annotator.workflow.indexing.fingerprints import add_missing_fingerprints
@@ -63,6 +64,7 @@ def index(project: Project, kinds: Sequence[str], report: Report = quietly, sche
         record_changed(project, changed, known, changed_prints)
     for kind in filter(is_file, kinds):
         take_vectors(project, kind)
+    add_missing_dates(project, report)
     add_missing_fingerprints(project, listing.files, report)
 
 

@@ -1,0 +1,25 @@
+"""Note when the photos were taken."""
+
+import contextlib
+
+from annotator.formats.dates import taken
+from annotator.images.decode import UnreadablePhoto
+from annotator.project import Project
+from annotator.project.database import ProjectError
+from annotator.workflow.jobs import Report
+
+_BATCH = 500
+
+
+def add_missing_dates(project: Project, report: Report) -> None:
+    """Read the header of each photo that is new or edited, or was indexed before dates were."""
+    unread = project.catalogue.with_date_unread()
+    with contextlib.suppress(ProjectError):  # it may be read-only
+        for start in range(0, len(unread), _BATCH):
+            if start:
+                report(start, len(unread))
+            dates: dict[int, float | None] = {}
+            for photo, path in unread[start : start + _BATCH]:
+                with contextlib.suppress(UnreadablePhoto):  # it is tried again the next time
+                    dates[photo] = taken(project.folder / path)
+            project.catalogue.keep_dates(dates)

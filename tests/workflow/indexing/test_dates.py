@@ -1,0 +1,56 @@
+from datetime import UTC, datetime
+
+import numpy as np
+import pytest
+from PIL import ExifTags, Image
+
+from annotator.formats.dates import taken
+from annotator.locations import SAMPLE_DATA
+from annotator.project import Project
+from annotator.workflow.indexing.collection import Collection
+from annotator.workflow.indexing.scan import index
+
+NOON = datetime(2021, 6, 5, 12, 0, 7, tzinfo=UTC).timestamp()
+PHOTOS = sorted(SAMPLE_DATA.rglob("*.jpg"))
+PACKET = b"""<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description xmlns:p="http://ns.adobe.com/photoshop/1.0/" p:DateCreated="2021-06-05T12:00:07+02:00"/>
+</rdf:RDF></x:xmpmeta>"""
+
+
+def save(path, original=None, photo=0, **options):
+    exif = Image.Exif()
+    if original:
+        exif[ExifTags.IFD.Exif] = {ExifTags.Base.DateTimeOriginal: original}
+    with Image.open(PHOTOS[photo]) as image:
+        image.reduce(4).save(path, exif=exif.tobytes(), **options)
+    return path
+
+
+def dates_of(project):
+    index(project, ["blobs"])
+    collection = Collection(project, ["blobs"])
+    return dict(zip(collection.paths, collection.taken, strict=True))
+
+
+@pytest.mark.parametrize("extension", ["jpg", "png", "webp", "heic"])
+def test_the_date_comes_from_exif(tmp_path, extension):
+    assert taken(save(tmp_path / f"a.{extension}", "2021:06:05 12:00:07")) == NOON
+
+
+@pytest.mark.parametrize("junk", [None, "0000:00:00 00:00:00", "    :  :     :  :  ", "1970:01:01 00:00:00", "May"])
+def test_a_junk_date_is_unknown_unless_xmp_has_one(tmp_path, junk):
+    assert taken(save(tmp_path / "a.jpg", junk)) is None
+    assert taken(save(tmp_path / "b.jpg", junk, xmp=PACKET)) == NOON
+
+
+def test_dates_are_caught_up_with_follow_a_correction_and_outlast_being_stripped(tmp_path):
+    save(tmp_path / "a.jpg", "2021:06:05 12:00:07")
+    save(tmp_path / "b.jpg", photo=1, xmp=b"<broken")
+    project = Project(tmp_path, create=True)
+    assert np.isnan(dates_of(project)["b.jpg"])
+    project.database.query("DELETE FROM dates")
+    assert dates_of(project)["a.jpg"] == NOON
+    save(tmp_path / "a.jpg", "2021:06:05 13:00:07")
+    assert dates_of(project)["a.jpg"] == NOON + 3600
+    save(tmp_path / "a.jpg")
+    assert dates_of(project)["a.jpg"] == NOON + 3600
