@@ -1,7 +1,7 @@
 import streamlit as st
 
 from annotator.ui import state
-from annotator.ui.panels import upkeep
+from annotator.ui.panels import groups, upkeep
 from annotator.ui.panels.stopping import quality_table
 from annotator.ui.panels.undoing import undo_buttons
 from annotator.workflow.labelling.upkeep import KIND
@@ -23,6 +23,7 @@ with left:
         upkeep.near_duplicates(ledger)
         with st.expander("Add a list of keywords", expanded=not ledger.counts):
             upkeep.list_form()
+    groups.section(ledger, is_owner)
 with right:
     if ledger.counts:
         keyword = upkeep.chosen_keyword(ledger)

@@ -1,18 +1,19 @@
 """keywords: list a project's keywords, and keep them tidy."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
-from annotator.cli.shared import folder_argument, json_option, project_option, show
+from annotator.cli.shared import folder_argument, json_option, project_option, show, warn
 from annotator.people import owner_name
 from annotator.wording import counted
 
 
 @click.group()
 def keywords() -> None:
-    """List, rename, merge and delete keywords. Each change is one action, which `undo` takes back."""
+    """List, rename, merge, delete and group keywords. Each change is one action, which `undo` takes back."""
 
 
 @keywords.command("list")
@@ -25,10 +26,14 @@ def list_keywords(folder: Path, directory: Path | None, as_json: bool) -> None:
 
     with Project(folder, directory) as project:
         ledger = project.history.ledger()
-    rows = [
-        {"keyword": name, "photos": count, "meaning": ledger.meanings[name]} for name, count in ledger.counts.items()
-    ]
-    show(rows, as_json, "\n".join(f"{row['photos']:>8,}  {row['keyword']}" for row in rows) or "No keywords.")
+    rows = []
+    lines = []
+    for name, count in ledger.counts.items():
+        one_of = ledger.groups.of(name)
+        row = {"keyword": name, "photos": count, "meaning": ledger.meanings[name]}
+        rows.append(row | {"group": one_of.name} if one_of else row)
+        lines.append(f"{count:>8,}  {name}" + (f"  (one of {one_of.name})" if one_of else ""))
+    show(rows, as_json, "\n".join(lines) or "No keywords.")
 
 
 @keywords.command()
@@ -69,6 +74,31 @@ def delete(folder: Path, keyword: str, directory: Path | None, as_json: bool) ->
     _apply(folder, directory, as_json, upkeep.delete, keyword)
 
 
+@keywords.command()
+@folder_argument
+@click.argument("name")
+@click.argument("members", metavar="KEYWORD...", nargs=-1, required=True)
+@project_option
+@json_option
+def group(folder: Path, name: str, members: tuple[str, ...], directory: Path | None, as_json: bool) -> None:
+    """Make the one-of group NAME, or give it these members: a photo has at most one of them."""
+    from annotator.workflow.labelling import upkeep
+
+    _apply(folder, directory, as_json, upkeep.group, name, *members)
+
+
+@keywords.command()
+@folder_argument
+@click.argument("name")
+@project_option
+@json_option
+def ungroup(folder: Path, name: str, directory: Path | None, as_json: bool) -> None:
+    """Dissolve the one-of group NAME. Its keywords stay."""
+    from annotator.workflow.labelling import upkeep
+
+    _apply(folder, directory, as_json, upkeep.ungroup, name)
+
+
 def _apply(folder: Path, directory: Path | None, as_json: bool, change: Callable[..., None], *names: str) -> None:
     """Make one change of upkeep, and print it with the number of photos whose keywords it changed."""
     from annotator.project import Project
@@ -79,9 +109,13 @@ def _apply(folder: Path, directory: Path | None, as_json: bool, change: Callable
         change(project, owner_name(), *names)
         after = project.history.ledger()
         [action] = project.history.latest(upkeep.KIND, 1)
+        conflicts = after.groups.conflicts(after.doubled, project.catalogue.path)
+    for conflict in conflicts:
+        warn(conflict.sentence())
     photos = sum(before.keywords_of(photo) != after.keywords_of(photo) for photo in before.photos)
     text = f"{action.summary}, changing {counted(photos, 'photo')}. To take it back, undo action {action.id}."
-    show({"photos": photos, "id": action.id, "summary": action.summary}, as_json, text)
+    result = {"photos": photos, "id": action.id, "summary": action.summary, "conflicts": list(map(asdict, conflicts))}
+    show(result, as_json, text)
 
 
 COMMANDS = [keywords]

@@ -28,6 +28,7 @@ class Model(ABC):
         self.features = features
         self.photos: Indices = indices()
         self.labels: Bools = np.zeros((0, 0), dtype=bool)
+        self.groups: list[list[int]] = []
 
     def fit(self, photos: ArrayLike, labels: ArrayLike, keywords: Sequence[str] = ()) -> Self:
         """Start afresh from photos (n_labelled,), their labels (n_labelled, n_keywords) and the columns' names."""
@@ -63,6 +64,10 @@ class Model(ABC):
     def name_keywords(self, keywords: Sequence[str]) -> None:
         """The names of all the columns, new ones included. Only `detectors` reads them."""
         self.widen(len(keywords))
+
+    def set_groups(self, groups: Sequence[Sequence[int]]) -> None:
+        """The columns of each one-of group, which hold until they are set again. A photo is guessed one at most."""
+        self.groups = [list(columns) for columns in groups]
 
     def learn_partial(self, answers: Mapping[int, Mapping[int, bool]]) -> None:  # noqa: B027
         """All the yes-or-no answers about photos with no row, by keyword and photo. Only `detectors` uses them."""

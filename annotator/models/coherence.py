@@ -25,4 +25,6 @@ def given_ticks(model: Model, photo: int, scores: Floats, ticked: Sequence[int])
     lacking = (~model.labels[:, ticked]).sum(axis=1)
     before, after = posterior(np.stack([likeness, likeness + lacking * np.log(MISMATCH)])) @ model.labels
     lift = STRENGTH * np.log((after + _FLOOR) / (before + _FLOOR))
+    for columns in model.groups:
+        lift[columns] = 0  # a group's probabilities must keep their sum
     return expit(logit(scores) + lift) if model.calibrated else scores * np.exp(lift * np.sign(scores))

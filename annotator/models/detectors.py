@@ -11,6 +11,7 @@ from annotator.arrays import Bools, Floats, Indices, at_most, fixed_rng, in_bloc
 from annotator.features.vectors import Features
 from annotator.models.base import SHORTLIST, Model
 from annotator.models.calibration import Calibration, Evidence, calibrate, rivalry
+from annotator.models.one_of import normalised, weight_of_none
 from annotator.models.ridge import PENALTY, fit_ridge, kernel
 from annotator.models.text_prior import TextPrior
 
@@ -86,13 +87,26 @@ class Detectors(Model):
             self._answers = {column: dict(by_photo) for column, by_photo in answers.items() if by_photo}
             self._outdate()
 
+    def set_groups(self, groups: Sequence[Sequence[int]]) -> None:
+        super().set_groups(groups)
+        vars(self).pop("none_weights", None)
+
+    @cached_property
+    def none_weights(self) -> list[float]:
+        """For each group, the weight of "none of them" beside its members' odds."""
+        if not self.groups:
+            return []
+        rows = self._calibration_rows()
+        held_out = self._held_out(rows).probabilities(self._calibration)
+        return [weight_of_none(held_out[:, columns], self.labels[rows][:, columns]) for columns in self.groups]
+
     def known_keywords(self) -> Bools:
         return (self._examples > 0) | bool(self._text)
 
     def held_out_scores(self, rows: Indices | None = None) -> Floats:
         """The leave-one-out probabilities (n_rows, n_keywords), in closed form."""
         rows = np.arange(len(self.photos)) if rows is None else rows
-        return in_blocks(lambda block: self._held_out(block).probabilities(self._calibration), rows, self._width)
+        return in_blocks(lambda block: self._probabilities(self._held_out(block), self.photos[block]), rows, self._width)
 
     def shortlist(self, photos: Indices, terms: Sequence[Sequence[int]], count: int = SHORTLIST) -> Indices:
         """The photos that are worth scoring. The kernel is nearly linear, so one product finds them."""
@@ -113,7 +127,21 @@ class Detectors(Model):
         return Evidence(scores, rivals, self._examples, len(self.photos), text)
 
     def _scores(self, photos: Indices) -> Floats:
-        return self.evidence(photos).probabilities(self._calibration)
+        return self._probabilities(self.evidence(photos), photos)
+
+    def _probabilities(self, evidence: Evidence, photos: Indices) -> Floats:
+        """The calibrated probabilities. Those of a group are shared among the members that nobody has said no to."""
+        probabilities = evidence.probabilities(self._calibration)
+        for columns, none_weight in zip(self.groups, self.none_weights, strict=True):
+            for column in self._answers.keys() & columns:
+                noes = [photo for photo, is_yes in self._answers[column].items() if not is_yes]
+                probabilities[np.isin(photos, noes), column] = 0
+            probabilities[:, columns] = normalised(probabilities[:, columns], none_weight)
+        return probabilities
+
+    def _calibration_rows(self) -> Indices:
+        most = max(100, _CALIBRATION_CELLS // max(self.labels.shape[1], 1))
+        return at_most(most, np.argsort(self.photos), fixed_rng())
 
     def _rough_scores(self, photos: Indices, columns: Sequence[int]) -> Floats:
         """A linear estimate of some keywords' scores, standardised, (n_photos, n_columns)."""
@@ -160,8 +188,7 @@ class Detectors(Model):
     @cached_property
     def _calibration(self) -> Calibration:
         """What turns evidence into probabilities, fitted on a sample of held-out labels and on the partial answers."""
-        most = max(100, _CALIBRATION_CELLS // max(self.labels.shape[1], 1))
-        rows = at_most(most, np.argsort(self.photos), fixed_rng())
+        rows = self._calibration_rows()
         swept = {column: (each.held_out, each.answers) for column, each in self._corrected().items()}
         return calibrate(self._held_out(rows), self.labels[rows], swept)
 
@@ -230,7 +257,7 @@ class Detectors(Model):
 
     def _outdate(self) -> None:
         """Drop the cached properties, so that they are computed again when next needed."""
-        for name in ("_means", "_examples", "_calibration", "_predictor"):
+        for name in ("_means", "_examples", "_calibration", "_predictor", "none_weights"):
             vars(self).pop(name, None)
 
 

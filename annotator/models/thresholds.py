@@ -9,6 +9,7 @@ from scipy.special import entr
 from annotator.arrays import Bools, Floats
 from annotator.errors import member
 from annotator.models.base import Model
+from annotator.models.one_of import at_most_one
 
 RARITY = 0.3
 CUT_SHARE = 1.5
@@ -122,7 +123,8 @@ def rule(model: Model, thresholds: str | None = None, length: int | None = None,
     """
     name = thresholds or ("fixed" if length else model.thresholds)
     among = np.ones(model.labels.shape[1], dtype=bool) if among is None else among
-    return member(THRESHOLDS, name, "threshold rule")(model, length or 5, among)
+    choose = member(THRESHOLDS, name, "threshold rule")(model, length or 5, among)
+    return lambda scores: at_most_one(choose(scores), scores, model.groups)
 
 
 def annotate(model: Model, photos: ArrayLike, thresholds: str | None = None, length: int | None = None) -> Bools:

@@ -9,7 +9,8 @@ from annotator.keywords import MAX_KEYWORDS, clean, distinct, key
 from annotator.people import Person
 from annotator.project.database import Database
 from annotator.project.entries import Entry
-from annotator.project.kinds import Channel, EditKind
+from annotator.project.groups import Group
+from annotator.project.kinds import Channel, EditKind, EntryKind
 from annotator.project.ledger import Ledger
 from annotator.project.rebasing import Base, rebased
 
@@ -39,6 +40,8 @@ class Change:
             base = replace(base, label=self._todays(base.label))
         fitted = rebased(self._database, self.ledger, asked, base, self._author)
         self.add(fitted)
+        if displaced := self._displaced(fitted):
+            self.add(rebased(self._database, self.ledger, displaced, base, self._author))
         return fitted
 
     def add(self, entries: Iterable[Entry]) -> None:
@@ -75,11 +78,33 @@ class Change:
         for each in self.ledger.vocabulary.ids(keyword):
             self._edit(each, EditKind.DELETE)
 
+    def group(self, name: str, members: Iterable[str]) -> None:
+        """Make a one-of group, or give it these members in place of those that it has."""
+        for member in members:
+            for each in self._ids_of(member):
+                self._edit(each, EditKind.GROUP, name=name)
+
+    def ungroup(self, group: Group) -> None:
+        for member in group.members:
+            for each in self._ids_of(member):
+                self._edit(each, EditKind.UNGROUP, name=group.name)
+
     def note_seen(self, channel: Channel, keywords: Mapping[int, Iterable[str]]) -> None:
         """Note what each photo's files of one kind say, as of this action."""
         for photo, names in keywords.items():
             row = (self._action, photo, channel, json.dumps(sorted(names)))
             self._database.query("INSERT INTO exchanges VALUES (?, ?, ?, ?)", *row)
+
+    def _displaced(self, entries: Iterable[Entry]) -> list[Entry]:
+        """A no for each member of a group that a photo has, and that a yes for another takes the place of."""
+        noes = []
+        for entry in entries:
+            if entry.kind != EntryKind.YES:
+                continue
+            rivals = self.ledger.groups.rivals(entry.keywords - entry.yields) - entry.keywords
+            if displaced := self.ledger.keywords_of(entry.photo) & rivals:
+                noes.append(Entry(entry.photo, EntryKind.NO, displaced, source=entry.source, reason=entry.reason))
+        return noes
 
     def _edit(
         self,

@@ -78,6 +78,14 @@ class EditKind(StrEnum):
     RENAME = "rename"
     MERGE = "merge"
     DELETE = "delete"
+    GROUP = "group"
+    """It was listed as a member of the one-of group that the edit names."""
+    UNGROUP = "ungroup"
+    """That group was dissolved."""
+
+    @property
+    def is_about_group(self) -> bool:
+        return self in (EditKind.GROUP, EditKind.UNGROUP)
 
 
 class Channel(StrEnum):

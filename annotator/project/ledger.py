@@ -8,6 +8,7 @@ from itertools import chain
 from operator import attrgetter
 
 from annotator.project.entries import Entry as Entry
+from annotator.project.groups import Groups
 from annotator.project.kinds import EntryKind, Reason
 from annotator.project.photo_answers import PhotoAnswers
 from annotator.project.timeline import Timeline
@@ -86,6 +87,18 @@ class Ledger:
 
     def source(self, photo: int) -> Source:
         return self.answers[photo][-1].source if photo in self.answers else Source.HUMAN
+
+    @property
+    def groups(self) -> Groups:
+        return self.vocabulary.groups
+
+    @cached_property
+    def doubled(self) -> dict[int, frozenset[str]]:
+        """The keywords of each photo that has several members of one group. They stand until a person chooses."""
+        if not self.groups:
+            return {}
+        keywords = {photo: self.keywords_of(photo) for photo in chain(self.labels, self.partial)}
+        return {photo: names for photo, names in keywords.items() if len(names) > 1 and self.groups.doubled(names)}
 
     @cached_property
     def counts(self) -> dict[str, int]:

@@ -45,18 +45,26 @@ class PhotoAnswers:
                 assert_never(unknown)
 
     def by_name(self, vocabulary: Vocabulary) -> dict[str, bool]:
-        """`given`, by today's names. Of keywords that were merged, one yes outweighs any no."""
+        """`given`, by today's names. Of keywords that were merged, one yes outweighs any no.
+
+        A yes for a member of a group is a no for those of the others that have no answer of their own.
+        """
         answers: dict[str, bool] = {}
         for keyword, is_yes in self.given.items():
             if name := vocabulary.name(keyword):
                 answers[name] = is_yes or answers.get(name, False)
-        return answers
+        if not vocabulary.groups:
+            return answers
+        ruled_out = vocabulary.groups.rivals(name for name, is_yes in answers.items() if is_yes)
+        return dict.fromkeys(sorted(ruled_out), False) | answers
 
     def answer(self, name: str, vocabulary: Vocabulary) -> bool | None:
         """Yes, no, or None where the pair is open."""
         given = [self.given[keyword] for keyword in vocabulary.members(name) if keyword in self.given]
         if given:
             return any(given)
+        if vocabulary.groups.of(name) and name in self.by_name(vocabulary):
+            return False
         return False if self._was_asked(vocabulary.askable(name), vocabulary) else None
 
     def conflicts(self, vocabulary: Vocabulary) -> tuple[Entry, ...]:

@@ -87,7 +87,7 @@ _VERSION_2 = """
     CREATE INDEX undos ON actions (id) WHERE undoes IS NOT NULL;
     CREATE INDEX keywords_by_action ON keywords (action);
 
-    ALTER TABLE keyword_edits ADD COLUMN kind TEXT NOT NULL DEFAULT 'describe';  -- only a rename's name is read
+    ALTER TABLE keyword_edits ADD COLUMN kind TEXT NOT NULL DEFAULT 'describe';  -- the name is a rename's or a group's
     ALTER TABLE keyword_edits ADD COLUMN merged_into INTEGER REFERENCES keywords;
     CREATE INDEX keyword_edits_by_action ON keyword_edits (action);
 

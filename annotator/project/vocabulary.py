@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from annotator.keywords import key
+from annotator.project.groups import read_groups
 from annotator.project.kinds import EditKind
 from annotator.project.merges import KeywordEdit, Merges
 from annotator.project.timeline import Timeline
@@ -45,7 +46,9 @@ class Vocabulary:
         for keyword in sorted(self._keywords, key=self._was_unmade):
             if keyword not in self.merges.today.hidden:
                 self._name(keyword)
-        self._meanings = self._read_meanings(edit for edit in edits if edit.action not in self.timeline.undone)
+        in_force = [edit for edit in edits if edit.action not in self.timeline.undone]
+        self._meanings = self._read_meanings(in_force)
+        self.groups = read_groups(in_force, self.name, self.merges.today.survivors.keys())
 
     def name(self, keyword: int) -> str | None:
         """An id's name today. None if it is deleted."""

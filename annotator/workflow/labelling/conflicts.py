@@ -18,6 +18,8 @@ class Side:
 
 def sides(ledger: Ledger, photo: int) -> list[Side]:
     """The answer that stands about a disputed photo, and then those that differ from it."""
+    if photo in ledger.doubled and photo not in ledger.conflicts:
+        return _members_of_a_group(ledger, photo)
     if photo not in ledger.labels:
         return _yes_against_no(ledger, ledger.conflicts[photo][0])
     stands = ledger.labels[photo]
@@ -27,6 +29,13 @@ def sides(ledger: Ledger, photo: int) -> list[Side]:
     contested = frozenset().union(*(keywords ^ stands for _, keywords in others))
     labels = [(_author(ledger, photo, contested), stands), *others]
     return [Side(entry.who, entry.at, EntryKind.COMPLETE, sorted(keywords)) for entry, keywords in labels]
+
+
+def _members_of_a_group(ledger: Ledger, photo: int) -> list[Side]:
+    """A side for each of the members that a photo has of one group. A yes for one takes the others off."""
+    members = next(iter(ledger.groups.doubled(ledger.doubled[photo]).values()))
+    authors = {member: _author(ledger, photo, frozenset([member])) for member in members}
+    return [Side(entry.who, entry.at, EntryKind.YES, [member]) for member, entry in authors.items()]
 
 
 def _yes_against_no(ledger: Ledger, late: Entry) -> list[Side]:

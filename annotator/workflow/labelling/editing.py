@@ -12,6 +12,7 @@ from annotator.project import Project
 from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.project.rebasing import Base
+from annotator.workflow.labelling.classes import require_one_each
 from annotator.workflow.labelling.fields import ClientId, PhotoId, PhotoIds, Version
 from annotator.workflow.labelling.naming import Names
 from annotator.workflow.labelling.outcome import Outcome, outcome_of
@@ -82,6 +83,8 @@ def _keywords(ledger: Ledger, edit: Edit) -> frozenset[str]:
     unknown = [keyword for keyword in keywords if not names.find(keyword)]
     if unknown and edit.no and not edit.yes:
         raise AnnotatorError(f"There is no keyword called {unknown[0]!r}.")
+    if edit.yes or edit.complete:
+        require_one_each(ledger.groups, set(keywords))
     return frozenset(keywords)
 
 

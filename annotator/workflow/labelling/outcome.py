@@ -53,6 +53,8 @@ def _changes(before: Ledger, entry: Entry) -> bool:
         return photo in before.labels or photo in before.partial or photo in before.skipped
     if entry.kind == EntryKind.COMPLETE:
         return photo not in before.labels or bool((entry.keywords ^ before.labels[photo]) - entry.yields)
+    if entry.kind == EntryKind.YES and before.groups.rivals(entry.keywords - entry.yields) & before.keywords_of(photo):
+        return True
     return any(before.answer(photo, keyword) != entry.says(keyword) for keyword in entry.keywords - entry.yields)
 
 

@@ -80,10 +80,10 @@ def agreement(ledger: Ledger) -> list[Agreement]:
 
 
 def disputed(ledger: Ledger) -> list[int]:
-    """The photos that wait for the owner's word: their readers differ, or an answer clashes with one that stands."""
+    """The photos that wait for the owner's word: their readers differ, answers clash, or they have two classes."""
     differing = (photo for photo, labels in read_twice(ledger).items() if len(set(labels)) > 1)
     unsettled = {photo for photo in differing if not _is_settled(ledger, photo)}
-    return sorted(unsettled | ledger.conflicts.keys())
+    return sorted(unsettled | ledger.conflicts.keys() | ledger.doubled.keys())
 
 
 def _is_settled(ledger: Ledger, photo: int) -> bool:

@@ -137,6 +137,8 @@ def _edited_again(
 
 
 def _outdates(later: KeywordEdit, earlier: KeywordEdit) -> bool:
+    if later.kind.is_about_group:
+        return earlier.kind.is_about_group
     if later.kind == EditKind.DESCRIBE:
         return later.meaning is not None and earlier.meaning is not None
     return later.kind != EditKind.RENAME or earlier.kind == EditKind.RENAME

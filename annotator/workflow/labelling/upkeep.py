@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from annotator.errors import AnnotatorError
 from annotator.formats.keyword_list import from_lines
-from annotator.keywords import clean, key, leaf
+from annotator.keywords import clean, distinct, key, leaf
 from annotator.project import Project
 from annotator.project.change import Change
+from annotator.project.groups import FEWEST_MEMBERS
 from annotator.project.kinds import ActionKind
 from annotator.project.ledger import Ledger
 from annotator.workflow.labelling.naming import Names
@@ -77,6 +78,36 @@ def delete(project: Project, who: str, keyword: str) -> None:
         keyword = existing(project.history.ledger(), keyword)
         with project.history.change(KIND, who, f"Deleted {keyword}") as change:
             change.delete(keyword)
+
+
+def group(project: Project, who: str, name: str, *keywords: str) -> None:
+    """Make a one-of group, or give one these members. Missing keywords are made, and no photo's answers change."""
+    name = clean(name)
+    if not name:
+        raise AnnotatorError("Give the group a name, such as species.")
+    with project.database.transaction():
+        ledger = project.history.ledger()
+        members = distinct(map(Names(ledger).resolve, keywords))
+        if len(members) < FEWEST_MEMBERS:
+            raise AnnotatorError("A one-of group needs at least two different keywords.")
+        former = ledger.groups.named(name)
+        for member in members:
+            other = ledger.groups.of(member)
+            if other and other != former:
+                raise AnnotatorError(f"{member!r} is in the group {other.name!r}. Take it out of that one first.")
+        summary = f"{'Changed' if former else 'Made'} the one-of group {name}: {'; '.join(members)}"
+        with project.history.change(KIND, who, summary) as change:
+            change.group(name, members)
+
+
+def ungroup(project: Project, who: str, name: str) -> None:
+    """Dissolve a one-of group. Its keywords stay."""
+    with project.database.transaction():
+        dissolved = project.history.ledger().groups.named(clean(name))
+        if dissolved is None:
+            raise AnnotatorError(f"There is no group called {name!r}. `annotator keywords list` shows those there are.")
+        with project.history.change(KIND, who, f"Dissolved the one-of group {dissolved.name}") as change:
+            change.ungroup(dissolved)
 
 
 def parents(keywords: Iterable[str]) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotator.arrays import Bools, Floats, Indices
+from annotator.models.one_of import given_noes
 from annotator.project.ledger import Ledger
 from annotator.workflow.learning.snapshot import Snapshot
 
@@ -33,6 +34,10 @@ def chances(snapshot: Snapshot, rows: Indices) -> Chances:
     values = is_yes.astype(np.float32)
     needed = is_open.any(axis=1)
     scores = model_chances(snapshot, rows[needed], keywords)
+    is_no = ~(is_yes | is_open)[needed]
+    for group in ledger.groups:
+        members = [keywords.index(member) for member in group.members]
+        scores[:, members] = given_noes(scores[:, members], is_no[:, members])
     values[needed] = np.where(is_open[needed], scores, values[needed])
     return Chances(rows, keywords, values, is_open)
 

@@ -77,6 +77,7 @@ class Learner:
         else:
             self._update(ledger, removed, changed)
         self._labels = labels
+        self._model.set_groups([self.columns(group.members) for group in ledger.groups])
         self._model.learn_partial(self._partial_answers(ledger, without))
 
     def _update(self, ledger: Ledger, removed: Set[int], changed: Labels) -> None:

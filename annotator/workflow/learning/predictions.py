@@ -9,6 +9,7 @@ import numpy as np
 from annotator.errors import AnnotatorError
 from annotator.evaluation.keystrokes import are_trusted
 from annotator.models.coherence import given_ticks
+from annotator.models.one_of import at_most_one
 from annotator.models.thresholds import confident
 from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Ledger
@@ -20,6 +21,8 @@ Automatic = dict[int, dict[str, float | None]]
 """By photo, its guesses from the best down, with their probabilities if the model has honest ones."""
 
 _BLOCK = 2000
+_NUMBER_KEYS = 9
+_FEWEST_RANKED = 4
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,18 @@ class Suggestion:
     probability: float | None
 
 
+def keyed_members(ledger: Ledger) -> list[str]:
+    """The members of groups that have a number key of their own, in the order of the keys."""
+    return [member for group in ledger.groups for member in group.members][:_NUMBER_KEYS]
+
+
 def suggestions(
     learner: Learner, ledger: Ledger, photos: Sequence[int], ticked: Sequence[str] = ()
 ) -> list[list[Suggestion]]:
     """The likeliest keywords of each photo, best first, given that it has those `ticked`.
 
-    With ticks, the lists are that much longer, since ticked keywords keep their places.
+    With ticks, the lists are that much longer, since ticked keywords keep their places. The `keyed_members` come first,
+    however likely they are.
     """
     rows = learner.collection.rows(photos)
     with learner.following(ledger) as model:
@@ -45,15 +54,24 @@ def suggestions(
         for at, row in enumerate(rows):
             scores[at] = given_ticks(model, row, scores[at], learner.columns(ticked))
 
+    keyed = [keyword for keyword in keyed_members(ledger) if keyword in keywords]
+    length = max(SUGGESTIONS, len(keyed) + _FEWEST_RANKED) + len(ticked)
+
+    def suggestion(at: int, column: int) -> Suggestion:
+        probability = float(scores[at, column]) if is_honest[column] else None
+        is_denied = ledger.partial.get(photos[at], {}).get(keywords[column]) is False
+        return Suggestion(keywords[column], bool(is_confident[at, column]) and not is_denied, probability)
+
     def ranked(at: int) -> Iterator[Suggestion]:
+        for keyword in keyed:
+            yield suggestion(at, keywords.index(keyword))
         partial_answers = ledger.partial.get(photos[at], {})
         for column in np.argsort(-scores[at], kind="stable"):
             keyword = keywords[column]
-            if keyword in ledger.counts and partial_answers.get(keyword) is not False:
-                probability = float(scores[at, column]) if is_honest[column] else None
-                yield Suggestion(keyword, bool(is_confident[at, column]), probability)
+            if keyword in ledger.counts and keyword not in keyed and partial_answers.get(keyword) is not False:
+                yield suggestion(at, column)
 
-    return [list(islice(ranked(at), SUGGESTIONS + len(ticked))) for at in range(len(rows))]
+    return [list(islice(ranked(at), length)) for at in range(len(rows))]
 
 
 def guesses_are_trusted(ledger: Ledger) -> bool:
@@ -82,6 +100,7 @@ def automatic_keywords(
             keywords = learner.keywords
             scores = model.scores(block)
             chosen = learner.rule()(scores) if min_probability is None else scores >= max(min_probability, 1e-9)
+            chosen = at_most_one(chosen, scores, model.groups)
         for photo, own_scores, is_chosen in zip(collection.photos(block), scores, chosen, strict=True):
             scored = [(float(own_scores[column]), keywords[column]) for column in np.flatnonzero(is_chosen)]
             guesses[photo] = {

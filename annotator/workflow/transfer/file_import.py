@@ -66,7 +66,7 @@ def plan_photo_files(
         plan = plan_keywords(ledger, reader.origin, keywords_used(records))
     else:
         plan = plan_records(project, ledger, reader.origin, records, role)
-    plan.problems = problems
+    plan.problems += problems
     plan.unchanged += len(in_files) - len(changed)
     plan.assumed_encodings = files.assumed_encodings
     if is_merge:

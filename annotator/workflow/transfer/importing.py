@@ -33,7 +33,7 @@ class Plan:
     from_model: int = 0
     unmatched: list[dict[str, Any]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    """Files beside the photos that could not be read."""
+    """Files beside the photos that could not be read, and photos that get two members of a one-of group."""
     seen: dict[Channel, dict[int, tuple[str, ...]]] = field(default_factory=dict)
     """The keywords that the files hold, to remember for the next merge."""
     assumed_encodings: dict[str, str] = field(default_factory=dict)
@@ -149,7 +149,19 @@ def plan_records(project: Project, ledger: Ledger, origin: str, records: Sequenc
         plan.entries += [entry._replace(reason=Reason.IMPORT, source=rows[-1].source) for entry in entries]
         if not entries:
             plan.unchanged += 1
+    conflicts = ledger.groups.conflicts(_keywords_after(ledger, plan.entries), project.catalogue.path)
+    plan.problems = [conflict.sentence() for conflict in conflicts]
     return plan
+
+
+def _keywords_after(ledger: Ledger, entries: Iterable[Entry]) -> dict[int, set[str]]:
+    """The keywords that the photos of these entries would have."""
+    keywords: dict[int, set[str]] = {}
+    for entry in entries:
+        if entry.kind.is_answer:
+            before = keywords.get(entry.photo, ledger.keywords_of(entry.photo))
+            keywords[entry.photo] = {name for name in entry.keywords | before if entry.says(name) is not False}
+    return keywords
 
 
 def split_of(by_photo: Mapping[int, Sequence[Record]]) -> dict[int, Split]:

@@ -1,0 +1,35 @@
+"""One-of groups as people meet them: their keys, and one member a photo."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+
+from annotator.errors import AnnotatorError
+from annotator.project.groups import Groups
+from annotator.project.ledger import Ledger
+from annotator.workflow.learning.predictions import keyed_members
+
+
+@dataclass(frozen=True)
+class Classes:
+    """What a page needs to know of the groups to take an answer."""
+
+    groups: list[list[str]]
+    keyed: list[str]
+    """The members that lead the suggestions, and never move."""
+    is_one_key: bool
+    """Whether choosing a member labels the photo."""
+
+
+def classes_of(ledger: Ledger) -> Classes:
+    return Classes([list(group.members) for group in ledger.groups], keyed_members(ledger), is_one_group(ledger))
+
+
+def is_one_group(ledger: Ledger) -> bool:
+    """Whether the project's keywords are the members of one group, and nothing else."""
+    return any(len(group.members) == len(ledger.counts) for group in ledger.groups)
+
+
+def require_one_each(groups: Groups, keywords: Set[str]) -> None:
+    """Refuse to give a photo two members of a group."""
+    for group, members in groups.doubled(keywords).items():
+        raise AnnotatorError(f"A photo has only one {group}, so choose between {' and '.join(members)}.")
