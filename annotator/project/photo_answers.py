@@ -102,6 +102,9 @@ class PhotoAnswers:
         view = vocabulary.merges.at(entry.moment)
         covered = [each for each in {*yields, *view.survivors} - view.hidden if view.shown_as(each) in yields]
         answered = [each for each in covered if each in self.given or self._was_asked([each], vocabulary)]
+        if vocabulary.groups:  # a yes for another member is an answer too
+            implied = self.by_name(vocabulary)
+            answered += [each for each in covered if vocabulary.name(each) in implied]
         # By name, since ids that an undo has joined are one keyword, and only one of them may hold its answer.
         names = {key(vocabulary.name_at(each, entry.moment)) for each in answered}
         return {each for each in yields if key(vocabulary.name_at(each, entry.moment)) in names}
