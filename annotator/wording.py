@@ -5,6 +5,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def percentage(share: float) -> str:
+    """Rounded down to a tenth, so that what is short of a goal never reads as reaching it."""
+    return f"{int(1000 * share + 1e-6) / 10:g}%"
+
+
 def duration(seconds: float) -> str:
     if seconds > 5400:
         return f"{seconds / 3600:.1f} h"

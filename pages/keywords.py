@@ -2,10 +2,10 @@ import streamlit as st
 
 from annotator.ui import state
 from annotator.ui.panels import groups, upkeep
-from annotator.ui.panels.stopping import quality_table
+from annotator.ui.panels.checklist import quality_table
 from annotator.ui.panels.undoing import undo_buttons
 from annotator.workflow.labelling.upkeep import KIND
-from annotator.workflow.progress.stopping import keyword_qualities
+from annotator.workflow.scheduling import current_account
 
 snapshot = state.snapshot()
 ledger = snapshot.ledger
@@ -17,8 +17,8 @@ if not ledger.counts:
 left, right = st.columns([5, 6], gap="large")
 with left:
     if ledger.counts:
-        quality_table(snapshot.cached(keyword_qualities), 456, on_pick=upkeep.choose)
-        st.caption("Quality is measured on labelled photos, each judged by a model that has not seen its label.")
+        quality_table(current_account(state.workspace(), snapshot).lines, 456, on_pick=upkeep.choose)
+        st.caption("Right and Found are expected over the whole collection: your answers, and guesses for the rest.")
     if is_owner:
         upkeep.near_duplicates(ledger)
         with st.expander("Add a list of keywords", expanded=not ledger.counts):

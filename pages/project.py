@@ -47,6 +47,7 @@ with rounds:
     for column, widget in zip(st.columns(len(widgets)), widgets, strict=True):
         with column:
             widget(snapshot)
+    settings.study(snapshot)
 for tab, draw in ((encoders, settings.encoders), (keywords_in, importing.show), (keywords_out, exporting.show)):
     if tab.open:
         with tab, plain_errors():

@@ -11,6 +11,7 @@ from annotator.locations import default_project
 
 if TYPE_CHECKING:
     from annotator.project import Project
+    from annotator.workflow.progress.account import Account
 
 
 def open_for_indexing(folder: Path, directory: Path | None) -> "Project":
@@ -60,14 +61,15 @@ def index(
 
 @click.command()
 @folder_argument
+@click.option("--quality", is_flag=True, help="Add how much is answered, and the errors expected in the rest.")
 @project_option
 @json_option
-def status(folder: Path, directory: Path | None, as_json: bool) -> None:
+def status(folder: Path, quality: bool, directory: Path | None, as_json: bool) -> None:
     """Count the photos, labels and keywords, and list unreadable files."""
     from annotator.project import Project
 
     with Project(folder, directory) as project:
-        _show_status(project, as_json)
+        _show_status(project, as_json, _account(project) if quality else None)
 
 
 @click.command()
@@ -95,13 +97,28 @@ def search(folder: Path, query: str, limit: int, directory: Path | None, as_json
     show(rows, as_json, "\n".join(f"{row['score']:.3f}  {row['image']}" for row in rows))
 
 
-def _show_status(project: "Project", as_json: bool) -> None:
+def _account(project: "Project") -> "Account":
+    from annotator.workflow.progress.account import account
+    from annotator.workflow.workspace import fully_indexed
+
+    with progress_bar("Indexing") as report:
+        snapshot = fully_indexed(project, report)
+    return account(snapshot)
+
+
+def _show_status(project: "Project", as_json: bool, account: "Account | None" = None) -> None:
     from annotator.workflow.indexing import scan
 
     counts = scan.status(project)
     numbers = counts | {"unreadable": len(counts["unreadable"])}
     lines = [f"{name.replace('_', ' ').capitalize():<16}{number:>8,}" for name, number in numbers.items()]
-    show(counts, as_json, "\n".join(lines + [f"  {file['path']}: {file['reason']}" for file in counts["unreadable"]]))
+    lines += [f"  {file['path']}: {file['reason']}" for file in counts["unreadable"]]
+    if account:
+        from annotator.workflow.progress import report
+
+        counts["quality"] = report.summary(account)
+        lines += ["", *report.text_lines(account)]
+    show(counts, as_json, "\n".join(lines))
 
 
 COMMANDS = [index, status, search]

@@ -87,6 +87,8 @@ class Verdict(NamedTuple):
     kind: VerdictKind
     lead: float = 0.0
     """In F1, as a mean over the curve."""
+    last_lead: float = 0.0
+    """At the curve's end."""
 
 
 class Scorer:
@@ -155,9 +157,10 @@ def verdict(points: list[Point], series: Series, margin: float) -> Verdict:
         return Verdict(VerdictKind.EARLY)
     by_repeat = np.mean(leads, axis=0)
     lead = float(by_repeat.mean())
+    last_lead = float(leads[-1].mean())
     if abs(lead) <= margin * by_repeat.std(ddof=1):
-        return Verdict(VerdictKind.SAME, lead)
-    return Verdict(VerdictKind.BETTER if lead > 0 else VerdictKind.WORSE, lead)
+        return Verdict(VerdictKind.SAME, lead, last_lead)
+    return Verdict(VerdictKind.BETTER if lead > 0 else VerdictKind.WORSE, lead, last_lead)
 
 
 def _f1_by_round(points: list[Point], series: Series) -> dict[int, Floats]:

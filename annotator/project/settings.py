@@ -42,6 +42,8 @@ class Settings:
     target_photos: list[int] = field(default_factory=list)
     is_study: bool = False
     """Whether the curves against random matter more than finishing. The rounds are then the strategy's alone."""
+    curves_model: str = "clmfl"
+    """The model that the learning curves are drawn for."""
     goal: float = 0.95
     """The expected F1 over all pairs at which the collection counts as finished."""
     never_guess: list[int] = field(default_factory=list)
@@ -53,8 +55,13 @@ class Settings:
 
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "default": {"features": Settings().features, "model": Settings.model, "strategy": Settings.strategy},
-    "paper": {"features": ["blobs"], "model": "clmfl", "strategy": "paper"},
+    "default": {
+        "features": Settings().features,
+        "model": Settings.model,
+        "strategy": Settings.strategy,
+        "is_study": False,
+    },
+    "paper": {"features": ["blobs"], "model": "clmfl", "strategy": "paper", "is_study": True},
 }
 
 

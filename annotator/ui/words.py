@@ -8,7 +8,7 @@ MODELS = {"detectors": "Detectors", "clmfl": "CLMFL", "clm": "CLM", "rlm": "RLM"
 MEASURES = {
     "precision": ("Precision", "Of the keywords given, the share that is right"),
     "recall": ("Recall", "Of the true keywords, the share that is found"),
-    "ret_query": ("#Ret_Query", "Keywords that find at least one right photo"),
+    "ret_query": ("Searchable keywords", "They find a right photo (the paper's #Ret_Query)"),
     "f1": ("F1", "Precision and recall in one number"),
 }
 

@@ -8,6 +8,7 @@ from annotator.people import Person
 from annotator.project.ledger import Ledger
 from annotator.project.offers import Offer
 from annotator.workflow import scheduling
+from annotator.workflow.corner import Corner, corner
 from annotator.workflow.job_lines import JobLine, background_line
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.labelling import cards, rounds
@@ -17,7 +18,6 @@ from annotator.workflow.labelling.naming import aliases
 from annotator.workflow.labelling.sweep import LateKeyword, late_keyword
 from annotator.workflow.labelling.trail import Trail, trail
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.progress.curves import SmallCurves, small_curves
 from annotator.workflow.workspace import Workspace
 
 QUEUE_LENGTH = 6
@@ -102,7 +102,7 @@ class Work(Receipt):
     indexing: JobLine | None
     has_keywords_to_import: bool
     late_keyword: LateKeyword | None
-    curves: SmallCurves
+    corner: Corner
     history: Trail
     keywords: KeywordList | None
     """Only if the tab has another version."""
@@ -132,7 +132,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         indexing=background_line(workspace.jobs),
         has_keywords_to_import=workspace.has_keywords_to_import and person.is_owner,
         late_keyword=late_keyword(ledger, person.name),
-        curves=small_curves(scheduling.latest_curves(workspace, snapshot).result),
+        corner=corner(workspace, snapshot, is_opening=not sync.holding),
         history=trail(snapshot, learner, person.name, sync.trail),
         keywords=_keywords_unless_known(ledger, sync.keywords_version),
     )

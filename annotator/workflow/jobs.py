@@ -25,6 +25,7 @@ class JobKind(Enum):
     INDEXING = "Indexing"
     PLANNING = "Choosing the next round"
     CURVES = "Drawing the curves"
+    ACCOUNT = "Counting the expected errors"
     EXPERIMENT = "The experiment"
 
 

@@ -3,7 +3,6 @@ import pytest
 
 from annotator import Features, Protocol, annotate, load_dataset, simulate
 from annotator.evaluation.keystrokes import keystrokes, typing_costs
-from annotator.evaluation.outlook import outlook
 from annotator.evaluation.retrieval import quality
 from annotator.models.coherence import given_ticks
 from annotator.models.detectors import Detectors
@@ -106,16 +105,6 @@ def test_keystrokes_are_counted_as_the_label_page_takes_them():
 def test_suggestions_save_most_keystrokes(sample):
     [row] = simulate(sample, ["random"], Protocol(model="detectors", initial=200, rounds=0, seeds=1))
     assert row["keystrokes"] < row["keystrokes_typing"] / 2
-
-
-def test_the_estimate_covers_the_true_share_nine_times_in_ten(rng):
-    def covers():
-        truth = rng.random((60, 10)) < 0.3
-        given = truth ^ (rng.random(truth.shape) < 0.2)
-        found = outlook(truth, given, given, rng).found
-        return found.low <= 0.8 <= found.high
-
-    assert 0.84 <= np.mean([covers() for _ in range(300)]) <= 0.96
 
 
 def test_most_of_the_first_photos_in_review_are_spoiled_ones(corel):

@@ -1,4 +1,5 @@
 import csv
+import re
 
 from playwright.sync_api import expect
 
@@ -17,10 +18,12 @@ def test_a_presenter_shows_the_whole_story(page, tmp_path):
         expect(page.get_by_text("teach the model more than random ones")).to_be_visible()
         expect(page.get_by_text("120 of 120 labels are simulated")).to_be_visible()
         expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(4)
+        page.get_by_text("How these curves are made").click()
         with page.expect_download() as download:
             page.get_by_role("button", name="Download the figures").click()
         rows = list(csv.DictReader(download.value.path().read_text().splitlines()))
         assert len(rows) == 3 * 6 * 4
+        assert {row["series"] for row in rows} == set(page.locator(".legend span").all_text_contents())
         page.get_by_role("button", name="Start over").click()
         page.get_by_role("button", name="Remove the labels").click()
         expect(page.get_by_text("After your first round of 20 photos")).to_be_visible()
@@ -38,6 +41,7 @@ def test_percentages_follow_a_tick_and_a_keyword_can_be_taught(make_project, pag
         expect(chances).not_to_have_text(before)
         assert person.suggestions()[8] == ticked
         page.get_by_role("link", name="Progress").click()
-        expect(page.get_by_text("trained without the 60 check photos")).to_be_visible()
-        page.get_by_role("button", name="Teach this keyword").click()
+        expect(page.get_by_text("Keywords expected missing")).to_be_visible()
+        expect(page.get_by_text("random check photos, the model expected")).to_be_visible()
+        page.get_by_role("button", name=re.compile(r"\d photos?$")).first.click()
         expect(page.locator("#why")).to_contain_text("the keyword that you chose to teach")

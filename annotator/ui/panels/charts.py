@@ -24,8 +24,13 @@ class Line(NamedTuple):
     dashed: bool = False
 
 
-def learning_curves(rows: Sequence[Any], lines: Mapping[str, Line], height: int = 270) -> None:
-    """A chart for each measure, side by side. Rows have series, round, labels, measure, mean, low and high."""
+def learning_curves(
+    rows: Sequence[Any], lines: Mapping[str, Line], height: int = 270, marks: Mapping[int, str] | None = None
+) -> None:
+    """A chart for each measure, side by side. Rows have series, round, labels, measure, mean, low and high.
+
+    `marks` are captions for upright lines, by the number of labels at which they stand.
+    """
     frame = pd.DataFrame(rows)
     shown = {series: line for series, line in lines.items() if series in set(frame["series"])}
     frame["line"] = frame["series"].map({series: line.name for series, line in shown.items()})
@@ -34,6 +39,8 @@ def learning_curves(rows: Sequence[Any], lines: Mapping[str, Line], height: int 
         name, meaning = MEASURES[measure]
         title = alt.Title(name, subtitle=meaning, subtitleColor=GREY)
         chart = _curve(frame[frame["measure"] == measure], list(shown.values()), is_count=measure == "ret_query")
+        if marks:
+            chart += _marks(marks, frame["labels"].max())
         column.altair_chart(chart.properties(title=title, height=height))
 
 
@@ -73,6 +80,14 @@ def _curve(frame: pd.DataFrame, lines: list[Line], is_count: bool) -> Any:
     strokes = base.mark_line(strokeWidth=2.5).encode(y, alt.StrokeDash("line:N", legend=None, scale=dashes))
     points = base.mark_circle(size=36, opacity=1).encode(y, tooltip=tooltip)
     return bands + strokes + points
+
+
+def _marks(marks: Mapping[int, str], end: int) -> Any:
+    """Upright lines with their captions, but for those that are not before the chart's `end`."""
+    frame = pd.DataFrame({"labels": list(marks), "caption": list(marks.values())})
+    base = alt.Chart(frame[frame["labels"] < end]).encode(x="labels:Q")
+    captions = base.mark_text(color=GREY, angle=270, align="left", dx=4, dy=9, y="height").encode(text="caption:N")
+    return base.mark_rule(color=GREY, strokeDash=[2, 3]) + captions
 
 
 def _legend(lines: list[Line]) -> None:

@@ -70,6 +70,27 @@ def checks(snapshot: Snapshot) -> None:
     _choice(snapshot.settings, "Check photos", "checks", options, hint)
 
 
+def study(snapshot: Snapshot) -> None:
+    hint = "Progress then leads with the curves against random photos, and every round is picked by the strategy."
+    title = "This project is a study of active learning"
+    st.toggle(title, help=hint, **_bound(snapshot.settings, "is_study"))
+
+
+def goal(snapshot: Snapshot) -> None:
+    shares = sorted({0.8, 0.85, 0.9, 0.95, 0.98, 0.99, snapshot.settings.goal})
+    hint = "The expected quality at which the collection counts as finished."
+    _choice(snapshot.settings, "Your goal", "goal", {share: f"{share:.0%}" for share in shares}, hint)
+
+
+def curves_model(snapshot: Snapshot) -> None:
+    options = {name: words.MODELS[name] for name in ("clmfl", "detectors", "clm", "rlm")}
+    hint = (
+        "CLMFL is the 2004 paper's model, and picks the photos in any case. CLM and RLM are that paper's baselines. "
+        "Detectors is the model that the account uses."
+    )
+    _choice(snapshot.settings, "Draw the curves of", "curves_model", options, hint)
+
+
 def _choice(settings: Settings, title: str, name: str, options: Mapping[Any, str], hint: str) -> None:
     st.selectbox(title, list(options), format_func=options.__getitem__, help=hint, **_bound(settings, name))
 

@@ -10,8 +10,8 @@ from annotator.errors import AnnotatorError
 from annotator.keywords import key
 from annotator.project.ledger import Ledger
 from annotator.ui import state
+from annotator.ui.panels.checklist import teach_button
 from annotator.ui.panels.frame import go_to, plain_errors
-from annotator.ui.panels.stopping import teach_button
 from annotator.ui.words import as_typed
 from annotator.wording import counted
 from annotator.workflow.indexing.pictures import picture

@@ -21,7 +21,7 @@ from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.learning.snapshot import Snapshot
 
 _LOOKALIKES = 3
-_SETTINGS_THAT_KEEP_THE_ROUND = ("model", "features")
+_SETTINGS_THAT_KEEP_THE_ROUND = ("model", "features", "goal", "curves_model")
 
 
 def unanswered(offers: Sequence[Offer], ledger: Ledger) -> list[Offer]:

@@ -60,6 +60,7 @@ class Account:
     """Already corrected by the audit, where that disagrees."""
     photos: int
     photos_with_answers: int
+    test_photos: int
     goal: float
     audit: Audit | None
     """None with too few check or test photos."""
@@ -151,6 +152,7 @@ def account(snapshot: Snapshot, most_photos: int | None = None) -> Account:
         tally=audited.corrected(counts) if audited else counts,
         photos=len(rows),
         photos_with_answers=len(touched),
+        test_photos=len(ledger.test_photos),
         goal=snapshot.settings.goal,
         audit=audited,
         is_sampled=max(len(touched), len(untouched)) > most,

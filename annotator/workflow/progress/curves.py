@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import assert_never
 
 import numpy as np
@@ -12,12 +13,24 @@ from annotator.evaluation.live import Labelled, Point, Scorer, Series, TrainingL
 from annotator.evaluation.retrieval import Quality
 from annotator.models import MODELS
 from annotator.models.thresholds import annotate
-from annotator.project.kinds import Reason
+from annotator.project.kinds import Reason, StrategyName
 from annotator.project.ledger import Ledger
 from annotator.project.offers import Offer
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.labelling.rounds import unanswered
 from annotator.workflow.learning.snapshot import Snapshot
+
+_UNCOMPARED = (Reason.TEACH, StrategyName("errors"))
+"""These rounds do not try to teach the model the whole collection, so they count for neither side."""
+_VISIBLE_LEAD = 0.005
+
+
+@dataclass(frozen=True)
+class StrategyChange:
+    """The photos after this many labels were picked by another strategy than those before."""
+
+    labels: int
+    strategy: str
 
 
 @dataclass(frozen=True)
@@ -32,23 +45,37 @@ class Curves:
     verdict: Verdict = field(default_factory=lambda: Verdict(VerdictKind.EARLY))
     test_photos: int = 0
     test_keywords: int = 0
+    changes: list[StrategyChange] = field(default_factory=list)
 
     def sentence(self) -> str:
-        lead = f"{abs(self.verdict.lead) * 100:.1f} points of F1"
+        """The verdict. It is on the whole curve, so it says if the end tells another story."""
+        last_lead = self.verdict.last_lead
         match self.verdict.kind:
+            case VerdictKind.BETTER if last_lead < _VISIBLE_LEAD:
+                return "Picked photos led at first, but random ones have caught up."
             case VerdictKind.BETTER:
-                return f"The picked photos teach the model more than random ones: {lead} ahead, for the same work."
+                return "Picked photos teach the model more than random ones."
+            case VerdictKind.WORSE if last_lead > -_VISIBLE_LEAD:
+                return "Picked photos lagged at first, but have caught up with random ones."
             case VerdictKind.WORSE:
-                return f"So far the picked photos teach the model less than random ones: {lead} behind."
+                return "So far, picked photos teach the model less than random ones."
             case VerdictKind.SAME:
-                return f"So far the picks do no better than random ones: the gap of {lead} could be chance."
+                return "So far, the gap between picked and random photos could be chance."
             case VerdictKind.EARLY:
-                needed = f"{live.MIN_CHECKS} check photos, and there are {self.test_photos}"
-                if self.has_reference or self.test_photos >= live.MIN_CHECKS:
-                    needed = "two finished rounds"
-                return f"It is too early to tell whether the picks beat random ones: that takes {needed}."
+                return "It is too early to tell whether picked photos beat random ones."
             case unknown:
                 assert_never(unknown)
+
+    def grounds(self) -> str:
+        """The figures behind the verdict, as they can be read off the F1 chart; or what a verdict still needs."""
+        if self.verdict.kind != VerdictKind.EARLY:
+            return (
+                f"In the F1 chart, the picked photos end {_gap(self.verdict.last_lead)}. "
+                f"Averaged over all its rounds, they are {_gap(self.verdict.lead)}."
+            )
+        if self.has_reference or self.test_photos >= live.MIN_CHECKS:
+            return "That takes two finished rounds."
+        return f"That takes {live.MIN_CHECKS} check photos, and you have labelled {self.test_photos}."
 
 
 @dataclass(frozen=True)
@@ -64,14 +91,6 @@ class CurveRow:
     high: float
 
 
-@dataclass(frozen=True)
-class SmallCurves:
-    """What the corner of the Label page shows."""
-
-    points: list[CurveRow]
-    verdict: VerdictKind
-
-
 def table(points: Iterable[Point]) -> list[CurveRow]:
     rows = []
     for point in points:
@@ -81,12 +100,6 @@ def table(points: Iterable[Point]) -> list[CurveRow]:
             low = max(0, mean - spread)
             rows.append(CurveRow(point.series, point.round, point.labels, measure, mean, low, mean + spread))
     return rows
-
-
-def small_curves(curves: Curves | None) -> SmallCurves:
-    if curves is None:
-        return SmallCurves([], VerdictKind.EARLY)
-    return SmallCurves(table(curves.comparison or curves.quality), curves.verdict.kind)
 
 
 def finished_rounds(ledger: Ledger, offers: Sequence[Offer]) -> set[int]:
@@ -127,7 +140,9 @@ class _CurveMaker:
         round_of = {
             photo: answers[0].round or 0
             for photo, answers in ledger.answers.items()
-            if photo in self._collection.row and photo not in ledger.test_photos and answers[0].reason != Reason.TEACH
+            if photo in self._collection.row
+            and photo not in ledger.test_photos
+            and answers[0].reason not in _UNCOMPARED
         }
         given = [photo for photo, number in round_of.items() if not number]
         selected = sorted(round_of.keys() - {*given, *ledger.checks}, key=lambda photo: (round_of[photo], photo))
@@ -135,9 +150,12 @@ class _CurveMaker:
         ends = {number: int(np.searchsorted(rounds, number, "right")) for number in sorted(finished & set(rounds))}
         labels = TrainingLabels(self._labelled(given, ledger.labels), self._labelled(selected, ledger.labels), ends)
         if ledger.test_photos:
-            return self._by_reference(ledger, labels, given, selected)
-        checks = [photo for photo in round_of if photo in ledger.checks]
-        return self._by_checks(labels, self._labelled(checks, ledger.labels))
+            curves = self._by_reference(ledger, labels, given, selected)
+        else:
+            checks = [photo for photo in round_of if photo in ledger.checks]
+            curves = self._by_checks(labels, self._labelled(checks, ledger.labels))
+        strategies = [ledger.answers[photo][0].reason for photo in selected]
+        return replace(curves, changes=_changes(strategies))
 
     def _by_reference(self, ledger: Ledger, labels: TrainingLabels, given: list[int], selected: list[int]) -> Curves:
         reference = {photo: entry.keywords for photo, entry in ledger.reference.items()}
@@ -169,6 +187,19 @@ class _CurveMaker:
     def _annotate(self, train: Labelled, photos: Indices) -> Bools:
         model = MODELS[self._model](self._collection.features)
         return annotate(model.fit(train.photos, train.labels, self._keywords), photos)
+
+
+def _changes(strategies: Sequence[str]) -> list[StrategyChange]:
+    """Where the strategy changes, given that of each picked photo in order."""
+    steps = enumerate(pairwise(strategies), start=1)
+    return [StrategyChange(labels, after) for labels, (before, after) in steps if after != before]
+
+
+def _gap(lead: float) -> str:
+    points = round(abs(lead) * 100, 1)
+    if not points:
+        return "level with random ones"
+    return f"{points:g} {'point' if points == 1 else 'points'} {'ahead' if lead > 0 else 'behind'}"
 
 
 def _size(test: Labelled) -> tuple[int, int]:

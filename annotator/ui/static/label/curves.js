@@ -2,8 +2,8 @@
 
 import { element } from "../shared/dom.js";
 
-/** @import { Curves } from "./types.js" */
-/** @typedef {Curves["points"][number]} Point */
+/** @import { Corner } from "./types.js" */
+/** @typedef {Corner["points"][number]} Point */
 
 /** @param {number} share */
 const asPercentage = (share) => `${(100 * share).toFixed(0)}%`;
@@ -18,24 +18,8 @@ const MEASURES = [
     format: asPercentage,
   },
   { code: "recall", title: "Recall", meaning: "Of the true keywords, the share that is found", format: asPercentage },
-  { code: "ret_query", title: "#Ret_Query", meaning: "Keywords that find at least one right photo", format: asCount },
+  { code: "ret_query", title: "Searchable", meaning: "Keywords that find at least one right photo", format: asCount },
 ];
-
-/** @type {Record<Curves["verdict"], string>} */
-const VERDICTS = {
-  early: "Against random picks (grey): too early to tell.",
-  better: "Ahead of random picks (grey).",
-  same: "So far no better than random picks (grey).",
-  worse: "So far behind random picks (grey).",
-};
-
-/**
- * The sentence under the curves.
- * @param {Curves} curves
- */
-export function verdictLine({ points, verdict }) {
-  return points.length ? VERDICTS[verdict] : "Curves appear here after the first round.";
-}
 
 /**
  * One figure for each measure; none before the first round.

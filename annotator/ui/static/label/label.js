@@ -101,7 +101,7 @@ class LabelPage {
     if (knowsEveryAnswer) this.session.takeTrail(reply.history);
     if (reply.keywords) this.vocabulary.replace(reply.keywords);
     this.session.takeQueue(reply.queue, this.outbox.all());
-    this.view.drawCurves(reply.curves);
+    this.view.drawCorner(reply.corner);
     this.view.drawLateKeyword(reply.late_keyword);
     const hasDeclined = localStorage.getItem(DECLINED_IMPORT) === this.author.project;
     this.parts.get("#offer").hidden = !reply.has_keywords_to_import || hasDeclined;

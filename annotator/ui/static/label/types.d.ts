@@ -17,4 +17,4 @@ export type Offer = Update["queue"][number];
 export type Trail = Update["history"];
 export type Standing = Trail["labels"][number];
 export type Keywords = NonNullable<Update["keywords"]>;
-export type Curves = Update["curves"];
+export type Corner = Update["corner"];

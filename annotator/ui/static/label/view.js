@@ -2,13 +2,13 @@
 
 import { element, probabilityBar } from "../shared/dom.js";
 import { photoUrl } from "../shared/server.js";
-import { curveFigures, verdictLine } from "./curves.js";
+import { curveFigures } from "./curves.js";
 import { undoInWords } from "./trail.js";
 
 /** @import { Parts } from "../shared/dom.js" */
 /** @import { Card } from "./card.js" */
 /** @import { Session } from "./session.js" */
-/** @import { Curves, Update } from "./types.js" */
+/** @import { Corner, Update } from "./types.js" */
 /** @import { Vocabulary } from "./vocabulary.js" */
 
 const ANSWERED = "You have answered this photo. Change it and save, or move on.";
@@ -69,10 +69,10 @@ export class View {
     warning.textContent = problem;
   }
 
-  /** @param {Curves} curves */
-  drawCurves(curves) {
-    this.#parts.get("#verdict").textContent = verdictLine(curves);
-    this.#fill("#curves", curves.points, () => curveFigures(curves.points));
+  /** @param {Corner} corner */
+  drawCorner({ points, line }) {
+    Object.assign(this.#parts.get("#verdict"), { textContent: line, title: line });
+    this.#fill("#curves", points, () => curveFigures(points));
   }
 
   /** @param {Update["late_keyword"]} late */

@@ -1,0 +1,114 @@
+"""The keywords with what is left to do for each: a checklist on Progress, and a table on Keywords."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+import streamlit as st
+
+from annotator.ui import state
+from annotator.ui.panels.frame import go_to
+from annotator.ui.words import as_typed
+from annotator.wording import counted
+from annotator.workflow.labelling.rounds import change_settings
+from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.progress.account import ENOUGH_EXAMPLES, Account, KeywordAccount, KeywordState
+
+_MOST_BUTTONS = 18
+
+
+def show(snapshot: Snapshot, account: Account) -> None:
+    done = account.in_state(KeywordState.DONE)
+    st.subheader(f"Keywords: {len(done):,} of {len(account.lines):,} done", anchor=False)
+    doubtful = sorted(account.in_state(KeywordState.NEEDS_SWEEP), key=_errors, reverse=True)
+    if keyword := _group(
+        ":orange[:material/grid_view:] **Needs a sweep**",
+        "Click one to say yes or no to a grid of its photos. The number is the errors expected in it.",
+        {line.keyword: f"{max(_errors(line), 1):,.0f}" for line in doubtful},
+    ):
+        _sweep(snapshot, account, keyword)
+    if keyword := _group(
+        ":blue[:material/school:] **Needs examples**",
+        f"With fewer than {ENOUGH_EXAMPLES} photos, these cannot be judged. Click one to teach it.",
+        {line.keyword: counted(line.photos, "photo") for line in account.in_state(KeywordState.NEEDS_EXAMPLES)},
+    ):
+        if state.person().is_owner and _has_unlabelled(snapshot, account):
+            _teach(keyword)
+        else:
+            _sweep(snapshot, account, keyword)
+    if keyword := _group(
+        ":green[:material/check_circle:] **Done**",
+        "These reach the goal. Click one to see its photos.",
+        dict.fromkeys((line.keyword for line in done), ""),
+    ):
+        go_to("gallery", text=keyword)
+
+
+def teach_button(keyword: str) -> None:
+    if st.button("Teach this keyword", icon=":material/school:", help="The next round shows its likeliest photos."):
+        _teach(keyword)
+
+
+def quality_table(lines: list[KeywordAccount], height: int, on_pick: Callable[[str], None]) -> None:
+    def picked() -> None:
+        for row, _ in st.session_state.qualities.selection.cells:
+            on_pick(lines[row].keyword)
+
+    share = {"format": "percent", "step": 0.01, "width": 64}
+    columns = {
+        "keyword": st.column_config.TextColumn("Keyword"),
+        "state": st.column_config.TextColumn("State"),
+        "photos": st.column_config.NumberColumn("Photos", width=64),
+        "precision": st.column_config.NumberColumn("Right", help="Of the photos that get it", **share),  # type: ignore[arg-type]
+        "recall": st.column_config.NumberColumn("Found", help="Of the photos that show it", **share),  # type: ignore[arg-type]
+    }
+    st.dataframe(
+        [asdict(line) | {"state": line.state.value} for line in lines],
+        hide_index=True,
+        key="qualities",
+        on_select=picked,
+        selection_mode="single-cell",
+        height=min(height, 36 + 35 * len(lines)),
+        placeholder="–",
+        column_order=list(columns),
+        column_config=columns,
+    )
+
+
+def _group(title: str, hint: str, notes: dict[str, str]) -> str | None:
+    """Draw a button for each keyword, with its note. Returns the keyword that was clicked."""
+    if not notes:
+        return None
+    keywords = list(notes)
+    clicked = None
+    with st.container(border=True):
+        st.markdown(f"{title} &nbsp; :gray[{hint}]")
+        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+            for keyword in keywords[:_MOST_BUTTONS]:
+                note = f" &nbsp;:gray[{notes[keyword]}]" if notes[keyword] else ""
+                if st.button(as_typed(keyword) + note, key=f"checklist-{keyword}"):
+                    clicked = keyword
+            if others := keywords[_MOST_BUTTONS:]:
+                more = f"{len(others):,} more"
+                chosen = st.selectbox(title, others, None, placeholder=more, label_visibility="collapsed", width=170)
+                clicked = clicked or chosen
+    return clicked
+
+
+def _errors(line: KeywordAccount) -> float:
+    return (line.wrong or 0) + (line.missing or 0)
+
+
+def _has_unlabelled(snapshot: Snapshot, account: Account) -> bool:
+    return len(snapshot.ledger.labels) < account.photos
+
+
+def _sweep(snapshot: Snapshot, account: Account, keyword: str) -> None:
+    if _has_unlabelled(snapshot, account):
+        go_to("gallery", sweep=keyword)
+    else:
+        go_to("gallery", sweep=keyword, earlier="yes")
+
+
+def _teach(keyword: str) -> None:
+    change_settings(state.workspace().project, teach=keyword)
+    go_to("label")

@@ -1,0 +1,129 @@
+"""The Progress page's learning curves, against photos drawn at random."""
+
+from dataclasses import asdict
+
+import pandas as pd
+import streamlit as st
+
+from annotator.evaluation import live
+from annotator.evaluation.live import Point, Series
+from annotator.project.settings import Checks, Targets
+from annotator.ui import state
+from annotator.ui.panels import settings
+from annotator.ui.panels.charts import GREY, TEAL, Line, learning_curves
+from annotator.ui.words import MODELS, as_typed
+from annotator.wording import counted
+from annotator.workflow.jobs import JobKind
+from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.progress.curves import Curves, table
+from annotator.workflow.scheduling import latest_curves
+
+_WITH_REFERENCE: dict[str, Line] = {
+    Series.YOURS: Line("Your labels", TEAL),
+    Series.PICKS: Line("The same photos, with the reference's answers", TEAL, dashed=True),
+    Series.RANDOM: Line("Random photos, with the reference's answers", GREY),
+}
+_BY_CHECKS: dict[str, Line] = {
+    Series.SELECTED: Line("Picked photos", TEAL),
+    Series.RANDOM: Line("Random photos", GREY),
+    Series.YOURS: Line("Picked photos, scored on all check photos", TEAL),
+}
+
+
+def show(snapshot: Snapshot) -> None:
+    workspace = state.workspace()
+    latest = latest_curves(workspace, snapshot, wait=3)
+    curves = latest.result
+    with st.container():
+        if latest.error:
+            st.error(as_typed(f"The curves could not be drawn. {latest.error}"), icon=":material/error:")
+            st.button("Try again", on_click=workspace.jobs.forget_failures, args=[JobKind.CURVES])
+        if curves and curves.quality:
+            st.header(curves.sentence(), anchor=False)
+            st.write(curves.grounds())
+            _chart(curves, curves.comparison or curves.quality)
+            with st.expander("How these curves are made"):
+                _method(snapshot, curves)
+        elif latest.is_current and not latest.error:
+            _before_data(snapshot)
+        if not latest.is_current:
+            _redraw_when_ready()
+
+
+def figures_csv(curves: Curves) -> str:
+    """Every point of the charts, with each series named as in the legend."""
+    lines = _lines(curves)
+    rows = [asdict(row) | {"series": lines[row.series].name} for row in table(curves.quality + curves.comparison)]
+    return pd.DataFrame(rows).to_csv(index=False)
+
+
+def _lines(curves: Curves) -> dict[str, Line]:
+    return _WITH_REFERENCE if curves.has_reference else _BY_CHECKS
+
+
+def _chart(curves: Curves, points: list[Point]) -> None:
+    marks = {change.labels: f"then: {change.strategy}" for change in curves.changes}
+    learning_curves(table(points), _lines(curves), marks=marks)
+
+
+def _method(snapshot: Snapshot, curves: Curves) -> None:
+    st.write(
+        f"The app picks the photos that should teach a model most. To test that, a model "
+        f"({MODELS[snapshot.settings.curves_model]}) is trained on the picked photos and on as many random ones. "
+        "Every keyword weighs the same here, and your answers are not counted as right, so these figures differ from "
+        "the expected quality. A small test inflates every measure: read the gap."
+    )
+    if curves.has_reference:
+        _with_reference(snapshot, curves)
+    else:
+        _by_checks(curves)
+    if state.person().is_owner:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            settings.curves_model(snapshot)
+            figures = figures_csv(curves)
+            st.download_button("Download the figures", figures, "curves.csv", "text/csv", icon=":material/download:")
+
+
+def _with_reference(snapshot: Snapshot, curves: Curves) -> None:
+    st.write(
+        f"Both are scored on {counted(curves.test_photos, 'test photo')} and "
+        f"{counted(curves.test_keywords, 'keyword')}. "
+        f"The band is one standard deviation of {live.RANDOM_SEEDS} random draws. "
+        "The verdict compares the dashed line with the grey one, since they differ by the choice of photos alone. "
+        "Where your answers are the reference's, the solid line hides it."
+    )
+    if snapshot.settings.targets == Targets.TEST:
+        st.write("Rounds aim at the test photos, as in the paper. That uses none of their keywords, but it flatters.")
+
+
+def _by_checks(curves: Curves) -> None:
+    if curves.comparison:
+        st.write(
+            f"The {counted(curves.test_photos, 'check photo')} are split {live.CHECK_SPLITS} times: "
+            f"{curves.test_photos // 3} to score on, and the rest to stand for random picks, so the lines end where "
+            "those run out. Bands are one standard deviation. The charts below go on to the latest round."
+        )
+        _chart(curves, curves.quality)
+
+
+def _before_data(snapshot: Snapshot) -> None:
+    chosen = snapshot.settings
+    has_reference = bool(snapshot.ledger.test_photos)
+    if chosen.checks == Checks.NONE and not has_reference:
+        is_owner = state.person().is_owner
+        remedy = "Switch them on on the Project page." if is_owner else "The project's owner can switch them on."
+        st.caption(f"Curves that compare picked photos with random ones need check photos, which are off. {remedy}")
+        return
+    needed = "two rounds" if has_reference else f"{live.MIN_CHECKS} check photos, the random ones mixed into each round"
+    st.caption(
+        f"After your first round of {chosen.round_size} photos, curves here show how fast the model learns. "
+        f"Whether the photos that the app picks teach it more than random ones is said after {needed}."
+    )
+
+
+@st.fragment(run_every=1)
+def _redraw_when_ready() -> None:
+    workspace = state.workspace()
+    if latest_curves(workspace, workspace.snapshot()).is_current:
+        st.rerun()
+    st.caption("Updating the curves…")

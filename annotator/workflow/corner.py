@@ -1,0 +1,34 @@
+"""The corner of the Label page, which repeats in small what Progress leads with."""
+
+from dataclasses import dataclass
+
+from annotator.workflow import scheduling
+from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.progress.curves import CurveRow, table
+from annotator.workflow.progress.report import headline
+from annotator.workflow.workspace import Workspace
+
+_OPENING_PATIENCE_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Corner:
+    points: list[CurveRow]
+    """Empty unless the curves lead."""
+    line: str
+
+
+def curves_lead(workspace: Workspace, snapshot: Snapshot) -> bool:
+    """Whether the curves against random come before the account."""
+    return workspace.is_demo or snapshot.settings.is_study
+
+
+def corner(workspace: Workspace, snapshot: Snapshot, is_opening: bool) -> Corner:
+    """What is ready to show. A page that is opening waits a moment, since much may have been answered elsewhere."""
+    if not curves_lead(workspace, snapshot):
+        account = scheduling.recent_account(workspace, snapshot, _OPENING_PATIENCE_SECONDS if is_opening else 0)
+        return Corner([], headline(account) if account else "")
+    curves = scheduling.latest_curves(workspace, snapshot).result
+    if not curves or not curves.quality:
+        return Corner([], "Curves appear here after the first round.")
+    return Corner(table(curves.comparison or curves.quality), curves.sentence())
