@@ -22,9 +22,10 @@ def main() -> None:
         page("activity", "Activity", "history"),
     ]
     if state.person().is_owner:
+        pages += [page("export", "Export", "download")]
         pages += [page("experiments", "Experiments", "science"), page("project", "Project", "folder")]
     else:
-        pages += [sharing.closed_page("experiments"), sharing.closed_page("project")]
+        pages += map(sharing.closed_page, ["export", "experiments", "project"])
         sharing.leave_when_renewed()
     show(pages)
 

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from annotator.ui import state
-from annotator.ui.panels import exporting, importing, settings
+from annotator.ui.panels import importing, settings
 from annotator.ui.panels.frame import plain_errors
 from annotator.ui.words import as_typed
 from annotator.workflow.indexing.scan import status
@@ -39,16 +39,14 @@ if unreadable:
     st.dataframe(unreadable, hide_index=True)
 
 first = "Import" if "import" in st.query_params else None
-rounds, encoders, keywords_in, keywords_out = st.tabs(
-    ["Rounds", "Encoders", "Import", "Export"], default=first, key="tab", on_change="rerun"
-)
+rounds, encoders, keywords_in = st.tabs(["Rounds", "Encoders", "Import"], default=first, key="tab", on_change="rerun")
 with rounds:
     widgets = (settings.model, settings.strategy, settings.targets, settings.round_size, settings.checks)
     for column, widget in zip(st.columns(len(widgets)), widgets, strict=True):
         with column:
             widget(snapshot)
     settings.study(snapshot)
-for tab, draw in ((encoders, settings.encoders), (keywords_in, importing.show), (keywords_out, exporting.show)):
+for tab, draw in ((encoders, settings.encoders), (keywords_in, importing.show)):
     if tab.open:
         with tab, plain_errors():
             draw(snapshot)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from annotator.cli import experiments, history, keywords, photos, serve, transfer
+from annotator.cli import experiments, export, history, keywords, photos, serve, transfer
 from annotator.errors import AnnotatorError
 
 
@@ -40,6 +40,6 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
 
 
-for _module in (serve, photos, transfer, history, keywords, experiments):
+for _module in (serve, photos, transfer, export, history, keywords, experiments):
     for _command in _module.COMMANDS:
         main.add_command(_command)

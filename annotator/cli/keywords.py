@@ -99,6 +99,23 @@ def ungroup(folder: Path, name: str, directory: Path | None, as_json: bool) -> N
     _apply(folder, directory, as_json, upkeep.ungroup, name)
 
 
+@keywords.command("never-guess")
+@folder_argument
+@click.argument("names", metavar="[KEYWORD]...", nargs=-1)
+@click.option("--off", is_flag=True, help="Let the model guess them again.")
+@project_option
+@json_option
+def never_guess(folder: Path, names: tuple[str, ...], off: bool, directory: Path | None, as_json: bool) -> None:
+    """Leave these keywords to people, and list all such. It is a setting: --off takes it back, not `undo`."""
+    from annotator.project import Project
+    from annotator.workflow.labelling.upkeep import set_never_guess
+
+    with Project(folder, directory) as project:
+        marked = set_never_guess(project, names, is_on=not off)
+    text = f"Never guessed: {'; '.join(marked)}" if marked else "Every keyword may be guessed."
+    show({"never_guess": marked}, as_json, text)
+
+
 def _apply(folder: Path, directory: Path | None, as_json: bool, change: Callable[..., None], *names: str) -> None:
     """Make one change of upkeep, and print it with the number of photos whose keywords it changed."""
     from annotator.project import Project

@@ -1,16 +1,14 @@
-"""import and export: keywords in and out."""
+"""import: keywords in."""
 
 import tempfile
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, assert_never
+from typing import TYPE_CHECKING
 
 import click
 
-from annotator.cli.photos import follow_files, open_for_indexing
+from annotator.cli.photos import open_for_indexing
 from annotator.cli.shared import (
     RegistryChoice,
-    RegistryOption,
     folder_argument,
     json_option,
     progress_bar,
@@ -18,18 +16,14 @@ from annotator.cli.shared import (
     show,
     warn,
 )
-from annotator.errors import AnnotatorError
 from annotator.locations import default_project
 from annotator.people import Person, owner_name
-from annotator.workflow.transfer.options import Role, SidecarName
+from annotator.workflow.transfer.options import Role
 
 if TYPE_CHECKING:
     from annotator.project import Project
-    from annotator.workflow.transfer.export_formats.base import TableFormat
-    from annotator.workflow.transfer.exporting import Outcome, ProjectKeywords
     from annotator.workflow.transfer.importing import Plan
 
-_FORMATS = "annotator.workflow.transfer.export_formats:FORMATS"
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 
 
@@ -121,108 +115,6 @@ def _warn_about(plan: "Plan") -> None:
         warn(f"Row {row['row']}, {row['image']}: {row['reason']}.")
 
 
-@click.command()
-@folder_argument
-@click.option(
-    "--format",
-    "format_name",
-    type=RegistryChoice(_FORMATS, case_sensitive=False),
-    default="csv",
-    metavar="FORMAT",
-    cls=RegistryOption,
-    registry=_FORMATS,
-    describe=lambda export_format: f"{export_format.title}.",
-    help="What to write.",
-)
-@click.option(
-    "--output", "destination", type=click.Path(), help="A table's file, or the folder for sidecars, captions or copies."
-)
-@click.option("--auto", is_flag=True, help="Add the model's keywords for the photos that have no label.")
-@click.option(
-    "--min-probability", type=click.FloatRange(0, 1), help="With --auto: only keywords this sure, such as 0.9."
-)
-@click.option(
-    "--sidecar-name",
-    type=click.Choice([name.value for name in SidecarName]),
-    help="name.ext.xmp, or name.xmp as Lightroom wants it.",
-)
-@dry_run_option
-@project_option
-@json_option
-def export(
-    folder: Path,
-    format_name: str,
-    destination: str | None,
-    auto: bool,
-    min_probability: float | None,
-    sidecar_name: str | None,
-    dry_run: bool,
-    directory: Path | None,
-    as_json: bool,
-) -> None:
-    """Write people's keywords, and with --auto the model's too. Tables go to stdout, other files beside the photos."""
-    from annotator.project import Project
-    from annotator.workflow.learning import predictions
-    from annotator.workflow.transfer import exporting
-    from annotator.workflow.transfer.export_formats import FORMATS
-    from annotator.workflow.transfer.export_formats.base import PhotoFileFormat, TableFormat
-    from annotator.workflow.transfer.file_export import FileExport, export_files
-    from annotator.workflow.workspace import fully_indexed
-
-    if destination == "-":
-        destination = None
-    if min_probability is not None and not (auto and 0 <= min_probability <= 1):
-        raise click.UsageError(
-            "--min-probability is a number from 0 to 1 about the model's keywords, so it needs --auto."
-        )
-    with Project(folder, directory) as project, progress_bar("Exporting") as report:
-        follow_files(project)
-        ledger = project.history.ledger()
-        automatic = {}
-        if auto:
-            snapshot = fully_indexed(project, report)
-            ledger = snapshot.ledger
-            automatic = predictions.automatic_keywords(snapshot, min_probability)
-            warn(predictions.coverage(automatic))
-        keywords = exporting.ProjectKeywords(project, ledger, automatic)
-        match FORMATS[format_name]:
-            case TableFormat() as table:
-                if not destination:
-                    _print_table(keywords, table, as_json)
-                    return
-                outcome = exporting.export_table(keywords, table, exporting.table_path(destination, table), dry_run)
-            case PhotoFileFormat() as file_format:
-                output = Path(destination) if destination else None
-                naming = SidecarName(sidecar_name) if sidecar_name else None
-                outcome = export_files(keywords, FileExport(file_format, output, naming, dry_run), owner_name(), report)
-            case unknown:
-                assert_never(unknown)
-    _print_outcome(outcome, dry_run, as_json)
-
-
-def _print_table(keywords: "ProjectKeywords", table: "TableFormat", as_json: bool) -> None:
-    from annotator.formats import jsonl
-    from annotator.workflow.transfer import exporting
-
-    for caveat in exporting.caveats(keywords.ledger, table):
-        warn(caveat)
-    records = exporting.records(keywords, table)
-    if as_json:
-        show([jsonl.fields(record) for record in records], as_json, "")
-    else:
-        click.echo(table.write(records).encode(), nl=False)
-
-
-def _print_outcome(outcome: "Outcome", dry_run: bool, as_json: bool) -> None:
-    """Say what was written, and fail if the disk refused a file."""
-    for problem in outcome.problems:
-        warn(problem)
-    listed = outcome.written if dry_run else []
-    show(asdict(outcome), as_json, "\n".join([*listed, outcome.sentence(dry_run)]))
-    if outcome.failed:
-        raise AnnotatorError(f"{outcome.failed:,} files could not be written.")
-
-
 def _warn_of_undo(project: "Project") -> None:
     """Say where taking back the latest import cannot leave later actions as they were meant."""
     from annotator.project.kinds import ActionKind
@@ -233,4 +125,4 @@ def _warn_of_undo(project: "Project") -> None:
         warn(warning)
 
 
-COMMANDS = [import_labels, export]
+COMMANDS = [import_labels]

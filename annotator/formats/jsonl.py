@@ -1,7 +1,8 @@
-"""JSON Lines: the one format that carries everything, partial labels and probabilities included."""
+"""JSON Lines: the one format that carries everything, probabilities included."""
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from annotator.errors import AnnotatorError
@@ -13,18 +14,31 @@ from annotator.formats.table import is_list_of_texts, split_keywords
 
 
 def write(records: Iterable[Record]) -> str:
-    return "".join(json.dumps(fields(record), ensure_ascii=False) + "\n" for record in records)
+    return _lines(map(fields, records))
 
 
-def write_plain(records: Iterable[Record]) -> str:
-    """JSON Lines with the same three fields in every row, as Hugging Face's image folders need."""
-    return write(Record(record.image, record.keywords, record.source) for record in records)
+def write_uniform(records: Iterable[Record]) -> str:
+    """JSON Lines with the same fields in every row, as Hugging Face's image folders need."""
+    records = list(records)
+    defaults: dict[str, Any] = {}
+    if any(record.partial for record in records):
+        defaults |= {"partial": False, "absent": ()}
+    if any(record.guesses for record in records):
+        defaults["guesses"] = ()
+    rows = (fields(replace(record, probabilities={})) for record in records)
+    return _lines(row | {name: row.get(name, default) for name, default in defaults.items()} for row in rows)
+
+
+def _lines(rows: Iterable[dict[str, Any]]) -> str:
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
 def fields(record: Record) -> dict[str, Any]:
     row: dict[str, Any] = {"file_name": record.image, "keywords": record.keywords, "source": record.source}
     if record.partial:
         row |= {"partial": True, "absent": record.absent}
+    if record.guesses:
+        row["guesses"] = record.guesses
     if record.probabilities:
         row["probabilities"] = record.probabilities
     return row

@@ -13,6 +13,7 @@ from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.json_text import JsonRow, documents
 from annotator.formats.record import Record, parsed
 from annotator.formats.sheet import Sheet, heading
+from annotator.formats.table import is_list_of_texts
 from annotator.images.find import EXTENSIONS, extension
 from annotator.sources import Source
 
@@ -40,13 +41,20 @@ def _read_tasks(rows: Sequence[JsonRow]) -> list[Record]:
         image = _image(number, task["data"])
         if finished:
             best = max(reversed(finished), key=_precedence)
-            meta = task.get("meta")
-            is_simulated = isinstance(meta, dict) and meta.get("source") == Source.SIMULATED
-            source = Source.SIMULATED if is_simulated else Source.HUMAN
-            records.append(parsed(number, image, _keywords(number, best["result"]), source))
+            records.append(_record(number, image, list(_keywords(number, best["result"])), task.get("meta")))
         elif task.get("predictions"):
             records.append(parsed(number, image, [], Source.MODEL))
     return records
+
+
+def _record(number: int, image: str, keywords: list[str], meta: Any) -> Record:
+    """An annotation's record. In a task that we wrote as partial, a keyword that nobody answered stays open."""
+    meta = meta if isinstance(meta, dict) else {}
+    source = Source.SIMULATED if meta.get("source") == Source.SIMULATED else Source.HUMAN
+    answered = meta.get("answered")
+    if meta.get("partial") is not True or not is_list_of_texts(answered):
+        return parsed(number, image, keywords, source)
+    return parsed(number, image, keywords, source, absent=[name for name in answered if name not in keywords])
 
 
 def _annotations(number: int, task: Any) -> list[dict[str, Any]]:
@@ -111,12 +119,23 @@ def write_tasks(records: Iterable[Record]) -> str:
 
 
 def _task(record: Record) -> dict[str, Any]:
-    choice = {"from_name": "keywords", "to_name": "image", "type": "choices", "value": {"choices": record.keywords}}
-    answer: dict[str, Any] = {"result": [choice] if record.keywords else []}
-    task = {"data": {"image": f"/data/local-files/?d={quote(record.image)}"}, "meta": {"source": record.source}}
+    meta: dict[str, Any] = {"source": record.source}
+    if record.partial:
+        meta |= {"partial": True, "answered": [*record.keywords, *record.absent]}
+    task: dict[str, Any] = {"data": {"image": f"/data/local-files/?d={quote(record.image)}"}, "meta": meta}
     if record.source == Source.MODEL:
-        return {**task, "predictions": [answer | {"model_version": "annotator"}]}
-    return {**task, "annotations": [answer]}
+        return task | _predictions(record.keywords)
+    task["annotations"] = [_answer(record.keywords)]
+    return task | _predictions(record.guesses) if record.guesses else task
+
+
+def _predictions(keywords: Sequence[str]) -> dict[str, Any]:
+    return {"predictions": [_answer(keywords) | {"model_version": "annotator"}]}
+
+
+def _answer(keywords: Sequence[str]) -> dict[str, Any]:
+    choice = {"from_name": "keywords", "to_name": "image", "type": "choices", "value": {"choices": keywords}}
+    return {"result": [choice] if keywords else []}
 
 
 def write_configuration(keywords: Iterable[str]) -> str:

@@ -31,11 +31,18 @@ class Record:
     partial: bool = False
     """Says nothing about keywords that are in neither `keywords` nor `absent`."""
     absent: tuple[str, ...] = ()
+    guesses: tuple[str, ...] = ()
+    """The model's further keywords, where `keywords` are people's. They are written, and never read."""
     probabilities: Mapping[str, float] = field(default_factory=dict)
     split: str = ""
     """As the file has it. Only a reference needs it to be a Split."""
     row: int = 0
     """Its place in the file that it was read from, counted as the user's editor does."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its photo, keywords and source say it all."""
+        return not (self.partial or self.guesses)
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,20 @@ from annotator.formats.sheet import Row, Sheet, csv_text, heading, unguarded
 from annotator.keywords import MAX_LENGTH, key
 
 _HEADER = ["image", "keywords", "source"]
+_WIDE_HEADER = [*_HEADER, "guesses", "partial", "absent"]
 
 
 def write(records: Iterable[Record]) -> str:
-    rows = ([record.image, join_keywords(record.keywords), record.source] for record in records)
-    return csv_text([_HEADER, *rows])
+    """A CSV table. It has the further columns only if some row needs them."""
+    records = list(records)
+    header = _HEADER if all(record.is_plain for record in records) else _WIDE_HEADER
+    return csv_text([header, *(_cells(record)[: len(header)] for record in records)])
+
+
+def _cells(record: Record) -> list[str]:
+    """A row under _WIDE_HEADER."""
+    plain = [record.image, join_keywords(record.keywords), record.source]
+    return [*plain, join_keywords(record.guesses), "yes" if record.partial else "", join_keywords(record.absent)]
 
 
 def join_keywords(keywords: Iterable[str], separator: str = ";") -> str:
@@ -41,8 +50,13 @@ def read(sheet: Sheet, hints: Hints) -> list[Record]:
     folder = sheet.column(["directory", "folder"])
     if source is not None and not any(cells[source].strip().lower() in SOURCES for _, cells in sheet.rows):
         source = None  # some other source, such as a credit
+    partial = None
+    absent = None
     if columns := _keyword_columns(sheet):
         _refuse_denials(sheet)
+        if source is not None:
+            partial = sheet.column(["partial"])
+            absent = sheet.column(["absent"])
         keywords = _listed_keywords(sheet, columns, hints, ours=source is not None)
     else:
         keywords = ticks.read(sheet, but={image, folder, source, split})
@@ -56,14 +70,23 @@ def read(sheet: Sheet, hints: Hints) -> list[Record]:
         is_bare_name = name.strip() and not re.search(r"[/\\]", name)
         return f"{parent}/{name.strip()}" if parent and is_bare_name else name
 
+    def denied(number: int, cells: list[str]) -> list[str] | None:
+        """The keywords that a partial row says no to. None for a whole label."""
+        is_partial = ticks.tick(cell(cells, partial))
+        if is_partial is None:
+            raise AnnotatorError(f"Row {number}: partial must be yes, no or empty.")
+        return split_keywords(cell(cells, absent)) if is_partial else None
+
     return [
-        parsed(number, path(cells), names, cell(cells, source), cell(cells, split))
+        parsed(number, path(cells), names, cell(cells, source), cell(cells, split), denied(number, cells))
         for (number, cells), names in zip(sheet.rows, keywords, strict=True)
     ]
 
 
 def _keyword_columns(sheet: Sheet) -> list[int]:
     """The columns that list keywords, such as `tag` and `tag 2`. A table of ticks has none."""
+    if sheet.header == _WIDE_HEADER:  # `partial` holds ticks, but is no keyword
+        return [_WIDE_HEADER.index("keywords")]
     sheet.column(KEYWORDS)  # refuses two of one name
     names = [heading(cell).rstrip("0123456789") for cell in sheet.header]
     if "sourcefile" in names:  # exiftool has XMP's keywords and IPTC's apart
@@ -98,7 +121,7 @@ def _refuse_denials(sheet: Sheet) -> None:
 def _listed_keywords(sheet: Sheet, columns: list[int], hints: Hints, ours: bool) -> list[list[str]]:
     """The keywords of each row. In a table that is `ours`, a comma never separates them."""
     cells = [_keyword_cell(sheet, row, columns) for row in sheet.rows]
-    lists = _python_lists(cells) if sheet.header != _HEADER else None
+    lists = _python_lists(cells) if sheet.header not in (_HEADER, _WIDE_HEADER) else None
     if lists:
         return lists
     knows_separator = hints.separator or ours or any(";" in cell for cell in cells)

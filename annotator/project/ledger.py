@@ -72,6 +72,10 @@ class Ledger:
             return self.partial.get(photo, {}).get(keyword)
         return keyword in self.labels[photo] or self.photos[photo].answer(keyword, self.vocabulary)
 
+    def is_complete(self, photo: int) -> bool:
+        """Whether a photo has a label or, which is as good, an answer about every keyword."""
+        return photo in self.labels or (photo in self.partial and self.partial[photo].keys() >= self.counts.keys())
+
     def unasked(self, keyword: str) -> set[int]:
         """The labelled photos for which a keyword is open, since they were labelled without it in sight."""
         return {photo for photo in self.labels if self.answer(photo, keyword) is None}

@@ -6,7 +6,7 @@ from annotator.workflow.demo import answer_round
 from tests.support.driving import Server
 
 PAGES = {"": "#photo img", "gallery": ".chip", "review": ".chip", "progress": ".legend"}
-PAGES |= dict.fromkeys(["keywords", "team", "activity", "experiments", "project"], "h1")
+PAGES |= dict.fromkeys(["keywords", "team", "activity", "export", "experiments", "project"], "h1")
 
 
 OURS = ["[data-testid=stBidiComponentIsolated]", ".legend", "h1"]  # the rest is Streamlit's markup

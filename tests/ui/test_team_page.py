@@ -30,14 +30,14 @@ def test_a_guest_labels_and_browses_and_reaches_nothing_of_the_owners(shared_app
     guest.wait_until_saved()
     assert [entry.who for entry in project.history.ledger().entries] == ["Guest <1> é"] * 2
 
-    for address in ("project", "experiments", "progress", "keywords", "team", "gallery"):
+    for address in ("project", "export", "experiments", "progress", "keywords", "team", "gallery"):
         page.goto(server.url + address)
         expect(page.get_by_role("link", name="Gallery", include_hidden=True)).to_be_attached()
         expect(page.locator("h1, #box").first).to_be_attached()
         expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
         for text in ("Experiments", "Strategy", "Overlap:", "Rename", "Download the", str(project.folder)):
             expect(page.get_by_text(text)).to_have_count(0)
-        if address in ("project", "experiments"):
+        if address in ("project", "export", "experiments"):
             expect(page.get_by_role("heading", name="This page is for the project's owner")).to_be_visible()
     aim = {"project": project.settings.read().identity, "targets": [1]}
     assert page.request.post(server.url + "annotator/change", data=aim).status == 409

@@ -5,7 +5,6 @@ import shutil
 from playwright.sync_api import expect
 
 from annotator import Project
-from annotator.workflow.transfer.export_formats import FORMATS
 from tests.conftest import SAMPLE_PHOTOS
 from tests.support.driving import Labeller, Server, eventually
 
@@ -44,11 +43,7 @@ def test_the_app_offers_a_folders_keywords_previews_them_and_exports(shared, mak
         page.get_by_role("button", name="Import", exact=True).click()
         eventually(project.labels)
 
-        page.get_by_role("tab", name="Export").click()
-        expect(page.get_by_text("of the 7 unlabelled photos")).to_be_visible()
-        page.get_by_role("combobox", name="Format").click()
-        expect(page.get_by_role("option")).to_have_text([each.title for each in FORMATS.values()])
-        page.keyboard.press("Escape")
+        page.goto(server.url + "export")
         with page.expect_download() as download:
             page.get_by_role("button", name="Download the keywords").click()
         rows = list(csv.DictReader(download.value.path().read_text().splitlines()))

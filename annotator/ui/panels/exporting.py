@@ -1,4 +1,4 @@
-"""The Project page's export."""
+"""The Export page's last step: the format, and the download or the writing of files."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,48 +11,32 @@ from annotator.people import owner_name
 from annotator.project.ledger import Ledger
 from annotator.ui import state
 from annotator.ui.words import as_typed
-from annotator.workflow.learning.predictions import automatic_keywords, coverage
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.transfer import exporting
 from annotator.workflow.transfer.export_formats import FORMATS
 from annotator.workflow.transfer.export_formats.base import PhotoFileFormat, TableFormat
 from annotator.workflow.transfer.file_export import FileExport, export_files
+from annotator.workflow.transfer.guesses import Guesses
 from annotator.workflow.transfer.options import SidecarName
 
-_SURENESS = {0.0: "Balanced: finds the most, and guesses at rare keywords"} | {
-    share: f"Only those that are {share:.0%} sure" for share in (0.5, 0.7, 0.8, 0.9, 0.95)
-}
 _SIDECAR_NAMES = {
     None: "As found, or else name.ext.xmp",
     SidecarName.FULL: "name.ext.xmp",
     SidecarName.STEM: "name.xmp (Lightroom)",
 }
-_COUNTED_AT_ONCE = 10_000
 
 
-def show(snapshot: Snapshot) -> None:
+def show(snapshot: Snapshot, guesses: Guesses | None) -> None:
     workspace = state.workspace()
     ledger = snapshot.ledger
-    left, right = st.columns(2)
-    name = left.selectbox(
+    name = st.selectbox(
         "Format", FORMATS, format_func=lambda name: FORMATS[name].title, key="format", persist_state="session"
     )
     export_format = FORMATS[name]
-    # Guesses go into the photos' own files only when they are asked for.
-    with_model = st.toggle(
-        "Add the model's keywords for the photos that have no label", isinstance(export_format, TableFormat)
-    )
-    off = not with_model or not snapshot.learner().calibrated
-    chosen = right.selectbox("The model's keywords", _SURENESS, format_func=_SURENESS.__getitem__, disabled=off)
-
-    min_probability = None if off or not chosen else chosen
 
     def keywords() -> exporting.ProjectKeywords:
-        automatic = snapshot.cached(automatic_keywords, min_probability) if with_model else {}
-        return exporting.ProjectKeywords(workspace.project, ledger, automatic)
+        return exporting.ProjectKeywords(workspace.project, ledger, guesses.by_photo(snapshot) if guesses else {})
 
-    if with_model and (len(snapshot.collection.present) <= _COUNTED_AT_ONCE or st.button("Count them")):
-        st.caption(coverage(keywords().automatic))
     match export_format:
         case TableFormat():
             _download(export_format, ledger, keywords)

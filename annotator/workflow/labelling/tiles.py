@@ -98,10 +98,11 @@ def details(project: Project, snapshot: Snapshot, photos: Sequence[int]) -> list
 def _doubts(snapshot: Snapshot, photos: list[int]) -> dict[int, list[str]]:
     """For each photo, the keywords that the model is confident of and that a person has said no to."""
     ledger = snapshot.ledger
+    never = snapshot.never_guessed()
     doubts = {}
     for photo, ranked in zip(photos, suggestions(snapshot.learner(), ledger, photos), strict=True):
         confident = (suggestion.keyword for suggestion in ranked if suggestion.confident)
-        doubts[photo] = [keyword for keyword in confident if not ledger.answer(photo, keyword)]
+        doubts[photo] = [keyword for keyword in confident if keyword not in never and not ledger.answer(photo, keyword)]
     return doubts
 
 

@@ -30,6 +30,19 @@ def existing(ledger: Ledger, typed: str) -> str:
     return name
 
 
+def set_never_guess(project: Project, keywords: Iterable[str], is_on: bool) -> list[str]:
+    """Mark or unmark keywords as given by people alone, and return all that are marked."""
+    with project.database.transaction():
+        ledger = project.history.ledger()
+        vocabulary = ledger.vocabulary
+        named = {member for keyword in keywords for member in vocabulary.members(existing(ledger, keyword))}
+        before = set(project.settings.read().never_guess)
+        after = before | named if is_on else before - named
+        if after != before:
+            project.settings.update(never_guess=sorted(after))
+    return sorted(vocabulary.names(after))
+
+
 def describe(project: Project, who: str, keyword: str, meaning: str) -> None:
     with project.database.transaction():
         keyword = existing(project.history.ledger(), keyword)

@@ -93,6 +93,7 @@ def automatic_keywords(
         )
     asked = collection.present if photos is None else collection.rows(photos)
     rows = np.setdiff1d(asked, collection.rows(ledger.labels))
+    guessable = ledger.counts.keys() - snapshot.never_guessed()
     guesses = {}
     for start in range(0, len(rows), _BLOCK):
         block = rows[start : start + _BLOCK]
@@ -106,15 +107,6 @@ def automatic_keywords(
             guesses[photo] = {
                 name: round(score, 4) if learner.calibrated else None
                 for score, name in sorted(scored, reverse=True)
-                if name in ledger.counts and ledger.answer(photo, name) is None
+                if name in guessable and ledger.answer(photo, name) is None
             }
     return guesses
-
-
-def coverage(automatic: Automatic) -> str:
-    """A sentence about how much the model guesses."""
-    given = [name for keywords in automatic.values() for name in keywords]
-    return (
-        f"The model gives {len(given):,} keywords ({len(set(given)):,} different ones) to "
-        f"{sum(map(bool, automatic.values())):,} of the {len(automatic):,} unlabelled photos."
-    )

@@ -1,8 +1,7 @@
 """What every export starts from and ends with, and the export of a project's keywords as one table."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
@@ -50,21 +49,30 @@ def records(keywords: ProjectKeywords, table: TableFormat) -> list[Record]:
     return found
 
 
-def _records_of(photo: int, path: str, keywords: ProjectKeywords, table: TableFormat) -> Iterator[Record]:
-    """One photo's rows. A format with no partial labels gets them in the model's row, which is never imported."""
+def _records_of(photo: int, path: str, keywords: ProjectKeywords, table: TableFormat) -> list[Record]:
+    """One photo's rows. A row's `keywords` are all from its `source`."""
     ledger = keywords.ledger
-    by_people = tuple(sorted(ledger.keywords_of(photo)))
-    if photo in ledger.labels:
-        yield Record(path, by_people, ledger.source(photo))
-        return
-    if table.holds_partial_labels and photo in ledger.partial:
-        absent = tuple(sorted(ledger.partial[photo].keys() - by_people))
-        yield Record(path, by_people, partial=True, absent=absent)
+    by_people = _peoples_record(photo, path, ledger)
+    guesses = keywords.automatic.get(photo, {})
+    if by_people and not table.has_a_row_for_each_source:
+        if ledger.is_complete(photo):
+            by_people = replace(by_people, partial=False, absent=())
+        return [replace(by_people, guesses=tuple(guesses))]
+    rows = [by_people] if by_people else []
     if photo in keywords.automatic:
-        guesses = keywords.automatic[photo]
-        names = tuple(guesses) if table.holds_partial_labels else (*by_people, *guesses)
         probabilities = {name: chance for name, chance in guesses.items() if chance is not None}
-        yield Record(path, names, Source.MODEL, probabilities=probabilities)
+        rows.append(Record(path, tuple(guesses), Source.MODEL, probabilities=probabilities))
+    return rows
+
+
+def _peoples_record(photo: int, path: str, ledger: Ledger) -> Record | None:
+    """A photo's label, or else its yes-or-no answers, if it has any."""
+    present = tuple(sorted(ledger.keywords_of(photo)))
+    if photo in ledger.labels:
+        return Record(path, present, ledger.source(photo))
+    if photo in ledger.partial:
+        return Record(path, present, partial=True, absent=tuple(sorted(ledger.partial[photo].keys() - present)))
+    return None
 
 
 def as_bytes(keywords: ProjectKeywords, table: TableFormat) -> bytes:
@@ -74,13 +82,7 @@ def as_bytes(keywords: ProjectKeywords, table: TableFormat) -> bytes:
 
 def caveats(ledger: Ledger, table: TableFormat) -> list[str]:
     """A sentence for each thing in the project that the format cannot hold."""
-    found = list(filter(None, map(table.caveat, ledger.counts)))
-    if ledger.partial and not table.holds_partial_labels:
-        found.append(
-            f"{counted(len(ledger.partial), 'photo')} with only yes-or-no answers, from sweeps or the Gallery: this "
-            "format has whole labels only, so they appear just among the model's rows. JSON Lines and XMP keep them."
-        )
-    return found
+    return list(filter(None, map(table.caveat, ledger.counts)))
 
 
 def table_path(typed: str, table: TableFormat) -> Path:

@@ -134,7 +134,7 @@ def _updates(project: Project, ledger: Ledger, automatic: Automatic, channel: Ch
     for photo in sorted({*ledger.labels, *ledger.partial, *automatic, *guessed_before}):
         by_people = sorted(ledger.keywords_of(photo))
         guesses = list(automatic.get(photo, ()))
-        if by_people or guesses or ever_had[photo] or photo in ledger.labels:
+        if by_people or guesses or ever_had[photo] or ledger.is_complete(photo):
             under_any_name = ever_had[photo].union(*map(former_names, ever_had[photo]))
             updates[photo] = KeywordUpdate(by_people, guesses, removed=under_any_name - {*by_people, *guesses})
     return updates

@@ -38,7 +38,8 @@ class TableFormat:
     file_name: str
     write: Callable[[Iterable[Record]], str]
     encode: Callable[[str], bytes] = str.encode
-    holds_partial_labels: bool = False
+    has_a_row_for_each_source: bool = False
+    """Whether the guesses about a photo get a row of their own, after people's. Otherwise a photo has one row."""
     lists_missing_photos: bool = True
     needs_its_file_name: bool = False
     """Whether its readers look for `file_name`, so that a destination with no extension means a folder."""

@@ -4,16 +4,16 @@ from annotator.formats import jsonl
 from annotator.workflow.transfer.export_formats.base import TableFormat
 
 FORMAT = TableFormat(
-    title="JSON Lines, with partial labels and probabilities",
+    title="JSON Lines, with probabilities, for scripts",
     file_name="keywords.jsonl",
     write=jsonl.write,
-    holds_partial_labels=True,
+    has_a_row_for_each_source=True,
 )
 
 HUGGING_FACE = TableFormat(
     title="metadata.jsonl, for Hugging Face datasets",
     file_name="metadata.jsonl",
-    write=jsonl.write_plain,
+    write=jsonl.write_uniform,
     lists_missing_photos=False,  # its loader opens every file
     needs_its_file_name=True,
 )

@@ -1,0 +1,88 @@
+"""The Export page's guesses: how sure they must be, what that writes, and a look at the weakest."""
+
+from html import escape
+
+import streamlit as st
+
+from annotator.locations import STATIC
+from annotator.ui import state
+from annotator.workflow.labelling.upkeep import set_never_guess
+from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.transfer.guesses import Guess, Guesses, at_precision
+
+_PRECISIONS = (0.7, 0.8, 0.9, 0.95, 0.99)
+_DEFAULT = 0.9
+_NO_GUESSES = "No guesses"
+_SAMPLE = 9
+
+
+def choose(snapshot: Snapshot) -> Guesses | None:
+    """Ask how sure the guesses must be, and show what that comes to. None stands for people's keywords alone."""
+    st.subheader("How sure", anchor=False)
+    precisions = {f"{precision:.0%}": precision for precision in _PRECISIONS}
+    chosen = st.segmented_control(
+        "The share of the guesses that should be right",
+        [*precisions, _NO_GUESSES],
+        default=f"{_DEFAULT:.0%}",
+        required=True,
+        key="precision",
+        persist_state="session",
+    )
+    guesses = None
+    if chosen in precisions:
+        with st.spinner("Going through the photos"):
+            guesses = at_precision(snapshot, precisions[chosen])
+    _show_figures(snapshot, guesses)
+    return guesses
+
+
+def show_least_sure(snapshot: Snapshot, guesses: Guesses | None) -> None:
+    st.subheader("The least sure guesses", anchor=False)
+    if guesses is None:
+        st.caption("No guess is written: the export holds people's keywords alone.")
+        return
+    if guesses.taken:
+        st.caption("The export goes no lower than these. If too many are wrong, ask for a higher share.")
+        st.html(STATIC / "shared" / "export.css")
+        figures = "".join(_figure(snapshot, guess) for guess in guesses.least_sure(_SAMPLE))
+        st.html(f'<div class="least-sure">{figures}</div>')
+    else:
+        st.caption("No guess is that sure. Ask for a lower share, or label more photos.")
+    _never_guess(snapshot)
+
+
+def _show_figures(snapshot: Snapshot, guesses: Guesses | None) -> None:
+    by_people, guessed, wrong = st.columns(3)
+    by_people.metric("From people", f"{sum(snapshot.ledger.counts.values()):,}", border=True)
+    guessed.metric("Guessed", f"{len(guesses.taken) if guesses else 0:,}", border=True)
+    wrong.metric("Expected wrong", f"{guesses.wrong if guesses else 0:,.0f}", border=True)
+    if guesses and round(guesses.missing):
+        st.caption(f"An estimated {guesses.missing:,.0f} more would be right, but the model cannot yet tell which.")
+
+
+def _figure(snapshot: Snapshot, guess: Guess) -> str:
+    collection = snapshot.collection
+    path = collection.paths[collection.row[guess.photo]]
+    return (
+        f'<figure><img src="/annotator/photo/{guess.photo}/thumbnail" alt="{escape(path)}">'
+        f"<figcaption><b>{escape(guess.keyword)}</b> {guess.chance:.0%}</figcaption></figure>"
+    )
+
+
+def _never_guess(snapshot: Snapshot) -> None:
+    marked = snapshot.never_guessed() & snapshot.ledger.counts.keys()
+
+    def store() -> None:
+        project = state.workspace().project
+        chosen = set(st.session_state.never_guess)
+        set_never_guess(project, chosen - marked, is_on=True)
+        set_never_guess(project, marked - chosen, is_on=False)
+
+    st.session_state.never_guess = sorted(marked)
+    st.multiselect(
+        "Never guess",
+        sorted(snapshot.ledger.counts),
+        key="never_guess",
+        on_change=store,
+        placeholder="Keywords that only people should give, such as names",
+    )

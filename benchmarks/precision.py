@@ -1,0 +1,55 @@
+"""How many of the guesses of `export --auto --precision 0.9` are right, over all unlabelled photos of a data set.
+
+python -m benchmarks.precision DATASET [FIRST_SEED]
+"""
+
+import sys
+from itertools import product
+
+import numpy as np
+
+from annotator import Dataset, load_dataset
+from annotator.arrays import Indices
+from annotator.evaluation.account import cut_for_precision
+from annotator.evaluation.simulation import Protocol, labelled_by_round
+from annotator.models.detectors import Detectors
+from annotator.selection import STRATEGIES
+
+PRECISION = 0.9
+SIZES = (40, 100, 400)
+SEEDS = 3
+
+
+def guessed(data: Dataset, labelled: Indices) -> tuple[int, int]:
+    """How many keywords are guessed, and how many of them are right. Only those in some label are known."""
+    used = np.flatnonzero(data.labels[labelled].any(axis=0)).tolist()
+    truth = data.labels[:, used]
+    model = Detectors(data.features).fit(labelled, truth[labelled], [data.keywords[column] for column in used])
+    rest = np.setdiff1d(np.arange(len(truth)), labelled)
+    chances = model.fair_scores(rest)
+    is_guess = chances >= cut_for_precision(chances.ravel(), PRECISION)
+    return int(is_guess.sum()), int(truth[rest][is_guess].sum())
+
+
+def run(data: Dataset, strategy: str, seed: int) -> list[tuple[int, int]]:
+    """`guessed` at each of the SIZES."""
+    protocol = Protocol(rounds=max(SIZES) // Protocol.batch - 1)
+    rounds = labelled_by_round(data, STRATEGIES[strategy], protocol, np.random.default_rng(seed))
+    return [guessed(data, labelled) for labelled in rounds if len(labelled) in SIZES]
+
+
+def main(folder: str, first_seed: str = "0") -> None:
+    seeds = range(int(first_seed), int(first_seed) + SEEDS)
+    for kinds, strategy in product((["dinov2", "siglip"], ["dinov2"]), ("random", "diverse")):
+        data = load_dataset(folder, kinds)
+        guesses, right = np.transpose([run(data, strategy, seed) for seed in seeds])
+        for size, counts, shares in zip(SIZES, guesses, right / np.maximum(guesses, 1), strict=True):
+            print(
+                f"{'+'.join(kinds)}, {strategy}, {size} labels: {shares.mean():.1%} right "
+                f"({shares.min():.1%} to {shares.max():.1%}) of {counts.mean():.0f} guesses",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,39 @@
+import csv
+
+from playwright.sync_api import expect
+
+from annotator.workflow.transfer.export_formats import FORMATS
+from annotator.workflow.transfer.guesses import at_precision
+from annotator.workflow.workspace import Workspace
+from tests.support.driving import Server, eventually
+
+
+def test_the_page_shows_what_it_will_write_and_writes_just_that(taught, page):
+    def shows_the_guesses_at(precision):
+        guesses = at_precision(Workspace(taught).snapshot(), precision)
+        figure = page.get_by_test_id("stMetric").filter(has_text="Guessed").get_by_test_id("stMetricValue")
+        expect(figure).to_have_text(f"{len(guesses.taken):,}")
+        expect(page.locator(".least-sure b").first).to_have_text(guesses.taken[-1].keyword)
+        return guesses
+
+    with Server("open", taught.folder) as server:
+        page.goto(server.url + "export")
+        surer = shows_the_guesses_at(0.9)
+        page.get_by_text("80%", exact=True).click()
+        assert len(shows_the_guesses_at(0.8).taken) > len(surer.taken)
+
+        page.get_by_role("combobox", name="Never guess").fill("bird")
+        page.get_by_role("option", name="bird", exact=True).click()
+        eventually(lambda: Workspace(taught).snapshot().never_guessed() == {"bird"})
+        page.keyboard.press("Escape")
+        guesses = shows_the_guesses_at(0.8)
+
+        page.get_by_role("combobox", name="Format").click()
+        expect(page.get_by_role("option")).to_have_text([each.title for each in FORMATS.values()])
+        page.keyboard.press("Escape")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download the keywords").click()
+        rows = list(csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
+    written = [name for row in rows if row["source"] == "model" for name in row["keywords"].split("; ") if name]
+    assert sorted(written) == sorted(guess.keyword for guess in guesses.taken)
+    assert "bird" not in written
