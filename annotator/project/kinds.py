@@ -36,6 +36,7 @@ class Reason(StrEnum):
     UNKNOWN = ""
     CHECK = "check"
     TEACH = "teach"
+    DOUBTS = "doubts"
     IMPORT = "import"
     GALLERY = "gallery"
     SWEEP = "sweep"

@@ -52,6 +52,8 @@ class Settings:
     """The percentage of photos that a second person labels too."""
     teach: str = ""
     """A keyword that the next round, and only that one, is about."""
+    taught: dict[str, str] = field(default_factory=dict)
+    """The keyword of each such round, by the round's number."""
 
 
 PRESETS: dict[str, dict[str, Any]] = {

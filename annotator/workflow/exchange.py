@@ -1,5 +1,6 @@
 """One exchange with the Label page: its answers come up; acknowledgements and its next photos go down."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
@@ -18,6 +19,7 @@ from annotator.workflow.labelling.naming import aliases
 from annotator.workflow.labelling.sweep import LateKeyword, late_keyword
 from annotator.workflow.labelling.trail import Trail, trail
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.progress.next_step import Destination, NextStep, known_step
 from annotator.workflow.workspace import Workspace
 
 QUEUE_LENGTH = 6
@@ -40,6 +42,8 @@ class Sync:
     away: bool = False
     """The person has left, or is idle: their photos go back to the pool."""
     keywords_version: str = ""
+    stops: list[Destination] = field(default_factory=list)
+    """If the next step leads to one of these, no round is begun."""
 
 
 class WaitingCode(StrEnum):
@@ -47,6 +51,8 @@ class WaitingCode(StrEnum):
     INDEXING = "indexing"
     PLANNING = "planning"
     TAKEN = "taken"
+    STOP = "stop"
+    """The next step is no round, though there could be one."""
     DONE = "done"
 
 
@@ -57,6 +63,8 @@ class Waiting:
     code: WaitingCode
     title: str
     text: str = ""
+    onward: Destination | None = None
+    """Where Continue leads."""
 
 
 @dataclass(frozen=True)
@@ -118,7 +126,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         workspace.leases.release(sync.tab)
         return Receipt(refused, clashing)
 
-    snapshot, queue = next_photos(workspace, sync.tab, person.name, sync.holding)
+    snapshot, queue = next_photos(workspace, sync.tab, person, sync.holding, sync.stops)
     ledger = snapshot.ledger
     learner = snapshot.learner()
     if not sync.holding and learner.is_slow_to_start(ledger):
@@ -127,7 +135,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         refused=refused,
         clashes=clashing,
         queue=cards.cards(snapshot, learner, queue),
-        waiting=None if queue else _why_no_photo(workspace, snapshot, person),
+        waiting=None if queue else _why_no_photo(workspace, snapshot, person, sync.stops),
         labelled=len(ledger.labels),
         indexing=background_line(workspace.jobs),
         has_keywords_to_import=workspace.has_keywords_to_import and person.is_owner,
@@ -138,14 +146,16 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
     )
 
 
-def next_photos(workspace: Workspace, tab: str, who: str, holding: list[int]) -> tuple[Snapshot, list[Offer]]:
+def next_photos(
+    workspace: Workspace, tab: str, person: Person, holding: list[int], stops: Container[Destination] = ()
+) -> tuple[Snapshot, list[Offer]]:
     """Lease a tab its next photos, and return them with the snapshot that they belong to.
 
     Where they run short, the next round is begun. One that is ready at once is taken in.
     """
 
     def lease(snapshot: Snapshot) -> list[Offer]:
-        offers = rounds.open_to(snapshot, who)
+        offers = rounds.open_to(snapshot, person.name)
         readable = (offer for offer in offers if workspace.project.catalogue.path(offer.photo))
         return workspace.leases.renew(tab, list(readable), holding, length)
 
@@ -153,14 +163,16 @@ def next_photos(workspace: Workspace, tab: str, who: str, holding: list[int]) ->
     length = min(QUEUE_LENGTH, max(2, snapshot.settings.round_size))
     queue = lease(snapshot)
     if len(queue) < length:
-        planning = workspace.jobs.start(JobKind.PLANNING, lambda _: scheduling.plan_round(workspace))
+        planning = workspace.jobs.start(
+            JobKind.PLANNING, lambda _: scheduling.plan_next_round(workspace, person, stops)
+        )
         if planning and planning.wait(_PLANNING_PATIENCE_SECONDS):
             snapshot = workspace.snapshot()
             queue = lease(snapshot)
     return snapshot, queue
 
 
-def _why_no_photo(workspace: Workspace, snapshot: Snapshot, person: Person) -> Waiting:
+def _why_no_photo(workspace: Workspace, snapshot: Snapshot, person: Person, stops: Container[Destination]) -> Waiting:
     jobs = workspace.jobs
     if failure := jobs.failure(JobKind.INDEXING, JobKind.PLANNING):
         text = f"{failure} The Project page can try again." if person.is_owner else "Tell the project's owner."
@@ -168,14 +180,23 @@ def _why_no_photo(workspace: Workspace, snapshot: Snapshot, person: Person) -> W
     if jobs.is_running(JobKind.INDEXING):
         text = "Labelling starts as soon as the first few are indexed."
         return Waiting(WaitingCode.INDEXING, "Looking at your photos", text)
+    step = known_step(snapshot, person)
+    is_exhausted = not len(rounds.free_rows(snapshot))
+    if step and is_exhausted:
+        return _stop_at(step, WaitingCode.DONE)
+    if step and step.destination in stops:
+        return _stop_at(step, WaitingCode.STOP)
     planning = jobs.newest(JobKind.PLANNING)
-    if planning and (planning.running or planning.result):
-        return Waiting(WaitingCode.PLANNING, "Choosing the next round")
-    if rounds.unanswered(snapshot.offers, snapshot.ledger):
+    is_planning = planning and (planning.running or planning.result)
+    if not is_planning and rounds.unanswered(snapshot.offers, snapshot.ledger):
         text = "The last photos are open in another tab, or with somebody else."
         return Waiting(WaitingCode.TAKEN, "Nothing left for you", text)
-    next_step = "Download the keywords on the Project page." if person.is_owner else "Thank you for your help."
-    return Waiting(WaitingCode.DONE, "All done", f"Every photo is labelled or skipped. {next_step}")
+    return Waiting(WaitingCode.PLANNING, "Choosing the next step")
+
+
+def _stop_at(step: NextStep, code: WaitingCode) -> Waiting:
+    text = f"{step.why} {step.time_left}".strip()
+    return Waiting(code, step.title, text, step.destination if step.can_continue else None)
 
 
 def _keywords_unless_known(ledger: Ledger, known_version: str) -> KeywordList | None:

@@ -1,7 +1,9 @@
 """Which background jobs a server starts, and when."""
 
+from collections.abc import Container
 from functools import partial
 
+from annotator.people import Person
 from annotator.project.kinds import Channel
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.scan import index
@@ -10,6 +12,7 @@ from annotator.workflow.labelling import rounds
 from annotator.workflow.learning.snapshot import Learners, Snapshot
 from annotator.workflow.progress.account import QUICK_PHOTOS, Account, account
 from annotator.workflow.progress.curves import Curves, curve_inputs, make_curves
+from annotator.workflow.progress.next_step import Destination, next_step
 from annotator.workflow.transfer.file_import import has_keywords
 from annotator.workflow.workspace import Workspace, ready_features
 
@@ -25,13 +28,21 @@ def start_indexing(workspace: Workspace) -> None:
     workspace.jobs.restart(JobKind.INDEXING, partial(_index, workspace))
 
 
-def plan_round(workspace: Workspace) -> bool:
+def plan_next_round(workspace: Workspace, person: Person, stops: Container[Destination]) -> bool:
+    """Plan the kind of round that is best for a person. False also if their next step is one of the `stops`."""
+    if workspace.jobs.is_running(JobKind.INDEXING):  # the account lacks the photos that are still to come
+        return plan_round(workspace)
+    step = next_step(workspace.snapshot(), person)
+    return step.destination not in stops and plan_round(workspace, step.round)
+
+
+def plan_round(workspace: Workspace, kind: rounds.RoundKind = rounds.RoundKind.TEACH) -> bool:
     """Choose and store the next round. False if every photo is done, or too few are indexed yet."""
     while True:
         snapshot = workspace.snapshot()
         if _is_too_early(workspace, snapshot):
             return False
-        planned = rounds.choose_round(snapshot)
+        planned = rounds.choose_round(snapshot, rounds.RoundKind.TEACH if snapshot.settings.teach else kind)
         if rounds.store_round(workspace.project, snapshot, planned):
             return bool(planned)
 

@@ -1,5 +1,6 @@
 """Plan and answer rounds without a server."""
 
+from annotator.people import Person
 from annotator.workflow.exchange import next_photos
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.labelling.rounds import unanswered
@@ -18,7 +19,8 @@ def run_rounds(project, count, *keywords_of):
 
 
 def full_queue(workspace, tab, who="owner"):
-    next_photos(workspace, tab, who, [])
+    person = Person(who, is_owner=who == "owner")
+    next_photos(workspace, tab, person, [])
     if planning := workspace.jobs.newest(JobKind.PLANNING):
         planning.wait()
-    return [offer.photo for offer in next_photos(workspace, tab, who, [])[1]]
+    return [offer.photo for offer in next_photos(workspace, tab, person, [])[1]]

@@ -82,8 +82,11 @@ def test_answers_are_not_stored_under_another_name(workspace, project):
     assert not project.labels()
 
 
-def test_a_guest_is_not_sent_to_the_project_page(workspace):
+def test_a_guest_is_not_sent_to_the_export_page(workspace):
     while full_queue(workspace, "tab", "first"):
         send(workspace, FIRST, answer(next_card(workspace, FIRST), kind="skip"))
-    assert "Project page" in send(workspace, OWNER).waiting.text
-    assert "Project page" not in send(workspace, FIRST).waiting.text
+    full_queue(workspace, "tab")
+    for_owner = send(workspace, OWNER).waiting
+    for_guest = send(workspace, FIRST).waiting
+    assert ("Export page" in for_owner.text, for_owner.onward) == (True, "export")
+    assert ("Export page" in for_guest.text, for_guest.onward) == (False, None)

@@ -54,8 +54,11 @@ def plain_errors() -> Iterator[None]:
         st.error(as_typed(error), icon=":material/error:")
 
 
-def component(name: str, **data: Any) -> None:
-    """Mount static/NAME.js on static/NAME.html. It talks to the routes itself, so no click waits for a rerun."""
+def component(name: str, **data: Any) -> str | None:
+    """Mount static/NAME.js on static/NAME.html. It talks to the routes itself, so no click waits for a rerun.
+
+    Returns the destination that it has asked to go on to, if any.
+    """
     mount = st.components.v2.component(
         name,
         html=(STATIC / name / f"{name}.html").read_text(encoding="utf-8"),
@@ -64,4 +67,5 @@ def component(name: str, **data: Any) -> None:
         js=f"const module = await import(location.origin + '/annotator/static/{name}/{name}.js');\n"
         "export default module.mount;",
     )
-    mount(key=name, data=data)
+    onward: str | None = mount(key=name, data=data, on_onward_change=lambda: None).get("onward")
+    return onward

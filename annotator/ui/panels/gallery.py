@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from annotator.ui import state
+from annotator.ui.panels import next_step
 from annotator.ui.panels.frame import component
 from annotator.ui.server.gallery_routes import GalleryPage, GalleryStart, GalleryView, standing
 from annotator.workflow.labelling import team
@@ -20,4 +21,4 @@ def show(snapshot: Snapshot, view: GalleryView, start: GalleryStart) -> None:
         people=sorted({entry.who for entry in team.answers(snapshot.ledger)}),
         standing=standing(state.workspace().project, snapshot, state.person()),
     )
-    component("gallery", **asdict(page))
+    next_step.follow(component("gallery", **asdict(page)))

@@ -11,8 +11,9 @@ from annotator.workflow.labelling import changes, naming, tiles, undoing
 from annotator.workflow.labelling.fields import PhotoIds
 from annotator.workflow.labelling.outcome import Outcome
 from annotator.workflow.labelling.search import Found, PhotoState, Query, count_conflicts, search
-from annotator.workflow.labelling.sweep import Grid, LateKeyword, late_keyword, next_grid
+from annotator.workflow.labelling.sweep import Grid, LateKeyword, guided_grid, late_keyword, next_grid
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.progress.next_step import NextStep, next_step
 
 
 class GalleryView(StrEnum):
@@ -29,6 +30,8 @@ class GalleryStart:
     state: PhotoState = PhotoState.ANY
     sweep: str = ""
     earlier: bool = False
+    guided: bool = False
+    """Open on the next step."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,18 @@ class Sweep:
 
 
 @dataclass(frozen=True)
+class Continue:
+    """Asks for the next step, which the server alone decides."""
+
+
+@dataclass(frozen=True)
+class Guided:
+    step: NextStep
+    grid: Grid | None
+    """If the step is a page."""
+
+
+@dataclass(frozen=True)
 class Changed:
     outcome: Outcome
     standing: Standing
@@ -110,6 +125,12 @@ def detail(request: Photos, person: Person) -> list[tiles.Detail]:
 
 def sweep(request: Sweep, person: Person) -> Grid:
     return next_grid(state.snapshot(), request.keyword, request.earlier)
+
+
+def guide(request: Continue, person: Person) -> Guided:
+    snapshot = state.snapshot()
+    step = next_step(snapshot, person)
+    return Guided(step, guided_grid(snapshot, step.page) if step.page else None)
 
 
 def change(request: changes.ChangeRequest, person: Person) -> Changed:

@@ -72,6 +72,7 @@ CALLS = {
     "tiles": Call(gallery_routes.describe),
     "detail": Call(gallery_routes.detail),
     "sweep": Call(gallery_routes.sweep),
+    "guide": Call(gallery_routes.guide),
     "change": Call(gallery_routes.change),
 }
 ROUTES = [

@@ -11,9 +11,12 @@ from annotator.workflow.learning.predictions import Suggestion, guesses_are_trus
 from annotator.workflow.learning.snapshot import Snapshot
 
 _SECOND_READING = "Somebody else has labelled this one too, to measure agreement, so nothing is ticked for you."
+_IN_DOUBT = "Picked because the model's guesses for it are the likeliest to be wrong."
 _WHY: dict[str, str] = {
     Reason.CHECK: "A check photo: drawn at random to measure the model, so nothing is ticked for you.",
     Reason.TEACH: "Picked because it may show the keyword that you chose to teach.",
+    Reason.DOUBTS: _IN_DOUBT,
+    "errors": _IN_DOUBT,
     "diverse": "Picked because it resembles photos that no label covers yet.",
     "coverage": "Picked because it resembles photos that no label covers yet.",
     "paper": "Picked because the model is least sure of it.",
@@ -60,7 +63,7 @@ def cards(snapshot: Snapshot, learner: Learner, offers: Sequence[Offer]) -> list
             round=offer.round,
             place=in_round.index(offer.photo) + 1 if offer.photo in in_round else len(in_round),
             size=len(in_round),
-            why=_why(ledger, offer),
+            why=_why(snapshot, offer),
             resembles=offer.resembles,
             suggestions=suggested,
             guessed=guessed,
@@ -77,9 +80,11 @@ def _photos_of_round(snapshot: Snapshot, number: int) -> list[int]:
     return [offer.photo for offer in offers if offer.readers or offer.photo in snapshot.ledger.labels]
 
 
-def _why(ledger: Ledger, offer: Offer) -> str:
-    if offer.photo in ledger.labels:
+def _why(snapshot: Snapshot, offer: Offer) -> str:
+    if offer.photo in snapshot.ledger.labels:
         return _SECOND_READING
+    if offer.reason == Reason.TEACH and (keyword := snapshot.settings.taught.get(str(offer.round))):
+        return f"Picked because it may show “{keyword}”, which you chose to teach."
     return _WHY.get(offer.reason, f"Picked by the strategy {offer.reason}.")
 
 

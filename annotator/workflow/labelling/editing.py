@@ -13,7 +13,7 @@ from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.project.rebasing import Base
 from annotator.workflow.labelling.classes import require_one_each
-from annotator.workflow.labelling.fields import ClientId, PhotoId, PhotoIds, Version
+from annotator.workflow.labelling.fields import ClientId, PhotoId, PhotoIds, Seconds, Version
 from annotator.workflow.labelling.naming import Names
 from annotator.workflow.labelling.outcome import Outcome, outcome_of
 
@@ -35,6 +35,8 @@ class Edit:
     """The version of the answers that were on screen."""
     bases: list[tuple[PhotoId, Version]] = field(default_factory=list)
     """The photos that were shown at another version than `base`, since a grid is fetched as it is scrolled."""
+    seconds: Seconds | None = None
+    """How long a page of a sweep took. Each of its answers is stored with an equal share."""
 
     def __post_init__(self) -> None:
         lists = [set(photos) for photos in self.by_kind().values()]
@@ -91,8 +93,9 @@ def _keywords(ledger: Ledger, edit: Edit) -> frozenset[str]:
 def _entries_by_base(edit: Edit, keywords: frozenset[str]) -> dict[int | None, list[Entry]]:
     bases = dict(edit.bases)
     entries = defaultdict(list)
+    seconds = edit.seconds and edit.seconds / sum(map(len, edit.by_kind().values()))
     for kind, photos in edit.by_kind().items():
         named = frozenset() if kind == EntryKind.CLEAR else keywords
         for photo in dict.fromkeys(photos):
-            entries[bases.get(photo, edit.base)].append(Entry(photo, kind, named, reason=edit.reason))
+            entries[bases.get(photo, edit.base)].append(Entry(photo, kind, named, reason=edit.reason, seconds=seconds))
     return entries

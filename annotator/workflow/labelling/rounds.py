@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import StrEnum
+from functools import partial
 from typing import Any, assert_never
 
 import numpy as np
 
-from annotator.arrays import Indices, at_most, indices, without
+from annotator.arrays import Floats, Indices, at_most, indices, without
 from annotator.errors import member
 from annotator.evaluation.live import MIN_CHECKS
 from annotator.models.language import CLMFL
@@ -14,14 +16,37 @@ from annotator.project import Project
 from annotator.project.kinds import EntryKind, Reason, StrategyName
 from annotator.project.ledger import Entry, Ledger
 from annotator.project.offers import Offer
-from annotator.project.settings import Checks, Settings, Targets
+from annotator.project.settings import Checks, Targets
 from annotator.selection import MAX_TARGETS, STRATEGIES, choose
+from annotator.selection.checks import ENOUGH_TO_AUDIT, few_checks
 from annotator.selection.pool import Pool
 from annotator.workflow.indexing.collection import Collection
+from annotator.workflow.learning.chances import in_blocks
 from annotator.workflow.learning.snapshot import Snapshot
 
 _LOOKALIKES = 3
 _SETTINGS_THAT_KEEP_THE_ROUND = ("model", "features", "goal", "curves_model")
+
+
+class RoundKind(StrEnum):
+    TEACH = "teach"
+    """The picks of the project's strategy."""
+    DOUBTS = "doubts"
+    """The photos with the most expected errors."""
+    AUDIT = "audit"
+    """The check photos that the account's audit lacks."""
+
+
+def is_study(snapshot: Snapshot) -> bool:
+    """Whether the rounds are the strategy's alone. Test photos, such as the demo's, make a project a study."""
+    return snapshot.settings.is_study or bool(snapshot.ledger.test_photos)
+
+
+def free_rows(snapshot: Snapshot) -> Indices:
+    """The photos that could still be labelled in a round."""
+    ledger = snapshot.ledger
+    collection = snapshot.collection
+    return without(collection.present, collection.rows([*ledger.labels, *ledger.skipped, *ledger.test_photos]))
 
 
 def unanswered(offers: Sequence[Offer], ledger: Ledger) -> list[Offer]:
@@ -83,9 +108,10 @@ def targets(snapshot: Snapshot) -> Indices:
     return named if len(named) else collection.present
 
 
-def check_count(settings: Settings, ledger: Ledger, checks_so_far: int) -> int:
+def check_count(snapshot: Snapshot, checks_so_far: int) -> int:
     """How many photos of the next round are check photos. A reference makes them needless."""
-    if ledger.test_photos or settings.round_size < 2:
+    settings = snapshot.settings
+    if snapshot.ledger.test_photos or settings.round_size < 2:
         return 0
     half = settings.round_size // 2
     match settings.checks:
@@ -93,13 +119,15 @@ def check_count(settings: Settings, ledger: Ledger, checks_so_far: int) -> int:
             return 0
         case Checks.HALF:
             return half
+        case Checks.AUTO if not settings.is_study:
+            return few_checks(settings.round_size)
         case Checks.AUTO:
             return half if checks_so_far < MIN_CHECKS else max(1, settings.round_size // 5)
         case unknown:
             assert_never(unknown)
 
 
-def choose_round(snapshot: Snapshot) -> list[Offer]:
+def choose_round(snapshot: Snapshot, kind: RoundKind = RoundKind.TEACH) -> list[Offer]:
     """The next round, not yet stored. It is empty when no photo is left."""
     collection = snapshot.collection
     ledger = snapshot.ledger
@@ -107,30 +135,37 @@ def choose_round(snapshot: Snapshot) -> list[Offer]:
     number = _next_number(snapshot)
     rng = np.random.default_rng([settings.seed, number])
     waiting = unanswered(snapshot.offers, ledger)
-    taken = [*ledger.labels, *ledger.skipped, *ledger.test_photos, *(offer.photo for offer in waiting)]
-    free = without(collection.present, collection.rows(taken))
+    free = without(free_rows(snapshot), collection.rows(offer.photo for offer in waiting))
     aim = targets(snapshot)
+    checks_so_far = len(ledger.checks) + sum(offer.reason == Reason.CHECK for offer in waiting)
+    if kind == RoundKind.AUDIT:
+        lacking = min(settings.round_size, max(0, ENOUGH_TO_AUDIT - checks_so_far))
+        return [Offer(number, photo, Reason.CHECK, []) for photo in collection.photos(at_most(lacking, free, rng))]
 
     reason: Reason | StrategyName = StrategyName(settings.strategy)
-    if settings.teach:
+    if kind == RoundKind.DOUBTS:
+        settings = replace(settings, strategy="errors")
+        reason = Reason.DOUBTS
+    elif settings.teach:
         likeliest = snapshot.learner().likeliest(ledger, settings.teach, free, 2 * settings.round_size)
         if len(likeliest):
             free = aim = likeliest
-            settings = replace(settings, strategy="diverse", checks=Checks.NONE)
+            settings = replace(settings, strategy="diverse")
             reason = Reason.TEACH
 
-    checks_so_far = len(ledger.checks) + sum(offer.reason == Reason.CHECK for offer in waiting)
-    wanted_checks = min(check_count(settings, ledger, checks_so_far), len(free) // 2)
+    wanted_checks = 0 if reason == Reason.TEACH else min(check_count(snapshot, checks_so_far), len(free) // 2)
     checks = at_most(wanted_checks, np.intersect1d(free, aim), rng)
     pending = collection.rows(offer.photo for offer in waiting if offer.reason != Reason.CHECK)
     strategy = member(STRATEGIES, settings.strategy, "strategy")
-    # A check photo's label must not steer selection, or it could no longer judge it.
+    # A check photo's label must not steer the strategy that it judges. The detectors know it, and CLMFL does not.
+    guess = None if is_study(snapshot) else partial(_probabilities, snapshot)
     with snapshot.selector().following(ledger, without=ledger.checks | ledger.test_photos) as model:
         assert isinstance(model, CLMFL)
-        pool = Pool(model, without(free, checks), aim, pending)
+        pool = Pool(model, without(free, checks), aim, pending, guess)
         picks = choose(strategy, pool, settings.round_size - len(checks), rng)
 
-    lookalikes = _lookalikes(collection, picks, at_most(MAX_TARGETS, aim, rng))
+    resembled = indices() if reason == Reason.DOUBTS else at_most(MAX_TARGETS, aim, rng)
+    lookalikes = _lookalikes(collection, picks, resembled)
     planned = [
         Offer(number, photo, reason, similar)
         for photo, similar in zip(collection.photos(picks), lookalikes, strict=True)
@@ -150,9 +185,14 @@ def store_round(project: Project, snapshot: Snapshot, planned: list[Offer]) -> b
             return False
         if project.offers.all() == snapshot.offers:
             project.offers.add(planned)
-            if snapshot.settings.teach:
-                project.settings.update(teach="")
+            if keyword := snapshot.settings.teach:
+                taught = {str(offer.round): keyword for offer in planned}
+                project.settings.update(teach="", taught=snapshot.settings.taught | taught)
     return True
+
+
+def _probabilities(snapshot: Snapshot, rows: Indices) -> Floats:
+    return np.vstack([block.values for block in in_blocks(snapshot, rows)])
 
 
 def _awaits_second_reader(offer: Offer, ledger: Ledger, who: str) -> bool:

@@ -94,5 +94,5 @@ def _is_settled(ledger: Ledger, photo: int) -> bool:
 def _contribution(who: str, entries: list[Entry]) -> Contribution:
     labelled = {entry.photo for entry in entries if entry.kind == EntryKind.COMPLETE}
     partial = sum(entry.kind != EntryKind.COMPLETE for entry in entries)
-    times = [entry.seconds for entry in entries if entry.seconds]
+    times = [entry.seconds for entry in entries if entry.seconds and entry.kind == EntryKind.COMPLETE]
     return Contribution(who, len(labelled), partial, median(times) if times else None, entries[-1].at)

@@ -33,6 +33,11 @@ class Learners:
         # Of two threads that get here at once, both go on with the first one's learner.
         return self._learners.setdefault((model, role), Learner(model, self.collection))
 
+    def known(self, name: object, inputs: object) -> Any:
+        """The result that is kept under this name for these inputs, or None."""
+        kept_inputs, result = self._results.get(name, (None, None))
+        return result if kept_inputs == inputs else None
+
     def kept(self, name: object, inputs: object, compute: Callable[[], Result]) -> Result:
         """What `compute` returns. The result that is kept under this name serves while its inputs are the same."""
         kept = self._results.get(name)

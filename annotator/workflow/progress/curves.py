@@ -13,14 +13,14 @@ from annotator.evaluation.live import Labelled, Point, Scorer, Series, TrainingL
 from annotator.evaluation.retrieval import Quality
 from annotator.models import MODELS
 from annotator.models.thresholds import annotate
-from annotator.project.kinds import Reason, StrategyName
+from annotator.project.kinds import Reason
 from annotator.project.ledger import Ledger
 from annotator.project.offers import Offer
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.labelling.rounds import unanswered
 from annotator.workflow.learning.snapshot import Snapshot
 
-_UNCOMPARED = (Reason.TEACH, StrategyName("errors"))
+_UNCOMPARED = (Reason.TEACH, Reason.DOUBTS)
 """These rounds do not try to teach the model the whole collection, so they count for neither side."""
 _VISIBLE_LEAD = 0.005
 

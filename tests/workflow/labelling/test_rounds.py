@@ -19,7 +19,7 @@ def curves_of(workspace):
 def test_a_check_photos_keywords_change_no_pick(make_project, strategy):
     def picks(name, keywords_of):
         project = make_project(120, name)
-        project.settings.update(strategy=strategy)
+        project.settings.update(strategy=strategy, is_study=True)
         return [offer.photo for offers in run_rounds(project, 4, keywords_of)[1] for offer in offers]
 
     honest = picks("honest", lambda offer, path: REFERENCE[path])
@@ -27,8 +27,9 @@ def test_a_check_photos_keywords_change_no_pick(make_project, strategy):
     assert picks("picked", lambda offer, path: REFERENCE[path] if offer.reason == "check" else []) != honest
 
 
-def test_own_folder_gets_checks_curves_and_no_verdict_before_sixty_checks(make_project):
+def test_a_study_gets_checks_curves_and_no_verdict_before_sixty_checks(make_project):
     project = make_project(356)
+    project.settings.update(is_study=True)
     workspace, early = run_rounds(project, 5)
     curves = curves_of(workspace)
     assert "too early to tell" in curves.sentence()

@@ -19,7 +19,7 @@ import { Undo } from "./undo.js";
 const KEY_HINTS = {
   gallery: "Click, Shift+click, or arrows and Space select · Ctrl/⌘+A all · double-click or Enter opens",
   sweep:
-    "Click, Shift+click, or arrows and Space untick · Esc unticks all · Enter confirms · double-click shows it large",
+    "Click, Shift+click, or arrows and Space tick and untick · Esc unticks all · Enter confirms · double-click shows it large",
   queue: "Double-click a photo, or press Enter on it, to open it",
 };
 
@@ -31,9 +31,11 @@ export class GalleryPage {
   /**
    * @param {ParentNode} root
    * @param {GalleryData} data
+   * @param {import("../shared/component.js").Go} go
    */
-  constructor(root, data) {
+  constructor(root, data, go) {
     this.data = data;
+    this.go = go;
     this.parts = new Parts(root);
     this.frame = this.parts.get(".gallery");
     this.loader = new Loader((error) => this.#showFailedLoad(error));
@@ -66,7 +68,8 @@ export class GalleryPage {
     this.#takeStanding(standing, null);
     this.sweep.offerEarlier(null);
     this.#drawSelection();
-    if (start.sweep) this.sweep.begin({ keyword: start.sweep, earlier: Boolean(start.earlier) });
+    if (start.guided) this.sweep.begin("guided");
+    else if (start.sweep) this.sweep.begin({ keyword: start.sweep, earlier: Boolean(start.earlier) });
     else this.search.run();
   }
 
@@ -202,7 +205,7 @@ export class GalleryPage {
   }
 }
 
-export const mount = component((root, /** @type {GalleryData} */ data, unmounted) => {
+export const mount = component((root, /** @type {GalleryData} */ data, unmounted, go) => {
   ignoreHeldEnter(root, unmounted);
-  new GalleryPage(root, data).start();
+  new GalleryPage(root, data, go).start();
 });

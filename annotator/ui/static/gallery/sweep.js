@@ -1,16 +1,22 @@
-// A sweep: one keyword, asked about for a grid of photos at a time.
+// A sweep: one keyword, asked about for a grid of photos at a time. A guided one follows the next step from page to page.
 
+import { element } from "../shared/dom.js";
 import { isMeant } from "../shared/intent.js";
 import { call } from "../shared/server.js";
 import { counted, percent } from "../shared/words.js";
 
 /** @import { GalleryPage } from "./gallery.js" */
-/** @import { SweepGrid, SweepRequest } from "./types.js" */
+/** @import { NextStep, SweepGrid, SweepRequest } from "./types.js" */
+
+const TICKED_ABOVE = 0.5;
+const ADVICE = "Tick those that show it, untick the others, then confirm.";
 
 export class Sweep {
   #page;
-  /** @type {SweepRequest | null} */
+  /** @type {SweepRequest | "guided" | null} */
   #current = null;
+  /** That of the grid on screen, as the project spells it. */
+  #keyword = "";
   /** The version of the answers from which the grid was picked. */
   #version = 0;
   /** @type {Map<number, string>} */
@@ -36,7 +42,7 @@ export class Sweep {
     return this.#current !== null;
   }
 
-  /** @param {SweepRequest} request */
+  /** @param {SweepRequest | "guided"} request */
   begin(request) {
     if (!this.isUnderWay) this.#page.showStatus("");
     this.#current = request;
@@ -50,23 +56,14 @@ export class Sweep {
   }
 
   async showNextGrid() {
-    const { parts, grid, loader, meanings } = this.#page;
+    const { parts, grid } = this.#page;
     const request = this.#current;
     if (!request) return;
     this.#asked = [];
     this.#corrected.clear();
     grid.show([]);
-    const reply = await loader.load(call("sweep", request));
-    if (!reply) return;
-    const { keyword, photos, chances, unasked, version } = reply;
-    this.#current = { ...request, keyword }; // as the project spells it
-    this.#version = version;
-    this.#badges = new Map(photos.map((photo, index) => [photo, percent(chances[index])]));
-    parts.get("#question").textContent = `Which show “${keyword}”?`;
-    parts.get("#meaning").textContent = meanings.get(keyword) ?? "";
-    this.#page.showSummary(progressLine(request, reply));
-    this.offerEarlier(request.earlier ? null : [keyword, unasked]);
-    await this.#show(photos, photos);
+    parts.get("#onward").hidden = true;
+    await (request === "guided" ? this.#showNextStep() : this.#showLikeliest(request));
   }
 
   /** @param {number} photo One that has been answered in the large view, which Confirm must not answer again. */
@@ -89,7 +86,8 @@ export class Sweep {
   async confirm() {
     const { changes } = this.#page;
     if (!this.#current || changes.isSaving || !this.#asked.length) return;
-    await changes.edit({ reason: "sweep", keywords: [this.#current.keyword], base: this.#version, ...this.#answers() });
+    const seconds = (performance.now() - (this.#shownAt ?? 0)) / 1000;
+    await changes.edit({ reason: "sweep", keywords: [this.#keyword], base: this.#version, seconds, ...this.#answers() });
     await this.showNextGrid();
   }
 
@@ -118,6 +116,51 @@ export class Sweep {
     if (!keyword) return;
     begin.textContent = `Sweep “${keyword}”`;
     begin.onclick = () => this.begin({ keyword });
+  }
+
+  /** @param {SweepRequest} request */
+  async #showLikeliest(request) {
+    const reply = await this.#page.loader.load(call("sweep", request));
+    if (!reply) return;
+    this.#page.showSummary(progressLine(request, reply));
+    this.offerEarlier(request.earlier ? null : [reply.keyword, reply.unasked]);
+    await this.#ask(reply);
+  }
+
+  async #showNextStep() {
+    const reply = await this.#page.loader.load(call("guide", {}));
+    if (!reply) return;
+    const { step, grid } = reply;
+    this.#page.showSummary(`${step.why} ${ADVICE} ${step.time_left}`);
+    if (grid) await this.#ask(grid);
+    else this.#leadOn(step);
+  }
+
+  /** @param {NextStep} step One that is no page. */
+  #leadOn({ title, why, time_left, destination, can_continue }) {
+    const { parts, go } = this.#page;
+    parts.get("#question").textContent = "Next step";
+    parts.get("#meaning").textContent = "";
+    parts.get("#onward h2").textContent = title;
+    parts.get("#onward p").textContent = `${why} ${time_left}`;
+    parts.get("#onward").hidden = false;
+    const button = parts.button("#continue");
+    button.hidden = !can_continue;
+    button.onclick = () => go(destination);
+    button.focus();
+  }
+
+  /** @param {SweepGrid} grid */
+  #ask({ keyword, photos, chances, version }) {
+    const { parts, meanings } = this.#page;
+    const name = element("mark", { class: keyword === this.#keyword ? "" : "changed" }, `“${keyword}”`);
+    this.#keyword = keyword;
+    this.#version = version;
+    this.#badges = new Map(photos.map((photo, index) => [photo, percent(chances[index])]));
+    parts.get("#question").replaceChildren("Which show ", name, "?");
+    parts.get("#meaning").textContent = meanings.get(keyword) ?? "";
+    const likely = photos.filter((_, index) => chances[index] > TICKED_ABOVE);
+    return this.#show(photos, likely);
   }
 
   /**
@@ -151,9 +194,9 @@ export class Sweep {
  * @param {SweepRequest} request
  * @param {SweepGrid} grid
  */
-function progressLine({ earlier }, { left, found }) {
-  if (!left) return `No photo is left to ask about. ${counted(found, "photo")} found.`;
+function progressLine({ earlier }, { left, found, test_photos }) {
+  const leftOut = test_photos ? ` The sweep leaves out ${counted(test_photos, "test photo")}, kept for scoring the model.` : "";
+  if (!left) return `No photo is left to ask about. ${counted(found, "photo")} found.${leftOut}`;
   const rest = `${left.toLocaleString("en")} ${earlier ? "labelled before it existed" : "not asked yet"}`;
-  const advice = "Untick the wrong ones, then confirm: the next grid learns from that.";
-  return `${advice} ${found} found, ${rest}. Finish when a grid has none.`;
+  return `${ADVICE} ${found} found, ${rest}. Finish when a grid has none.${leftOut}`;
 }

@@ -11,6 +11,7 @@ export type Tile = Replies["tiles"][number];
 export type Detail = Replies["detail"][number];
 export type SweepRequest = Requests["sweep"];
 export type SweepGrid = Replies["sweep"];
+export type NextStep = Replies["guide"]["step"];
 export type Change = Requests["change"];
 export type Edit = NonNullable<Change["edit"]>;
 export type Changed = Replies["change"];

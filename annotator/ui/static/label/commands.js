@@ -3,6 +3,7 @@
 import { checkLength } from "./vocabulary.js";
 
 /** @import { KeywordBox } from "./box.js" */
+/** @import { Onward } from "./onward.js" */
 /** @import { Reranker } from "./rerank.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Stage } from "./stage.js" */
@@ -13,10 +14,11 @@ const ZOOM_STEP = 1.6;
 
 /**
  * The commands, by name.
- * @param {{ session: Session, vocabulary: Vocabulary, box: KeywordBox, stage: Stage, reranker: Reranker }} page
+ * @param {{ session: Session, vocabulary: Vocabulary, box: KeywordBox, stage: Stage, reranker: Reranker,
+ *   onward: Onward }} page
  * @param {(action: () => void) => void} perform Runs an action, then shows its result or its error.
  */
-export function makeCommands({ session, vocabulary, box, stage, reranker }, perform) {
+export function makeCommands({ session, vocabulary, box, stage, reranker, onward }, perform) {
   /** @param {string[]} keywords */
   function add(keywords) {
     if (!session.card) return;
@@ -49,6 +51,7 @@ export function makeCommands({ session, vocabulary, box, stage, reranker }, perf
     addTyped: () => perform(() => add(box.keywords)),
     dropTyped: () => perform(() => toggle(session.card?.typed.at(-1))),
     save: () => perform(save),
+    saveOrContinue: () => perform(session.card ? save : () => onward.follow()),
     saveWithoutKeywords: () => perform(() => session.save([])),
     skip: () => perform(() => session.skip()),
     goBack: () => perform(() => session.goBack()),

@@ -63,7 +63,7 @@ function withEmptyBox({ key, ctrlKey, metaKey, shiftKey }, commands) {
   if (ctrlKey || metaKey) return !shiftKey && key.toLowerCase() === "z" ? commands.undo : undefined;
   if (/^[1-9]$/.test(key)) return () => commands.toggleNumber(Number(key));
   return {
-    Enter: shiftKey ? commands.saveWithoutKeywords : commands.save,
+    Enter: shiftKey ? commands.saveWithoutKeywords : commands.saveOrContinue,
     ArrowRight: commands.skip,
     ArrowLeft: commands.goBack,
     ArrowUp: commands.zoomIn,

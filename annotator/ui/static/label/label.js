@@ -9,6 +9,7 @@ import { makeCommands } from "./commands.js";
 import { clashLine } from "./delivery.js";
 import { listenToKeys } from "./keys.js";
 import { Link } from "./link.js";
+import { Onward } from "./onward.js";
 import { Outbox } from "./outbox.js";
 import { Reranker } from "./rerank.js";
 import { Session } from "./session.js";
@@ -28,7 +29,7 @@ const DECLINED_IMPORT = "annotatorDeclined";
 /** The controls that act on the photo on screen, or on the answer before it. */
 const ANSWERING = "#save, #none, #skip, #undo, .choices button";
 /** @type {Update["waiting"]} */
-const REVOKED = { code: "failed", title: "Labelling has stopped", text: "" };
+const REVOKED = { code: "failed", title: "Labelling has stopped", text: "", onward: null };
 
 /** @implements {Page} */
 class LabelPage {
@@ -45,8 +46,9 @@ class LabelPage {
    * @param {ParentNode} root
    * @param {Author} author
    * @param {AbortSignal} unmounted
+   * @param {import("../shared/component.js").Go} go
    */
-  constructor(root, author, unmounted) {
+  constructor(root, author, unmounted, go) {
     const { project } = author;
     this.author = author;
     this.parts = new Parts(root);
@@ -58,6 +60,7 @@ class LabelPage {
     this.stage = new Stage(this.parts, project, () => this.draw());
     this.box = new KeywordBox(this.parts, this.vocabulary, (keywords) => this.commands.add(keywords));
     this.view = new View(this.parts, project, this.vocabulary, (keyword) => this.commands.toggle(keyword));
+    this.onward = new Onward(this.parts, go, () => this.link.sync());
     /** @type {Commands} */
     this.commands = makeCommands(this, (action) => this.#perform(action));
     listenToKeys(this.box.input, this.commands, unmounted);
@@ -77,12 +80,14 @@ class LabelPage {
       holding: this.session.holding,
       trail: this.session.trail.map((card) => card.photo),
       keywords_version: this.vocabulary.version,
+      stops: this.onward.stops,
     };
   }
 
   /** @type {Page["needsPhotos"]} */
   needsPhotos() {
-    return this.session.queue.length < SHORT_QUEUE && this.#update?.waiting?.code !== "done";
+    const code = this.#update?.waiting?.code;
+    return this.session.queue.length < SHORT_QUEUE && code !== "done" && code !== "stop";
   }
 
   /** @type {Page["take"]} */
@@ -97,6 +102,7 @@ class LabelPage {
     }
     if (!("queue" in reply)) return;
     this.#update = reply;
+    this.onward.take(reply);
     const knowsEveryAnswer = !this.outbox.size;
     if (knowsEveryAnswer) this.session.takeTrail(reply.history);
     if (reply.keywords) this.vocabulary.replace(reply.keywords);
@@ -122,6 +128,7 @@ class LabelPage {
     this.#drawn = this.session.card;
     this.stage.show(this.session.card, this.session.nearby);
     this.view.draw(this.session, this.#update);
+    this.onward.draw(this.session.card ? null : this.#update?.waiting);
     this.#enableSave();
     this.view.drawStatus({
       unsaved: this.outbox.size,
@@ -179,6 +186,6 @@ class LabelPage {
   }
 }
 
-export const mount = component((root, /** @type {Author} */ author, unmounted) => {
-  new LabelPage(root, author, unmounted).start();
+export const mount = component((root, /** @type {Author} */ author, unmounted, go) => {
+  new LabelPage(root, author, unmounted, go).start();
 });

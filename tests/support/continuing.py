@@ -1,0 +1,32 @@
+"""Follow the next step without a browser, answering from the sample's reference."""
+
+import uuid
+
+from annotator.workflow.labelling import editing
+from annotator.workflow.labelling.rounds import unanswered
+from annotator.workflow.labelling.sweep import guided_grid
+from annotator.workflow.progress.next_step import next_step
+from annotator.workflow.scheduling import plan_round
+from tests.support.helpers import OWNER, REFERENCE, answer_offers
+
+
+def answer_page(project, grid, seconds=None):
+    yes = [photo for photo in grid.photos if grid.keyword in REFERENCE[project.catalogue.path(photo)]]
+    no = [photo for photo in grid.photos if photo not in yes]
+    edit = editing.Edit(uuid.uuid4().hex, "sweep", [grid.keyword], yes=yes, no=no, seconds=seconds)
+    editing.store(project, OWNER, edit)
+
+
+def steps(workspace):
+    """Each next step, the export last. A step is done when the one after it is asked for."""
+    project = workspace.project
+    while True:
+        step = next_step(workspace.snapshot(), OWNER)
+        yield step
+        if step.destination == "export":
+            return
+        if step.page:
+            answer_page(project, guided_grid(workspace.snapshot(), step.page))
+        else:
+            assert plan_round(workspace, step.round)
+            answer_offers(project, unanswered(project.offers.all(), project.history.ledger()))
