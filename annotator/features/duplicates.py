@@ -1,4 +1,4 @@
-"""Find near-identical photos by their vectors, without comparing every pair."""
+"""Find near-identical photos without comparing every pair."""
 
 from collections.abc import Iterator
 
@@ -8,22 +8,24 @@ from scipy.sparse.csgraph import connected_components
 
 from annotator.arrays import Floats, Indices
 
-NEAR_IDENTICAL = 0.92
-"""The cosine from which two photos are shots of one scene. docs/method.md has its error rates."""
+SAME_SUBJECT = 0.85
+SAME_LAYOUT = 0.8
+SAME_WITHOUT_LAYOUT = 0.96
+"""Bounds on cosines. Vectors alone take two sunsets for one. docs/method.md has the error rates."""
 _TREES = 8
 _LEAF_SIZE = 512
 
 
-def near_duplicates(vectors: Floats, rng: np.random.Generator, least: float = NEAR_IDENTICAL) -> Indices:
-    """A group number for each of some unit vectors, (n_photos, n_dimensions) -> (n_photos,).
+def near_duplicates(vectors: Floats, layouts: Floats, rng: np.random.Generator) -> Indices:
+    """A group number for each photo, from a unit row of `vectors` and one of `layouts`, which may be NaN.
 
-    Photos share a group if cosines of `least` or more link them, directly or through others. Only photos in one leaf
+    Photos share a group if both are alike, directly or through others. Only photos in one leaf
     of a random projection tree are compared, which takes n log n time and misses a pair now and then.
     """
     rows = np.arange(len(vectors))
     groups = rows
     for _ in range(_TREES if len(rows) > _LEAF_SIZE else 1):
-        links = np.hstack([_close_pairs(vectors, leaf, least) for leaf in _leaves(vectors, rows, rng)])
+        links = np.hstack([_close_pairs(vectors, layouts, leaf) for leaf in _leaves(vectors, rows, rng)])
         graph = coo_array((np.ones(links.shape[1], bool), tuple(groups[links])), shape=(len(rows), len(rows)))
         _, merged = connected_components(graph, directed=False)
         groups = merged[groups].astype(np.intp)
@@ -42,7 +44,10 @@ def _leaves(vectors: Floats, rows: Indices, rng: np.random.Generator) -> Iterato
         yield from _leaves(vectors, half, rng)
 
 
-def _close_pairs(vectors: Floats, rows: Indices, least: float) -> Indices:
-    """The pairs of these rows whose cosine is at least `least`, (2, n_pairs)."""
-    leaf = vectors[rows]
-    return rows[np.argwhere(np.triu(leaf @ leaf.T >= least, 1)).T]
+def _close_pairs(vectors: Floats, layouts: Floats, rows: Indices) -> Indices:
+    """The pairs of these rows that are near-identical, (2, n_pairs)."""
+    by_subject = vectors[rows] @ vectors[rows].T
+    by_layout = layouts[rows] @ layouts[rows].T
+    is_close = (by_subject >= SAME_SUBJECT) & (by_layout >= SAME_LAYOUT)
+    is_close |= np.isnan(by_layout) & (by_subject >= SAME_WITHOUT_LAYOUT)
+    return rows[np.argwhere(np.triu(is_close, 1)).T]

@@ -33,6 +33,8 @@ class Features:
 
     text: "TextFeatures | None" = None
     """The part that can be compared with a text, if there is one."""
+    taken: Floats | None = None
+    """When each photo was taken, in seconds or NaN, if the photos come with dates."""
     _all_cosines: Floats | None = None
 
     def __init__(self, vectors: ArrayLike, *, in_place: bool = False) -> None:

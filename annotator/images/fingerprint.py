@@ -1,5 +1,6 @@
 """A small grey likeness of a picture, which tells an edit of it from another picture."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -9,6 +10,7 @@ from annotator.arrays import Floats
 
 SIDE = 24
 _PATTERN_SIDE = 12
+_LAYOUT_SIDE = 8
 _NARROWEST_CROP = 14
 _BLACK = 16
 _TILTS = (0, -4, 4)
@@ -29,6 +31,15 @@ def likeness(first: bytes, second: bytes) -> float:
     if first == second:  # only the metadata has changed, often in thousands of files at once
         return 1.0
     return max(_best_match(first, second), _best_match(second, first))
+
+
+def layouts(fingerprints: Sequence[bytes | None]) -> Floats:
+    """Where pictures have their coarsest edges, as unit rows that a slight shift hardly changes. None gives NaN."""
+    patterns = np.full((len(fingerprints), _LAYOUT_SIDE, _LAYOUT_SIDE), np.nan, np.float32)
+    for row, greys in enumerate(fingerprints):
+        if greys:
+            patterns[row] = as_image(greys).resize((_LAYOUT_SIDE, _LAYOUT_SIDE), Image.Resampling.BILINEAR)
+    return _edges(patterns) if fingerprints else np.zeros((0, 1))
 
 
 def _without_bars(greys: Image.Image) -> Image.Image:

@@ -11,6 +11,7 @@ from annotator.arrays import Bools, Floats, Indices, at_most, fixed_rng, in_bloc
 from annotator.features.vectors import Features
 from annotator.models.base import SHORTLIST, Model
 from annotator.models.calibration import Calibration, Evidence, calibrate, rivalry
+from annotator.models.neighbours import Neighbours, Timeline, Trials, validated
 from annotator.models.one_of import normalised, weight_of_none
 from annotator.models.ridge import PENALTY, fit_ridge, kernel
 from annotator.models.text_prior import TextPrior
@@ -18,6 +19,8 @@ from annotator.models.text_prior import TextPrior
 MOST_ANSWERS = 2000
 _CALIBRATION_CELLS = 400_000
 _WORK_PER_LABEL = 2e9
+_SHORTLIST_VOTE = 4
+"""What a yes from the neighbours in time adds to a rough score, in standard deviations."""
 
 
 class _Correction(NamedTuple):
@@ -97,7 +100,7 @@ class Detectors(Model):
         if not self.groups:
             return []
         rows = self._calibration_rows()
-        held_out = self._held_out(rows).probabilities(self._calibration)
+        held_out = self._separate(self._held_out(rows), self.photos[rows])
         return [weight_of_none(held_out[:, columns], self.labels[rows][:, columns]) for columns in self.groups]
 
     def known_keywords(self) -> Bools:
@@ -131,12 +134,19 @@ class Detectors(Model):
 
     def _probabilities(self, evidence: Evidence, photos: Indices) -> Floats:
         """The calibrated probabilities. Those of a group are shared among the members that nobody has said no to."""
-        probabilities = evidence.probabilities(self._calibration)
+        probabilities = self._separate(evidence, photos)
         for columns, none_weight in zip(self.groups, self.none_weights, strict=True):
             for column in self._answers.keys() & columns:
                 noes = [photo for photo, is_yes in self._answers[column].items() if not is_yes]
                 probabilities[np.isin(photos, noes), column] = 0
             probabilities[:, columns] = normalised(probabilities[:, columns], none_weight)
+        return probabilities
+
+    def _separate(self, evidence: Evidence, photos: Indices) -> Floats:
+        """Each keyword's probability by itself, from the photos' evidence and their neighbours in time."""
+        probabilities = evidence.probabilities(self._calibration)
+        for column, neighbours in self._neighbours.items():
+            probabilities[:, column] = neighbours.informed(photos, probabilities[:, column])
         return probabilities
 
     def _calibration_rows(self) -> Indices:
@@ -152,7 +162,11 @@ class Detectors(Model):
         rough = (self.features.vectors @ directions)[photos]
         if self._text and not self._examples[columns].all():
             rough = np.where(self._examples[columns] > 0, rough, self._text.likeness(photos, columns))
-        return (rough - rough.mean(axis=0)) / np.maximum(rough.std(axis=0), 1e-9)
+        rough = (rough - rough.mean(axis=0)) / np.maximum(rough.std(axis=0), 1e-9)
+        for at, column in enumerate(columns):
+            if neighbours := self._neighbours.get(column):
+                rough[:, at] += _SHORTLIST_VOTE * neighbours.informed(photos, np.zeros(len(photos)))
+        return rough
 
     def _held_out(self, rows: Indices) -> Evidence:
         """The evidence for some labelled photos, each as if its own label were unknown."""
@@ -191,6 +205,29 @@ class Detectors(Model):
         rows = self._calibration_rows()
         swept = {column: (each.held_out, each.answers) for column, each in self._corrected().items()}
         return calibrate(self._held_out(rows), self.labels[rows], swept)
+
+    @cached_property
+    def _neighbours(self) -> dict[int, Neighbours]:
+        """The vote of the neighbours in time, for each keyword whose held-out answers it predicts better."""
+        taken = self.features.taken
+        if taken is None or np.isnan(taken).all():
+            return {}
+        rows = self._calibration_rows()
+        weights, offsets = self._calibration
+        chances = self._held_out(rows).probabilities(self._calibration)
+        found = {}
+        for column, labels in enumerate(self.labels.T):
+            partial = self._answers.get(column, {})
+            answers = np.append(labels, np.fromiter(partial.values(), bool))
+            timeline = Timeline(taken, np.append(self.photos, indices(partial)), answers)
+            trials = Trials(self.photos[rows], labels[rows], chances[:, column])
+            if swept := self._corrected().get(column):
+                swept_chances = swept.held_out.probabilities(Calibration(weights, offsets[column]))
+                more = Trials(swept.photos[-len(swept.answers) :], swept.answers, swept_chances)
+                trials = Trials(*map(np.append, trials, more))
+            if neighbours := validated(timeline, trials, fixed_rng()):
+                found[column] = neighbours
+        return found
 
     @cached_property
     def _predictor(self) -> tuple[Indices, Floats, Floats]:
@@ -257,7 +294,7 @@ class Detectors(Model):
 
     def _outdate(self) -> None:
         """Drop the cached properties, so that they are computed again when next needed."""
-        for name in ("_means", "_examples", "_calibration", "_predictor", "none_weights"):
+        for name in ("_means", "_examples", "_calibration", "_neighbours", "_predictor", "none_weights"):
             vars(self).pop(name, None)
 
 

@@ -125,6 +125,9 @@ class Catalogue:
         [(greys,)] = self._database.query(select, content)
         return greys
 
+    def fingerprints(self) -> dict[int, bytes]:
+        return dict(self._database.query("SELECT photo, greys FROM fingerprints"))
+
     def content(self, photo: int) -> str:
         [(content,)] = self._database.query("SELECT content FROM photos WHERE id = ?", photo)
         return content

@@ -1,14 +1,27 @@
 import numpy as np
 import pytest
+from PIL import Image
 
 from annotator.arrays import unit_rows
 from annotator.features.duplicates import near_duplicates
+from annotator.images.fingerprint import fingerprint, layouts
+from annotator.locations import SAMPLE_DATA
+from benchmarks.stacks import shot
 
 
 @pytest.mark.parametrize("scenes", [0, 1, 40, 2000])
 def test_shots_of_one_scene_share_a_group_and_no_others_do(scenes):
     rng = np.random.default_rng(0)
     shots = unit_rows(rng.normal(size=(scenes, 64)) + 0.12 * rng.normal(size=(3, scenes, 64)))
-    groups = near_duplicates(shots.reshape(-1, 64), rng).reshape(3, scenes)
+    groups = near_duplicates(shots.reshape(-1, 64), np.ones((3 * scenes, 1)), rng).reshape(3, scenes)
     assert (groups == groups[0]).all()
     assert len(set(groups[0])) == scenes
+
+
+def test_photos_of_one_subject_are_grouped_only_if_they_are_laid_out_alike():
+    rng = np.random.default_rng(0)
+    scene, other = (Image.open(path) for path in sorted(SAMPLE_DATA.rglob("*.jpg"))[:2])
+    prints = [fingerprint(shot(each, rng)) for each in (scene, scene, other)]
+    vectors = unit_rows(np.eye(4) + 1)  # every cosine is 6/7
+    assert near_duplicates(vectors, layouts([*prints, None]), rng).tolist() == [0, 0, 1, 2]
+    assert near_duplicates(vectors[[0, 0]], layouts([prints[0], None]), rng).tolist() == [0, 0]

@@ -11,6 +11,7 @@ from annotator.features.cache import FeatureCache
 from annotator.features.duplicates import near_duplicates
 from annotator.features.kinds import features_of, version_of
 from annotator.features.vectors import Features, join
+from annotator.images.fingerprint import layouts
 from annotator.project import Project
 
 
@@ -38,6 +39,8 @@ class Collection:
         self.taken: Floats = np.array([photo.taken for photo in photos], dtype=float)
         """When each photo was taken, or NaN: seconds since 1970, with the camera's clock read as UTC."""
         self.features = _joined_features(tables, indexed, cache)
+        self.features.taken = self.taken
+        self._catalogue = project.catalogue
 
     def rows(self, photos: Iterable[int]) -> Indices:
         """The rows of these photos. One that is not indexed is left out."""
@@ -54,7 +57,9 @@ class Collection:
     @cached_property
     def stacks(self) -> Indices:
         """A number for each row, which near-identical shots share. Most photos have one to themselves."""
-        return near_duplicates(self.features.vectors, fixed_rng())
+        fingerprints = self._catalogue.fingerprints()
+        in_rows = [fingerprints.get(photo) for photo in self.ids.tolist()]
+        return near_duplicates(self.features.vectors, layouts(in_rows), fixed_rng())
 
     def in_folder(self, folder: str) -> Indices:
         prefix = f"{folder}/" if folder else ""
