@@ -39,6 +39,11 @@ def in_blocks(compute: Callable[[Indices], NDArray[Any]], photos: Indices, width
     return np.concatenate([compute(photos[start : start + size]) for start in starts])
 
 
+def among(rows: Indices, others: Indices) -> Indices:
+    """Those of the rows that are among the others, in their own order."""
+    return rows[np.isin(rows, others)]
+
+
 def without(photos: Indices, others: Indices) -> Indices:
     """The photos that are not among the others, in their order."""
     return photos[~np.isin(photos, others)]

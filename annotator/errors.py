@@ -9,6 +9,11 @@ Member = TypeVar("Member")
 class AnnotatorError(Exception):
     """A fault that the user can mend. Its message names the cause and the way out, and is shown without a traceback."""
 
+    def __init__(self, message: str, *, in_terminal: str = "") -> None:
+        """Pages show the message too, so advice that names a flag or a command goes `in_terminal`."""
+        super().__init__(message)
+        self.in_terminal = in_terminal
+
 
 def member(family: Mapping[str, Member], name: str, kind: str) -> Member:
     """Look a name up in a registry; an unknown one lists the rest."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from annotator import MODELS, Dataset, load_dataset
 from annotator.arrays import Bools
-from annotator.evaluation.doubt import doubts
+from annotator.evaluation.doubt import are_doubtful, doubts
 from annotator.workflow.labelling.sweep import GRID
 
 
@@ -24,14 +24,17 @@ def spoiled(labels: Bools, rng: np.random.Generator) -> Bools:
     return result
 
 
-def review(data: Dataset, seed: int) -> tuple[float, float]:
-    """The share of spoiled labels among the first 20, and among all 400."""
+def review(data: Dataset, seed: int) -> tuple[float, float, float, float]:
+    """The share of spoiled labels among the first 20, the listed ones and all 400, and the share of them listed."""
     rng = np.random.default_rng(seed)
     photos = rng.permutation(data.train)[:400]
     labels = spoiled(data.labels[photos], rng)
-    order = np.argsort(-doubts(MODELS["detectors"](data.features).fit(photos, labels).held_out_scores(), labels))
+    held_out = MODELS["detectors"](data.features).fit(photos, labels).held_out_scores()
+    order = np.argsort(-doubts(held_out, labels))
+    listed = order[are_doubtful(held_out, labels)[order]]
     is_spoiled = (labels != data.labels[photos]).any(axis=1)
-    return is_spoiled[order[:20]].mean(), is_spoiled.mean()
+    found = is_spoiled[listed].sum() / is_spoiled.sum()
+    return is_spoiled[listed[:20]].mean(), is_spoiled[listed].mean(), is_spoiled.mean(), found
 
 
 def sweep(data: Dataset, keyword: int) -> float:
@@ -51,8 +54,9 @@ def sweep(data: Dataset, keyword: int) -> float:
 
 def main(folder: str) -> None:
     data = load_dataset(folder)
-    first, chance = np.mean([review(data, seed) for seed in range(10)], axis=0)
+    first, listed, chance, found = np.mean([review(data, seed) for seed in range(10)], axis=0)
     print(f"Review: {first:.1%} of the first 20 photos are spoiled; by chance {chance:.1%}", flush=True)
+    print(f"Review: {listed:.1%} of the listed photos are spoiled, which is {found:.1%} of the spoiled", flush=True)
     savings = [sweep(data, int(keyword)) for keyword in np.flatnonzero(data.labels[data.train].sum(axis=0) >= 50)]
     print(f"Sweep: {np.median(savings):.1f} times fewer decisions, the median of {len(savings)} keywords")
 

@@ -6,6 +6,6 @@ from annotator.ui.server.gallery_routes import GalleryStart, GalleryView
 
 asked = st.query_params
 start = GalleryStart(
-    text=asked.get("text", ""), sweep=asked.get("sweep", ""), earlier="earlier" in asked, guided="guided" in asked
+    asked.to_dict(), sweep=asked.get("sweep", ""), earlier="earlier" in asked, guided="guided" in asked
 )
 gallery.show(state.snapshot(), GalleryView.GALLERY, start)

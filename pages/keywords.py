@@ -25,8 +25,8 @@ with left:
             upkeep.list_form()
     groups.section(ledger, is_owner)
 with right:
-    if ledger.counts:
-        keyword = upkeep.chosen_keyword(ledger)
+    keyword = upkeep.chosen_keyword(ledger) if ledger.counts else None
+    if keyword:
         upkeep.examples(ledger, keyword)
         upkeep.ways_to_teach(ledger, keyword)
         if is_owner:

@@ -1,9 +1,10 @@
 from annotator.ui import state
 from annotator.ui.panels import gallery, replacements
 from annotator.ui.server.gallery_routes import GalleryStart, GalleryView
-from annotator.workflow.labelling.search import PhotoState, count_conflicts
+from annotator.workflow.labelling.filters import PhotoState
+from annotator.workflow.labelling.search import count_conflicts
 
 replacements.show()
 snapshot = state.snapshot()
 first_queue = PhotoState.DISPUTED if count_conflicts(snapshot) else PhotoState.DOUBTFUL
-gallery.show(snapshot, GalleryView.REVIEW, GalleryStart(state=first_queue))
+gallery.show(snapshot, GalleryView.REVIEW, GalleryStart({"state": first_queue}))

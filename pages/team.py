@@ -8,7 +8,7 @@ from annotator.ui.server.gallery_routes import GalleryStart, GalleryView
 from annotator.ui.words import when
 from annotator.wording import counted
 from annotator.workflow.labelling import team
-from annotator.workflow.labelling.search import PhotoState
+from annotator.workflow.labelling.filters import PhotoState
 
 snapshot = state.snapshot()
 person = state.person()
@@ -85,4 +85,4 @@ with right:
     agreement()
 if team.read_twice(snapshot.ledger) or snapshot.ledger.conflicts:
     st.header("Disagreements to settle" if person.is_owner else "Disagreements for the owner to settle", anchor=False)
-    gallery.show(snapshot, GalleryView.TEAM, GalleryStart(state=PhotoState.DISPUTED))
+    gallery.show(snapshot, GalleryView.TEAM, GalleryStart({"state": PhotoState.DISPUTED}))

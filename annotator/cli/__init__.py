@@ -20,7 +20,7 @@ def _plain_errors() -> Iterator[None]:
     try:
         yield
     except AnnotatorError as error:
-        raise _BadInput(str(error)) from error
+        raise _BadInput(f"{error} {error.in_terminal}".strip()) from error
     except BrokenPipeError:
         raise  # click ends quietly on this one
     except OSError as error:

@@ -137,7 +137,7 @@ def _refuse_ambiguous_comma(number: int, cell: str, hints: Hints) -> None:
     if len(cell) > MAX_LENGTH or key(cell) not in hints.known_keys:
         raise AnnotatorError(
             f"Row {number}: {cell[:60]!r} may be one keyword with a comma, or several. Write ; between "
-            "keywords, or name the separator: `import --separator ','` splits it, and ';' keeps it whole."
+            "keywords, or choose the separator: a comma splits it, and a semicolon keeps it whole."
         )
 
 

@@ -97,7 +97,7 @@ def explained() -> Iterator[None]:
     try:
         yield
     except AnnotatorError as error:
-        raise UnreadablePhoto(error) from error.__cause__
+        raise UnreadablePhoto(str(error)) from error.__cause__
     except Image.DecompressionBombError as error:
         raise UnreadablePhoto(f"The photo is larger than the limit of {MAX_PIXELS // 10**6} megapixels.") from error
     except UnidentifiedImageError as error:

@@ -80,12 +80,13 @@ class Project:
             raise AnnotatorError(f"{self.folder} is not a folder. If it is on another drive, connect that drive.")
         if not create:
             raise AnnotatorError(
-                f"There is no project in {self.directory}. Start one with `annotator open` or `annotator index`, "
-                "or name its place with --project."
+                f"There is no project in {self.directory}.",
+                in_terminal="Start one with `annotator open` or `annotator index`, or name its place with --project.",
             )
         try:
             self.directory.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise ProjectError(
-                f"Cannot create {self.directory}: {error.strerror}. Keep the project elsewhere with --project DIR."
+                f"Cannot create {self.directory}: {error.strerror}.",
+                in_terminal="Keep the project elsewhere with --project DIR.",
             ) from error

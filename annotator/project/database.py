@@ -13,7 +13,7 @@ from urllib.parse import quote
 from annotator.errors import AnnotatorError
 from annotator.project.schema import MIGRATIONS, migrate
 
-_READ_ONLY = "it cannot be written. Give --project a folder that can, or mend its permissions"
+_READ_ONLY = "it cannot be written. Mend its permissions, or keep the project in a folder that can"
 _DAMAGED = "it is damaged. Try again, and it is restored from its backup"
 _GONE = "it is gone. If it is on another drive, connect that drive; all that was saved is safe there"
 _MOVED = "it was deleted or replaced just now. Try again, and it is restored from its backup"

@@ -32,6 +32,7 @@ def test_the_keywords_page(project, page):
         expect(page.get_by_text("Changed the meaning")).to_be_visible()
         submit("Delete", None, None, "Delete it from 2 photos")
         expect(page.get_by_text("Deleted :\u2060red[x]|*a*")).to_be_visible()
+        expect(page.get_by_role("tab", name="Delete")).to_have_count(0)
         assert project.labels() == {A: ["Places"], B: ["Places|Spain"]}
         page.get_by_role("button", name="Undo “Deleted").click()
         page.get_by_role("button", name="Undo 1 action").click()

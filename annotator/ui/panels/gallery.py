@@ -2,6 +2,8 @@
 
 from dataclasses import asdict
 
+import numpy as np
+
 from annotator.ui import state
 from annotator.ui.panels import next_step
 from annotator.ui.panels.frame import component
@@ -17,6 +19,7 @@ def show(snapshot: Snapshot, view: GalleryView, start: GalleryStart) -> None:
         project=snapshot.settings.identity,
         is_owner=state.person().is_owner,
         has_text=bool(snapshot.collection.features.text),
+        has_dates=bool(np.isfinite(snapshot.collection.taken).any()),
         folders=snapshot.collection.folders(),
         people=sorted({entry.who for entry in team.answers(snapshot.ledger)}),
         standing=standing(state.workspace().project, snapshot, state.person()),

@@ -25,11 +25,15 @@ def choose(keyword: str) -> None:
     st.session_state.keyword = keyword
 
 
-def chosen_keyword(ledger: Ledger) -> str:
-    """The keyword that the page is about. The choice follows it through a rename."""
-    now = ledger.vocabulary.find(st.session_state.get("keyword", ""), former_too=True)
-    choose(now if now in ledger.counts else next(iter(ledger.counts)))
-    return st.selectbox("Keyword", sorted(ledger.counts, key=key), key="keyword")
+def chosen_keyword(ledger: Ledger) -> str | None:
+    """The keyword that the page is about. The choice follows it through a rename, and is empty once it is gone.
+
+    Were another keyword to take its place, a second click on Delete would delete that one.
+    """
+    before = st.session_state.get("keyword", next(iter(ledger.counts)))
+    now = ledger.vocabulary.find(before or "", former_too=True)
+    st.session_state.keyword = now if now in ledger.counts else None
+    return st.selectbox("Keyword", sorted(ledger.counts, key=key), None, key="keyword", placeholder="Choose a keyword")
 
 
 def examples(ledger: Ledger, keyword: str) -> None:

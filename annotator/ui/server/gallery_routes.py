@@ -1,6 +1,6 @@
 """What the gallery component is given and asks for, on the Gallery, Review and Team pages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from annotator.people import Person
@@ -10,7 +10,7 @@ from annotator.ui import state
 from annotator.workflow.labelling import changes, naming, tiles, undoing
 from annotator.workflow.labelling.fields import PhotoIds
 from annotator.workflow.labelling.outcome import Outcome
-from annotator.workflow.labelling.search import Found, PhotoState, Query, count_conflicts, search
+from annotator.workflow.labelling.search import Found, Query, count_conflicts, search
 from annotator.workflow.labelling.sweep import Grid, LateKeyword, guided_grid, late_keyword, next_grid
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.next_step import NextStep, next_step
@@ -26,8 +26,8 @@ class GalleryView(StrEnum):
 class GalleryStart:
     """What the component opens on: a search, or a keyword to sweep."""
 
-    text: str = ""
-    state: PhotoState = PhotoState.ANY
+    search: dict[str, str] = field(default_factory=dict)
+    """The fields of the search form, as the page's address has them."""
     sweep: str = ""
     earlier: bool = False
     guided: bool = False
@@ -50,6 +50,8 @@ class Standing:
     undoable: Undoable | None
     """The person's latest edit that is in force."""
     conflicts: int
+    targets: str
+    """What the rounds aim at, in words. Empty if that is the whole collection."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class GalleryPage:
     project: str
     is_owner: bool
     has_text: bool
+    has_dates: bool
     folders: list[str]
     people: list[str]
     standing: Standing
@@ -108,6 +111,7 @@ def standing(project: Project, snapshot: Snapshot, person: Person) -> Standing:
         aliases=naming.aliases(ledger),
         undoable=Undoable(latest.uid, latest.summary) if latest else None,
         conflicts=count_conflicts(snapshot),
+        targets=changes.targets_in_words(snapshot.settings),
     )
 
 

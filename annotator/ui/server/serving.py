@@ -27,7 +27,7 @@ def listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise AnnotatorError(
-                f"Port {port} is in use. Stop the program that has it, or choose another with --port."
+                f"Port {port} is in use. Stop the program that has it.", in_terminal="Or choose another with --port."
             ) from error
         raise AnnotatorError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

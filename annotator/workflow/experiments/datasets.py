@@ -63,7 +63,10 @@ def _load_arff(folder: Path, kinds: list[str]) -> Dataset:
     if not tables:
         raise AnnotatorError(f"{folder} is not a data set: it has neither a reference.csv nor ARFF files.")
     if set(kinds) - {"blobs"}:
-        raise AnnotatorError(f"{folder} has ARFF files, which bring their own features. Leave out --features.")
+        raise AnnotatorError(
+            f"{folder} has ARFF files, which bring their own features.",
+            in_terminal="Leave out --features.",
+        )
     return load_mulan(folder, tables)
 
 

@@ -19,7 +19,7 @@ def on_cluster(scheduler: str, folder: Path, calls: Iterable[Callable[[], Result
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError as error:
-        raise AnnotatorError('--scheduler needs an extra: run pip install ".[dask]" in the checkout.') from error
+        raise AnnotatorError('A cluster needs an extra: run pip install ".[dask]" in the checkout.') from error
     try:
         client = Client(scheduler, timeout=_PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -1,11 +1,12 @@
 """The changes that the gallery component can ask for."""
 
 from dataclasses import dataclass
+from typing import assert_never
 
 from annotator.errors import AnnotatorError
 from annotator.people import Person
 from annotator.project import Project
-from annotator.project.settings import Targets
+from annotator.project.settings import Settings, Targets
 from annotator.wording import counted
 from annotator.workflow.labelling import editing, undoing
 from annotator.workflow.labelling.fields import ClientId, PhotoIds
@@ -23,7 +24,7 @@ class Aim:
 
 @dataclass(frozen=True)
 class ChangeRequest:
-    """Exactly one of: an edit, the id of one to undo, or targets: some photos, or an earlier aim to put back."""
+    """Exactly one of: an edit, the id of one to undo, or targets: some photos, none, or an earlier aim to put back."""
 
     project: ClientId
     edit: editing.Edit | None = None
@@ -45,7 +46,10 @@ def apply(project: Project, person: Person, request: ChangeRequest) -> Outcome:
     if isinstance(request.targets, Aim):
         _aim(project, person, request.targets)
         return Outcome("The rounds aim at what they did before")
-    photos = request.targets or []
+    photos = request.targets
+    if not photos:
+        _aim(project, person, Aim(Targets.ALL, []))
+        return Outcome("The next rounds aim at the whole collection")
     _aim(project, person, Aim(Targets.CHOSEN, photos))
     return Outcome(f"The next rounds aim at {counted(len(photos), 'photo')}")
 
@@ -53,6 +57,21 @@ def apply(project: Project, person: Person, request: ChangeRequest) -> Outcome:
 def current_aim(project: Project) -> Aim:
     settings = project.settings.read()
     return Aim(settings.targets, settings.target_photos)
+
+
+def targets_in_words(settings: Settings) -> str:
+    """What the rounds aim at. Empty if that is the whole collection."""
+    match settings.targets:
+        case Targets.ALL:
+            return ""
+        case Targets.TEST:
+            return "the test photos"
+        case Targets.FOLDER:
+            return settings.target_folder and f"the folder {settings.target_folder}"
+        case Targets.CHOSEN:
+            return counted(len(settings.target_photos), "chosen photo")
+        case unknown:
+            assert_never(unknown)
 
 
 def _undo(project: Project, person: Person, target: str) -> Outcome:

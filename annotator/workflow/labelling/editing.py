@@ -31,6 +31,8 @@ class Edit:
     no: PhotoIds = field(default_factory=list)
     clear: PhotoIds = field(default_factory=list)
     """The photos to make unlabelled again."""
+    guesses: list[tuple[PhotoId, list[str]]] = field(default_factory=list)
+    """For photos in `yes`, the guesses that were on screen. Each is accepted for its own photo."""
     base: Version | None = None
     """The version of the answers that were on screen."""
     bases: list[tuple[PhotoId, Version]] = field(default_factory=list)
@@ -44,6 +46,8 @@ class Edit:
             raise ValueError("one of complete, yes, no and clear must name a photo")
         if sum(map(len, lists)) > len(set.union(*lists)):
             raise ValueError("a photo may stand in only one of complete, yes, no and clear")
+        if self.guesses and (self.keywords or set(self.yes) != dict(self.guesses).keys()):
+            raise ValueError("guesses must name the photos in yes, and take the place of keywords")
 
     def by_kind(self) -> dict[EntryKind, list[int]]:
         return {
@@ -79,6 +83,9 @@ def require_photos(project: Project, field_name: str, photos: Sequence[int]) -> 
 def _keywords(ledger: Ledger, edit: Edit) -> frozenset[str]:
     """The keywords that an edit means. Only a yes or a label can make a new one."""
     names = Names(ledger)
+    if edit.guesses:
+        _require_guesses(ledger, edit)
+        return frozenset()
     keywords = distinct(map(names.resolve, edit.keywords))
     if not keywords and (edit.yes or edit.no):
         raise AnnotatorError("Type a keyword first.")
@@ -90,12 +97,22 @@ def _keywords(ledger: Ledger, edit: Edit) -> frozenset[str]:
     return frozenset(keywords)
 
 
+def _require_guesses(ledger: Ledger, edit: Edit) -> None:
+    """Refuse a guess whose keyword was deleted after it was shown, which a yes would make anew."""
+    for guess in {guess for _, shown in edit.guesses for guess in shown}:
+        if ledger.vocabulary.find(guess, former_too=True) not in ledger.counts:
+            raise AnnotatorError(f"There is no keyword called {guess!r} any more, so nothing was saved. Search again.")
+
+
 def _entries_by_base(edit: Edit, keywords: frozenset[str]) -> dict[int | None, list[Entry]]:
     bases = dict(edit.bases)
+    guesses = dict(edit.guesses)
     entries = defaultdict(list)
     seconds = edit.seconds and edit.seconds / sum(map(len, edit.by_kind().values()))
     for kind, photos in edit.by_kind().items():
         named = frozenset() if kind == EntryKind.CLEAR else keywords
         for photo in dict.fromkeys(photos):
-            entries[bases.get(photo, edit.base)].append(Entry(photo, kind, named, reason=edit.reason, seconds=seconds))
+            guessed = frozenset(guesses.get(photo, ()))
+            entry = Entry(photo, kind, named | guessed, reason=edit.reason, seconds=seconds, guessed=guessed)
+            entries[bases.get(photo, edit.base)].append(entry)
     return entries

@@ -71,6 +71,9 @@ def _change_in_words(project: Project, before: Ledger, entries: Sequence[Entry])
         return f"Made {photos} unlabelled"
     if first.kind == EntryKind.COMPLETE:
         return f"Labelled {photos}: {keywords or 'no keyword applies'}"
+    if first.guessed:
+        accepted = sum(len(entry.keywords - entry.yields) for entry in entries)
+        return f"Accepted {counted(accepted, 'guessed keyword')} for {photos}"
     if first.kind == EntryKind.YES:
         return f"Added {keywords} to {photos}"
     all_had_it = all(entry.keywords & before.keywords_of(entry.photo) for entry in entries)

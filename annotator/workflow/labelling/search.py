@@ -1,176 +1,147 @@
 """Find photos by keywords, by free text or by likeness, among those that pass the filters."""
 
-import difflib
-import re
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain
 from typing import assert_never
 
 import numpy as np
 
-from annotator.arrays import Floats, Indices, without
+from annotator.arrays import Bools, Floats, Indices, among, without
 from annotator.errors import AnnotatorError
-from annotator.keywords import MAX_LENGTH, key
 from annotator.models.base import SHORTLIST
 from annotator.project.ledger import Ledger
-from annotator.workflow.labelling import review, team
+from annotator.workflow.labelling import team
 from annotator.workflow.labelling.fields import Limit, PhotoId
-from annotator.workflow.labelling.naming import Names
+from annotator.workflow.labelling.filters import Filters, PhotoState, filtered
+from annotator.workflow.labelling.terms import no_such_keyword, terms_of
 from annotator.workflow.learning.learner import Learner
 from annotator.workflow.learning.snapshot import Snapshot
 
 _SUREST_GUESS = 0.9999
 """Below 1, so that people's photos come first."""
+_LIKELY = 0.5
 
 
-class PhotoState(StrEnum):
-    ANY = ""
-    LABELLED = "labelled"
-    UNLABELLED = "unlabelled"
-    PARTIAL = "partial"
-    SKIPPED = "skipped"
-    DISPUTED = "disputed"
-    DOUBTFUL = "doubtful"
+class Order(StrEnum):
+    BEST = ""
+    """By path where nothing ranks the photos."""
+    OLDEST = "oldest"
+    NEWEST = "newest"
 
 
 @dataclass(frozen=True)
-class Query:
+class Query(Filters):
     text: str = ""
     like: PhotoId | None = None
-    folder: str = ""
-    state: PhotoState = PhotoState.ANY
-    who: str = ""
+    order: Order = Order.BEST
     limit: Limit = SHORTLIST
     """How many photos a ranking holds at least, if there are that many."""
 
 
 @dataclass(frozen=True)
 class Found:
-    """The result of a search: best first, or by path where nothing ranks the photos."""
+    """The results of a search, in the order that was asked for. A ranking goes on with the next best."""
 
     photos: list[int]
+    matching: int
+    """How many of the photos are results. The rest are known or thought not to match."""
     version: int
     """Of the ledger."""
+    stacks: list[list[int]]
+    """The results that are near-identical shots with the same answers."""
     scores: list[float] | None = None
     terms: list[list[str]] | None = None
     """If the text named keywords: for each of its terms, those that count as a match."""
     are_chances: bool = False
     """Whether the scores are probabilities."""
+    example: str | None = None
+    """The path of the photo that the results resemble."""
 
 
 def search(snapshot: Snapshot, query: Query) -> Found:
     collection = snapshot.collection
+    ledger = snapshot.ledger
     features = collection.features
     learner = snapshot.learner("detectors" if query.state == PhotoState.DOUBTFUL else None)
-    rows = _filtered(learner, snapshot.ledger, query)
+    rows = filtered(learner, ledger, query)
     text = query.text.strip()
     terms = None
-    if query.like in collection.row:
+    example = None
+    if query.like is not None:
+        if query.like not in collection.row:
+            raise AnnotatorError("The photo that these should resemble is not in this project. Search again.")
+        example = collection.paths[collection.row[query.like]]
         scores = (features.vectors @ features.vectors[collection.row[query.like]])[rows]
     elif not text:
-        return Found(collection.photos(rows), snapshot.ledger.version)
-    elif terms := _terms(snapshot.ledger, text):
-        rows, scores = _by_keywords(learner, snapshot.ledger, rows, terms, query.limit)
+        rows = rows[_in_order(collection.taken[rows], query.order)]
+        return Found(collection.photos(rows), len(rows), ledger.version, _stacks(snapshot, rows))
+    elif terms := terms_of(ledger, text):
+        rows, scores = _by_keywords(learner, ledger, rows, terms, query.limit)
     elif features.text:
         scores = features.text.text_cosines(slice(None), features.text.embed([text]))[rows, 0]
     else:
-        raise _no_such_keyword(snapshot.ledger, text)
-    length = max(query.limit, int((scores == 1).sum()))
-    order = np.argsort(-scores, kind="stable")[:length]
-    rounded = scores[order].astype(float).round(4).tolist()
+        way_out = "A search by free text needs the encoder siglip, which the owner can add."
+        raise AnnotatorError(f"{no_such_keyword(ledger, text)} {way_out}")
     are_chances = bool(terms) and learner.calibrated
-    return Found(collection.photos(rows[order]), snapshot.ledger.version, rounded, terms, are_chances)
+    is_match = scores >= _LIKELY if are_chances else _stands_out(scores)
+    matching = int(is_match.sum())
+    ranking = np.argsort(-scores, kind="stable")[: max(query.limit, matching)]
+    results = ranking[:matching]
+    ranking[:matching] = results[_in_order(collection.taken[rows[results]], query.order)]
+    return Found(
+        photos=collection.photos(rows[ranking]),
+        matching=matching,
+        version=ledger.version,
+        stacks=_stacks(snapshot, rows[ranking[:matching]]),
+        scores=scores[ranking].astype(float).round(4).tolist(),
+        terms=terms,
+        are_chances=are_chances,
+        example=example,
+    )
 
 
 def count_conflicts(snapshot: Snapshot) -> int:
     """The number of present photos that wait for the owner's word."""
     collection = snapshot.collection
-    return len(_among(collection.rows(team.disputed(snapshot.ledger)), collection.present))
+    return len(among(collection.rows(team.disputed(snapshot.ledger)), collection.present))
 
 
-def _no_such_keyword(ledger: Ledger, text: str) -> AnnotatorError:
-    close = difflib.get_close_matches(text, ledger.counts, 1)
-    hint = f"Did you mean {close[0]!r}? " if close else ""
-    return AnnotatorError(
-        f"No keyword is called {text!r}. {hint}"
-        "Separate several with commas. A search by free text needs the encoder siglip, which the owner can add."
-    )
+def _stands_out(scores: Floats) -> Bools:
+    """Which scores, that are no probabilities, are nearer to the best than to the median.
+
+    A perfect score is a person's answer or the example itself. It counts, but does not set the bar.
+    """
+    is_perfect = scores > _SUREST_GUESS
+    others = scores[~is_perfect]
+    if not len(others):
+        return is_perfect
+    return scores > (others.max() + np.median(others)) / 2
 
 
-def _filtered(learner: Learner, ledger: Ledger, query: Query) -> Indices:
-    collection = learner.collection
-    rows = _in_state(learner, ledger, query.state)
-    if query.folder:
-        rows = _among(rows, collection.in_folder(query.folder))
-    if query.who:
-        answered = (entry.photo for entry in team.answers(ledger) if entry.who == query.who)
-        rows = _among(rows, collection.rows(answered))
-    return rows
-
-
-def _in_state(learner: Learner, ledger: Ledger, state: PhotoState) -> Indices:
-    """The rows of the present photos in a state: by path, but the doubtful ones by their doubt."""
-    collection = learner.collection
-
-    def by_path(photos: Iterable[int]) -> Indices:
-        return _among(collection.by_path, collection.rows(photos))
-
-    match state:
-        case PhotoState.ANY:
-            return collection.by_path
-        case PhotoState.LABELLED:
-            return by_path(ledger.labels)
-        case PhotoState.UNLABELLED:
-            return without(collection.by_path, collection.rows(ledger.labels))
-        case PhotoState.PARTIAL:
-            return by_path(ledger.partial)
-        case PhotoState.SKIPPED:
-            return by_path(ledger.skipped)
-        case PhotoState.DISPUTED:
-            return by_path(team.disputed(ledger))
-        case PhotoState.DOUBTFUL:
-            return _among(collection.rows(review.doubtful(learner, ledger)), collection.present)
+def _in_order(taken: Floats, order: Order) -> Indices:
+    """The places of some photos, in this order. Those with no date come last."""
+    match order:
+        case Order.BEST:
+            return np.arange(len(taken))
+        case Order.OLDEST:
+            return np.argsort(taken, kind="stable")
+        case Order.NEWEST:
+            return np.argsort(-taken, kind="stable")
         case unknown:
             assert_never(unknown)
 
 
-def _among(rows: Indices, others: Indices) -> Indices:
-    return rows[np.isin(rows, others)]
-
-
-def _terms(ledger: Ledger, text: str) -> list[list[str]] | None:
-    """The keywords that match each term of a text, or None if some term matches none.
-
-    The terms are the whole text, or else its parts between semicolons, commas or spaces.
-    """
-    keywords_by_term = _keywords_by_term(ledger)
-    names = Names(ledger)
-
-    def matches(term: str) -> list[str]:
-        if len(term) > MAX_LENGTH:
-            return []
-        found = (keywords_by_term.get(key(name), []) for name in (term, names.resolve(term)))
-        return list(dict.fromkeys(chain.from_iterable(found)))
-
-    for parts in ([text], text.split(";"), re.split("[;,]", text), re.split(r"[;,\s]", text)):
-        terms = [matches(part.strip()) for part in parts if part.strip()]
-        if terms and all(terms):
-            return terms
-    return None
-
-
-def _keywords_by_term(ledger: Ledger) -> dict[str, list[str]]:
-    """What each term finds: `Spain`, `Places` and `Places|Spain` all find `Places|Spain`."""
-    found = defaultdict(list)
-    for name in ledger.counts:
-        levels = key(name).split("|")
-        branches = ("|".join(levels[:depth]) for depth in range(1, len(levels) + 1))
-        for term in {*levels, *branches}:
-            found[term].append(name)
-    return found
+def _stacks(snapshot: Snapshot, rows: Indices) -> list[list[int]]:
+    """The photos that one tile can stand for. Shots with other answers stay apart, or its keywords would mislead."""
+    collection = snapshot.collection
+    ledger = snapshot.ledger
+    stacked = rows[np.bincount(collection.stacks)[collection.stacks[rows]] > 1]
+    stacks = defaultdict(list)
+    for photo, stack in zip(collection.photos(stacked), collection.stacks[stacked].tolist(), strict=True):
+        partial_answers = frozenset(ledger.partial.get(photo, {}).items())
+        stacks[stack, ledger.labels.get(photo), partial_answers].append(photo)
+    return [photos for photos in stacks.values() if len(photos) > 1]
 
 
 def _by_keywords(
@@ -182,9 +153,9 @@ def _by_keywords(
         columns = [learner.columns(names) for names in terms]
         guessed = model.shortlist(without(rows, collection.rows(ledger.labels)), columns, limit)
         scores = model.scores(guessed).clip(0, _SUREST_GUESS)
-    answered = _among(rows, collection.rows([*ledger.labels, *ledger.partial]))
+    answered = among(rows, collection.rows([*ledger.labels, *ledger.partial]))
     answered_photos = collection.photos(answered)
-    rows = _among(rows, np.concatenate([guessed, answered]))
+    rows = among(rows, np.concatenate([guessed, answered]))
     total = np.ones(len(rows))
     for names, term_columns in zip(terms, columns, strict=True):
         chances = np.zeros((len(collection.ids), len(names)), np.float32)

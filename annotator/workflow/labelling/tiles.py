@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from annotator.project import Project
 from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Entry, Ledger
@@ -16,6 +18,8 @@ from annotator.workflow.learning.snapshot import Snapshot
 class Tile:
     photo: int
     path: str
+    taken: str | None
+    """The day and time by the camera's clock."""
     keywords: list[str]
     """All that people have said yes to."""
     guesses: list[str]
@@ -66,6 +70,7 @@ def tiles(snapshot: Snapshot, photos: Sequence[int], with_doubts: bool = False) 
         Tile(
             photo=photo,
             path=collection.paths[collection.row[photo]],
+            taken=_day_and_time(collection.taken[collection.row[photo]]),
             keywords=sorted(ledger.keywords_of(photo)),
             guesses=guesses.get(photo, []),
             is_labelled=photo in ledger.labels,
@@ -93,6 +98,12 @@ def details(project: Project, snapshot: Snapshot, photos: Sequence[int]) -> list
         )
         made.append(detail)
     return made
+
+
+def _day_and_time(seconds: float) -> str | None:
+    if np.isnan(seconds):
+        return None
+    return str(np.datetime64(int(seconds // 60), "m")).replace("T", " ")
 
 
 def _doubts(snapshot: Snapshot, photos: list[int]) -> dict[int, list[str]]:

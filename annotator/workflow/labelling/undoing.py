@@ -43,7 +43,10 @@ def to_undo(project: Project, person: Person, ids: Sequence[int]) -> list[Action
     timeline = project.history.ledger().timeline
     found = activity.by_id(project, ids)
     if unknown := set(ids) - found.keys():
-        raise AnnotatorError(f"There is no action {min(unknown)}. `annotator history` lists the actions by id.")
+        raise AnnotatorError(
+            f"There is no action {min(unknown)}.",
+            in_terminal="`annotator history` lists the actions by id.",
+        )
     by_original: dict[int, Action] = {}
     for target in found.values():
         if timeline.is_undone(target.id):

@@ -26,7 +26,10 @@ def existing(ledger: Ledger, typed: str) -> str:
     """Today's name of a keyword, which may be given by a former one."""
     name = Names(ledger).find(typed)
     if name is None:
-        raise AnnotatorError(f"There is no keyword called {typed!r}. `annotator keywords list` shows those there are.")
+        raise AnnotatorError(
+            f"There is no keyword called {typed!r}.",
+            in_terminal="`annotator keywords list` shows those there are.",
+        )
     return name
 
 

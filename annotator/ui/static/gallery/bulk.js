@@ -1,5 +1,6 @@
-// What can be done to many photos at once: add or remove keywords, make them unlabelled, open them, or aim rounds at them.
+// What can be done to many photos at once: answer them, make them unlabelled, open them, or aim rounds at them.
 
+import { counted } from "../shared/words.js";
 import { ReadingChoice } from "./readings.js";
 
 /** @import { GalleryPage } from "./gallery.js" */
@@ -11,7 +12,7 @@ export class Bulk {
 
   /** @param {GalleryPage} page */
   constructor(page) {
-    const { parts, grid, editor } = page;
+    const { parts, grid } = page;
     this.#page = page;
     this.#box = parts.input("#keyword");
     this.#choice = new ReadingChoice(parts.get("#bulk-readings"), this.#box);
@@ -25,10 +26,9 @@ export class Bulk {
     parts.button("#remove").onclick = singly(() => this.#askAndAnswer("no"));
     parts.button("#clear").onclick = singly(() => page.attempt(this.#save("clear", [])));
     parts.button("#aim").onclick = singly(() => page.attempt(this.#aim()));
-    parts.button("#open").onclick = () => {
-      const inGridOrder = grid.photos.filter((photo) => grid.selected.has(photo));
-      editor.open(inGridOrder, 0);
-    };
+    parts.button("#unaim").onclick = singly(() => page.attempt(page.changes.send({ targets: [] })));
+    parts.button("#accept").onclick = singly(() => page.attempt(this.#accept()));
+    parts.button("#open").onclick = () => page.edit(grid.selectedShots, 0);
   }
 
   /** Bring the controls up to date with the search and the selection. */
@@ -36,10 +36,34 @@ export class Bulk {
     const { parts, grid, search, data } = this.#page;
     parts.get("#bulk").hidden = !grid.selected.size;
     if (!grid.selected.size) this.#choice.withdraw();
-    parts.get("#selected").textContent = `${grid.selected.size.toLocaleString("en")} selected`;
+    parts.get("#selected").textContent = this.#selectionInWords();
+    const guesses = grid.selectedGuesses.flatMap(([, keywords]) => keywords).length;
+    const accept = parts.button("#accept");
+    accept.hidden = !guesses;
+    accept.textContent = `Accept ${counted(guesses, "guessed keyword")}`;
     const aim = parts.button("#aim");
-    aim.hidden = !data.is_owner || !search.results.photos.length;
+    aim.hidden = !data.is_owner || !(grid.selected.size || search.results.matches.length);
     aim.textContent = `Aim rounds at ${this.#targetsInWords()}`;
+  }
+
+  /** @param {string} targets What the rounds aim at, in words. Empty if that is the whole collection. */
+  showTargets(targets) {
+    const button = this.#page.parts.button("#unaim");
+    button.hidden = !targets || !this.#page.data.is_owner;
+    button.textContent = `✕ Stop aiming at ${targets}`;
+  }
+
+  #accept() {
+    const { grid, changes } = this.#page;
+    const guesses = grid.selectedGuesses;
+    const yes = guesses.map(([photo]) => photo);
+    return changes.edit({ reason: "gallery", keywords: [], yes, guesses, ...grid.basesOf(yes) });
+  }
+
+  #selectionInWords() {
+    const { selected, selectedShots } = this.#page.grid;
+    const count = `${selectedShots.length.toLocaleString("en")} selected`;
+    return selectedShots.length > selected.size ? `${count}, in ${counted(selected.size, "tile")}` : count;
   }
 
   /** @param {"yes" | "no"} kind */
@@ -70,19 +94,19 @@ export class Bulk {
    */
   #save(kind, keywords) {
     const { grid, changes } = this.#page;
-    const photos = [...grid.selected];
+    const photos = grid.selectedShots;
     return changes.edit({ reason: "gallery", keywords, [kind]: photos, ...grid.basesOf(photos) });
   }
 
   #aim() {
     const { grid, search, changes } = this.#page;
-    return changes.send({ targets: grid.selected.size ? [...grid.selected] : search.results.targets });
+    return changes.send({ targets: grid.selected.size ? grid.selectedShots : search.results.matches });
   }
 
   #targetsInWords() {
     const { grid, search } = this.#page;
-    if (grid.selected.size) return `the ${grid.selected.size} selected`;
-    return search.results.isRanked ? `the best ${search.results.targets.length}` : "these";
+    if (grid.selected.size) return `the ${grid.selectedShots.length} selected`;
+    return search.results.isRanked ? `the best ${search.results.matches.length}` : "these";
   }
 }
 

@@ -1,4 +1,4 @@
-// The keywords under a tile.
+// The keywords under a tile, and the mark of its stack.
 
 import { element } from "../shared/dom.js";
 
@@ -8,8 +8,8 @@ import { element } from "../shared/dom.js";
  * @param {HTMLElement} tile
  * @param {Tile} caption
  */
-export function drawCaption(tile, { path, keywords, guesses, is_labelled, is_simulated }) {
-  const tooltip = [path];
+export function drawCaption(tile, { path, taken, keywords, guesses, is_labelled, is_simulated }) {
+  const tooltip = taken ? [path, `Taken ${taken}`] : [path];
   if (keywords.length) tooltip.push(keywords.join("; "));
   if (guesses.length) tooltip.push(`The model's: ${guesses.join("; ")}`);
   tile.title = tooltip.join("\n");
@@ -20,5 +20,27 @@ export function drawCaption(tile, { path, keywords, guesses, is_labelled, is_sim
     ...guesses.map((keyword) => element("span", { class: "chip guess" }, keyword)),
   ];
   if (is_labelled && !keywords.length) chips.push(element("span", { class: "muted" }, "no keyword applies"));
-  tile.querySelector("p")?.replaceChildren(...chips.flatMap((chip) => [chip, " "]));
+  const date = element("time", { class: "muted" }, taken ?? "No date");
+  tile.querySelector("p")?.replaceChildren(date, ...chips.flatMap((chip) => [chip, " "]));
+}
+
+/**
+ * @param {HTMLElement} tile
+ * @param {ReturnType<import("./stacks.js").Stacks["placeOf"]>} place
+ * @param {() => void} toggle Opens the stack out, or closes it.
+ */
+export function drawStackMark(tile, place, toggle) {
+  tile.querySelector(".stack")?.remove();
+  if (!place) return;
+  const { number, size, isOpen } = place;
+  const text = isOpen ? `◂ ${number} of ${size}` : `${size} shots ▸`;
+  const title = isOpen ? "Close the stack (S)" : `An answer goes to all ${size} shots. Click to open them out (S).`;
+  const mark = element("span", { class: isOpen ? "stack open" : "stack", title }, text);
+  mark.onclick = (click) => {
+    click.stopPropagation();
+    if (click.detail < 2) toggle();
+  };
+  mark.ondblclick = (click) => click.stopPropagation();
+  tile.setAttribute("aria-description", text);
+  tile.append(mark);
 }

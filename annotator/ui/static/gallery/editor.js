@@ -62,7 +62,7 @@ export class Editor {
     this.#parts.button("#next").onclick = () => this.#goTo(this.#index + 1);
     this.#parts.button("#like").onclick = () => {
       dialog.close();
-      page.findSimilar({ photo: this.#photos[this.#index], path: this.#draft?.detail.path });
+      page.findSimilar({ photo: this.#photos[this.#index] });
     };
     this.#box.onkeydown = (event) => this.#onKey(event);
     dialog.onclose = () => page.onClose(this.#index);

@@ -5,6 +5,7 @@ import { element, Parts } from "../shared/dom.js";
 import { ignoreHeldEnter } from "../shared/intent.js";
 import { Names } from "../shared/names.js";
 import { messageOf } from "../shared/words.js";
+import { Address } from "./address.js";
 import { Bulk } from "./bulk.js";
 import { Changes, outcomeInWords } from "./changes.js";
 import { Editor } from "./editor.js";
@@ -17,7 +18,7 @@ import { Undo } from "./undo.js";
 /** @import { Changed, Detail, GalleryData, Standing } from "./types.js" */
 
 const KEY_HINTS = {
-  gallery: "Click, Shift+click, or arrows and Space select · Ctrl/⌘+A all · double-click or Enter opens",
+  gallery: "Click, Shift+click, or arrows and Space select · Ctrl/⌘+A all results · double-click or Enter opens",
   sweep:
     "Click, Shift+click, or arrows and Space tick and untick · Esc unticks all · Enter confirms · double-click shows it large",
   queue: "Double-click a photo, or press Enter on it, to open it",
@@ -27,6 +28,9 @@ export class GalleryPage {
   /** @type {Map<string, string>} Every keyword, with its meaning. */
   meanings = new Map();
   names = new Names([]);
+  address = new Address();
+  /** @type {number[]} The photos that the editor goes through. None once it has led to another search. */
+  #edited = [];
 
   /**
    * @param {ParentNode} root
@@ -62,15 +66,34 @@ export class GalleryPage {
     this.frame.onkeydown = (event) => this.#onKey(event);
   }
 
-  start() {
+  /** @param {AbortSignal} unmounted */
+  start(unmounted) {
     const { standing, start, view } = this.data;
     this.frame.dataset.view = view;
+    this.search.fill(start.search ?? {});
     this.#takeStanding(standing, null);
     this.sweep.offerEarlier(null);
     this.#drawSelection();
     if (start.guided) this.sweep.begin("guided");
     else if (start.sweep) this.sweep.begin({ keyword: start.sweep, earlier: Boolean(start.earlier) });
-    else this.search.run();
+    else this.search.show();
+    if (!this.#isQueue) this.address.watch((fields) => this.#goBackTo(fields), unmounted);
+  }
+
+  /** @param {import("./types.js").SweepRequest} request A sweep that the person has asked for on this page. */
+  beginSweep(request) {
+    if (!this.#isQueue) this.address.write({ sweep: request.keyword, earlier: request.earlier ? "yes" : "" });
+    this.sweep.begin(request);
+  }
+
+  /**
+   * Open the editor on one of some photos.
+   * @param {number[]} photos
+   * @param {number} index
+   */
+  edit(photos, index) {
+    this.#edited = photos;
+    this.editor.open(photos, index);
   }
 
   /**
@@ -95,6 +118,16 @@ export class GalleryPage {
    */
   showStatus(text) {
     this.#write("#status", text, "clipped");
+  }
+
+  /** @param {import("./address.js").Fields} fields */
+  #goBackTo(fields) {
+    this.#edited = [];
+    this.parts.find("dialog", HTMLDialogElement).close();
+    this.search.fill(fields);
+    if ("guided" in fields) this.sweep.begin("guided");
+    else if (fields.sweep) this.sweep.begin({ keyword: fields.sweep, earlier: "earlier" in fields });
+    else this.search.show();
   }
 
   /** @param {unknown} error */
@@ -135,11 +168,12 @@ export class GalleryPage {
    * @param {Standing} standing
    * @param {Changed["former_aim"]} formerAim
    */
-  #takeStanding({ keywords, aliases, undoable, conflicts }, formerAim) {
+  #takeStanding({ keywords, aliases, undoable, conflicts, targets }, formerAim) {
     this.meanings = new Map(keywords);
     this.names = new Names(this.meanings.keys(), aliases);
     this.parts.get("#known").replaceChildren(...keywords.map(([value]) => element("option", { value })));
     this.search.showConflicts(conflicts);
+    this.bulk.showTargets(targets);
     this.undo.offer(undoable, formerAim);
   }
 
@@ -159,7 +193,9 @@ export class GalleryPage {
 
   /** @param {number} index */
   #open(index) {
-    this.editor.open(this.grid.photos, index);
+    const { photos, stacks } = this.grid;
+    const shots = photos.flatMap((photo) => stacks.behind(photo));
+    this.edit(shots, shots.indexOf(photos[index]));
   }
 
   /** @param {number} index */
@@ -170,6 +206,7 @@ export class GalleryPage {
 
   /** @param {import("./search.js").Example} example */
   #findSimilar(example) {
+    this.#edited = [];
     this.search.run(example);
   }
 
@@ -181,13 +218,19 @@ export class GalleryPage {
     const reason = this.#isQueue || isVerdict ? "review" : "gallery";
     const outcome = await this.changes.edit({ reason, keywords, [kind]: [photo], base: version });
     if (this.sweep.isUnderWay) this.sweep.noteCorrection(photo);
+    // Its answers are no longer those of the other shots, so one tile cannot stand for them all.
+    if (this.grid.stacks.behind(photo).length > 1) this.grid.toggleStack(photo);
     return outcome;
   }
 
   /** @param {number} index */
   async #returnTo(index) {
-    await (this.sweep.isUnderWay ? this.sweep.dropCorrected() : this.#refresh());
-    if (!this.#isQueue) this.grid.focus(index);
+    const { grid, sweep } = this;
+    if (!this.#edited.length) return;
+    const [cover] = grid.stacks.behind(this.#edited[index]);
+    const place = grid.photos.indexOf(cover);
+    await (sweep.isUnderWay ? sweep.dropCorrected() : this.#refresh());
+    if (!this.#isQueue && this.#edited.length) grid.focus(place);
   }
 
   #refresh() {
@@ -207,5 +250,5 @@ export class GalleryPage {
 
 export const mount = component((root, /** @type {GalleryData} */ data, unmounted, go) => {
   ignoreHeldEnter(root, unmounted);
-  new GalleryPage(root, data, go).start();
+  new GalleryPage(root, data, go).start(unmounted);
 });

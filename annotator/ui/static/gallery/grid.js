@@ -2,11 +2,15 @@
 
 import { element } from "../shared/dom.js";
 import { call, photoUrl } from "../shared/server.js";
-import { drawCaption } from "./caption.js";
+import { drawCaption, drawStackMark } from "./caption.js";
+import { Stacks } from "./stacks.js";
+
+/** @import { Tile } from "./types.js" */
+/** @typedef {{ before: number, text: string }} Divider It ends the results, before the photo that it names. */
 
 /**
  * @typedef {object} Listeners
- * @property {() => void} onSelect
+ * @property {() => void} onSelect Also called when the guesses under the selection may have changed.
  * @property {(index: number) => void} onDoubleClick
  * @property {(index: number) => void} onEnter
  * @property {(error: unknown) => void} onFailure
@@ -21,16 +25,21 @@ export class Grid {
   selected = new Set();
   /** Whether the model's keywords are shown beside a complete label too. */
   showsDoubts = false;
-  /** @type {string[]} */
-  #badges = [];
+  stacks = new Stacks([]);
+  /** @type {number[]} With those that closed stacks hide. */
+  #allPhotos = [];
+  /** @type {Divider | null} */
+  #divider = null;
+  /** @type {Map<number, string>} */
+  #badges = new Map();
   /** @type {HTMLElement[]} Those made so far, in the order of `photos`. */
   #tiles = [];
   /** The index from which Shift selects a range. */
   #anchor = 0;
   /** The version of the answers from which the photos were picked, or that of the latest refresh. */
   #version = 0;
-  /** @type {Map<number, number>} The version that each photo's caption shows. */
-  #captionVersions = new Map();
+  /** @type {Map<number, Tile>} The captions that are drawn. */
+  #captions = new Map();
   #node;
   #project;
   #listeners;
@@ -57,12 +66,16 @@ export class Grid {
    * @param {number[]} photos
    * @param {number} version Of the answers from which they were picked.
    * @param {string[]} badges A text for each photo's corner.
+   * @param {{ stacks?: number[][], divider?: Divider | null }} arrangement
    */
-  show(photos, version = 0, badges = []) {
+  show(photos, version = 0, badges = [], { stacks = [], divider = null } = {}) {
     this.#version = version;
-    this.#captionVersions = new Map();
-    this.photos = photos;
-    this.#badges = badges;
+    this.#captions = new Map();
+    this.stacks = new Stacks(stacks);
+    this.#allPhotos = photos;
+    this.#divider = divider;
+    this.photos = stacks.length ? this.stacks.tiles(photos) : photos;
+    this.#badges = new Map(badges.map((badge, index) => [photos[index], badge]));
     this.#anchor = 0;
     this.#tiles = [];
     this.#node.replaceChildren();
@@ -80,9 +93,47 @@ export class Grid {
     this.#listeners.onSelect();
   }
 
+  /** The selected photos in the grid's order, with all the shots of a closed stack. */
+  get selectedShots() {
+    return this.photos.filter((photo) => this.selected.has(photo)).flatMap((photo) => this.stacks.behind(photo));
+  }
+
+  /**
+   * Each selected photo with the guesses under its tile. One that has not been scrolled to has none.
+   * @returns {[number, string[]][]}
+   */
+  get selectedGuesses() {
+    return [...this.selected].flatMap((photo) => {
+      const guesses = this.#captions.get(photo)?.guesses;
+      if (!guesses?.length) return [];
+      return this.stacks.behind(photo).map((shot) => /** @type {[number, string[]]} */ ([shot, guesses]));
+    });
+  }
+
+  /**
+   * Open out the stack of a photo, or close it. A closed stack is selected only if all its shots were.
+   * @param {number} photo
+   */
+  toggleStack(photo) {
+    const shots = new Set(this.selectedShots);
+    const unmade = this.photos.length - this.#tiles.length;
+    const tileOf = new Map(this.#tiles.map((tile, index) => [this.photos[index], tile]));
+    const { scrollTop } = this.#node;
+    this.stacks.toggle(photo);
+    this.photos = this.stacks.tiles(this.#allPhotos);
+    const made = this.photos.slice(0, Math.max(this.photos.length - unmade, this.#tiles.length));
+    this.#tiles = [];
+    this.#node.replaceChildren();
+    this.#append(made.map((each) => tileOf.get(each) ?? this.#makeTile(each)));
+    this.#node.scrollTop = scrollTop;
+    this.#fetchCaptions(this.#tiles.filter((_, index) => !tileOf.has(made[index])));
+    this.select(this.photos.filter((each) => this.stacks.behind(each).every((shot) => shots.has(shot))));
+    this.#moveTo(this.photos.indexOf(this.stacks.behind(photo)[0]));
+  }
+
   /** @param {number} index */
   focus(index) {
-    if (index >= this.#tiles.length) this.#grow();
+    while (this.#tiles.length <= Math.min(index, this.photos.length - 1)) this.#grow();
     const tile = this.#tiles[index];
     if (!tile) return;
     for (const other of this.#tiles) other.tabIndex = other === tile ? 0 : -1;
@@ -92,7 +143,7 @@ export class Grid {
   /** Fetch every tile's keywords again: any answer may change the model's keywords for any photo. */
   async refresh() {
     await this.#fetchCaptions(this.#tiles);
-    this.#version = this.#captionVersions.get(this.photos[0]) ?? this.#version;
+    this.#version = this.#captions.get(this.photos[0])?.version ?? this.#version;
   }
 
   /**
@@ -100,8 +151,10 @@ export class Grid {
    * @param {number[]} photos
    */
   basesOf(photos) {
-    const named = new Set(photos);
-    return { base: this.#version, bases: [...this.#captionVersions].filter(([photo]) => named.has(photo)) };
+    const captions = photos.flatMap((photo) => this.#captions.get(photo) ?? []);
+    /** @type {[number, number][]} */
+    const bases = captions.map(({ photo, version }) => [photo, version]);
+    return { base: this.#version, bases };
   }
 
   /** The photos whose pictures can be seen, once every tile's has loaded or failed to. */
@@ -118,50 +171,63 @@ export class Grid {
   #grow() {
     const start = this.#tiles.length;
     const photos = this.photos.slice(start, start + TILES_AT_A_TIME);
-    const tiles = photos.map((photo, offset) => this.#makeTile(photo, start + offset));
-    this.#lastTileWatcher.disconnect();
-    if (!tiles.length) return;
-    this.#tiles.push(...tiles);
-    this.#node.append(...tiles);
-    this.#lastTileWatcher.observe(tiles[tiles.length - 1]);
+    const tiles = photos.map((photo) => this.#makeTile(photo));
+    this.#append(tiles);
     this.#fetchCaptions(tiles);
   }
 
-  /**
-   * @param {number} photo
-   * @param {number} index
-   */
-  #makeTile(photo, index) {
+  /** @param {HTMLElement[]} tiles */
+  #append(tiles) {
+    this.#lastTileWatcher.disconnect();
+    if (!tiles.length) return;
+    this.#tiles.push(...tiles);
+    for (const tile of tiles) {
+      const photo = Number(tile.dataset.photo);
+      if (photo === this.#divider?.before) {
+        this.#node.append(element("p", { class: "divider muted", "aria-hidden": true }, this.#divider.text));
+      }
+      drawStackMark(tile, this.stacks.placeOf(photo), () => this.toggleStack(photo));
+      this.#node.append(tile);
+    }
+    this.#lastTileWatcher.observe(tiles[tiles.length - 1]);
+  }
+
+  /** @param {number} photo */
+  #makeTile(photo) {
+    const index = () => this.photos.indexOf(photo); // a stack that opens moves the tiles after it
     const attributes = {
       class: "tile",
       role: "option",
-      tabindex: index === 0 ? 0 : -1,
+      tabindex: photo === this.photos[0] ? 0 : -1,
       "aria-selected": this.selected.has(photo),
       "aria-label": "Photo",
       "data-photo": photo,
     };
     const src = photoUrl(this.#project, photo, "thumbnail");
     const thumbnail = element("img", { src, alt: "", loading: "lazy", draggable: false });
-    const badge = this.#badges[index] && element("span", { class: "score" }, this.#badges[index]);
+    const score = this.#badges.get(photo) ?? "";
+    const badge = score && element("span", { class: "score" }, score);
     const tile = element("div", attributes, thumbnail, element("p"), badge);
-    tile.onclick = (event) => (event.shiftKey ? this.#selectRangeTo(index) : this.#toggle(index));
-    tile.ondblclick = () => this.#listeners.onDoubleClick(index);
-    tile.onkeydown = (event) => this.#onKey(event, index);
+    tile.onclick = (event) => (event.shiftKey ? this.#selectRangeTo(index()) : this.#toggle(index()));
+    tile.ondblclick = () => this.#listeners.onDoubleClick(index());
+    tile.onkeydown = (event) => this.#onKey(event, index());
     return tile;
   }
 
   /** @param {HTMLElement[]} tiles */
   async #fetchCaptions(tiles) {
+    if (!tiles.length) return;
     const tileOf = new Map(tiles.map((tile) => [Number(tile.dataset.photo), tile]));
     try {
       const captions = await call("tiles", { photos: [...tileOf.keys()], doubts: this.showsDoubts });
       for (const caption of captions) {
         const tile = tileOf.get(caption.photo);
-        const isOvertaken = caption.version < (this.#captionVersions.get(caption.photo) ?? 0);
+        const isOvertaken = caption.version < (this.#captions.get(caption.photo)?.version ?? 0);
         if (!tile?.isConnected || isOvertaken) continue;
         drawCaption(tile, caption);
-        this.#captionVersions.set(caption.photo, caption.version);
+        this.#captions.set(caption.photo, caption);
       }
+      this.#listeners.onSelect();
     } catch (error) {
       this.#listeners.onFailure(error);
     }
@@ -216,11 +282,18 @@ export class Grid {
     if (key === " ") return () => this.#toggle(index);
     if (key === "Enter") return () => this.#listeners.onEnter(index);
     if (key === "Escape") return () => this.select([]);
-    if (key === "a" && (ctrlKey || metaKey)) return () => this.select(this.photos);
+    if (key === "a" && (ctrlKey || metaKey)) return () => this.select(this.photos.slice(0, this.#resultCount));
+    const photo = this.photos[index];
+    if (key === "s" && !ctrlKey && !metaKey && this.stacks.placeOf(photo)) return () => this.toggleStack(photo);
     const columns = getComputedStyle(this.#node).gridTemplateColumns.split(" ").length;
     const step = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: columns, ArrowUp: -columns }[key];
     if (!step || this.photos[index + step] === undefined) return null;
     return shiftKey ? () => this.#selectRangeTo(index + step) : () => this.#moveTo(index + step);
+  }
+
+  /** The number of tiles above the divider. */
+  get #resultCount() {
+    return this.#divider ? this.photos.indexOf(this.#divider.before) : this.photos.length;
   }
 
   /** @param {number} index */

@@ -4,17 +4,30 @@ import { counted, percent } from "../shared/words.js";
 
 /** @import { Found } from "./types.js" */
 
-const LIKELY = 0.5;
-const BEST_TARGETS = 100;
+/** @type {Found} */
+const NOTHING = {
+  photos: [],
+  matching: 0,
+  version: 0,
+  stacks: [],
+  scores: null,
+  terms: null,
+  are_chances: false,
+  example: null,
+};
 
 export class Results {
   #scores;
   #terms;
+  #example;
   #areProbabilities;
 
   /** @param {Found} found */
-  constructor(found = { photos: [], version: 0, scores: null, terms: null, are_chances: false }) {
+  constructor(found = NOTHING) {
     this.photos = found.photos;
+    /** The photos that match. A ranking goes on with others. */
+    this.matches = found.photos.slice(0, found.matching);
+    this.#example = found.example;
     this.#scores = found.scores;
     this.#terms = found.terms;
     this.#areProbabilities = found.are_chances;
@@ -29,11 +42,6 @@ export class Results {
     return this.#probabilities.map((probability) => (Number.isInteger(probability) ? "" : percent(probability)));
   }
 
-  /** The photos to aim rounds at. A ranking holds nearly everything, so only its top is a result. */
-  get targets() {
-    return this.isRanked ? this.photos.slice(0, this.#likelyCount || BEST_TARGETS) : this.photos;
-  }
-
   /** The keyword that was searched for, if there was just one. Those below it do not count as others. */
   get onlyKeyword() {
     const matches = this.#terms?.flat() ?? [];
@@ -41,23 +49,24 @@ export class Results {
     return shortest && others.every((name) => name.startsWith(`${shortest}|`)) ? shortest : null;
   }
 
-  /**
-   * A line that says how many photos there are, and in which order.
-   * @param {string | undefined} examplePath The photo that they are meant to resemble, if any.
-   */
-  summary(examplePath) {
+  /** What stands between the matches and the rest of a ranking, if there is a rest. */
+  get divider() {
+    const before = this.photos.at(this.matches.length);
+    if (before === undefined) return null;
+    const rest = this.#terms ? "known or thought not to match" : "less alike";
+    return { before, text: `End of the results. The photos below are ${rest}.` };
+  }
+
+  /** A line that says how many photos there are. */
+  get summary() {
     if (!this.photos.length) return "No photo fits.";
-    if (this.#areProbabilities) return `${counted(this.#likelyCount, "likely photo")}, then the next best`;
-    const count = counted(this.photos.length, "photo");
-    if (examplePath) return `${count}, most like ${examplePath} first`;
-    return this.isRanked ? `${count}, best match first` : count;
+    const count = this.matches.length;
+    const rest = this.divider ? ", then the next best" : "";
+    if (this.#example) return `${counted(count, "photo")} most like ${this.#example}${rest}`;
+    return `${counted(count, this.isRanked ? "likely photo" : "photo")}${rest}`;
   }
 
   get #probabilities() {
     return this.#areProbabilities && this.#scores ? this.#scores : [];
-  }
-
-  get #likelyCount() {
-    return this.#probabilities.filter((probability) => probability >= LIKELY).length;
   }
 }

@@ -1,19 +1,20 @@
 // The search form, and the Review and Team pages' queues, which are searches for a state.
 
-import { element } from "../shared/dom.js";
 import { call } from "../shared/server.js";
+import { counted } from "../shared/words.js";
+import { Form } from "./form.js";
 import { Results } from "./results.js";
 
 /** @import { GalleryPage } from "./gallery.js" */
 /** @import { Query } from "./types.js" */
-/** @typedef {{ photo: number, path: string | undefined }} Example A photo that the results should resemble. */
+/** @import { Fields } from "./address.js" */
+/** @typedef {{ photo: number }} Example A photo that the results should resemble. */
 
 /** @type {Record<string, { afterCount: string, whenEmpty: string }>} */
 const QUEUES = {
   doubtful: {
-    afterCount:
-      "labels, first those that the model disagrees with most. Each is judged by a model that has not seen it.",
-    whenEmpty: "No label is waiting for a review.",
+    afterCount: "to look at again: a model that has not seen the label finds a keyword missing or out of place.",
+    whenEmpty: "No label looks doubtful.",
   },
   skipped: {
     afterCount: "skipped. They are not offered again in a round.",
@@ -28,50 +29,54 @@ const QUEUES = {
 export class Search {
   results = new Results();
   #page;
-  #text;
-  #folder;
-  #state;
-  #who;
+  #form;
   #queueTabs;
-  /** @type {Example | null} */
-  #example = null;
+  /** The id of the photo that the results should resemble, if any. */
+  #like = "";
 
   /** @param {GalleryPage} page */
   constructor(page) {
     const { parts, data } = page;
     this.#page = page;
-    this.#text = parts.input("#text");
-    this.#folder = parts.find("#folder", HTMLSelectElement);
-    this.#state = parts.find("#state", HTMLSelectElement);
-    this.#who = parts.find("#who", HTMLSelectElement);
+    this.#form = new Form(parts, data);
     this.#queueTabs = [...parts.get("#queues").querySelectorAll("button")].filter((button) => button.value);
-    addOptions(this.#folder, data.folders);
-    addOptions(this.#who, data.people);
-    const orDescribe = data.has_text ? ", or describe the photo" : "";
-    this.#text.placeholder = `Search by keywords, with commas between them${orDescribe}`;
-    this.#text.value = data.start.text || data.start.sweep || "";
-    this.#state.value = data.start.state ?? "";
     this.#listen();
   }
 
+  /** @param {Fields} fields Of an address. After a sweep, the search is for its keyword. */
+  fill(fields) {
+    this.#form.fill({ text: fields.sweep, ...fields });
+    this.#like = fields.like ?? "";
+  }
+
   /**
-   * Show the photos that fit the form, leaving a sweep if one is under way.
+   * Show the photos that fit the form, leaving a sweep if one is under way, and put the search into the address.
    * @param {Example | null} example
    */
-  async run(example = null) {
-    const { parts, grid, loader, sweep } = this.#page;
+  run(example = null) {
+    if (example) this.#form.fill({ ...this.#form.read(), text: "" });
+    this.#like = example ? String(example.photo) : "";
+    return this.#change();
+  }
+
+  /** Show the photos that fit the form, and leave the address as it is. */
+  async show() {
+    const { parts, grid, loader, sweep, frame } = this.#page;
     sweep.end();
-    this.#example = example;
-    if (example) this.#text.value = "";
-    const state = /** @type {Query["state"]} */ (this.#state.value);
-    for (const tab of this.#queueTabs) tab.ariaPressed = String(tab.value === state);
-    const query = { text: this.#text.value, folder: this.#folder.value, state, who: this.#who.value };
-    const found = await loader.load(call("search", { ...query, like: example?.photo }));
+    const { stacks, size, since, until, ...fields } = this.#form.read();
+    this.#form.countOptions();
+    frame.dataset.size = size;
+    frame.classList.toggle("by-date", Boolean(fields.order || since || until));
+    for (const tab of this.#queueTabs) tab.ariaPressed = String(tab.value === fields.state);
+    const like = Number(this.#like) || null;
+    const query = /** @type {Query} */ ({ ...fields, like, since: since || null, until: until || null });
+    const found = await loader.load(call("search", query));
     if (!found) return;
     this.results = new Results(found);
-    grid.showsDoubts = state === "doubtful";
-    grid.show(found.photos, found.version, this.results.badges);
-    this.#page.showSummary(this.#summary());
+    const shownStacks = this.#isGallery && !stacks ? found.stacks : [];
+    grid.showsDoubts = fields.state === "doubtful";
+    grid.show(found.photos, found.version, this.results.badges, { stacks: shownStacks, divider: this.results.divider });
+    this.#page.showSummary(this.#isGallery ? this.results.summary + stacksInWords(shownStacks) : this.#queueSummary());
     parts.button("#begin").disabled = !found.photos.length;
   }
 
@@ -79,43 +84,66 @@ export class Search {
   showConflicts(count) {
     const tab = this.#page.parts.button("#conflicts");
     tab.textContent = `Conflicts (${count.toLocaleString("en")})`;
-    tab.hidden = !count && this.#state.value !== tab.value;
+    tab.hidden = !count && this.#form.read().state !== tab.value;
   }
 
   clear() {
     this.results = new Results();
   }
 
-  #summary() {
-    if (this.#page.data.view === "gallery") return this.results.summary(this.#example?.path);
-    const { afterCount, whenEmpty } = QUEUES[this.#state.value];
+  get #isGallery() {
+    return this.#page.data.view === "gallery";
+  }
+
+  #change() {
+    this.#writeAddress();
+    return this.show();
+  }
+
+  #writeAddress() {
+    if (this.#isGallery) this.#page.address.write({ ...this.#form.read(), like: this.#like });
+  }
+
+  /** Another size needs no search, so the selection stays. */
+  #resize() {
+    this.#page.frame.dataset.size = this.#form.read().size;
+    this.#form.countOptions();
+    this.#writeAddress();
+  }
+
+  #queueSummary() {
+    const { afterCount, whenEmpty } = QUEUES[this.#form.read().state];
     const count = this.results.photos.length;
     return count ? `${count} ${afterCount}` : whenEmpty;
   }
 
   #listen() {
-    this.#page.parts.get("#finder").onsubmit = (event) => {
+    const { parts } = this.#page;
+    const finder = parts.get("#finder");
+    finder.onsubmit = (event) => {
       event.preventDefault();
-      this.run();
+      const isInOptions = parts.get("#options").matches(":focus-within");
+      if (!isInOptions) this.#like = "";
+      this.#change();
     };
-    for (const filter of [this.#folder, this.#state, this.#who]) {
-      filter.onchange = () => this.run(this.#example);
-    }
+    finder.onchange = ({ target }) => {
+      if (target === parts.get("[name=size]")) this.#resize();
+      else if (target !== parts.get("#text")) this.#change();
+    };
+    parts.button("#reset").onclick = () => {
+      this.fill({});
+      this.#change();
+    };
     for (const tab of this.#queueTabs) {
       tab.onclick = () => {
-        this.#state.value = tab.value;
-        this.run();
+        this.fill({ state: tab.value });
+        this.#change();
       };
     }
   }
 }
 
-/**
- * Fill a menu, or hide it if there is nothing to choose.
- * @param {HTMLSelectElement} menu
- * @param {string[]} values
- */
-function addOptions(menu, values) {
-  menu.append(...values.map((value) => element("option", { value }, value)));
-  menu.hidden = !values.length;
+/** @param {number[][]} stacks */
+function stacksInWords(stacks) {
+  return stacks.length ? ` · ${counted(stacks.flat().length, "shot")} in ${counted(stacks.length, "stack")}` : "";
 }

@@ -100,7 +100,7 @@ export class Sweep {
     const button = this.#page.parts.button("#late");
     button.hidden = !count;
     button.textContent = `Sweep the ${count} labelled before “${keyword}”`;
-    button.onclick = () => this.begin({ keyword, earlier: true });
+    button.onclick = () => this.#page.beginSweep({ keyword, earlier: true });
   }
 
   /** Bring the sweep's buttons up to date with the search and the selection. */
@@ -115,7 +115,7 @@ export class Sweep {
     begin.hidden = !keyword;
     if (!keyword) return;
     begin.textContent = `Sweep “${keyword}”`;
-    begin.onclick = () => this.begin({ keyword });
+    begin.onclick = () => this.#page.beginSweep({ keyword });
   }
 
   /** @param {SweepRequest} request */

@@ -1,0 +1,55 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.conftest import NAMES
+from tests.support.driving import Server, eventually
+from tests.support.helpers import ids
+from tests.support.shots import BURST, add_burst
+
+
+def test_a_search_lives_in_the_address_and_its_guesses_and_stacks_are_answered_at_once(taught, page):
+    add_burst(taught, next(name for name in NAMES[1::3] if name.startswith("fish")))
+    tiles = page.locator(".tile")
+    with Server("open", taught.folder) as server:
+        page.goto(server.url + "gallery?text=fish")
+        expect(page.locator("#count")).to_contain_text("3 shots in 1 stack")
+        page.get_by_role("button", name="Options").click()
+        page.get_by_label("File name contains").fill("BURST")
+        page.keyboard.press("Enter")
+        expect(tiles).to_have_count(1)
+        expect(page).to_have_url(re.compile(r"gallery\?name=BURST&text=fish$"))
+        page.reload()
+        expect(tiles).to_have_count(1)
+
+        expect(tiles.locator(".guess", has_text="fish")).to_be_visible()
+        guesses = set(tiles.locator(".guess").all_text_contents())
+        tiles.click()
+        expect(page.locator("#selected")).to_have_text("3 selected, in 1 tile")
+        page.get_by_role("button", name=f"Accept {3 * len(guesses)} guessed keywords").click()
+        expect(page.locator("#status")).to_contain_text("for 3 photos")
+        assert [taught.history.ledger().keywords_of(ids(taught)[name]) for name in BURST] == [guesses] * 3
+        page.get_by_text("3 shots ▸").click()
+        expect(page.locator(".tile[aria-selected=true] .stack")).to_have_text([f"◂ {n} of 3" for n in (1, 2, 3)])
+
+        page.get_by_role("button", name="Aim rounds at the 3 selected").click()
+        page.get_by_role("button", name="Stop aiming at 3 chosen photos").click()
+        eventually(lambda: taught.settings.read().targets == "all")
+
+        page.go_back()
+        expect(page.locator(".divider")).to_contain_text("known or thought not to match")
+        results = page.locator("#count").text_content().split()[0]
+        tiles.first.press("Control+a")
+        expect(page.locator("#selected")).to_contain_text(f"{results} selected")
+        expect(page.locator(".divider ~ [aria-selected=true]")).to_have_count(0)
+
+        tiles.nth(60).dblclick()
+        page.get_by_role("button", name="More like this").click()
+        expect(page.locator("#count")).to_contain_text("most like")
+        expect(tiles.nth(60).locator("time")).to_be_attached()
+        expect(tiles.first).to_be_in_viewport()
+
+        page.get_by_role("link", name="Keywords").click()
+        expect(page.get_by_role("heading", name="Keywords")).to_be_visible()
+        page.go_back()
+        expect(page.locator("#count")).to_contain_text("most like")

@@ -1,0 +1,90 @@
+from datetime import date
+
+import pytest
+
+from annotator import AnnotatorError
+from annotator.workflow.labelling import changes, editing, undoing, upkeep
+from annotator.workflow.labelling.search import Query, search
+from annotator.workflow.workspace import Workspace
+from tests.conftest import NAMES
+from tests.support.helpers import OWNER, REFERENCE, found, ids, label
+from tests.support.shots import BURST, add_burst
+
+
+def searched(project, **query):
+    return search(Workspace(project).snapshot(), Query(**query))
+
+
+def accept(project, guesses, base=None):
+    edit = editing.Edit("accept", "gallery", [], yes=list(guesses), guesses=list(guesses.items()), base=base)
+    return editing.store(project, OWNER, edit)
+
+
+def test_photos_are_found_by_what_they_lack_and_by_file_name(project):
+    label(project, NAMES[0], "Places|Spain")
+    label(project, NAMES[1], "sky", kind="yes")
+    label(project, NAMES[2], "sky", kind="no")
+    label(project, NAMES[3])
+    assert found(project, without="places") == NAMES[1:12]
+    assert found(project, without="Spain, sky") == found(project, state="without-keywords") == NAMES[2:12]
+    assert found(project, name=NAMES[5].upper()) == [NAMES[5]]
+    with pytest.raises(AnnotatorError, match="Did you mean 'sky'"):
+        found(project, without="skye")
+
+
+def test_dates_order_and_narrow_a_search_and_a_burst_is_one_stack(project):
+    add_burst(project, NAMES[0])
+    second, first, third = BURST
+    assert found(project, order="oldest") == [first, second, third, *NAMES[1:12]]
+    assert found(project, order="newest") == [third, second, first, *NAMES[1:12]]
+    assert found(project, since=date(2024, 5, 1), until=date(2024, 5, 2)) == [second, first]
+    assert found(project, since=date(2024, 5, 3)) == [third]
+    with pytest.raises(AnnotatorError, match="before it begins"):
+        found(project, since=date(2024, 5, 3), until=date(2024, 5, 1))
+
+    shots = [ids(project)[name] for name in BURST]
+    assert searched(project).stacks == [shots]
+    label(project, BURST[0], "sky", kind="no")
+    assert searched(project).stacks == [shots[1:]]
+
+
+def test_the_results_end_before_photos_that_are_known_or_thought_not_to_match(taught):
+    fish = searched(taught, text="fish")
+    assert min(fish.scores[: fish.matching]) >= 0.5 > max(fish.scores[fish.matching :])
+    example = next(name for name in NAMES if "fish" in REFERENCE[name])
+    alike = searched(taught, like=ids(taught)[example])
+    assert 1 < alike.matching < 60
+    assert alike.example == example
+
+
+def test_accepted_guesses_become_one_action_of_yeses_that_yields_to_unseen_answers(project):
+    label(project, NAMES[5], "sky", "tree")
+    first, second = (ids(project)[name] for name in NAMES[:2])
+    base = project.history.ledger().version
+    label(project, NAMES[1], "tree", kind="no")
+    outcome = accept(project, {first: ["sky"], second: ["sky", "tree"]}, base)
+    assert (outcome.summary, outcome.waiting) == ("Accepted 2 guessed keywords for 2 photos", 1)
+    assert project.history.ledger().partial == {first: {"sky": True}, second: {"sky": True, "tree": False}}
+    undoing.take_back(project, OWNER, "accept")
+    assert project.history.ledger().partial == {second: {"tree": False}}
+
+
+def test_accepting_a_guess_does_not_bring_a_deleted_keyword_back(project):
+    label(project, NAMES[5], "sky")
+    upkeep.delete(project, OWNER.name, "sky")
+    with pytest.raises(AnnotatorError, match="no keyword called 'sky' any more"):
+        accept(project, {1: ["sky"]})
+
+
+def test_no_targets_aim_the_rounds_at_the_whole_collection(project):
+    for targets, words in (([1, 2], "2 chosen photos"), ([], "")):
+        changes.apply(project, OWNER, changes.ChangeRequest(project.settings.read().identity, targets=targets))
+        assert changes.targets_in_words(project.settings.read()) == words
+
+
+def test_review_lists_a_spoiled_label_and_few_of_the_sound_ones(taught):
+    spoiled = next(name for name in NAMES[::3] if name.startswith("fish"))
+    label(taught, spoiled, "church")
+    doubtful = found(taught, state="doubtful")
+    assert doubtful[0] == spoiled
+    assert len(doubtful) < len(NAMES[::3]) / 5
