@@ -84,6 +84,14 @@ class KeywordList:
 
 
 @dataclass(frozen=True)
+class Restores:
+    """How often the project file was restored since the app started, and what the last time cost."""
+
+    count: int
+    text: str
+
+
+@dataclass(frozen=True)
 class Stale:
     """The reply to a tab that belongs to another project or another person. Nothing was stored."""
 
@@ -112,6 +120,8 @@ class Work(Receipt):
     late_keyword: LateKeyword | None
     corner: Corner
     history: Trail
+    restores: Restores | None
+    """For the owner only."""
     keywords: KeywordList | None
     """Only if the tab has another version."""
 
@@ -142,6 +152,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         late_keyword=late_keyword(ledger, person.name),
         corner=corner(workspace, snapshot, is_opening=not sync.holding),
         history=trail(snapshot, learner, person.name, sync.trail),
+        restores=Restores(project.restores, project.restored) if person.is_owner else None,
         keywords=_keywords_unless_known(ledger, sync.keywords_version),
     )
 

@@ -6,12 +6,14 @@ import pytest
 
 from annotator.people import Person
 from annotator.project.entries import Entry
-from annotator.project.kinds import ActionKind, EntryKind
+from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.workflow.exchange import Stale, Sync, exchange
+from annotator.workflow.labelling import cards
 from annotator.workflow.labelling.answers import Answer
 from annotator.workflow.labelling.rounds import change_settings
+from annotator.workflow.labelling.summaries import summaries
 from annotator.workflow.workspace import Workspace
-from tests.support.helpers import OWNER
+from tests.support.helpers import OWNER, label
 from tests.support.rounds import full_queue
 
 FIRST = Person("first", is_owner=False)
@@ -90,3 +92,42 @@ def test_a_guest_is_not_sent_to_the_export_page(workspace):
     for_guest = send(workspace, FIRST).waiting
     assert ("Export page" in for_owner.text, for_owner.onward) == (True, "export")
     assert ("Export page" in for_guest.text, for_guest.onward) == (False, None)
+
+    assert "Project page" in send(workspace, OWNER).waiting.text
+    assert "Project page" not in send(workspace, FIRST).waiting.text
+
+
+def test_a_check_photo_shows_a_yes_from_a_sweep_so_that_dropping_it_is_no_clash(workspace, project):
+    next_card(workspace, OWNER)
+    offer = next(offer for offer in project.offers.all() if offer.reason == Reason.CHECK)
+    label(project, offer.photo, "sky", kind=EntryKind.YES, reason=Reason.SWEEP)
+    snapshot = workspace.snapshot()
+    (card,) = cards.cards(snapshot, snapshot.learner(), [offer])
+    assert (card.preticked, card.answers) == (["sky"], {"sky": True})
+    assert send(workspace, OWNER, answer(card, "sea")).clashes == []
+
+
+def test_the_place_in_a_round_counts_answered_photos_and_not_those_in_other_tabs(workspace):
+    full_queue(workspace, "another tab")
+    card = next_card(workspace, FIRST)
+    assert card.place == 1
+    assert [queued.place for queued in send(workspace, FIRST, answer(card, "sky")).queue[:2]] == [2, 3]
+
+
+def test_the_history_says_that_a_clashing_answer_waits_in_review(workspace, project):
+    card = next_card(workspace, FIRST)
+    send(workspace, FIRST, answer(card, "sky"), answer(card, "sea"))
+    late = project.history.latest(ActionKind.LABEL)[0]
+    sentence = summaries(project, [late])[late.id]
+    assert sentence.startswith(f"Gave a clashing answer for {card.path}: sea")
+    assert "waits in Review" in sentence
+
+
+def test_only_the_owner_is_told_of_a_restore(workspace, project):
+    send(workspace, OWNER, answer(next_card(workspace, OWNER), "sky"))
+    project.database.path.unlink()
+    project.database.outside_changes()
+    restores = send(workspace, OWNER).restores
+    assert restores.count == 1
+    assert "restored from its backup" in restores.text
+    assert send(workspace, FIRST).restores is None

@@ -1,6 +1,7 @@
 """The question whether a file that changed still shows the same picture."""
 
 import contextlib
+import time
 
 import streamlit as st
 from PIL import Image
@@ -14,6 +15,7 @@ from annotator.wording import counted
 from annotator.workflow.indexing import edits, pictures
 
 _WIDTH = 220
+_DOUBLE_CLICK_SECONDS = 1.0
 
 
 def show() -> None:
@@ -33,10 +35,17 @@ def show() -> None:
             st.markdown(f"Its file has changed, so it is unlabelled for the moment. It had: {as_typed(keywords)}.")
             with st.container(horizontal=True):
                 for text, is_same in [("Same picture: keep its answers", True), ("Another picture", False)]:
-                    if st.button(text, key=f"replacement-{replacement.id}-{is_same}"):
+                    if st.button(text, key=f"replacement-{replacement.id}-{is_same}") and _is_meant():
                         edits.decide(project, replacement, is_same, person)
+                        st.session_state.replacement_decided_at = time.monotonic()
                         st.rerun()
             st.caption(f"{counted(len(waiting), 'changed file')} to look at. Activity can undo either answer.")
+
+
+def _is_meant() -> bool:
+    """Whether a click is for the pair on screen, and not the second half of the one that answered the pair before."""
+    decided_at: float | None = st.session_state.get("replacement_decided_at")
+    return decided_at is None or time.monotonic() - decided_at >= _DOUBLE_CLICK_SECONDS
 
 
 def _show_pictures(project: Project, replacement: Replacement) -> None:

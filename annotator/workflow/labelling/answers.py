@@ -109,10 +109,10 @@ def _store_entry(project: Project, who: Person, answer: Answer, kind: EntryKind)
         reason=offer.reason,
         seconds=answer.seconds,
     )
-    summary = _summary(ledger, entry, who, _name_of(project, offer.photo))
-    with project.history.change(ActionKind.LABEL, who, summary, answer.id) as change:
+    with project.history.change(ActionKind.LABEL, who, uid=answer.id) as change:
         own_label = None if answer.corrects is None else frozenset(answer.corrects)
-        change.answer([entry], Base(answer.base, own_label))
+        (fitted,) = change.answer([entry], Base(answer.base, own_label))
+        change.summarise(_summary(ledger, fitted, who, _name_of(project, offer.photo)))
 
 
 def _is_reading(ledger: Ledger, offer: Offer, who: Person, answer: Answer) -> bool:
@@ -130,6 +130,8 @@ def _summary(ledger: Ledger, entry: Entry, who: Person, name: str) -> str:
         return f"Skipped {name}"
     is_correction = any(label.who == who.name for label in ledger.answers.get(entry.photo, ()))
     verb = "Corrected" if is_correction else "Labelled"
+    if entry.disputes:
+        verb = "Gave a clashing answer for"
     keywords = "; ".join(sorted(entry.keywords)) or "no keyword applies"
     return f"{verb} {name}: {keywords}"
 

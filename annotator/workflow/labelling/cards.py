@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from annotator.project.kinds import Reason
-from annotator.project.ledger import Ledger
 from annotator.project.offers import Offer
 from annotator.workflow.learning.learner import Learner
 from annotator.workflow.learning.predictions import Suggestion, guesses_are_trusted, suggestions
@@ -13,7 +12,7 @@ from annotator.workflow.learning.snapshot import Snapshot
 _SECOND_READING = "Somebody else has labelled this one too, to measure agreement, so nothing is ticked for you."
 _IN_DOUBT = "Picked because the model's guesses for it are the likeliest to be wrong."
 _WHY: dict[str, str] = {
-    Reason.CHECK: "A check photo: drawn at random to measure the model, so nothing is ticked for you.",
+    Reason.CHECK: "A check photo: drawn at random to measure the model, so none of its guesses is ticked.",
     Reason.TEACH: "Picked because it may show the keyword that you chose to teach.",
     Reason.DOUBTS: _IN_DOUBT,
     "errors": _IN_DOUBT,
@@ -33,7 +32,7 @@ class Card:
     path: str
     round: int
     place: int
-    """In its round, from 1 to `size`."""
+    """In its round, from 1 to `size`: after the photos that anybody has answered, and those before it in the queue."""
     size: int
     why: str
     resembles: list[int]
@@ -41,6 +40,8 @@ class Card:
     guessed: list[str]
     """The suggestions that the model is confident of."""
     preticked: list[str]
+    answers: dict[str, bool]
+    """The yeses and noes that people have given so far, in a sweep for example."""
     base: int
     """The version of the answers that it shows; 0 where it shows none."""
 
@@ -54,9 +55,10 @@ def cards(snapshot: Snapshot, learner: Learner, offers: Sequence[Offer]) -> list
     is_trusted = learner is snapshot.learner() and guesses_are_trusted(ledger)
     made = []
     for offer, suggested in zip(offers, ranked, strict=True):
-        in_round = _photos_of_round(snapshot, offer.round)
+        in_round = _photos_of_round(snapshot, offer.round, offers)
         guessed = [suggestion.keyword for suggestion in suggested if suggestion.confident]
-        is_blind = _is_blind(ledger, offer)
+        is_blind = offer.photo in ledger.labels  # a second reader must not see the first one's label
+        ticked_guesses = guessed if is_trusted and offer.reason != Reason.CHECK else []
         card = Card(
             photo=offer.photo,
             path=collection.paths[collection.row[offer.photo]],
@@ -67,17 +69,22 @@ def cards(snapshot: Snapshot, learner: Learner, offers: Sequence[Offer]) -> list
             resembles=offer.resembles,
             suggestions=suggested,
             guessed=guessed,
-            preticked=[] if is_blind else sorted(ledger.keywords_of(offer.photo).union(guessed if is_trusted else [])),
+            preticked=[] if is_blind else sorted(ledger.keywords_of(offer.photo).union(ticked_guesses)),
+            answers=ledger.partial.get(offer.photo, {}) if not is_blind else {},
             base=0 if is_blind else ledger.version,
         )
         made.append(card)
     return made
 
 
-def _photos_of_round(snapshot: Snapshot, number: int) -> list[int]:
-    """Its photos in order, without those that were withdrawn unanswered."""
+def _photos_of_round(snapshot: Snapshot, number: int, queue: Sequence[Offer]) -> list[int]:
+    """Its photos without those that were withdrawn unanswered: the answered ones, then the queue's, then the rest."""
+    ledger = snapshot.ledger
     offers = (offer for offer in snapshot.offers if offer.round == number)
-    return [offer.photo for offer in offers if offer.readers or offer.photo in snapshot.ledger.labels]
+    photos = [offer.photo for offer in offers if offer.readers or offer.photo in ledger.labels]
+    answered = [photo for photo in photos if photo in ledger.labels or photo in ledger.skipped]
+    queued = [offer.photo for offer in queue if offer.photo in photos]
+    return list(dict.fromkeys([*answered, *queued, *photos]))
 
 
 def _why(snapshot: Snapshot, offer: Offer) -> str:
@@ -86,8 +93,3 @@ def _why(snapshot: Snapshot, offer: Offer) -> str:
     if offer.reason == Reason.TEACH and (keyword := snapshot.settings.taught.get(str(offer.round))):
         return f"Picked because it may show “{keyword}”, which you chose to teach."
     return _WHY.get(offer.reason, f"Picked by the strategy {offer.reason}.")
-
-
-def _is_blind(ledger: Ledger, offer: Offer) -> bool:
-    """Whether nothing comes ticked, since the answer is to measure the model or another person."""
-    return offer.reason == Reason.CHECK or offer.photo in ledger.labels

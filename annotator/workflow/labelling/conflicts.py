@@ -1,5 +1,6 @@
 """The sides of a disagreement about a photo, as the owner is shown them."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from annotator.project.kinds import EntryKind
@@ -14,6 +15,8 @@ class Side:
     at: float
     kind: EntryKind
     keywords: list[str]
+    said: str
+    """What `who` said of the keywords in dispute, such as "yes to sky". Others may have given the rest."""
 
 
 def sides(ledger: Ledger, photo: int) -> list[Side]:
@@ -28,22 +31,34 @@ def sides(ledger: Ledger, photo: int) -> list[Side]:
         others = [(entry, entry.keywords) for entry in ledger.readings(photo).values() if entry.keywords != stands]
     contested = frozenset().union(*(keywords ^ stands for _, keywords in others))
     labels = [(_author(ledger, photo, contested), stands), *others]
-    return [Side(entry.who, entry.at, EntryKind.COMPLETE, sorted(keywords)) for entry, keywords in labels]
+    return [
+        _side(entry, EntryKind.COMPLETE, keywords, {keyword: keyword in keywords for keyword in contested})
+        for entry, keywords in labels
+    ]
+
+
+def _side(entry: Entry, kind: EntryKind, keywords: Iterable[str], contested: Mapping[str, bool]) -> Side:
+    """A side, whose author is credited with those of its contested answers that their entry holds."""
+    own = [keyword for keyword in sorted(contested) if entry.says(keyword) == contested[keyword]]
+    said = "; ".join(f"{'yes' if contested[keyword] else 'no'} to {keyword}" for keyword in own)
+    return Side(entry.who, entry.at, kind, sorted(keywords), said)
 
 
 def _members_of_a_group(ledger: Ledger, photo: int) -> list[Side]:
     """A side for each of the members that a photo has of one group. A yes for one takes the others off."""
     members = next(iter(ledger.groups.doubled(ledger.doubled[photo]).values()))
     authors = {member: _author(ledger, photo, frozenset([member])) for member in members}
-    return [Side(entry.who, entry.at, EntryKind.YES, [member]) for member, entry in authors.items()]
+    return [_side(entry, EntryKind.YES, [member], {member: True}) for member, entry in authors.items()]
 
 
 def _yes_against_no(ledger: Ledger, late: Entry) -> list[Side]:
     """The sides about a photo with no label, which settling must not turn into one."""
     earlier = _author(ledger, late.photo, late.disputes)
     opposite = EntryKind.NO if late.kind == EntryKind.YES else EntryKind.YES
-    keywords = sorted(late.disputes)
-    return [Side(earlier.who, earlier.at, opposite, keywords), Side(late.who, late.at, late.kind, keywords)]
+    return [
+        _side(entry, kind, late.disputes, dict.fromkeys(late.disputes, kind == EntryKind.YES))
+        for entry, kind in [(earlier, opposite), (late, late.kind)]
+    ]
 
 
 def _if_applied(late: Entry, stands: frozenset[str]) -> frozenset[str]:

@@ -17,7 +17,9 @@ def author(action: Action) -> str:
 
 def summaries(project: Project, actions: Sequence[Action]) -> dict[int, str]:
     """A sentence for each action, by id. Keywords have the names that the action's author saw."""
-    timeline = project.history.ledger().timeline
+    ledger = project.history.ledger()
+    timeline = ledger.timeline
+    waiting = {entry.action for late in ledger.conflicts.values() for entry in late}
     originals = activity.by_id(project, {timeline.original(action.id) for action in actions})
     sentences = _of_originals(project, list(originals.values()))
     result = {}
@@ -25,6 +27,8 @@ def summaries(project: Project, actions: Sequence[Action]) -> dict[int, str]:
         sentence = sentences[timeline.original(action.id)]
         if switch := timeline.switches.get(action.id):
             sentence = f"{'Redid' if switch.is_redo else 'Undid'} “{sentence}”"
+        elif action.uid in waiting:
+            sentence += " (what clashes is not applied, and waits in Review)"
         result[action.id] = sentence
     return result
 

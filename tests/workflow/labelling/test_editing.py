@@ -61,6 +61,7 @@ def test_only_the_owner_settles_a_guests_change_to_their_label(project, side, ke
     assert edit(project, "sky", who=GUEST, no=[1]).waiting == 1
     sides = detail(project, 1).sides
     assert [(each.who, each.keywords) for each in sides] == [("owner", ["sea", "sky"]), ("a guest", ["sea"])]
+    assert [each.said for each in sides] == ["yes to sky", "no to sky"]
     take_side(project, 1, side, who=GUEST)
     assert detail(project, 1).sides
     assert take_side(project, 1, side).summary.startswith("Settled")

@@ -18,7 +18,7 @@ export function sideCards(sides, settle) {
       { class: "answer" },
       element("span", { class: "muted" }, isStored ? "Stored" : "Waiting"),
       element("strong", {}, answerOf(side)),
-      element("span", { class: "muted grow" }, `${side.who} · ${timeOf(side)}`),
+      element("span", { class: "muted grow" }, side.said && `${side.who} said ${side.said} · ${timeOf(side)}`),
     );
     if (settle) {
       const button = element("button", {}, isStored ? "Keep this" : "Take this");

@@ -150,6 +150,7 @@ export class Editor {
       return button;
     });
     this.#parts.get("#suggestions").replaceChildren(...buttons);
+    this.#parts.get("#ticked").textContent = `Ticked: ${draft.ticked.join("; ") || "nothing"}`;
     const save = this.#parts.button("#save");
     save.textContent = draft.saveText;
     save.disabled = false;

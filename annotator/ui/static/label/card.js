@@ -3,7 +3,7 @@
 import { areSameKeywords, fold, isSuggested, toggled } from "../shared/keywords.js";
 
 /** @import { Answer, Offer, Standing } from "./types.js" */
-/** @typedef {Pick<Card, "photo" | "ticked" | "base" | "corrects">} Draft Unsaved ticks, with what they were made on. */
+/** @typedef {Pick<Card, "photo" | "ticked" | "base" | "corrects" | "answers">} Draft Unsaved ticks, with what they were made on. */
 
 export class Card {
   /** @type {string[]} Replaced on every change, so that a change shows in its identity. */
@@ -41,9 +41,14 @@ export class Card {
     return !areSameKeywords(this.ticked, this.label ?? this.offer.preticked);
   }
 
+  /** What people had said of the photo when its ticks were made. */
+  get answers() {
+    return this.label ? Object.fromEntries(this.label.map((keyword) => [keyword, true])) : this.offer.answers;
+  }
+
   /** @returns {Draft} */
   get draft() {
-    return { photo: this.photo, ticked: this.ticked, base: this.base, corrects: this.corrects };
+    return { photo: this.photo, ticked: this.ticked, base: this.base, corrects: this.corrects, answers: this.answers };
   }
 
   get wasShown() {
@@ -94,9 +99,34 @@ export class Card {
     if (this.hasUnsavedTicks) this.resetTicks();
   }
 
-  /** @param {Draft} draft */
-  restore({ ticked, base, corrects }) {
+  /**
+   * Take in what people have said of a waiting photo since it was offered. The model's guesses stay as they were shown.
+   * @param {Offer} offer Today's.
+   */
+  catchUp({ place, size, answers, base }) {
+    this.offer = { ...this.offer, place, size };
+    const isBlind = !base;
+    const news = changesBetween(this.answers, answers);
+    if (isBlind || !news.size) return;
+    const shown = this.offer.preticked;
+    this.offer = { ...this.offer, answers, base, preticked: withNews(shown, news, shown) };
+    this.ticked = withNews(this.ticked, news, shown);
+    this.earlierTicks = this.earlierTicks.map((ticks) => withNews(ticks, news, shown));
+    this.base = base;
+  }
+
+  /**
+   * Put the person's changes on top of today's answers.
+   * @param {Draft} draft
+   */
+  restore({ ticked, base, corrects, answers }) {
     this.earlierTicks.push(this.ticked);
+    const news = changesBetween(answers, this.answers);
+    if (this.base && news.size) {
+      const given = Object.keys(answers).filter((keyword) => answers[keyword]);
+      this.ticked = withNews(ticked, news, given);
+      return;
+    }
     this.ticked = ticked;
     this.base = base;
     this.corrects = corrects;
@@ -107,4 +137,26 @@ export class Card {
     this.ticked = this.label ?? this.offer.preticked;
     this.earlierTicks = [];
   }
+}
+
+/**
+ * The keywords whose answer has changed, each with whether it is a yes today.
+ * @param {Offer["answers"]} before
+ * @param {Offer["answers"]} today
+ */
+function changesBetween(before, today) {
+  const changed = Object.keys({ ...before, ...today }).filter((keyword) => before[keyword] !== today[keyword]);
+  return new Map(changed.map((keyword) => [keyword, today[keyword] === true]));
+}
+
+/**
+ * Ticks with every fresh yes, and without those that came ticked and are no longer a yes.
+ * @param {string[]} ticks
+ * @param {Map<string, boolean>} news
+ * @param {string[]} cameTicked The other ticks are the person's own, and stay.
+ */
+function withNews(ticks, news, cameTicked) {
+  const kept = ticks.filter((keyword) => news.get(keyword) !== false || !cameTicked.includes(keyword));
+  const yeses = [...news.keys()].filter((keyword) => news.get(keyword));
+  return [...new Set([...kept, ...yeses])];
 }

@@ -101,6 +101,7 @@ class LabelPage {
       this.parts.get("#clash").hidden = false;
     }
     if (!("queue" in reply)) return;
+    this.#tellOfRestore(reply.restores);
     this.#update = reply;
     this.onward.take(reply);
     const knowsEveryAnswer = !this.outbox.size;
@@ -118,6 +119,7 @@ class LabelPage {
     this.session.close();
     this.#update &&= { ...this.#update, waiting: REVOKED };
     this.box.input.disabled = true;
+    for (const banner of ["#clash", "#late"]) this.parts.get(banner).hidden = true;
   }
 
   draw() {
@@ -150,6 +152,14 @@ class LabelPage {
     this.draw();
   }
 
+  /** @param {Update["restores"]} restores Those from before the page was opened are told by the frame around it. */
+  #tellOfRestore(restores) {
+    const known = this.#update?.restores;
+    if (!restores || !known || restores.count <= known.count) return;
+    this.parts.get("#restored span").textContent = restores.text;
+    this.parts.get("#restored").hidden = false;
+  }
+
   #enableSave() {
     this.parts.button("#save").disabled = !this.box.text.trim() && !this.session.card?.ticked.length;
   }
@@ -163,9 +173,11 @@ class LabelPage {
   #listenToControls() {
     const { parts, commands, box } = this;
     parts.get(".label").addEventListener("click", (click) => this.#stopUnlessMeant(click), { capture: true });
-    parts.button("#clash button").onclick = () => {
-      parts.get("#clash").hidden = true;
-    };
+    for (const banner of ["#clash", "#restored"]) {
+      parts.button(`${banner} button`).onclick = () => {
+        parts.get(banner).hidden = true;
+      };
+    }
     parts.button("#save").onclick = commands.save;
     parts.button("#none").onclick = commands.saveWithoutKeywords;
     parts.button("#skip").onclick = commands.skip;

@@ -84,12 +84,14 @@ export class Session {
   }
 
   /**
-   * Follow the server's queue. The first card, and any that was on screen, stay as they are.
+   * Follow the server's queue. The first card, and any that was on screen, stay and catch up.
    * @param {Offer[]} offers
    * @param {Answer[]} unsent Answers given after the server made this queue.
    */
   takeQueue(offers, unsent) {
     const kept = this.queue.filter((card, index) => index === 0 || card.wasShown || card.hasUnsavedTicks);
+    const current = offers.filter((offer) => !unsent.some(({ photo }) => photo === offer.photo));
+    for (const offer of current) kept.find((card) => card.photo === offer.photo)?.catchUp(offer);
     const handled = new Set([...unsent, ...kept].map(({ photo }) => photo));
     const fresh = offers.filter((offer) => !handled.has(offer.photo));
     this.queue = [...kept, ...fresh.map((offer) => new Card(offer))];

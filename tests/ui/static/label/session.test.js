@@ -13,6 +13,7 @@ const offer = (photo) => ({
   suggestions: [],
   guessed: ["sea"],
   preticked: [],
+  answers: {},
 });
 const photos = (cards) => cards.map((card) => card.photo);
 const step = (id, photo, ...keywords) => ({ id, photo, kind: "complete", keywords });
@@ -255,4 +256,24 @@ test("unsaved ticks come back with their photo and their base", () => {
   assert.deepEqual(session.holding, [1]);
   session.takeQueue([{ ...offer(1), base: 9 }], []);
   assert.deepEqual([session.card.ticked, session.card.base], [["sky"], 7]);
+});
+
+const swept = { ...offer(1), base: 9, place: 4, preticked: ["tree"], answers: { tree: true, sea: false } };
+
+test("the photo on screen takes in a sweep's answers and its place in the round, and keeps the person's ticks", () => {
+  const { session } = sessionWith();
+  session.takeQueue([{ ...offer(1), preticked: ["sea"] }], []);
+  session.card.toggle("sky");
+  session.takeQueue([swept], []);
+  assert.deepEqual([session.card.ticked, session.card.base, session.card.offer.place], [["sky", "tree"], 9, 4]);
+  session.undo();
+  assert.deepEqual(session.card.ticked, ["tree"]);
+});
+
+test("a draft comes back on top of the answers given since", () => {
+  const { session: before } = sessionWith(1);
+  before.card.toggle("sky");
+  const session = new Session(() => {}, before.drafts);
+  session.takeQueue([swept], []);
+  assert.deepEqual([session.card.ticked, session.card.base], [["sky", "tree"], 9]);
 });
