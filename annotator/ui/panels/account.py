@@ -33,10 +33,9 @@ def show(snapshot: Snapshot) -> None:
         if state.person().is_owner and not account.is_complete:
             with st.container(width=130):
                 settings.goal(snapshot)
-    st.progress(min(account.total.f1.item() / account.goal, 1.0) if account.has_figures else 0.0)
     _figures(account)
     _grounds(account)
-    checklist.show(snapshot, account)
+    checklist.show(account)
 
 
 def _figures(account: Account) -> None:

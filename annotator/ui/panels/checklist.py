@@ -10,31 +10,31 @@ from annotator.ui.panels.frame import go_to
 from annotator.ui.words import as_typed
 from annotator.wording import counted
 from annotator.workflow.labelling.rounds import change_settings
-from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import ENOUGH_EXAMPLES, Account, KeywordAccount, KeywordState
 
-_MOST_BUTTONS = 18
+_MOST_BUTTONS = 24
 
 
-def show(snapshot: Snapshot, account: Account) -> None:
+def show(account: Account) -> None:
     done = account.in_state(KeywordState.DONE)
     st.subheader(f"Keywords: {len(done):,} of {len(account.lines):,} done", anchor=False)
+    st.progress(len(done) / len(account.lines))
     doubtful = sorted(account.in_state(KeywordState.NEEDS_SWEEP), key=_errors, reverse=True)
     if keyword := _group(
         ":orange[:material/grid_view:] **Needs a sweep**",
         "Click one to say yes or no to a grid of its photos. The number is the errors expected in it.",
         {line.keyword: f"{max(_errors(line), 1):,.0f}" for line in doubtful},
     ):
-        _sweep(snapshot, account, keyword)
+        _sweep(account, keyword)
     if keyword := _group(
         ":blue[:material/school:] **Needs examples**",
         f"With fewer than {ENOUGH_EXAMPLES} photos, these cannot be judged. Click one to teach it.",
         {line.keyword: counted(line.photos, "photo") for line in account.in_state(KeywordState.NEEDS_EXAMPLES)},
     ):
-        if state.person().is_owner and _has_unlabelled(snapshot, account):
+        if state.person().is_owner and not account.is_all_labelled:
             _teach(keyword)
         else:
-            _sweep(snapshot, account, keyword)
+            _sweep(account, keyword)
     if keyword := _group(
         ":green[:material/check_circle:] **Done**",
         "These reach the goal. Click one to see its photos.",
@@ -98,15 +98,11 @@ def _errors(line: KeywordAccount) -> float:
     return (line.wrong or 0) + (line.missing or 0)
 
 
-def _has_unlabelled(snapshot: Snapshot, account: Account) -> bool:
-    return len(snapshot.ledger.labels) < account.photos
-
-
-def _sweep(snapshot: Snapshot, account: Account, keyword: str) -> None:
-    if _has_unlabelled(snapshot, account):
-        go_to("gallery", sweep=keyword)
-    else:
+def _sweep(account: Account, keyword: str) -> None:
+    if account.is_all_labelled:
         go_to("gallery", sweep=keyword, earlier="yes")
+    else:
+        go_to("gallery", sweep=keyword)
 
 
 def _teach(keyword: str) -> None:

@@ -59,6 +59,7 @@ class Account:
     tally: Tally
     """Already corrected by the audit, where that disagrees."""
     photos: int
+    labelled: int
     photos_with_answers: int
     test_photos: int
     goal: float
@@ -84,6 +85,11 @@ class Account:
     def is_complete(self) -> bool:
         """Whether people have answered every pair. A sample cannot tell."""
         return self.answered == 1 and not self.is_sampled
+
+    @property
+    def is_all_labelled(self) -> bool:
+        """Whether every photo has a label. A keyword is still open for those that were labelled before it existed."""
+        return 0 < self.labelled == self.photos
 
     @property
     def is_at_goal(self) -> bool:
@@ -151,6 +157,7 @@ def account(snapshot: Snapshot, most_photos: int | None = None) -> Account:
         examples=[ledger.counts[keyword] for keyword in keywords],
         tally=audited.corrected(counts) if audited else counts,
         photos=len(rows),
+        labelled=int(np.isin(rows, collection.rows(ledger.labels)).sum()),
         photos_with_answers=len(touched),
         test_photos=len(ledger.test_photos),
         goal=snapshot.settings.goal,

@@ -10,13 +10,16 @@ def headline(account: Account) -> str:
     """Where the work stands, in a sentence."""
     if account.is_complete:
         return "Finished: every keyword is answered for every photo."
-    if not account.has_figures:
-        return f"The quality can be estimated once a keyword has {ENOUGH_EXAMPLES} photos."
     quality = percentage(account.total.f1.item())
     if account.is_at_goal:
-        return f"Goal reached: the expected quality is {quality}."
-    if not account.is_well_founded:
-        return f"Expected quality is roughly {quality}, but it needs more examples."
+        finished = "Every photo is labelled" if account.is_all_labelled else "Goal reached"
+        return f"{finished}: the expected quality is {quality}."
+    if account.is_all_labelled:
+        return "Every photo is labelled. Keywords that came late still need a sweep."
+    if not account.has_figures:
+        return f"The quality can be estimated once a keyword has {ENOUGH_EXAMPLES} photos."
+    if account.total.f1.item() >= account.goal:
+        return f"Expected quality is {quality}, but on too few examples to trust."
     return f"Expected quality is {quality}, and the goal is {account.goal:.0%}."
 
 

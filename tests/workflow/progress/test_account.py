@@ -69,6 +69,7 @@ def test_a_keyword_that_the_model_knows_nothing_of_is_not_done_and_holds_up_the_
     assert (line.keyword, line.recall) == ("zeppelin", None)
     assert counted.total.f1 > counted.goal
     assert not counted.is_at_goal
+    assert headline(counted).startswith("Every photo is labelled. Keywords that came late")
 
 
 def test_an_empty_project_is_not_finished(project):
