@@ -11,6 +11,7 @@ from streamlit.web.bootstrap import load_config_options
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.25rem 1.75rem 0.5rem; }
 [data-testid="stCaptionContainer"] { opacity: 0.8; }
+button[data-variant="segmented_control"][data-selected] p { color: CanvasText; font-weight: 600; }
 [data-testid="stElementContainer"]:has(script) { display: none; }
 </style>"""
 """The rules that name Streamlit's own elements."""

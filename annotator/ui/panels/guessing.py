@@ -53,11 +53,11 @@ def show_least_sure(snapshot: Snapshot, guesses: Guesses | None) -> None:
 
 def _show_figures(snapshot: Snapshot, guesses: Guesses | None) -> None:
     by_people, guessed, wrong = st.columns(3)
-    by_people.metric("From people", f"{sum(snapshot.ledger.counts.values()):,}", border=True)
+    by_people.metric("Keywords from people", f"{sum(snapshot.ledger.counts.values()):,}", border=True)
     guessed.metric("Guessed", f"{len(guesses.taken) if guesses else 0:,}", border=True)
     wrong.metric("Expected wrong", f"{guesses.wrong if guesses else 0:,.0f}", border=True)
     if guesses and round(guesses.missing):
-        st.caption(f"An estimated {guesses.missing:,.0f} more would be right, but the model cannot yet tell which.")
+        st.caption(f"The photos probably lack about {guesses.missing:,.0f} more, which the model cannot yet place.")
 
 
 def _figure(snapshot: Snapshot, guess: Guess) -> str:
