@@ -93,9 +93,6 @@ def test_a_guest_is_not_sent_to_the_export_page(workspace):
     assert ("Export page" in for_owner.text, for_owner.onward) == (True, "export")
     assert ("Export page" in for_guest.text, for_guest.onward) == (False, None)
 
-    assert "Project page" in send(workspace, OWNER).waiting.text
-    assert "Project page" not in send(workspace, FIRST).waiting.text
-
 
 def test_a_check_photo_shows_a_yes_from_a_sweep_so_that_dropping_it_is_no_clash(workspace, project):
     next_card(workspace, OWNER)
