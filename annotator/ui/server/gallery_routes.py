@@ -8,6 +8,7 @@ from annotator.project import Project
 from annotator.project.kinds import ActionKind
 from annotator.ui import state
 from annotator.workflow.labelling import changes, naming, tiles, undoing
+from annotator.workflow.labelling.class_sweep import ClassGrid, class_grid
 from annotator.workflow.labelling.fields import PhotoIds
 from annotator.workflow.labelling.outcome import Outcome
 from annotator.workflow.labelling.search import Found, Query, count_conflicts, search
@@ -47,6 +48,8 @@ class Standing:
     keywords: list[tuple[str, str]]
     """Each with its meaning."""
     aliases: list[tuple[str, str]]
+    members: list[str]
+    """The keywords that are in one-of groups."""
     undoable: Undoable | None
     """The person's latest edit that is in force."""
     conflicts: int
@@ -95,6 +98,13 @@ class Guided:
 
 
 @dataclass(frozen=True)
+class ClassSweep:
+    member: str
+    of_none: bool = False
+    """The grid for none of the member's group."""
+
+
+@dataclass(frozen=True)
 class Changed:
     outcome: Outcome
     standing: Standing
@@ -109,6 +119,7 @@ def standing(project: Project, snapshot: Snapshot, person: Person) -> Standing:
     return Standing(
         keywords=list(ledger.meanings.items()),
         aliases=naming.aliases(ledger),
+        members=[member for group in ledger.groups for member in group.members],
         undoable=Undoable(latest.uid, latest.summary) if latest else None,
         conflicts=count_conflicts(snapshot),
         targets=changes.targets_in_words(snapshot.settings),
@@ -135,6 +146,10 @@ def guide(request: Continue, person: Person) -> Guided:
     snapshot = state.snapshot()
     step = next_step(snapshot, person)
     return Guided(step, guided_grid(snapshot, step.page) if step.page else None)
+
+
+def classes(request: ClassSweep, person: Person) -> ClassGrid:
+    return class_grid(state.snapshot(), request.member, request.of_none)
 
 
 def change(request: changes.ChangeRequest, person: Person) -> Changed:

@@ -73,6 +73,7 @@ CALLS = {
     "detail": Call(gallery_routes.detail),
     "sweep": Call(gallery_routes.sweep),
     "guide": Call(gallery_routes.guide),
+    "classes": Call(gallery_routes.classes),
     "change": Call(gallery_routes.change),
 }
 ROUTES = [

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from annotator.project.kinds import Reason
 from annotator.project.offers import Offer
+from annotator.workflow.labelling.classes import Classes, classes_of
 from annotator.workflow.learning.learner import Learner
 from annotator.workflow.learning.predictions import Suggestion, guesses_are_trusted, suggestions
 from annotator.workflow.learning.snapshot import Snapshot
@@ -37,6 +38,7 @@ class Card:
     why: str
     resembles: list[int]
     suggestions: list[Suggestion]
+    classes: Classes
     guessed: list[str]
     """The suggestions that the model is confident of."""
     preticked: list[str]
@@ -68,6 +70,7 @@ def cards(snapshot: Snapshot, learner: Learner, offers: Sequence[Offer]) -> list
             why=_why(snapshot, offer),
             resembles=offer.resembles,
             suggestions=suggested,
+            classes=classes_of(ledger),
             guessed=guessed,
             preticked=[] if is_blind else sorted(ledger.keywords_of(offer.photo).union(ticked_guesses)),
             answers=ledger.partial.get(offer.photo, {}) if not is_blind else {},

@@ -8,7 +8,7 @@ from annotator.people import Person
 from annotator.project import Project
 from annotator.project.settings import Settings, Targets
 from annotator.wording import counted
-from annotator.workflow.labelling import editing, undoing
+from annotator.workflow.labelling import class_sweep, editing, undoing
 from annotator.workflow.labelling.fields import ClientId, PhotoIds
 from annotator.workflow.labelling.outcome import Outcome, changed_between
 from annotator.workflow.labelling.rounds import change_settings
@@ -24,16 +24,17 @@ class Aim:
 
 @dataclass(frozen=True)
 class ChangeRequest:
-    """Exactly one of: an edit, the id of one to undo, or targets: some photos, none, or an earlier aim to put back."""
+    """Exactly one of: an edit, a sorting, the id of one to undo, or targets: photos, none, or an aim to put back."""
 
     project: ClientId
     edit: editing.Edit | None = None
     undo: ClientId | None = None
     targets: PhotoIds | Aim | None = None
+    sorting: class_sweep.Sorting | None = None
 
     def __post_init__(self) -> None:
-        if [self.edit, self.undo, self.targets].count(None) != 2:
-            raise ValueError("give exactly one of edit, undo and targets")
+        if [self.edit, self.undo, self.targets, self.sorting].count(None) != 3:
+            raise ValueError("give exactly one of edit, undo and targets, or else sorting")
 
 
 def apply(project: Project, person: Person, request: ChangeRequest) -> Outcome:
@@ -41,6 +42,8 @@ def apply(project: Project, person: Person, request: ChangeRequest) -> Outcome:
         raise AnnotatorError("Another project is open now, so nothing was saved. Reload the page.")
     if request.edit is not None:
         return editing.store(project, person, request.edit)
+    if request.sorting is not None:
+        return class_sweep.store(project, person, request.sorting)
     if request.undo is not None:
         return _undo(project, person, request.undo)
     if isinstance(request.targets, Aim):

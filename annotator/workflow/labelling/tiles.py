@@ -10,6 +10,7 @@ from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Entry, Ledger
 from annotator.sources import Source
 from annotator.workflow.labelling import conflicts, team
+from annotator.workflow.labelling.classes import Classes, classes_of
 from annotator.workflow.learning.predictions import Suggestion, automatic_keywords, suggestions
 from annotator.workflow.learning.snapshot import Snapshot
 
@@ -50,6 +51,7 @@ class HistoryLine:
 @dataclass(frozen=True)
 class Detail(Tile):
     suggestions: list[Suggestion]
+    classes: Classes
     history: list[HistoryLine]
     """Newest first."""
     once_named: list[str]
@@ -92,6 +94,7 @@ def details(project: Project, snapshot: Snapshot, photos: Sequence[int]) -> list
         detail = Detail(
             **vars(tile),
             suggestions=suggested,
+            classes=classes_of(ledger),
             history=_history(project, ledger, tile.photo),
             once_named=sorted({keyword for entry in answers for keyword in entry.keywords}),
             sides=conflicts.sides(ledger, tile.photo) if tile.photo in disputed else [],

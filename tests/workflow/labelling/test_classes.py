@@ -5,7 +5,7 @@ import pytest
 
 from annotator.errors import AnnotatorError
 from annotator.project.kinds import ActionKind
-from annotator.workflow.labelling import conflicts, editing, team, upkeep
+from annotator.workflow.labelling import class_sweep, conflicts, editing, team, upkeep
 from annotator.workflow.learning.chances import chances
 from annotator.workflow.learning.predictions import automatic_keywords, suggestions
 from annotator.workflow.workspace import Workspace
@@ -128,3 +128,26 @@ def test_members_lead_the_suggestions_in_their_own_order(kinds):
     snapshot = Workspace(kinds).snapshot()
     for ranked in suggestions(snapshot.learner(), snapshot.ledger, range(2, 100, 10)):
         assert [each.keyword for each in ranked] == [*KINDS, "metal"]
+
+
+@pytest.mark.parametrize("free_keywords", ["", "metal"])
+def test_a_grid_of_a_class_is_stored_as_one_action(kinds, free_keywords):
+    upkeep.add(kinds, "owner", free_keywords)
+    workspace = Workspace(kinds)
+    grid = class_sweep.class_grid(workspace.snapshot(), "fish")
+    assert grid.chances == sorted(grid.chances)
+    assert np.mean([kind_of(kinds.catalogue.path(photo)) == "fish" for photo in grid.photos]) > 0.8
+    moved, of_none, *rest = grid.photos
+    photos = [(moved, "tool"), (of_none, None), *((photo, "fish") for photo in rest)]
+    sorting = class_sweep.Sorting("page", grid.members, photos, grid.version, seconds=12)
+    class_sweep.store(kinds, OWNER, sorting)
+    class_sweep.store(kinds, OWNER, sorting)
+    ledger = kinds.history.ledger()
+    assert ledger.version == grid.version + 1
+    assert [ledger.answer(moved, kind) for kind in KINDS] == [True, False, False]
+    assert [ledger.answer(of_none, kind) for kind in KINDS] == [False] * 3
+    assert (moved in ledger.labels) == (not free_keywords)
+    stored = [entry for entry in ledger.entries if entry.action == "page"]
+    assert sum(entry.seconds for entry in stored) == pytest.approx(12)
+    assert {entry.base for entry in stored} == {grid.version}
+    assert sum(class_sweep.class_grid(workspace.snapshot(), "fish").left) == sum(grid.left) - len(photos)

@@ -11,8 +11,9 @@ import { answerOf, timeOf } from "./history.js";
  * @param {((side: Side, click: MouseEvent) => void) | null} settle Null for somebody who may not.
  */
 export function sideCards(sides, settle) {
+  const areClasses = sides.every((side) => side.kind === "yes"); // members of one group, which all stand
   return sides.map((side, index) => {
-    const isStored = index === 0;
+    const isStored = index === 0 || areClasses;
     const card = element(
       "div",
       { class: "answer" },

@@ -17,7 +17,8 @@ export class Draft {
     this.detail = detail;
     this.ticked = detail.keywords;
     /** @type {Choice[]} */
-    this.choices = [...unsuggested.map((keyword) => ({ keyword, probability: null })), ...detail.suggestions];
+    this.choices = [...detail.suggestions];
+    this.#insert(unsuggested);
   }
 
   /** What the save button says. */
@@ -29,7 +30,9 @@ export class Draft {
   /** Where the model disagrees with the stored label, or else how to use the editor. */
   get hint() {
     const { is_labelled, keywords, suggestions } = this.detail;
-    const usage = "Tick every keyword that applies. Keys: 1–9 tick, Enter saves, ← and → move, Esc closes.";
+    const usage = this.detail.classes.is_one_key
+      ? "Choose the photo's class: its key saves it and goes on. ← and → move, Esc closes."
+      : "Tick every keyword that applies. Keys: 1–9 tick, Enter saves, ← and → move, Esc closes.";
     if (!is_labelled) return usage;
     const probabilities = new Map(suggestions.map(({ keyword, probability }) => [keyword, probability ?? 0]));
     for (const [keyword, probability] of probabilities) {
@@ -43,7 +46,7 @@ export class Draft {
 
   /** @param {string} keyword */
   toggle(keyword) {
-    this.ticked = toggled(this.ticked, keyword);
+    this.ticked = toggled(this.ticked, keyword, this.detail.classes.groups);
   }
 
   /**
@@ -51,7 +54,22 @@ export class Draft {
    * @param {string} keyword
    */
   add(keyword) {
-    if (!isSuggested(this.choices, keyword)) this.choices.unshift({ keyword, probability: null });
+    if (!isSuggested(this.choices, keyword)) this.#insert([keyword]);
     if (!this.ticked.includes(keyword)) this.toggle(keyword);
+  }
+
+  /**
+   * Whether choosing a keyword is the whole label, as it is where the project is one group.
+   * @param {string} keyword
+   */
+  isWholeLabel(keyword) {
+    const { is_one_key, groups } = this.detail.classes;
+    return is_one_key && groups[0].includes(keyword);
+  }
+
+  /** @param {string[]} keywords They go first, but for the members of groups, whose keys never move. */
+  #insert(keywords) {
+    const choices = keywords.map((keyword) => ({ keyword, probability: null }));
+    this.choices.splice(this.detail.classes.keyed.length, 0, ...choices);
   }
 }

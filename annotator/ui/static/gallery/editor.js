@@ -146,7 +146,10 @@ export class Editor {
       const title = this.#page.meanings().get(keyword) ?? "";
       const attributes = { class: "row", "aria-pressed": draft.ticked.includes(keyword), title };
       const button = element("button", attributes, key, name, probabilityBar(probability));
-      button.onclick = () => this.#toggle(keyword);
+      button.onclick = (click) => {
+        if (draft.isWholeLabel(keyword)) this.#ifMeant(click, () => this.#toggle(keyword));
+        else this.#toggle(keyword);
+      };
       return button;
     });
     this.#parts.get("#suggestions").replaceChildren(...buttons);
@@ -166,9 +169,12 @@ export class Editor {
   /** @param {string | undefined} keyword */
   #toggle(keyword) {
     if (!keyword || !this.#draft) return;
-    this.#draft.toggle(keyword);
+    const isWholeLabel = this.#draft.isWholeLabel(keyword);
+    if (isWholeLabel) this.#draft.add(keyword);
+    else this.#draft.toggle(keyword);
     this.#drawChoices(this.#draft);
     this.#box.focus();
+    if (isWholeLabel) this.#save();
   }
 
   /**

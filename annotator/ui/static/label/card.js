@@ -63,7 +63,7 @@ export class Card {
   /** @param {string} keyword */
   toggle(keyword) {
     this.earlierTicks.push(this.ticked);
-    this.ticked = toggled(this.ticked, keyword);
+    this.ticked = toggled(this.ticked, keyword, this.offer.classes?.groups);
     this.lastToggled = keyword;
   }
 

@@ -32,6 +32,17 @@ export function makeCommands({ session, vocabulary, box, stage, reranker, onward
     if (keyword) session.card?.toggle(keyword);
   }
 
+  /** @param {string | undefined} keyword One that is listed. Where the project is one group, it is the whole label. */
+  function choose(keyword) {
+    const { card } = session;
+    const isClass = keyword && card?.offer.classes.is_one_key && card.offer.classes.groups[0].includes(keyword);
+    if (!isClass) toggle(keyword);
+    else if (card.wasShown) {
+      card.tick(keyword);
+      save();
+    }
+  }
+
   function save() {
     add(box.keywords); // a click on Save must not lose what is still in the box
     const keywords = session.card?.ticked ?? [];
@@ -45,9 +56,9 @@ export function makeCommands({ session, vocabulary, box, stage, reranker, onward
     /** @param {string[]} keywords */
     add: (keywords) => perform(() => add(keywords)),
     /** @param {string} keyword */
-    toggle: (keyword) => perform(() => toggle(keyword)),
+    toggle: (keyword) => perform(() => choose(keyword)),
     /** @param {number} number */
-    toggleNumber: (number) => perform(() => toggle(reranker.keywordAt(number))),
+    toggleNumber: (number) => perform(() => choose(reranker.keywordAt(number))),
     addTyped: () => perform(() => add(box.keywords)),
     dropTyped: () => perform(() => toggle(session.card?.typed.at(-1))),
     save: () => perform(save),

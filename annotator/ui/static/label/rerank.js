@@ -50,8 +50,9 @@ export class Reranker {
     const { ticked } = card;
     const ranked = await call("suggest", { photo: card.photo, ticked });
     if (card !== this.#session.card || ticked !== card.ticked) return;
-    const unticked = ranked.filter(({ keyword }) => !ticked.includes(keyword));
-    const places = card.suggestions.map((old) => (ticked.includes(old.keyword) ? old : unticked.shift()));
+    const staying = [...ticked, ...card.offer.classes.keyed];
+    const unticked = ranked.filter(({ keyword }) => !staying.includes(keyword));
+    const places = card.suggestions.map((old) => (staying.includes(old.keyword) ? old : unticked.shift()));
     this.#replaced = { card, suggestions: card.suggestions, at: performance.now() };
     card.suggestions = places.filter((suggestion) => suggestion !== undefined);
     card.rankedFor = ticked;

@@ -18,12 +18,15 @@ export function areSameKeywords(first, second) {
 }
 
 /**
- * The keywords with one taken out if it was there, and added if it was not.
+ * The keywords with one taken out if it was there, and added if it was not. It takes the place of others of its group.
  * @param {string[]} keywords
  * @param {string} keyword
+ * @param {string[][]} groups The members of each one-of group.
  */
-export function toggled(keywords, keyword) {
-  return keywords.includes(keyword) ? keywords.filter((other) => other !== keyword) : [...keywords, keyword];
+export function toggled(keywords, keyword, groups = []) {
+  if (keywords.includes(keyword)) return keywords.filter((other) => other !== keyword);
+  const rivals = groups.find((members) => members.includes(keyword)) ?? [];
+  return [...keywords.filter((other) => !rivals.includes(other)), keyword];
 }
 
 /**

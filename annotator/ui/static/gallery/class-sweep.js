@@ -1,0 +1,175 @@
+// A one-of group's sweep: the photos that are guessed as one class, of which the wrong ones are moved to another.
+
+import { element } from "../shared/dom.js";
+import { isMeant } from "../shared/intent.js";
+import { call, newId } from "../shared/server.js";
+import { counted, percent } from "../shared/words.js";
+
+/** @import { GalleryPage } from "./gallery.js" */
+/** @import { ClassGrid } from "./types.js" */
+
+const NONE = "none of them";
+const NUMBER_KEYS = 9;
+
+/** A class is an index into the members. The one past their end is "none of them". */
+export class ClassSweep {
+  #page;
+  /** @type {ClassGrid | null} */
+  #current = null;
+  /** @type {Map<number, number>} The class of each photo that Confirm answers: none until the pictures are shown. */
+  #classes = new Map();
+  /** @type {number | null} */
+  #shownAt = null;
+
+  /** @param {GalleryPage} page */
+  constructor(page) {
+    this.#page = page;
+    page.parts.get("#grid").addEventListener("keydown", (event) => this.#onKey(event));
+    const menu = page.parts.find("#class", HTMLSelectElement);
+    menu.onchange = () => this.#showClass(menu.selectedIndex);
+  }
+
+  get isOn() {
+    return this.#current !== null;
+  }
+
+  /** @param {MouseEvent} click */
+  isMeant(click) {
+    return isMeant(click, this.#shownAt);
+  }
+
+  /**
+   * Show the grid of a member, or that of none of its group.
+   * @param {string} member
+   */
+  async show(member, ofNone = false) {
+    const { grid, loader } = this.#page;
+    this.#classes = new Map();
+    this.#shownAt = null;
+    grid.show([]);
+    const reply = await loader.load(call("classes", { member, of_none: ofNone }));
+    if (!reply) return;
+    this.#current = reply;
+    this.#drawHeading(reply);
+    grid.show(reply.photos, reply.version, reply.chances.map(percent));
+    grid.focus(0);
+    const visible = await grid.visiblePhotos();
+    if (this.#current !== reply) return;
+    this.#classes = new Map(visible.map((photo) => [photo, reply.shown]));
+    this.#shownAt = performance.now();
+    this.draw();
+  }
+
+  /** Go on with the class that is on screen. */
+  async showNextGrid() {
+    await this.#showClass(this.#current?.shown ?? 0);
+  }
+
+  end() {
+    this.#current = null;
+    this.#page.frame.classList.remove("by-class");
+  }
+
+  /** Save every photo's class. Returns whether there was anything to save. */
+  async save() {
+    const { changes } = this.#page;
+    if (!this.#current || this.#shownAt === null || !this.#classes.size || changes.isSaving) return false;
+    const { members, version } = this.#current;
+    /** @type {[number, string | null][]} */
+    const photos = [...this.#classes].map(([photo, index]) => [photo, members[index] ?? null]);
+    const seconds = (performance.now() - this.#shownAt) / 1000;
+    await changes.send({ sorting: { id: newId(), members, photos, base: version, seconds } });
+    return true;
+  }
+
+  /** @param {number} photo One that has been answered in the large view, which Confirm must not answer again. */
+  leaveOut(photo) {
+    if (!this.#classes.delete(photo)) return;
+    this.#mark(photo, "answered");
+    this.draw();
+  }
+
+  /** Bring the Confirm button up to date. */
+  draw() {
+    const confirm = this.#page.parts.button("#confirm");
+    const moved = [...this.#classes.values()].filter((index) => index !== this.#current?.shown).length;
+    confirm.disabled = !this.#classes.size;
+    confirm.textContent = confirm.disabled ? "Confirm" : `Confirm: ${this.#classes.size - moved} stay, ${moved} moved`;
+  }
+
+  /** @param {number} index */
+  async #showClass(index) {
+    const members = this.#current?.members;
+    if (members) await this.show(members[index] ?? members[0], index === members.length);
+  }
+
+  /** @param {ClassGrid} reply */
+  #drawHeading({ group, members, shown, left }) {
+    const { parts, frame, meanings } = this.#page;
+    const names = [...members, NONE];
+    const total = left.reduce((sum, count) => sum + count);
+    frame.classList.add("by-class");
+    parts.get("#question").textContent = members[shown] ? `Are these all “${members[shown]}”?` : `No ${group} here?`;
+    parts.get("#meaning").textContent = meanings.get(members[shown]) ?? "";
+    const advice = `The most doubtful come first. Move the wrong ones, then confirm. ${counted(total, "photo")} left.`;
+    this.#page.showSummary(total ? advice : `Every photo has an answer for ${group}.`);
+    const menu = parts.find("#class", HTMLSelectElement);
+    const options = names.map((name, index) => element("option", {}, `${name} (${left[index]})`));
+    for (const [index, option] of options.entries()) option.disabled = !left[index];
+    menu.replaceChildren(...options);
+    menu.selectedIndex = shown;
+    const buttons = names.map((name, index) => {
+      const key = keyOf(index, members);
+      const button = element("button", {}, key && element("kbd", {}, key), ` ${name}`);
+      button.onmousedown = (event) => event.preventDefault(); // the tile keeps the focus
+      button.onclick = (click) => this.isMeant(click) && this.#moveTo(index);
+      return button;
+    });
+    parts.get("#classes").replaceChildren(element("span", { class: "muted" }, "Move to"), ...buttons);
+  }
+
+  /**
+   * Give a class to the selected photos, or else to the one that the arrows are on.
+   * @param {number} index
+   */
+  #moveTo(index) {
+    if (!this.#current) return;
+    const { grid, parts } = this.#page;
+    const { members, shown } = this.#current;
+    const focused = parts.get("#grid").querySelector(".tile[tabindex='0']")?.getAttribute("data-photo");
+    const photos = grid.selected.size ? [...grid.selected] : [Number(focused)];
+    for (const photo of photos.filter((each) => this.#classes.has(each))) {
+      this.#classes.set(photo, index);
+      this.#mark(photo, index === shown ? "" : `→ ${members[index] ?? NONE}`);
+    }
+    grid.select([]);
+  }
+
+  /**
+   * @param {number} photo
+   * @param {string} text Empty for a photo that stays in the grid's class.
+   */
+  #mark(photo, text) {
+    const tile = this.#page.parts.get(`#grid [data-photo="${photo}"]`);
+    tile.querySelector(".moved")?.remove();
+    if (text) tile.append(element("span", { class: "moved clipped" }, text));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey({ key, repeat, ctrlKey, metaKey, altKey }) {
+    if (!this.#current || repeat || ctrlKey || metaKey || altKey) return;
+    const { members } = this.#current;
+    const index = [...members, NONE].findIndex((_, each) => keyOf(each, members) === key);
+    if (index >= 0) this.#moveTo(index);
+  }
+}
+
+/**
+ * The key of a class; empty for a member past the ninth.
+ * @param {number} index
+ * @param {string[]} members
+ */
+function keyOf(index, members) {
+  if (index === members.length) return "0";
+  return index < NUMBER_KEYS ? String(index + 1) : "";
+}
