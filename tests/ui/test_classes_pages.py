@@ -1,0 +1,47 @@
+"""A project that is one group: a key labels a photo, and a key moves a tile."""
+
+from playwright.sync_api import expect
+
+from annotator.workflow.labelling import upkeep
+from tests.support.driving import Labeller, Server, eventually, look
+from tests.support.helpers import label
+
+
+def test_one_key_labels_and_one_key_moves_a_tile(make_project, page):
+    project = make_project(40)
+    upkeep.group(project, "owner", "kind", "tool", "animal", "building")
+    for photo, kind in [(1, "animal"), (2, "animal"), (20, "building"), (21, "building")]:
+        label(project, photo, kind)
+    with Server("open", project.folder) as server:
+        labeller = Labeller(page, server.url)
+        path = labeller.photo()
+        assert labeller.suggestions() == ["tool", "animal", "building"]
+        labeller.press("3")
+        labeller.photo(after=path)
+        eventually(lambda: project.labels().get(path) == ["building"])
+        labeller.press("Control+z")
+        expect(labeller.picture).to_have_attribute("alt", path)
+        labeller.look()
+        labeller.press("2")
+        eventually(lambda: project.labels().get(path) == ["animal"])
+
+        page.goto(server.url + "gallery?sweep=animal")
+        expect(page.locator("#question")).to_contain_text("Are these all “animal”?")
+        expect(page.locator("#confirm")).to_be_enabled()
+        tiles = page.locator(".tile")
+        first, second, third = (int(tiles.nth(index).get_attribute("data-photo")) for index in range(3))
+        page.keyboard.press("3")
+        tiles.nth(1).click()
+        look(page)
+        page.locator("#classes").get_by_role("button", name="none of them").click()
+        expect(page.locator("#confirm")).to_contain_text("2 moved")
+        page.locator("#confirm").click()
+        expect(page.locator("#status")).to_contain_text("by kind")
+        labels = project.history.ledger().labels
+        assert [labels[first], labels[second], labels[third]] == [{"building"}, set(), {"animal"}]
+
+        page.goto(server.url + "gallery")
+        page.locator('.tile[data-photo="1"]').dblclick()
+        expect(page.locator("#save")).to_be_enabled()
+        page.keyboard.press("1")
+        eventually(lambda: project.history.ledger().labels[1] == {"tool"})
