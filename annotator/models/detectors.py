@@ -109,7 +109,9 @@ class Detectors(Model):
     def held_out_scores(self, rows: Indices | None = None) -> Floats:
         """The leave-one-out probabilities (n_rows, n_keywords), in closed form."""
         rows = np.arange(len(self.photos)) if rows is None else rows
-        return in_blocks(lambda block: self._probabilities(self._held_out(block), self.photos[block]), rows, self._width)
+        return in_blocks(
+            lambda block: self._probabilities(self._held_out(block), self.photos[block]), rows, self._width
+        )
 
     def shortlist(self, photos: Indices, terms: Sequence[Sequence[int]], count: int = SHORTLIST) -> Indices:
         """The photos that are worth scoring. The kernel is nearly linear, so one product finds them."""
