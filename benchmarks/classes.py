@@ -6,13 +6,14 @@ from pathlib import Path
 import numpy as np
 
 from annotator import load_dataset
+from annotator.arrays import Bools, Indices
 from annotator.models.detectors import Detectors
 from annotator.models.thresholds import annotate
 
 SEEDS = 10
 
 
-def measure(model, photos, truth):
+def measure(model: Detectors, photos: Indices, truth: Bools) -> list[float]:
     """The share of photos whose guesses are their class alone, the share with several, and two measures of the
     probabilities: the share right above a half, and their mean sum."""
     guesses = annotate(model, photos)
@@ -21,9 +22,9 @@ def measure(model, photos, truth):
     return [exact[0], (guesses.sum(axis=1) > 1).mean(), exact[1], scores.sum(axis=1).mean()]
 
 
-def main():
+def main() -> None:
     sample = load_dataset()
-    kinds = np.array([re.match("[a-z]+", Path(path).name)[0] for path in sample.paths])
+    kinds = np.array([re.split("[^a-z]", Path(path).name)[0] for path in sample.paths])
     truth = np.equal.outer(kinds, np.unique(kinds))
     print(f"{truth.shape[1]} classes. labels, grouped: exact, several, exact at 0.5, sum")
     for labels in (40, 100, 200):

@@ -86,7 +86,7 @@ def _preview(project: Project, ledger: Ledger, plan: importing.Plan) -> None:
         st.dataframe(plan.unmatched, hide_index=True, height=180)
     if plan.problems:
         st.warning(
-            "A file that cannot be read is left out. A photo with two keywords of a one-of group waits in Review."
+            "Unreadable files are left out. A photo with two keywords of a one-of group waits in Review."
         )
         st.dataframe({"Problem": plan.problems}, height=180)
     if rows := _rows(project, ledger, plan):
