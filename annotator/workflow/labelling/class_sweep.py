@@ -1,10 +1,8 @@
 """Sweep a one-of group: a grid for each class, of the photos that the model takes for it."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 
 from annotator.arrays import Floats, Indices, without
 from annotator.errors import AnnotatorError
@@ -48,14 +46,16 @@ class Sorting:
 
     id: ClientId
     """Made by the browser, so that a resend is harmless."""
-    members: Annotated[list[str], Field(min_length=1)]
+    members: list[str]
     """Those that were on screen, which is all that "none of them" answers."""
-    photos: Annotated[list[tuple[PhotoId, str | None]], Field(min_length=1, max_length=GRID)]
+    photos: list[tuple[PhotoId, str | None]]
     """Each with its member, or with None."""
     base: Version
     seconds: Seconds
 
     def __post_init__(self) -> None:
+        if not self.members or not 0 < len(self.photos) <= GRID:
+            raise ValueError(f"a sorting needs members, and from 1 to {GRID} photos")
         if len(dict(self.photos)) < len(self.photos):
             raise ValueError("a photo may stand only once in photos")
         if not {member for _, member in self.photos} <= {*self.members, None}:

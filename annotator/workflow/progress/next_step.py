@@ -157,7 +157,9 @@ def _best_work(snapshot: Snapshot, situation: Situation, pace: Pace) -> NextStep
             instead = choice.next_step(situation, size, replace(pace, pages=math.inf))
             kind = RoundKind.DOUBTS if instead and instead.kind == WorkKind.DOUBTS else RoundKind.TEACH
             why = f"The model is unsure of “{keyword}”, and a page of it mends the most mistakes for your time."
-            return _page(Page(keyword, PageKind.DOUBTS), why, kind)
+            page = _page(Page(keyword, PageKind.DOUBTS), why, kind)
+            group = snapshot.ledger.groups.of(keyword)
+            return replace(page, title=f"Sort a grid of photos by {group.name}") if group else page
         case unknown:
             assert_never(unknown)
 

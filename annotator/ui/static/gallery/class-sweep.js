@@ -33,9 +33,8 @@ export class ClassSweep {
     return this.#current !== null;
   }
 
-  /** @param {MouseEvent} click */
-  isMeant(click) {
-    return isMeant(click, this.#shownAt);
+  get shownAt() {
+    return this.#shownAt;
   }
 
   /**
@@ -122,7 +121,7 @@ export class ClassSweep {
       const key = keyOf(index, members);
       const button = element("button", {}, key && element("kbd", {}, key), ` ${name}`);
       button.onmousedown = (event) => event.preventDefault(); // the tile keeps the focus
-      button.onclick = (click) => this.isMeant(click) && this.#moveTo(index);
+      button.onclick = (click) => isMeant(click, this.#shownAt) && this.#moveTo(index);
       return button;
     });
     parts.get("#classes").replaceChildren(element("span", { class: "muted" }, "Move to"), ...buttons);

@@ -21,6 +21,7 @@ const KEY_HINTS = {
   gallery: "Click, Shift+click, or arrows and Space select · Ctrl/⌘+A all results · double-click or Enter opens",
   sweep:
     "Click, Shift+click, or arrows and Space tick and untick · Esc unticks all · Enter confirms · double-click shows it large",
+  classes: "Arrows or a click choose a photo · a class's key moves it · Enter confirms · double-click shows it large",
   queue: "Double-click a photo, or press Enter on it, to open it",
 };
 
@@ -31,6 +32,8 @@ export class GalleryPage {
   address = new Address();
   /** @type {number[]} The photos that the editor goes through. None once it has led to another search. */
   #edited = [];
+  /** @type {Set<string>} The keywords that are in one-of groups. */
+  members = new Set();
 
   /**
    * @param {ParentNode} root
@@ -168,8 +171,9 @@ export class GalleryPage {
    * @param {Standing} standing
    * @param {Changed["former_aim"]} formerAim
    */
-  #takeStanding({ keywords, aliases, undoable, conflicts, targets }, formerAim) {
+  #takeStanding({ keywords, aliases, members, undoable, conflicts, targets }, formerAim) {
     this.meanings = new Map(keywords);
+    this.members = new Set(members);
     this.names = new Names(this.meanings.keys(), aliases);
     this.parts.get("#known").replaceChildren(...keywords.map(([value]) => element("option", { value })));
     this.search.showConflicts(conflicts);
@@ -182,7 +186,7 @@ export class GalleryPage {
     this.sweep.draw();
     const hint = this.parts.get("#keys");
     hint.hidden = this.grid.selected.size > 0 && !this.sweep.isUnderWay;
-    if (this.sweep.isUnderWay) hint.textContent = KEY_HINTS.sweep;
+    if (this.sweep.isUnderWay) hint.textContent = this.sweep.isByClass ? KEY_HINTS.classes : KEY_HINTS.sweep;
     else hint.textContent = this.#isQueue ? KEY_HINTS.queue : KEY_HINTS.gallery;
   }
 

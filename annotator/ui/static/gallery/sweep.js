@@ -4,6 +4,7 @@ import { element } from "../shared/dom.js";
 import { isMeant } from "../shared/intent.js";
 import { call } from "../shared/server.js";
 import { counted, percent } from "../shared/words.js";
+import { ClassSweep } from "./class-sweep.js";
 
 /** @import { GalleryPage } from "./gallery.js" */
 /** @import { NextStep, SweepGrid, SweepRequest } from "./types.js" */
@@ -13,6 +14,8 @@ const ADVICE = "Tick those that show it, untick the others, then confirm.";
 
 export class Sweep {
   #page;
+  /** It takes the place of the plain grid for a member of a one-of group. */
+  #classes;
   /** @type {SweepRequest | "guided" | null} */
   #current = null;
   /** That of the grid on screen, as the project spells it. */
@@ -31,11 +34,17 @@ export class Sweep {
   /** @param {GalleryPage} page */
   constructor(page) {
     this.#page = page;
+    this.#classes = new ClassSweep(page);
     page.parts.button("#confirm").onclick = (click) => {
-      if (isMeant(click, this.#shownAt)) page.attempt(this.confirm());
+      const shownAt = this.isByClass ? this.#classes.shownAt : this.#shownAt;
+      if (isMeant(click, shownAt)) page.attempt(this.confirm());
     };
     page.parts.button("#untick").onclick = () => page.grid.select([]);
     page.parts.button("#finish").onclick = () => page.search.run();
+  }
+
+  get isByClass() {
+    return this.#classes.isOn;
   }
 
   get isUnderWay() {
@@ -46,11 +55,13 @@ export class Sweep {
   begin(request) {
     if (!this.isUnderWay) this.#page.showStatus("");
     this.#current = request;
+    this.#classes.end();
     this.#page.frame.dataset.view = "sweep";
     return this.showNextGrid();
   }
 
   end() {
+    this.#classes.end();
     this.#current = null;
     this.#page.frame.dataset.view = this.#page.data.view;
   }
@@ -59,6 +70,8 @@ export class Sweep {
     const { parts, grid } = this.#page;
     const request = this.#current;
     if (!request) return;
+    if (this.isByClass && request !== "guided") return this.#classes.showNextGrid();
+    this.#classes.end();
     this.#asked = [];
     this.#corrected.clear();
     grid.show([]);
@@ -68,6 +81,7 @@ export class Sweep {
 
   /** @param {number} photo One that has been answered in the large view, which Confirm must not answer again. */
   noteCorrection(photo) {
+    if (this.isByClass) return this.#classes.leaveOut(photo);
     this.#corrected.add(photo);
     this.#asked = this.#asked.filter((other) => other !== photo);
     this.draw();
@@ -84,10 +98,17 @@ export class Sweep {
 
   /** Save yes for the ticked photos and no for the others, then go on. */
   async confirm() {
+    if (this.isByClass) return this.#confirmClasses();
     const { changes } = this.#page;
     if (!this.#current || changes.isSaving || !this.#asked.length) return;
     const seconds = (performance.now() - (this.#shownAt ?? 0)) / 1000;
-    await changes.edit({ reason: "sweep", keywords: [this.#keyword], base: this.#version, seconds, ...this.#answers() });
+    await changes.edit({
+      reason: "sweep",
+      keywords: [this.#keyword],
+      base: this.#version,
+      seconds,
+      ...this.#answers(),
+    });
     await this.showNextGrid();
   }
 
@@ -110,6 +131,7 @@ export class Sweep {
     const { yes, no } = this.#answers();
     confirm.disabled = !this.#asked.length;
     confirm.textContent = confirm.disabled ? "Confirm" : `Confirm: ${yes.length} yes, ${no.length} no`;
+    if (this.isByClass) this.#classes.draw();
     const keyword = search.results.onlyKeyword;
     const begin = parts.button("#sweep");
     begin.hidden = !keyword;
@@ -118,8 +140,14 @@ export class Sweep {
     begin.onclick = () => this.#page.beginSweep({ keyword });
   }
 
+  async #confirmClasses() {
+    if (await this.#classes.save()) await this.showNextGrid();
+  }
+
   /** @param {SweepRequest} request */
   async #showLikeliest(request) {
+    const name = this.#page.names.find(request.keyword) ?? request.keyword;
+    if (!request.earlier && this.#page.members.has(name)) return this.#classes.show(name);
     const reply = await this.#page.loader.load(call("sweep", request));
     if (!reply) return;
     this.#page.showSummary(progressLine(request, reply));
@@ -132,7 +160,10 @@ export class Sweep {
     if (!reply) return;
     const { step, grid } = reply;
     this.#page.showSummary(`${step.why} ${ADVICE} ${step.time_left}`);
-    if (grid) await this.#ask(grid);
+    // A search for a rare member's first examples is a plain page: the model takes no photo for it yet.
+    const isClass = step.page?.kind === "doubts" && this.#page.members.has(step.page.keyword);
+    if (grid && isClass) await this.#classes.show(grid.keyword);
+    else if (grid) await this.#ask(grid);
     else this.#leadOn(step);
   }
 
@@ -195,7 +226,9 @@ export class Sweep {
  * @param {SweepGrid} grid
  */
 function progressLine({ earlier }, { left, found, test_photos }) {
-  const leftOut = test_photos ? ` The sweep leaves out ${counted(test_photos, "test photo")}, kept for scoring the model.` : "";
+  const leftOut = test_photos
+    ? ` The sweep leaves out ${counted(test_photos, "test photo")}, kept for scoring the model.`
+    : "";
   if (!left) return `No photo is left to ask about. ${counted(found, "photo")} found.${leftOut}`;
   const rest = `${left.toLocaleString("en")} ${earlier ? "labelled before it existed" : "not asked yet"}`;
   return `${ADVICE} ${found} found, ${rest}. Finish when a grid has none.${leftOut}`;

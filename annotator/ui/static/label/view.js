@@ -12,6 +12,8 @@ import { undoInWords } from "./trail.js";
 /** @import { Vocabulary } from "./vocabulary.js" */
 
 const ANSWERED = "You have answered this photo. Change it and save, or move on.";
+const ONE_KEY = "A class's number, or a click on it, labels the photo and moves on.";
+const NUMBER_KEYS = 9;
 const STARTING = { title: "One moment", text: "" };
 const UNREADABLE = {
   title: "This photo cannot be shown",
@@ -49,6 +51,7 @@ export class View {
     const { card } = session;
     const isUnranked = card?.suggestions.length && !update?.labelled;
     this.#hint = isUnranked ? "The suggestions start to learn with your first label." : "";
+    if (card?.offer.classes.is_one_key) this.#hint = ONE_KEY;
     this.#drawAbout(card);
     this.#drawKeywords(card);
     this.#drawMeaning(card?.lastToggled ?? "");
@@ -110,7 +113,9 @@ export class View {
     this.#fill("#suggestions", suggestions, () =>
       suggestions.map(({ keyword, probability }, index) => {
         const button = this.#keywordButton(keyword, {}, probabilityBar(probability));
-        button.prepend(element("kbd", {}, String(index + 1)));
+        button.prepend(
+          element("kbd", { style: index < NUMBER_KEYS ? "" : "visibility: hidden" }, String((index + 1) % 10)),
+        );
         return button;
       }),
     );
