@@ -14,6 +14,8 @@ START_WITH_TEXT = np.array([-0.63, 3.72, -0.77, 1.14, -0.29, 0.34, -0.13, 1.37, 
 PULL = 3.0
 OFFSET_SPREAD = 0.5
 """How far, in log odds, a swept keyword is expected to stray from the pooled regression."""
+COINCIDENCE = 0.3
+"""How much certainty is held back from a keyword with few examples. Chosen on seeds 10 to 17 of everyday."""
 _PLAUSIBLE_SCORE = 0.03
 _THINNING = 10
 
@@ -51,7 +53,13 @@ class Evidence(NamedTuple):
     def probabilities(self, calibration: Calibration) -> Floats:
         weighted = (weight * term for weight, term in zip(calibration.weights.tolist(), self.terms(), strict=True))
         odds = sum(weighted, calibration.offsets)
-        return expit(odds) * (self.examples > 0) if self.text is None else expit(odds)
+        chances = expit(odds)
+        if self.text is not None:
+            return chances
+        # A keyword may be incidental to its few examples, as a chair is to a room. Their look-alikes score higher than
+        # any held-out label does, so the regression never sees them fail, and there is no name to check them against.
+        held_back = COINCIDENCE / (self.examples + 2)
+        return chances * (1 - held_back * chances) * (self.examples > 0)
 
 
 def rivalry(scores: Floats) -> Floats:
