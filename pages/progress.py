@@ -3,7 +3,7 @@ import streamlit as st
 from annotator.people import owner_name
 from annotator.sources import Source
 from annotator.ui import state
-from annotator.ui.panels import account, curves, settings
+from annotator.ui.panels import account, curves, next_step, settings
 from annotator.wording import counted
 from annotator.workflow import demo
 from annotator.workflow.corner import curves_lead
@@ -59,6 +59,7 @@ if curves_lead(workspace, snapshot):
     st.divider()
     account.show(snapshot)
 else:
+    next_step.show(snapshot)
     account.show(snapshot)
     st.divider()
     curves.show(snapshot)

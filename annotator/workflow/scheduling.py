@@ -30,7 +30,8 @@ def start_indexing(workspace: Workspace) -> None:
 
 def plan_next_round(workspace: Workspace, person: Person, stops: Container[Destination]) -> bool:
     """Plan the kind of round that is best for a person. False also if their next step is one of the `stops`."""
-    if workspace.jobs.is_running(JobKind.INDEXING):  # the account lacks the photos that are still to come
+    indexing = workspace.jobs.newest(JobKind.INDEXING)
+    if indexing and indexing.running and indexing.total:  # the account lacks the photos that are still to come
         return plan_round(workspace)
     step = next_step(workspace.snapshot(), person)
     return step.destination not in stops and plan_round(workspace, step.round)

@@ -86,6 +86,8 @@ def test_a_sweep_answers_only_what_was_seen_and_keeps_a_correction(make_project,
         page.keyboard.press("Enter")
         expect(page.locator("#confirm")).to_be_disabled()
         page.unroute("**/thumbnail?*")  # which lets the held requests go on
+        expect(page.locator("#confirm")).to_be_enabled()
+        page.keyboard.press("Control+a")
         expect(page.locator("#confirm")).to_have_text("Confirm: 24 yes, 0 no")
 
         corrected = int(tiles.first.get_attribute("data-photo"))
@@ -97,7 +99,9 @@ def test_a_sweep_answers_only_what_was_seen_and_keeps_a_correction(make_project,
         expect(page.locator("#confirm")).to_have_text("Confirm: 23 yes, 0 no")
         look(page)
         page.locator("#confirm").dblclick(delay=300)
-        expect(page.locator("#confirm")).to_have_text("Confirm: 24 yes, 0 no")
+        expect(page.locator("#count")).to_contain_text("24 found")
+        expect(tiles).to_have_count(24)
+        expect(page.locator("#confirm")).to_be_enabled()
         page.get_by_role("button", name="Finish").click()
         expect(page.locator("#count")).to_contain_text("photo")
         ledger = project.history.ledger()

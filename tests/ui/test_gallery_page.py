@@ -62,8 +62,11 @@ def test_a_late_keyword_offers_a_sweep_of_the_earlier_labels(taught, page):
         Labeller(page, server.url).label("late")
         page.get_by_role("link", name="Sweep the 119 photos labelled before “late”").click()
         tiles = page.locator(".tile")
-        expect(page.locator(".tile[aria-selected=true]")).to_have_count(24)
         expect(page.locator(".tile .score")).to_have_count(24)
+        chances = [int(re.sub(r"\D", "", text)) for text in page.locator(".tile .score").all_inner_texts()]
+        is_ticked = [tile.get_attribute("aria-selected") == "true" for tile in tiles.all()]
+        assert is_ticked == [chance > 50 for chance in chances]
+        page.keyboard.press("Control+a")
         first = [int(tile.get_attribute("data-photo")) for tile in tiles.all()]
         tiles.nth(2).click()
         tiles.nth(23).click(modifiers=["Shift"])

@@ -18,7 +18,7 @@ def test_a_change_of_strategy_is_marked_and_a_round_of_errors_counts_for_neither
     photos = ids(demo.project)
     free = [name for name in NAMES if photos[name] not in {*ledger.labels, *ledger.test_photos}]
     for name in free[:5]:
-        label(demo.project, name, *REFERENCE[name], round=3, reason="errors")
+        label(demo.project, name, *REFERENCE[name], round=3, reason="doubts")
     after = make_curves(demo.snapshot(), "clmfl")
     assert [point.repeats.tolist() for point in after.quality] == [point.repeats.tolist() for point in before.quality]
     assert after.changes == before.changes

@@ -102,8 +102,7 @@ class LabelPage {
     }
     if (!("queue" in reply)) return;
     this.#tellOfRestore(reply.restores);
-    this.#update = reply;
-    this.onward.take(reply);
+    this.#update = this.onward.take(reply);
     const knowsEveryAnswer = !this.outbox.size;
     if (knowsEveryAnswer) this.session.takeTrail(reply.history);
     if (reply.keywords) this.vocabulary.replace(reply.keywords);

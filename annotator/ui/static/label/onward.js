@@ -6,10 +6,13 @@
 
 /** A press that comes sooner was meant for a photo. */
 const READING_MS = 600;
+/** @type {Destination[]} */
+const STOPS = ["page", "export"];
 
 export class Onward {
-  /** @type {Destination[]} The steps at which no round is begun. Whoever opens the page has come to label. */
-  stops = ["export"];
+  /** @type {Destination[]} The steps at which no round is begun. */
+  stops = STOPS;
+  #hasHadPhotos = false;
   #parts;
   #go;
   /** @type {Destination | null} */
@@ -31,9 +34,19 @@ export class Onward {
     };
   }
 
-  /** @param {Update} update */
-  take({ queue }) {
-    if (queue.length) this.stops = ["page", "export"];
+  /**
+   * The update as it is to be shown. Whoever has just opened the page came to label, so only the goal stops them.
+   * @param {Update} update
+   */
+  take(update) {
+    const { queue, waiting } = update;
+    if (queue.length) {
+      this.#hasHadPhotos = true;
+      this.stops = STOPS;
+    }
+    if (this.#hasHadPhotos || waiting?.code !== "stop" || waiting.onward !== "page") return update;
+    this.stops = ["export"];
+    return { ...update, waiting: null };
   }
 
   /** @param {Update["waiting"] | undefined} waiting Why no photo is on screen, if none is. */
