@@ -1,7 +1,7 @@
 // One photo, large, with its keywords to confirm or correct, and its history.
 
 import { element, Parts, probabilityBar } from "../shared/dom.js";
-import { isMeant } from "../shared/intent.js";
+import { isMeant, offerTyping } from "../shared/intent.js";
 import { call, photoUrl } from "../shared/server.js";
 import { messageOf } from "../shared/words.js";
 import { conflictHint, sideCards } from "./conflict.js";
@@ -97,7 +97,7 @@ export class Editor {
     this.#draft = null;
     this.#parts.button("#save").disabled = true;
     this.#choice.withdraw();
-    this.#box.focus();
+    offerTyping(this.#box);
     const picture = element("img", { src: photoUrl(this.#project, photo, "screen"), alt: "" });
     const decoding = picture.decode().catch(() => {}); // a photo whose file is missing can still be edited
     const detail = await this.#fetchDetail(photo);
@@ -173,7 +173,7 @@ export class Editor {
     if (isWholeLabel) this.#draft.add(keyword);
     else this.#draft.toggle(keyword);
     this.#drawChoices(this.#draft);
-    this.#box.focus();
+    offerTyping(this.#box);
     if (isWholeLabel) this.#save();
   }
 
@@ -183,7 +183,7 @@ export class Editor {
    */
   #ifMeant(click, command) {
     if (isMeant(click, this.#shownAt)) command();
-    else this.#box.focus();
+    else offerTyping(this.#box);
   }
 
   /** @param {(draft: Draft) => void} proceed What follows, once it is clear which keywords are meant. */
@@ -193,7 +193,7 @@ export class Editor {
     this.#choice.ask(this.#page.names().readings(this.#box.value), (keywords) => {
       for (const keyword of keywords) draft.add(keyword);
       this.#box.value = "";
-      this.#box.focus();
+      offerTyping(this.#box);
       this.#drawChoices(draft);
       proceed(draft);
     });

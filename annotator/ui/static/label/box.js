@@ -11,11 +11,14 @@ const NONE = -1;
 
 export class KeywordBox {
   #list;
+  #browse;
   #vocabulary;
   #onPick;
   /** @type {Completion[]} */
   #completions = [];
   #chosen = NONE;
+  /** Whether the list holds every keyword, for those who have no keyboard at hand. */
+  #isBrowsing = false;
 
   /**
    * @param {Parts} parts
@@ -28,6 +31,8 @@ export class KeywordBox {
     this.#vocabulary = vocabulary;
     this.#onPick = onPick;
     this.input.addEventListener("input", () => this.#findCompletions());
+    this.#browse = parts.button("#browse");
+    this.#browse.onclick = () => this.#findCompletions(!this.#isBrowsing);
   }
 
   get text() {
@@ -57,11 +62,12 @@ export class KeywordBox {
     this.#draw();
   }
 
-  #findCompletions() {
+  #findCompletions(isBrowsing = false) {
+    this.#isBrowsing = isBrowsing;
     const { text } = this;
     const readings = this.#vocabulary.readings(text);
     const choices = readings.length > 1 ? readings : [];
-    const known = this.#vocabulary.completions(text);
+    const known = isBrowsing ? this.#vocabulary.all() : this.#vocabulary.completions(text);
     this.#completions = [
       ...choices.map((keywords) => ({ keywords, text, title: readingInWords(keywords), note: "" })),
       ...known.map(({ name, meaning }) => ({ keywords: [name], text: name, title: name, note: meaning })),
@@ -80,6 +86,8 @@ export class KeywordBox {
     });
     this.#list.replaceChildren(...options);
     this.#list.hidden = !options.length;
+    this.#list.children[this.#chosen]?.scrollIntoView({ block: "nearest" });
+    this.#browse.setAttribute("aria-expanded", String(this.#isBrowsing));
     this.input.setAttribute("aria-expanded", String(options.length > 0));
     this.input.setAttribute("aria-activedescendant", options[this.#chosen]?.id ?? "");
   }

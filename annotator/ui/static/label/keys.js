@@ -68,7 +68,10 @@ function withEmptyBox({ key, ctrlKey, metaKey, shiftKey }, commands) {
     ArrowLeft: commands.goBack,
     ArrowUp: commands.zoomIn,
     ArrowDown: commands.zoomOut,
-    Escape: commands.resetZoom,
+    Escape: () => {
+      commands.clear(); // the list of all keywords may be open
+      commands.resetZoom();
+    },
     Backspace: commands.dropTyped,
   }[key];
 }

@@ -2,7 +2,7 @@
 
 import { component } from "../shared/component.js";
 import { Parts } from "../shared/dom.js";
-import { ignoreHeldEnter, isMeant } from "../shared/intent.js";
+import { ignoreHeldEnter, isMeant, isTouchScreen, offerTyping } from "../shared/intent.js";
 import { messageOf } from "../shared/words.js";
 import { KeywordBox } from "./box.js";
 import { makeCommands } from "./commands.js";
@@ -69,7 +69,7 @@ class LabelPage {
   }
 
   start() {
-    this.box.input.focus();
+    offerTyping(this.box.input);
     this.draw();
     this.link.sync();
   }
@@ -192,7 +192,8 @@ class LabelPage {
     parts.get(".label").onmousedown = (event) => {
       if (event.target === box.input) return;
       event.preventDefault(); // the box keeps the focus, so mouse and keyboard mix freely
-      box.input.focus();
+      if (isTouchScreen()) box.input.blur();
+      else box.input.focus();
     };
   }
 }

@@ -62,6 +62,11 @@ export class Vocabulary {
     return readings.map((reading) => reading.map((name) => this.#byFoldedName.get(fold(name))?.name ?? name));
   }
 
+  /** Every keyword, in alphabetical order. */
+  all() {
+    return [...this.#byFoldedName.values()].sort((first, second) => first.name.localeCompare(second.name));
+  }
+
   /**
    * The keywords that contain typed text: the one that it names first, then those that start with it.
    * @param {string} text

@@ -29,3 +29,16 @@ export function ignoreHeldEnter(root, unmounted) {
   };
   root.addEventListener("keydown", onKey, { capture: true, signal: unmounted });
 }
+
+/**
+ * Have a box ready for typing, except on a touch screen, where a keyboard would slide over the photo unasked.
+ * @param {HTMLInputElement} box
+ */
+export function offerTyping(box) {
+  if (!isTouchScreen()) box.focus();
+}
+
+/** Whether the main pointer is a finger. */
+export function isTouchScreen() {
+  return matchMedia("(pointer: coarse)").matches;
+}
