@@ -38,7 +38,7 @@ def layouts(fingerprints: Sequence[bytes | None]) -> Floats:
     patterns = np.full((len(fingerprints), _LAYOUT_SIDE, _LAYOUT_SIDE), np.nan, np.float32)
     for row, greys in enumerate(fingerprints):
         if greys:
-            patterns[row] = as_image(greys).resize((_LAYOUT_SIDE, _LAYOUT_SIDE), Image.Resampling.BILINEAR)
+            patterns[row] = np.asarray(as_image(greys).resize((_LAYOUT_SIDE, _LAYOUT_SIDE), Image.Resampling.BILINEAR))
     return _edges(patterns) if fingerprints else np.zeros((0, 1))
 
 

@@ -226,7 +226,7 @@ class Detectors(Model):
             if swept := self._corrected().get(column):
                 swept_chances = swept.held_out.probabilities(Calibration(weights, offsets[column]))
                 more = Trials(swept.photos[-len(swept.answers) :], swept.answers, swept_chances)
-                trials = Trials(*map(np.append, trials, more))
+                trials = Trials(*(np.concatenate(pair) for pair in zip(trials, more, strict=True)))
             if neighbours := validated(timeline, trials, fixed_rng()):
                 found[column] = neighbours
         return found
