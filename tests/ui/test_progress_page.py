@@ -31,7 +31,7 @@ def test_a_presenter_shows_the_whole_story(page, tmp_path):
 
 def test_percentages_follow_a_tick_and_a_keyword_can_be_taught(make_project, page):
     project = make_project(356)
-    project.settings.update(round_size=40)
+    project.settings.update(round_size=40, checks="half")
     run_rounds(project, 3)
     with Server("open", project.folder) as server:
         person, chances = Labeller(page, server.url), page.locator("#suggestions .chance")

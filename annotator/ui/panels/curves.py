@@ -13,6 +13,7 @@ from annotator.ui.panels import settings
 from annotator.ui.panels.charts import GREY, TEAL, Line, learning_curves
 from annotator.ui.words import MODELS, as_typed
 from annotator.wording import counted
+from annotator.workflow.corner import curves_lead
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.curves import Curves, table
@@ -32,6 +33,14 @@ _BY_CHECKS: dict[str, Line] = {
 
 def show(snapshot: Snapshot) -> None:
     workspace = state.workspace()
+    ledger = snapshot.ledger
+    can_compare = bool(ledger.test_photos) or len(ledger.checks) >= live.MIN_CHECKS
+    if not can_compare and not curves_lead(workspace, snapshot):
+        st.caption(
+            f"Curves that compare the app's picks with random photos take {live.MIN_CHECKS} check photos, and there "
+            f"are {len(ledger.checks)}. A study, which the owner can switch on on the Project page, draws them sooner."
+        )
+        return
     latest = latest_curves(workspace, snapshot, wait=3)
     curves = latest.result
     with st.container():
