@@ -121,7 +121,10 @@ def ungroup(project: Project, who: str, name: str) -> None:
     with project.database.transaction():
         dissolved = project.history.ledger().groups.named(clean(name))
         if dissolved is None:
-            raise AnnotatorError(f"There is no group called {name!r}. `annotator keywords list` shows those there are.")
+            raise AnnotatorError(
+                f"There is no group called {name!r}.",
+                in_terminal="`annotator keywords list` shows those there are.",
+            )
         with project.history.change(KIND, who, f"Dissolved the one-of group {dissolved.name}") as change:
             change.ungroup(dissolved)
 
