@@ -44,4 +44,4 @@ def test_percentages_follow_a_tick_and_a_keyword_can_be_taught(make_project, pag
         expect(page.get_by_text("Keywords expected missing")).to_be_visible()
         expect(page.get_by_text("random check photos, the model expected")).to_be_visible()
         page.get_by_role("button", name=re.compile(r"\d photos?$")).first.click()
-        expect(page.locator("#why")).to_contain_text("the keyword that you chose to teach")
+        expect(page.locator("#why")).to_contain_text("which you chose to teach")
