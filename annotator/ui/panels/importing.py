@@ -85,9 +85,7 @@ def _preview(project: Project, ledger: Ledger, plan: importing.Plan) -> None:
         st.warning("These rows name no photo here, or several, and are left out.")
         st.dataframe(plan.unmatched, hide_index=True, height=180)
     if plan.problems:
-        st.warning(
-            "Unreadable files are left out. A photo with two keywords of a one-of group waits in Review."
-        )
+        st.warning("Unreadable files are left out. A photo with two keywords of a one-of group waits in Review.")
         st.dataframe({"Problem": plan.problems}, height=180)
     if rows := _rows(project, ledger, plan):
         st.dataframe(rows, hide_index=True, height=min(280, 36 + 35 * len(rows)))

@@ -40,8 +40,9 @@ export class ClassSweep {
   /**
    * Show the grid of a member, or that of none of its group.
    * @param {string} member
+   * @param {{ ofNone?: boolean, note?: string }} options The note ends the line above the grid.
    */
-  async show(member, ofNone = false) {
+  async show(member, { ofNone = false, note = "" } = {}) {
     const { grid, loader } = this.#page;
     this.#classes = new Map();
     this.#shownAt = null;
@@ -49,7 +50,7 @@ export class ClassSweep {
     const reply = await loader.load(call("classes", { member, of_none: ofNone }));
     if (!reply) return;
     this.#current = reply;
-    this.#drawHeading(reply);
+    this.#drawHeading(reply, note);
     grid.show(reply.photos, reply.version, reply.chances.map(percent));
     grid.focus(0);
     const visible = await grid.visiblePhotos();
@@ -99,11 +100,14 @@ export class ClassSweep {
   /** @param {number} index */
   async #showClass(index) {
     const members = this.#current?.members;
-    if (members) await this.show(members[index] ?? members[0], index === members.length);
+    if (members) await this.show(members[index] ?? members[0], { ofNone: index === members.length });
   }
 
-  /** @param {ClassGrid} reply */
-  #drawHeading({ group, members, shown, left }) {
+  /**
+   * @param {ClassGrid} reply
+   * @param {string} note
+   */
+  #drawHeading({ group, members, shown, left }, note) {
     const { parts, frame, meanings } = this.#page;
     const names = [...members, NONE];
     const total = left.reduce((sum, count) => sum + count);
@@ -111,7 +115,7 @@ export class ClassSweep {
     parts.get("#question").textContent = members[shown] ? `Are these all “${members[shown]}”?` : `No ${group} here?`;
     parts.get("#meaning").textContent = meanings.get(members[shown]) ?? "";
     const advice = `The most doubtful come first. Move the wrong ones, then confirm. ${counted(total, "photo")} left.`;
-    this.#page.showSummary(total ? advice : `Every photo has an answer for ${group}.`);
+    this.#page.showSummary(total ? `${advice} ${note}` : `Every photo has an answer for ${group}.`);
     const menu = parts.find("#class", HTMLSelectElement);
     const options = names.map((name, index) => element("option", {}, `${name} (${left[index]})`));
     for (const [index, option] of options.entries()) option.disabled = !left[index];

@@ -162,7 +162,7 @@ export class Sweep {
     this.#page.showSummary(`${step.why} ${ADVICE} ${step.time_left}`);
     // A search for a rare member's first examples is a plain page: the model takes no photo for it yet.
     const isClass = step.page?.kind === "doubts" && this.#page.members.has(step.page.keyword);
-    if (grid && isClass) await this.#classes.show(grid.keyword);
+    if (grid && isClass) await this.#classes.show(grid.keyword, { note: step.time_left });
     else if (grid) await this.#ask(grid);
     else this.#leadOn(step);
   }
