@@ -16,6 +16,8 @@ OFFSET_SPREAD = 0.5
 """How far, in log odds, a swept keyword is expected to stray from the pooled regression."""
 COINCIDENCE = 0.3
 """How much certainty is held back from a keyword with few examples. Chosen on seeds 10 to 17 of everyday."""
+_NO_CROWDING = np.array([0.0, 1.0, 0.0, 0.0])
+CROWDING_PULL = 100.0
 _PLAUSIBLE_SCORE = 0.03
 _THINNING = 10
 
@@ -25,6 +27,8 @@ class Calibration(NamedTuple):
     """One for each of `Evidence.terms`."""
     offsets: Floats
     """Each keyword's own term in the log odds, (n_keywords,). It is 0 unless the keyword has partial answers."""
+    crowding: Floats
+    """One for each of `_crowding_terms`."""
 
 
 class Evidence(NamedTuple):
@@ -50,9 +54,13 @@ class Evidence(NamedTuple):
         text = None if self.text is None else self.text[kept]
         return Evidence(self.scores[kept], self.rivalry[kept], self.examples[kept], self.labelled, text)
 
+    def odds(self, weights: Floats, offsets: Floats) -> Floats:
+        """The log odds of the pooled regression."""
+        return sum((weight * term for weight, term in zip(weights.tolist(), self.terms(), strict=True)), offsets)
+
     def probabilities(self, calibration: Calibration) -> Floats:
-        weighted = (weight * term for weight, term in zip(calibration.weights.tolist(), self.terms(), strict=True))
-        odds = sum(weighted, calibration.offsets)
+        terms = _crowding_terms(self.odds(calibration.weights, calibration.offsets), self.is_known)
+        odds = sum(weight * term for weight, term in zip(calibration.crowding.tolist(), terms, strict=True))
         chances = expit(odds)
         if self.text is not None:
             return chances
@@ -60,6 +68,11 @@ class Evidence(NamedTuple):
         # any held-out label does, so the regression never sees them fail, and there is no name to check them against.
         held_back = COINCIDENCE / (self.examples + 2)
         return chances * (1 - held_back * chances) * (self.examples > 0)
+
+    @property
+    def is_known(self) -> Bools:
+        """Where there is anything to go on: an example, or the keyword's name."""
+        return (self.examples > 0) | (self.text is not None)
 
 
 def rivalry(scores: Floats) -> Floats:
@@ -84,7 +97,8 @@ def calibrate(held_out: Evidence, labels: Bools, swept: Mapping[int, tuple[Evide
     It is fitted on `labels` (n_photos, n_keywords) and, by keyword, on the partial answers (n_answers,) in `swept`.
     A keyword's only example is left out: keywords come into being by being used, so it would always be a hit.
     """
-    parts = [_trials_of_labels(held_out, labels)]
+    sampled, counts = _sampled_pairs(held_out, labels)
+    parts = [_Trials(_table(held_out, sampled), labels[sampled], counts, np.nonzero(sampled)[1])]
     for keyword, (evidence, answers) in swept.items():
         kept = (evidence.examples > 0) | (~answers & (evidence.text is not None))
         parts.append(_Trials(_table(evidence, kept), answers[kept], np.ones(kept.sum()), np.full(kept.sum(), keyword)))
@@ -95,10 +109,24 @@ def calibrate(held_out: Evidence, labels: Bools, swept: Mapping[int, tuple[Evide
     offsets = np.zeros(labels.shape[1], np.float32)
     if swept:
         offsets[list(swept)] = _offsets(trials, trials.terms @ weights, len(offsets))[list(swept)]
-    return Calibration(weights, offsets)
+    terms = np.broadcast_arrays(*_crowding_terms(held_out.odds(weights, offsets), held_out.is_known))
+    table = np.column_stack([term[sampled] for term in terms])
+    return Calibration(weights, offsets, logistic(table, labels[sampled], counts, _NO_CROWDING, CROWDING_PULL))
 
 
-def _trials_of_labels(held_out: Evidence, labels: Bools) -> _Trials:
+def _crowding_terms(odds: Floats, is_known: Bools) -> list[Floats | float]:
+    """The inputs of a second regression, on log odds (n_photos, n_keywords) and the doubt in each photo's others.
+
+    The model is surer of a plain photo than of a crowded one. Work goes to the crowded ones first, so without this
+    their errors would be expected of the plain ones that are left.
+    """
+    errors = expit(-np.abs(odds)) * is_known
+    doubt = np.log(errors.sum(axis=1, keepdims=True) - errors + 0.2)
+    return [1.0, odds, doubt, doubt * odds]
+
+
+def _sampled_pairs(held_out: Evidence, labels: Bools) -> tuple[Bools, Floats]:
+    """Which pairs of the labels to fit on, and for how many pairs each of those stands."""
     usable = held_out.examples > 0
     plausible = labels | (held_out.scores > _PLAUSIBLE_SCORE)
     # In a large table nearly all pairs are plain misses, so one in ten stands for them.
@@ -106,7 +134,7 @@ def _trials_of_labels(held_out: Evidence, labels: Bools) -> _Trials:
     photo_count, keyword_count = labels.shape
     is_sampled = np.add.outer(np.arange(photo_count), np.arange(keyword_count)) % step == 0
     kept = usable & (plausible | is_sampled)
-    return _Trials(_table(held_out, kept), labels[kept], np.where(plausible, 1, step)[kept], np.nonzero(kept)[1])
+    return kept, np.where(plausible, 1.0, step)[kept]
 
 
 def _table(evidence: Evidence, kept: Bools) -> Floats:

@@ -14,9 +14,9 @@ FEWEST_TILES = 8
 MOST_TILES = 24
 FIRST_LABELS = 40
 """Before this many, the probabilities are too rough to choose by."""
-LEARNING = 0.1
+LEARNING = 0.07
 """The expected errors fall as labels ** -LEARNING, which gives what one more label teaches."""
-DOUBTS_TEACH = 0.5
+DOUBTS_TEACH = 0.9
 """What a photo that was picked for its errors teaches, as a share of what one picked to teach does."""
 MOST_UNCOVERED = 0.15
 _COVER_SAMPLE = 500
