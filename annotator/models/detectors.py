@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import expit
 
 from annotator.arrays import Bools, Floats, Indices, at_most, fixed_rng, in_blocks, indices
 from annotator.features.vectors import Features
@@ -215,7 +216,7 @@ class Detectors(Model):
         if taken is None or np.isnan(taken).all():
             return {}
         rows = self._calibration_rows()
-        weights, offsets = self._calibration
+        weights, offsets, _ = self._calibration
         chances = self._held_out(rows).probabilities(self._calibration)
         found = {}
         for column, labels in enumerate(self.labels.T):
@@ -224,7 +225,7 @@ class Detectors(Model):
             timeline = Timeline(taken, np.append(self.photos, indices(partial)), answers)
             trials = Trials(self.photos[rows], labels[rows], chances[:, column])
             if swept := self._corrected().get(column):
-                swept_chances = swept.held_out.probabilities(Calibration(weights, offsets[column]))
+                swept_chances = expit(swept.held_out.odds(weights, offsets[column]))
                 more = Trials(swept.photos[-len(swept.answers) :], swept.answers, swept_chances)
                 trials = Trials(*(np.concatenate(pair) for pair in zip(trials, more, strict=True)))
             if neighbours := validated(timeline, trials, fixed_rng()):

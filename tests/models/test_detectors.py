@@ -108,5 +108,5 @@ def test_suggestions_save_most_keystrokes(sample):
 
 
 def test_most_of_the_first_photos_in_review_are_spoiled_ones(corel):
-    first, chance = np.mean([review(corel, seed) for seed in range(10)], axis=0)
+    first, _, chance, _ = np.mean([review(corel, seed) for seed in range(10)], axis=0)
     assert first >= 0.5 > 3 * chance
