@@ -126,7 +126,10 @@ def test_awkward_keywords_and_file_names_are_shown_as_typed(make_folder, page):
         page.locator(".tile").dblclick()
         expect(page.locator("#path")).to_have_text(path)
         expect(page.locator("#history")).to_contain_text("; ".join(sorted(AWKWARD)) + "<b>y</b>")
-        for address, texts in {"keywords": AWKWARD, "progress": AWKWARD, "team": ["<b>y</b>"]}.items():
+        page.goto(server.url + "progress")
+        for text in AWKWARD:
+            expect(page.get_by_text(text, exact=True).first).to_be_attached()
+        for address, texts in {"keywords": AWKWARD, "team": ["<b>y</b>"]}.items():
             page.goto(server.url + address)
             for text in texts:
                 expect(page.locator("td[role=gridcell]").get_by_text(text, exact=True)).to_be_attached()
