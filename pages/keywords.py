@@ -23,6 +23,7 @@ with left:
         upkeep.near_duplicates(ledger)
         with st.expander("Add a list of keywords", expanded=not ledger.counts):
             upkeep.list_form()
+        upkeep.list_problems()
     groups.section(ledger, is_owner)
 with right:
     keyword = upkeep.chosen_keyword(ledger) if ledger.counts else None

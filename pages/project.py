@@ -1,9 +1,10 @@
 import streamlit as st
 
 from annotator.ui import state
-from annotator.ui.panels import importing, settings
+from annotator.ui.panels import folders, importing, settings
 from annotator.ui.panels.frame import plain_errors
 from annotator.ui.words import as_typed
+from annotator.wording import counted
 from annotator.workflow.indexing.scan import status
 from annotator.workflow.job_lines import indexing_line
 from annotator.workflow.jobs import JobKind
@@ -24,8 +25,9 @@ def indexing_progress() -> None:
 
 st.title("Project")
 st.text(f"Photos: {project.folder}\nLabels: {project.directory}")
-counts = status(project)
-unreadable = counts.pop("unreadable")
+facts = status(project)
+unreadable = facts["unreadable"]
+counts = {name: count for name, count in facts.items() if isinstance(count, int)}
 for column, (name, count) in zip(st.columns(len(counts)), counts.items(), strict=True):
     column.metric(name.replace("_", " ").capitalize(), f"{count:,}", border=True)
 if workspace.jobs.is_running(JobKind.INDEXING):
@@ -34,19 +36,22 @@ else:
     if failure := workspace.jobs.failure(JobKind.INDEXING, JobKind.PLANNING):
         st.error(as_typed(failure))
     st.button("Look for new photos", on_click=start_indexing, args=[workspace], icon=":material/refresh:")
+if left_out := facts["left_out"]:
+    st.caption(f"Left out: {counted(len(left_out), 'sub-folder')}, such as {as_typed(left_out[0])}. See Folders below.")
 if unreadable:
     st.subheader(f"Unreadable files: {len(unreadable):,}")
     st.dataframe(unreadable, hide_index=True)
 
 first = "Import" if "import" in st.query_params else None
-rounds, encoders, keywords_in = st.tabs(["Rounds", "Encoders", "Import"], default=first, key="tab", on_change="rerun")
+tab_names = ["Rounds", "Encoders", "Folders", "Import"]
+rounds, encoders, sub_folders, keywords_in = st.tabs(tab_names, default=first, key="tab", on_change="rerun")
 with rounds:
     widgets = (settings.model, settings.strategy, settings.targets, settings.round_size, settings.checks)
     for column, widget in zip(st.columns(len(widgets)), widgets, strict=True):
         with column:
             widget(snapshot)
     settings.study(snapshot)
-for tab, draw in ((encoders, settings.encoders), (keywords_in, importing.show)):
+for tab, draw in ((encoders, settings.encoders), (sub_folders, folders.show), (keywords_in, importing.show)):
     if tab.open:
         with tab, plain_errors():
             draw(snapshot)

@@ -13,7 +13,7 @@ from annotator.wording import counted
 
 @click.group()
 def keywords() -> None:
-    """List, rename, merge, delete and group keywords. Each change is one action, which `undo` takes back."""
+    """List, rename, merge, delete and group keywords, and give synonyms. `undo` takes each change back."""
 
 
 @keywords.command("list")
@@ -31,8 +31,12 @@ def list_keywords(folder: Path, directory: Path | None, as_json: bool) -> None:
     for name, count in ledger.counts.items():
         one_of = ledger.groups.of(name)
         row = {"keyword": name, "photos": count, "meaning": ledger.meanings[name]}
+        synonyms = ledger.synonyms_of(name)
+        if synonyms:
+            row["synonyms"] = synonyms
         rows.append(row | {"group": one_of.name} if one_of else row)
-        lines.append(f"{count:>8,}  {name}" + (f"  (one of {one_of.name})" if one_of else ""))
+        braced = "".join(f"  {{{synonym}}}" for synonym in synonyms)
+        lines.append(f"{count:>8,}  {name}{braced}" + (f"  (one of {one_of.name})" if one_of else ""))
     show(rows, as_json, "\n".join(lines) or "No keywords.")
 
 
@@ -97,6 +101,22 @@ def ungroup(folder: Path, name: str, directory: Path | None, as_json: bool) -> N
     from annotator.workflow.labelling import upkeep
 
     _apply(folder, directory, as_json, upkeep.ungroup, name)
+
+
+@keywords.command()
+@folder_argument
+@click.argument("keyword")
+@click.argument("names", metavar="SYNONYM...", nargs=-1, required=True)
+@click.option("--remove", is_flag=True, help="Take these synonyms away.")
+@project_option
+@json_option
+def synonym(
+    folder: Path, keyword: str, names: tuple[str, ...], remove: bool, directory: Path | None, as_json: bool
+) -> None:
+    """Give KEYWORD synonyms: typing or importing one finds it."""
+    from annotator.workflow.labelling import synonyms
+
+    _apply(folder, directory, as_json, synonyms.remove if remove else synonyms.add, keyword, *names)
 
 
 @keywords.command("never-guess")

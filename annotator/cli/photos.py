@@ -13,15 +13,33 @@ if TYPE_CHECKING:
     from annotator.project import Project
     from annotator.workflow.progress.account import Account
 
+exclude_option = click.option(
+    "--exclude",
+    multiple=True,
+    metavar="PATTERN",
+    help="Leave out the sub-folders with this name, or this path from FOLDER; * is any text. Remembered, and added to.",
+)
+clear_excludes_option = click.option("--clear-excludes", is_flag=True, help="Forget the patterns given earlier.")
+
 
 def open_for_indexing(folder: Path, directory: Path | None) -> "Project":
     """A folder's project, made if need be. A folder with no photos is refused before anything is created in it."""
+    from annotator.images.find import photos_in
     from annotator.project import Project
-    from annotator.workflow.indexing.scan import photos_in
 
     if not (directory or default_project(folder)).is_dir():
         photos_in(folder)
     return Project(folder, directory, create=True)
+
+
+def remember_excludes(project: "Project", exclude: tuple[str, ...], clear_excludes: bool) -> None:
+    """Store what --exclude and --clear-excludes say."""
+    if exclude or clear_excludes:
+        from annotator.workflow.indexing.excluding import checked_patterns
+        from annotator.workflow.labelling.rounds import change_settings
+
+        earlier = [] if clear_excludes else project.settings.read().exclude
+        change_settings(project, exclude=checked_patterns(project, [*earlier, *exclude]))
 
 
 def follow_files(project: "Project") -> None:
@@ -38,11 +56,19 @@ def follow_files(project: "Project") -> None:
 @click.command()
 @folder_argument
 @features_option
+@exclude_option
+@clear_excludes_option
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster, whose workers see the same folder.")
 @project_option
 @json_option
 def index(
-    folder: Path, features: tuple[str, ...], scheduler: str | None, directory: Path | None, as_json: bool
+    folder: Path,
+    features: tuple[str, ...],
+    exclude: tuple[str, ...],
+    clear_excludes: bool,
+    scheduler: str | None,
+    directory: Path | None,
+    as_json: bool,
 ) -> None:
     """Find the photos and compute their features, without a browser. The project remembers --features."""
     from annotator.features.kinds import resolved
@@ -50,6 +76,7 @@ def index(
 
     chosen = resolved(features)
     with open_for_indexing(folder, directory) as project:
+        remember_excludes(project, exclude, clear_excludes)
         kinds = chosen or project.settings.read().features
         with progress_bar("Indexing") as report:
             scan.index(project, kinds, report, scheduler)
@@ -65,7 +92,7 @@ def index(
 @project_option
 @json_option
 def status(folder: Path, quality: bool, directory: Path | None, as_json: bool) -> None:
-    """Count the photos, labels and keywords, and list unreadable files."""
+    """Count the photos, labels and keywords, and list unreadable files and the sub-folders that are left out."""
     from annotator.project import Project
 
     with Project(folder, directory) as project:
@@ -110,9 +137,14 @@ def _show_status(project: "Project", as_json: bool, account: "Account | None" = 
     from annotator.workflow.indexing import scan
 
     counts = scan.status(project)
-    numbers = counts | {"unreadable": len(counts["unreadable"])}
+    numbers = {name: count for name, count in counts.items() if isinstance(count, int)}
+    numbers["unreadable"] = len(counts["unreadable"])
     lines = [f"{name.replace('_', ' ').capitalize():<16}{number:>8,}" for name, number in numbers.items()]
     lines += [f"  {file['path']}: {file['reason']}" for file in counts["unreadable"]]
+    if left_out := counts["left_out"]:
+        lines += [f"{'Folders left out':<16}{len(left_out):>8,}", *(f"  {folder}" for folder in left_out)]
+    if counts["exclude"]:
+        lines.append(f"Patterns to leave out: {'; '.join(counts['exclude'])}")
     if account:
         from annotator.workflow.progress import report
 

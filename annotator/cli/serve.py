@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from annotator.cli.photos import open_for_indexing
+from annotator.cli.photos import clear_excludes_option, exclude_option, open_for_indexing, remember_excludes
 from annotator.cli.shared import features_option, folder_argument, json_option, project_option, show
 from annotator.locations import default_project, demo_project
 
@@ -40,6 +40,8 @@ def demo(directory: Path | None, **options: Any) -> None:
 @folder_argument
 @project_option
 @features_option
+@exclude_option
+@clear_excludes_option
 @preset_option
 @click.option("--share", is_flag=True, help="Serve other machines too, behind a link with a secret.")
 @click.option("--host", help="With --share: the address to listen on, if not all of this machine's.")
@@ -64,6 +66,8 @@ def _run(
     as_json: bool,
     preset: str | None,
     features: tuple[str, ...] = (),
+    exclude: tuple[str, ...] = (),
+    clear_excludes: bool = False,
     is_demo: bool = False,
     shared_on: str | None = None,
 ) -> None:
@@ -92,6 +96,7 @@ def _run(
     with closing(lock), listen(shared_on or "127.0.0.1", port) as listener:
         project = open_project()
         lock.take()  # a new project had no directory to lock
+        remember_excludes(project, exclude, clear_excludes)
         change_settings(project, **changes)
         workspace = Workspace(project, is_demo)
         start_indexing(workspace)

@@ -1,6 +1,7 @@
 """A list of keywords: one a line, or a table with the columns keyword and meaning."""
 
 import re
+from dataclasses import dataclass, field
 
 from annotator.errors import AnnotatorError
 from annotator.formats.sheet import Sheet, unguarded
@@ -9,6 +10,14 @@ from annotator.keywords import MAX_KEYWORDS, clean
 
 KEYWORD = ("keyword", "keywords", "tag", "tags", "label", "labels", "name", "term")
 _MEANING = ("meaning", "description", "definition")
+
+
+@dataclass(frozen=True)
+class KeywordList:
+    """What a list says, by keyword."""
+
+    meanings: dict[str, str]
+    synonyms: dict[str, list[str]] = field(default_factory=dict)
 
 
 def from_sheet(sheet: Sheet) -> dict[str, str]:
@@ -29,8 +38,11 @@ def _meaning(sheet: Sheet, cells: list[str], column: int | None) -> str:
     return f"{sheet.delimiter} ".join(part.strip() for part in parts if part.strip())
 
 
-def from_lines(text: str, separator: str | None = None) -> dict[str, str]:
-    """The keywords on lines or between semicolons. Tabs in front make a hierarchy, as in Lightroom's lists."""
+def from_lines(text: str, separator: str | None = None) -> KeywordList:
+    """The keywords on lines or between semicolons.
+
+    As in Lightroom's lists, tabs in front make a hierarchy, and a line in braces is a synonym of the keyword above it.
+    """
     lines = [line for line in text.splitlines() if line.strip()]
     if len(lines) == 1 and "," in text and not (separator or ";" in text or '"' in text):
         raise AnnotatorError(
@@ -40,15 +52,23 @@ def from_lines(text: str, separator: str | None = None) -> dict[str, str]:
     is_lightrooms = any(line.startswith("\t") for line in lines)
     pairs: list[tuple[str, str]] = []
     parents: list[str] = []
+    synonyms: dict[str, list[str]] = {}
     for line in lines:
         name = re.sub(r'^"([^"]*)"$', r"\1", line.strip())
-        if is_lightrooms:  # it has synonyms in braces, and keywords that it does not export in brackets
-            name = re.sub(r"^\[(.*)\]$|^\{.*\}$", r"\1", name)
-        if name:
-            depth = len(line) - len(line.lstrip("\t"))
+        depth = len(line) - len(line.lstrip("\t"))
+        if is_lightrooms:  # it has the keywords that it does not export in brackets
+            name = re.sub(r"^\[(.*)\]$", r"\1", name)
+        if pairs and (braced := re.fullmatch(r"\{(.*)\}", name)):
+            owner = "|".join(parents[:depth]) if 0 < depth < len(parents) else pairs[-1][0]
+            synonyms.setdefault(_name(owner), []).append(braced[1])
+        elif name:
             parents[depth:] = [name]
             pairs += [("|".join([*parents[:-1], part]), "") for part in split_keywords(name, separator or ";")]
-    return _checked(pairs)
+    return KeywordList(_checked(pairs), synonyms)
+
+
+def _name(keyword: str) -> str:
+    return clean(unguarded(keyword.strip()))
 
 
 def _checked(pairs: list[tuple[str, str]]) -> dict[str, str]:
@@ -56,6 +76,6 @@ def _checked(pairs: list[tuple[str, str]]) -> dict[str, str]:
         raise AnnotatorError(f"It lists {len(pairs):,} keywords; a project holds at most {MAX_KEYWORDS:,}.")
     meanings = {}
     for keyword, meaning in pairs:
-        if name := clean(unguarded(keyword.strip())):
+        if name := _name(keyword):
             meanings[name] = unguarded(meaning)
     return meanings

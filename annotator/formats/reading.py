@@ -8,6 +8,7 @@ from annotator.errors import AnnotatorError
 from annotator.formats import coco, excel, jsonl, keyword_list, label_studio, table
 from annotator.formats.headings import IMAGE
 from annotator.formats.input_file import InputFile, Reader
+from annotator.formats.keyword_list import KeywordList
 from annotator.formats.record import Hints, Record, keywords_used
 from annotator.formats.sheet import Sheet, heading
 
@@ -37,7 +38,7 @@ def read_records(name: str, data: bytes, hints: Hints | None = None) -> list[Rec
 
 
 def read_keywords(name: str, data: bytes, hints: Hints | None = None) -> dict[str, str]:
-    return keywords_in(InputFile(name, data, hints or Hints()))
+    return keywords_in(InputFile(name, data, hints or Hints())).meanings
 
 
 def records_in(file: InputFile) -> list[Record]:
@@ -48,13 +49,13 @@ def records_in(file: InputFile) -> list[Record]:
         return _records(file)
 
 
-def keywords_in(file: InputFile) -> dict[str, str]:
-    """The keywords that a file lists or uses, with their meanings."""
+def keywords_in(file: InputFile) -> KeywordList:
+    """The keywords that a file lists or uses, with their meanings and synonyms."""
     with about(file.name):
-        meanings = _keywords(file)
-        if not meanings:
+        listed = _keywords(file)
+        if not listed.meanings:
             raise AnnotatorError("It lists no keyword.")
-        return meanings
+        return listed
 
 
 def _records(file: InputFile) -> list[Record]:
@@ -62,15 +63,15 @@ def _records(file: InputFile) -> list[Record]:
     return reader.read(file)
 
 
-def _keywords(file: InputFile) -> dict[str, str]:
+def _keywords(file: InputFile) -> KeywordList:
     if file.is_text and file.is_named_json:
-        return keywords_used(_records(file))
+        return KeywordList(keywords_used(_records(file)))
     sheet = file.find_sheet(keyword_list.KEYWORD)
     if sheet and sheet.column(_PHOTO_HEADINGS) is not None:
-        return keywords_used(table.read(sheet, file.hints))
+        return KeywordList(keywords_used(table.read(sheet, file.hints)))
     lines = file.text if file.workbook is None else excel.as_lines(file.workbook)
     if sheet and _has_real_header(sheet, lines):
-        return keyword_list.from_sheet(sheet)
+        return KeywordList(keyword_list.from_sheet(sheet))
     if lines is None:
         raise AnnotatorError("It has no header row with a column called keyword. Add one.")
     return keyword_list.from_lines(lines, file.hints.separator)

@@ -7,11 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
+from annotator.images.exclusions import Exclusions
 
 RAW_EXTENSIONS = frozenset("3fr arw cr2 cr3 crw dng erf iiq nef nrw orf pef raf rw2 rwl sr2 srw".split())  # noqa: SIM905
 _FROM_CAMERAS = frozenset({"jpg", "jpeg", "heic", "heif", "hif"})
 EXTENSIONS = RAW_EXTENSIONS | _FROM_CAMERAS | {"jpe", "jfif", "mpo", "png", "webp", "tif", "tiff", "gif", "bmp", "avif"}
-_HOUSEKEEPING = frozenset({"@eaDir", "#recycle", "$RECYCLE.BIN", "__MACOSX", "System Volume Information"})
+_HOUSEKEEPING = frozenset({"@eadir", "__macosx", "system volume information"})
+"""In small letters. There may be one in every folder, so they go unmentioned."""
+_DEFAULTS = Exclusions()
 
 
 class Stamp(NamedTuple):
@@ -27,6 +30,8 @@ class Listing:
 
     files: dict[str, Stamp] = field(default_factory=dict)
     problems: dict[str, str] = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)
+    """The sub-folders that a pattern names."""
 
 
 def extension(name: str) -> str:
@@ -37,7 +42,22 @@ def stem(path: str) -> str:
     return path.rpartition(".")[0] or path
 
 
-def find_photos(folder: Path) -> Listing:
+def photos_in(folder: Path, exclusions: Exclusions = _DEFAULTS) -> Listing:
+    """The folder's photo files. A folder without any is refused."""
+    listing = find_photos(folder, exclusions)
+    if listing.files:
+        return listing
+    if listing.left_out:
+        raise AnnotatorError(
+            f"There are no photos in {folder} outside the sub-folders that are left out, such as "
+            f"{listing.left_out[0]}. Leave out fewer, or open that sub-folder itself."
+        )
+    raise AnnotatorError(
+        f"There are no photos in {folder} or its sub-folders. Check the path, and that its drive is connected."
+    )
+
+
+def find_photos(folder: Path, exclusions: Exclusions = _DEFAULTS) -> Listing:
     """The photo files under a folder. Sub-folders and links are followed, each real folder once.
 
     Hidden files and thumbnail stores are left out, and so is a RAW file beside its JPEG: the two are one photo.
@@ -56,7 +76,9 @@ def find_photos(folder: Path) -> Listing:
         for entry in _visible_entries(folder, prefix, listing):
             path = prefix + entry.name
             try:
-                if entry.is_dir() and entry.is_symlink():
+                if entry.is_dir() and _is_excluded(folder, path, exclusions):
+                    listing.left_out.append(_printable(path))
+                elif entry.is_dir() and entry.is_symlink():
                     waiting.appendleft(path + "/")  # links wait until last, so that a folder is known by its real path
                 elif entry.is_dir():
                     waiting.append(path + "/")
@@ -65,7 +87,19 @@ def find_photos(folder: Path) -> Listing:
             except OSError as error:
                 listing.problems[_printable(path)] = f"The file cannot be read: {error.strerror}."
     _drop_developed_raws(listing)
+    listing.left_out.sort()
     return listing
+
+
+def _is_excluded(folder: Path, path: str, exclusions: Exclusions) -> bool:
+    """Whether a sub-folder is left out, or is a link into one that is."""
+    if exclusions.leave_out(path):
+        return True
+    if not (folder / path).is_symlink():
+        return False
+    target = (folder / path).resolve()
+    top = folder.resolve()
+    return target.is_relative_to(top) and exclusions.cover(target.relative_to(top).as_posix())
 
 
 def _visible_entries(folder: Path, prefix: str, listing: Listing) -> list[os.DirEntry[str]]:
@@ -75,7 +109,7 @@ def _visible_entries(folder: Path, prefix: str, listing: Listing) -> list[os.Dir
     except OSError as error:
         listing.problems[_printable(prefix or ".")] = f"The folder cannot be read: {error.strerror}."
         return []
-    return [entry for entry in entries if not entry.name.startswith(".") and entry.name not in _HOUSEKEEPING]
+    return [entry for entry in entries if not entry.name.startswith(".") and entry.name.lower() not in _HOUSEKEEPING]
 
 
 def _drop_developed_raws(listing: Listing) -> None:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import product
 
 from annotator.errors import AnnotatorError
 from annotator.keywords import MAX_KEYWORDS, clean, distinct, key
@@ -21,7 +22,7 @@ _INSERT_EDIT = "INSERT INTO keyword_edits (action, keyword, kind, name, meaning,
 
 
 class Change:
-    """One action being written. It is stored, and undone, as a whole. A keyword is also found by a former name."""
+    """One action being written. It is stored, and undone, as a whole. A keyword is also found by its other names."""
 
     def __init__(self, database: Database, action: int, uid: str, author: Person, ledger: Ledger) -> None:
         self.uid = uid
@@ -89,6 +90,15 @@ class Change:
             for each in self._ids_of(member):
                 self._edit(each, EditKind.UNGROUP, name=group.name)
 
+    def add_synonyms(self, keyword: str, names: Iterable[str]) -> None:
+        for name, each in product(names, self._ids_of(keyword)):
+            self._edit(each, EditKind.ADD_SYNONYM, name=name)
+
+    def remove_synonyms(self, keyword: str, names: Iterable[str]) -> None:
+        """Take synonyms from a keyword, also those that came with a keyword which was merged into it."""
+        for name, each in product(names, self.ledger.vocabulary.members(keyword)):
+            self._edit(each, EditKind.REMOVE_SYNONYM, name=name)
+
     def note_seen(self, channel: Channel, keywords: Mapping[int, Iterable[str]]) -> None:
         """Note what each photo's files of one kind say, as of this action."""
         for photo, names in keywords.items():
@@ -118,7 +128,7 @@ class Change:
 
     def _todays(self, names: Iterable[str]) -> frozenset[str]:
         """The names as the project spells them today."""
-        return frozenset(self.ledger.vocabulary.find(name, former_too=True) or name for name in distinct(sorted(names)))
+        return frozenset(self.ledger.find(name) or name for name in distinct(sorted(names)))
 
     def _stored(self, names: Iterable[str]) -> str:
         return json.dumps([each for name in distinct(sorted(names)) for each in self._ids_of(name)])
@@ -126,7 +136,7 @@ class Change:
     def _ids_of(self, typed: str) -> list[int]:
         """The ids of a keyword, which is made if need be."""
         vocabulary = self.ledger.vocabulary
-        name = vocabulary.find(typed, former_too=True) or clean(typed)
+        name = self.ledger.find(typed) or clean(typed)
         if key(name) not in self._ids:
             # One that vanished with an undo is made anew, so that the labels given meanwhile say nothing about it.
             is_new = vocabulary.is_unmade(name) and name not in self.ledger.counts

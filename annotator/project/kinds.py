@@ -83,6 +83,13 @@ class EditKind(StrEnum):
     """It was listed as a member of the one-of group that the edit names."""
     UNGROUP = "ungroup"
     """That group was dissolved."""
+    ADD_SYNONYM = "add-synonym"
+    """The edit's name became a synonym of it."""
+    REMOVE_SYNONYM = "remove-synonym"
+
+    @property
+    def is_about_synonym(self) -> bool:
+        return self in (EditKind.ADD_SYNONYM, EditKind.REMOVE_SYNONYM)
 
     @property
     def is_about_group(self) -> bool:

@@ -7,10 +7,12 @@ from functools import cached_property
 from itertools import chain
 from operator import attrgetter
 
+from annotator.keywords import key
 from annotator.project.entries import Entry as Entry
 from annotator.project.groups import Groups
 from annotator.project.kinds import EntryKind, Reason
 from annotator.project.photo_answers import PhotoAnswers
+from annotator.project.synonyms import Synonym
 from annotator.project.timeline import Timeline
 from annotator.project.vocabulary import Vocabulary
 from annotator.sources import Source
@@ -91,6 +93,21 @@ class Ledger:
 
     def source(self, photo: int) -> Source:
         return self.answers[photo][-1].source if photo in self.answers else Source.HUMAN
+
+    def find(self, name: str) -> str | None:
+        """The keyword that has this name today, as a synonym, or had it once."""
+        if synonym := self.synonyms.get(key(name)):
+            return synonym.keyword
+        return self.vocabulary.find(name, former_too=True)
+
+    def synonyms_of(self, keyword: str) -> list[str]:
+        return [synonym.name for synonym in self.synonyms.values() if synonym.keyword == keyword]
+
+    @cached_property
+    def synonyms(self) -> dict[str, Synonym]:
+        """By key. One that a keyword has come to be called, as an undo can bring about, yields to that keyword."""
+        stored = self.vocabulary.synonyms.items()
+        return {name: synonym for name, synonym in stored if self.vocabulary.find(name) not in self.counts}
 
     @property
     def groups(self) -> Groups:

@@ -54,6 +54,10 @@ class Settings:
     """A keyword that the next round, and only that one, is about."""
     taught: dict[str, str] = field(default_factory=dict)
     """The keyword of each such round, by the round's number."""
+    exclude: list[str] = field(default_factory=list)
+    """The patterns of the sub-folders to leave out, besides the default ones."""
+    left_out: list[str] = field(default_factory=list)
+    """The sub-folders that were left out when the photos were last looked for."""
 
 
 PRESETS: dict[str, dict[str, Any]] = {

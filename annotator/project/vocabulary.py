@@ -8,6 +8,7 @@ from annotator.keywords import key
 from annotator.project.groups import read_groups
 from annotator.project.kinds import EditKind
 from annotator.project.merges import KeywordEdit, Merges
+from annotator.project.synonyms import read_synonyms
 from annotator.project.timeline import Timeline
 
 
@@ -49,6 +50,7 @@ class Vocabulary:
         in_force = [edit for edit in edits if edit.action not in self.timeline.undone]
         self._meanings = self._read_meanings(in_force)
         self.groups = read_groups(in_force, self.name, self.merges.today.survivors.keys())
+        self.synonyms = read_synonyms(in_force, self.name)
 
     def name(self, keyword: int) -> str | None:
         """An id's name today. None if it is deleted."""

@@ -6,6 +6,7 @@ from functools import partial
 from annotator.people import Person
 from annotator.project.kinds import Channel
 from annotator.workflow.indexing.collection import Collection
+from annotator.workflow.indexing.excluding import exclusions_of
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.jobs import JobKind, Latest, Report
 from annotator.workflow.labelling import rounds
@@ -84,7 +85,7 @@ def _index(workspace: Workspace, report: Report) -> None:
     project = workspace.project
     kinds = project.settings.read().features
     was_imported = bool(project.history.last_seen(Channel.METADATA))
-    workspace.has_keywords_to_import = not was_imported and has_keywords(project.folder)
+    workspace.has_keywords_to_import = not was_imported and has_keywords(project.folder, exclusions_of(project))
     before = project.catalogue.photos()
     renewed_at = 0
 

@@ -85,7 +85,10 @@ def _preview(project: Project, ledger: Ledger, plan: importing.Plan) -> None:
         st.warning("These rows name no photo here, or several, and are left out.")
         st.dataframe(plan.unmatched, hide_index=True, height=180)
     if plan.problems:
-        st.warning("Unreadable files are left out. A photo with two keywords of a one-of group waits in Review.")
+        st.warning(
+            "Unreadable files and synonyms that are taken are left out. "
+            "A photo with two keywords of a one-of group waits in Review."
+        )
         st.dataframe({"Problem": plan.problems}, height=180)
     if rows := _rows(project, ledger, plan):
         st.dataframe(rows, hide_index=True, height=min(280, 36 + 35 * len(rows)))
@@ -94,7 +97,10 @@ def _preview(project: Project, ledger: Ledger, plan: importing.Plan) -> None:
 def _rows(project: Project, ledger: Ledger, plan: importing.Plan) -> list[dict[str, Any]]:
     """The table of the preview: the keywords to list, or else the first changes to photos."""
     if plan.meanings:
-        return [{"Keyword": name, "Meaning": meaning} for name, meaning in plan.meanings.items()]
+        return [
+            {"Keyword": name, "Meaning": meaning, "Synonyms": "; ".join(plan.synonyms.get(name, ()))}
+            for name, meaning in plan.meanings.items()
+        ]
     return [
         {
             "Photo": project.catalogue.path(entry.photo),

@@ -15,7 +15,7 @@ from annotator.ui.panels.frame import go_to, plain_errors
 from annotator.ui.words import as_typed
 from annotator.wording import counted
 from annotator.workflow.indexing.pictures import picture
-from annotator.workflow.labelling import lookalikes, upkeep
+from annotator.workflow.labelling import lookalikes, synonyms, upkeep
 
 _EXAMPLES = 6
 _PAIRS = 5
@@ -44,6 +44,8 @@ def examples(ledger: Ledger, keyword: str) -> None:
             pictures.append(picture(state.workspace().project, photo, "thumbnail"))
     if meaning := ledger.vocabulary.listed().get(keyword):
         st.text(meaning)
+    if names := ledger.synonyms_of(keyword):
+        st.caption(f"Also found as: {as_typed('; '.join(names))}")
     if not pictures:
         st.caption("No photo to show has this keyword yet.")
         return
@@ -68,12 +70,16 @@ def ways_to_teach(ledger: Ledger, keyword: str) -> None:
 
 def changes(ledger: Ledger, keyword: str) -> None:
     others = sorted(ledger.counts.keys() - {keyword}, key=key)
-    meaning, rename, merge, move, delete = st.tabs(["Meaning", "Rename", "Merge", "Move", "Delete"])
+    meaning, also, rename, merge, move, delete = st.tabs(["Meaning", "Synonyms", "Rename", "Merge", "Move", "Delete"])
     with meaning, _form("meaning", keyword):
         text = st.text_input(
             "What counts as this keyword; shown while labelling", ledger.vocabulary.listed().get(keyword, "")
         )
         _submit("Save the meaning", upkeep.describe, keyword, text)
+    with also, _form("synonyms", keyword):
+        names = "\n".join(ledger.synonyms_of(keyword))
+        lines = st.text_area("Other words that find this keyword when typed or imported, one a line", names)
+        _submit("Save the synonyms", synonyms.replace, keyword, *lines.splitlines())
     with rename, _form("rename", keyword):
         _submit("Rename it", upkeep.rename, keyword, st.text_input("New name", keyword))
     with merge, _form("merge", keyword):
@@ -95,7 +101,16 @@ def changes(ledger: Ledger, keyword: str) -> None:
 def list_form() -> None:
     with st.form("list", clear_on_submit=True, border=False):
         lines = st.text_area("One keyword a line", placeholder="sunset\nPlaces|Spain")
-        _submit("Add these keywords", upkeep.add, lines)
+        if st.form_submit_button("Add these keywords"):
+            with plain_errors():
+                st.session_state.list_problems = upkeep.add(state.workspace().project, state.person().name, lines)
+                st.rerun()
+
+
+def list_problems() -> None:
+    """Say, once, which synonyms of the list that was just added were left out."""
+    if problems := st.session_state.pop("list_problems", None):
+        st.warning("\n\n".join(map(as_typed, problems)))
 
 
 def near_duplicates(ledger: Ledger) -> None:

@@ -17,12 +17,12 @@ from annotator.features.kinds import ENCODERS, features_of, is_file, read_vector
 from annotator.features.vectors import Features, join
 from annotator.formats.reading import load, read_records
 from annotator.formats.record import Record
+from annotator.images.find import photos_in
 from annotator.images.matching import Matcher
 from annotator.keywords import distinct, key
 from annotator.locations import SAMPLE_DATA, user_cache
 from annotator.workflow.experiments.mulan import load_mulan
 from annotator.workflow.indexing.encoding import examine_all, known_content
-from annotator.workflow.indexing.scan import photos_in
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.transfer.importing import split_of
 

@@ -5,33 +5,25 @@ from pathlib import Path
 from typing import Any
 
 from annotator.arrays import fixed_rng
-from annotator.errors import AnnotatorError
 from annotator.features.cache import FeatureCache
 from annotator.features.kinds import ENCODERS, is_file, version_of
-from annotator.images.find import RAW_EXTENSIONS, Listing, Stamp, extension, find_photos, stem
+from annotator.images.find import RAW_EXTENSIONS, Listing, Stamp, extension, photos_in, stem
 from annotator.project import Project
 from annotator.project.catalogue import File
 from annotator.workflow.indexing.dates import add_missing_dates
 from annotator.workflow.indexing.edits import record_changed
 from annotator.workflow.indexing.encoding import examine_all, known_content
+from annotator.workflow.indexing.excluding import excluded_photos, exclusions_of
 from annotator.workflow.indexing.fingerprints import add_missing_fingerprints
 from annotator.workflow.indexing.own_vectors import take_vectors
 from annotator.workflow.jobs import Report, quietly
 
 
-def photos_in(folder: Path) -> Listing:
-    """The folder's photo files. A folder without any is refused."""
-    listing = find_photos(folder)
-    if not listing.files:
-        raise AnnotatorError(
-            f"There are no photos in {folder} or its sub-folders. Check the path, and that its drive is connected."
-        )
-    return listing
-
-
 def index(project: Project, kinds: Sequence[str], report: Report = quietly, scheduler: str | None = None) -> None:
     """Find the photos, and compute the features of these kinds that are not in the cache."""
-    listing = photos_in(project.folder)
+    listing = photos_in(project.folder, exclusions_of(project))
+    if listing.left_out != project.settings.read().left_out:
+        project.settings.update(left_out=listing.left_out)
     known = _with_raw_twins_followed(project, listing)
     encoders = [kind for kind in kinds if not is_file(kind)]
     cache = FeatureCache(project.cache)
@@ -77,17 +69,21 @@ def without_features(project: Project) -> list[str]:
 
 
 def status(project: Project) -> dict[str, Any]:
-    """The project's counts, and the files that cannot be read."""
+    """The project's counts, the files that cannot be read, and the sub-folders that are left out."""
     ledger = project.history.ledger()
     counts = project.catalogue.counts()
+    settings = project.settings.read()
+    excluded = excluded_photos(project)
     return {
         "photos": counts.photos,
-        "labelled": len(ledger.labels),
-        "partly_labelled": len(ledger.partial),
+        "labelled": len(ledger.labels.keys() - excluded),
+        "partly_labelled": len(ledger.partial.keys() - excluded),
         "keywords": len(ledger.counts),
         "duplicates": counts.duplicates,
-        "missing": counts.missing,
+        "missing": counts.missing - len(excluded),
         "unreadable": [{"path": path, "reason": reason} for path, reason in project.catalogue.unreadable().items()],
+        "exclude": settings.exclude,
+        "left_out": settings.left_out,
     }
 
 

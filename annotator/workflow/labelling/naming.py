@@ -7,12 +7,13 @@ from annotator.project.ledger import Ledger
 
 
 def aliases(ledger: Ledger) -> list[tuple[str, str]]:
-    """The other names that lead to a keyword, each with that keyword: former names, and leaves that only one has."""
+    """The other names that lead to a keyword, each with it: synonyms, former names, and leaves that only one has."""
     today = set(map(key, ledger.counts))
     sharing = Counter(map(leaf, today))
     leaves = {key(leaf(name)): name for name in ledger.counts if sharing[key(leaf(name))] == 1}
     former = {alias: name for alias, name in ledger.vocabulary.ever_called().items() if name in ledger.counts}
-    return [(alias, name) for alias, name in (leaves | former).items() if alias not in today]
+    synonyms = {alias: synonym.keyword for alias, synonym in ledger.synonyms.items()}
+    return [(alias, name) for alias, name in (leaves | former | synonyms).items() if alias not in today]
 
 
 class Names:
@@ -22,7 +23,7 @@ class Names:
         self._keywords = dict(aliases(ledger)) | {key(name): name for name in ledger.counts}
 
     def find(self, typed: str) -> str | None:
-        """The keyword with this name today, or else with this former name, or else the only one with this leaf."""
+        """The keyword with this name today, or else this synonym or former name, or else the only one with this leaf."""
         return self._keywords.get(key(typed)) if len(typed) <= MAX_LENGTH else None
 
     def resolve(self, typed: str) -> str:

@@ -137,6 +137,8 @@ def _edited_again(
 
 
 def _outdates(later: KeywordEdit, earlier: KeywordEdit) -> bool:
+    if later.kind.is_about_synonym:
+        return earlier.kind.is_about_synonym and later.name == earlier.name
     if later.kind.is_about_group:
         return earlier.kind.is_about_group
     if later.kind == EditKind.DESCRIBE:

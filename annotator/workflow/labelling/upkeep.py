@@ -16,10 +16,11 @@ from annotator.workflow.transfer import importing
 KIND = ActionKind.UPKEEP
 
 
-def add(project: Project, who: str, lines: str) -> None:
-    """List the keywords on these lines, whether or not a photo has them."""
-    plan = importing.plan_keywords(project.history.ledger(), "a list", from_lines(lines))
+def add(project: Project, who: str, lines: str) -> list[str]:
+    """List the keywords on these lines, whether or not a photo has them. Returns why synonyms were left out."""
+    plan = importing.plan_list(project.history.ledger(), "a list", from_lines(lines))
     importing.apply(project, plan, who, KIND)
+    return plan.problems
 
 
 def existing(ledger: Ledger, typed: str) -> str:
@@ -65,6 +66,9 @@ def rename(project: Project, who: str, keyword: str, typed: str, verb: str = "Re
         taken = ledger.vocabulary.find(name)
         if taken != keyword and taken in ledger.counts:
             raise AnnotatorError(f"There is a keyword called {taken!r} already. Merge the two, or choose another name.")
+        synonym = ledger.synonyms.get(key(name))
+        if synonym and synonym.keyword != keyword:
+            raise AnnotatorError(f"{name!r} is a synonym of {synonym.keyword!r}. Remove it there, or merge the two.")
         with project.history.change(KIND, who, f"{verb} {keyword} to {name}") as change:
             _rename_branch(change, keyword, name)
 

@@ -12,6 +12,7 @@ from annotator.project import Project
 from annotator.project.ledger import Ledger
 from annotator.sources import Source
 from annotator.wording import counted
+from annotator.workflow.indexing.excluding import excluded_photos
 from annotator.workflow.learning.predictions import Automatic
 from annotator.workflow.transfer.export_formats.base import TableFormat
 
@@ -43,8 +44,9 @@ class Outcome:
 def records(keywords: ProjectKeywords, table: TableFormat) -> list[Record]:
     """The rows of a table, sorted by path."""
     found: list[Record] = []
+    excluded = excluded_photos(keywords.project)
     for photo in sorted(keywords.project.catalogue.photos(), key=lambda photo: photo.path):
-        if photo.present or table.lists_missing_photos:
+        if photo.present or (table.lists_missing_photos and photo.id not in excluded):
             found += _records_of(photo.id, photo.path, keywords, table)
     return found
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from annotator.arrays import fixed_rng
 from annotator.errors import AnnotatorError, member
 from annotator.formats.record import Record, keys, keywords_used
+from annotator.images.exclusions import Exclusions
 from annotator.images.find import find_photos
 from annotator.keywords import distinct, key
 from annotator.project import Project
@@ -74,9 +75,9 @@ def plan_photo_files(
     return plan
 
 
-def has_keywords(folder: Path) -> bool:
+def has_keywords(folder: Path, exclusions: Exclusions) -> bool:
     """Whether a sample of the photos has any, inside or in sidecars. It needs no index."""
-    paths = sorted(find_photos(folder).files)
+    paths = sorted(find_photos(folder, exclusions).files)
     files = PhotoFiles(folder, {path: number for number, path in enumerate(paths)})
     for photo in fixed_rng().permutation(len(paths))[:_PROBED].tolist():
         with contextlib.suppress(AnnotatorError):

@@ -8,13 +8,15 @@ from typing import Any, assert_never
 from annotator.errors import AnnotatorError
 from annotator.evaluation.dataset import held_out_quarter
 from annotator.formats.input_file import InputFile
+from annotator.formats.keyword_list import KeywordList
 from annotator.formats.reading import keywords_in, records_in
 from annotator.formats.record import Hints, Record, Split, keys
 from annotator.images.matching import Matcher
-from annotator.keywords import MAX_KEYWORDS, key
+from annotator.keywords import MAX_KEYWORDS, distinct, key
 from annotator.project import Project
 from annotator.project.kinds import ActionKind, Channel, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
+from annotator.project.synonyms import SynonymClaims
 from annotator.sources import Source
 from annotator.wording import counted
 from annotator.workflow.transfer.options import Role
@@ -27,13 +29,15 @@ class Plan:
     origin: str
     entries: list[Entry] = field(default_factory=list)
     meanings: dict[str, str] = field(default_factory=dict)
+    synonyms: dict[str, list[str]] = field(default_factory=dict)
+    """The further ones of keywords in `meanings`."""
     replaced: int = 0
     """How many photos have another label now."""
     unchanged: int = 0
     from_model: int = 0
     unmatched: list[dict[str, Any]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    """Files beside the photos that could not be read, and photos that get two members of a one-of group."""
+    """Files that could not be read, photos that get two members of a one-of group, and synonyms that are taken."""
     seen: dict[Channel, dict[int, tuple[str, ...]]] = field(default_factory=dict)
     """The keywords that the files hold, to remember for the next merge."""
     assumed_encodings: dict[str, str] = field(default_factory=dict)
@@ -97,7 +101,7 @@ def plan_file(
     file = InputFile(name, data, Hints(separator, encoding, frozenset(keys(ledger.counts))))
     match role:
         case Role.VOCABULARY:
-            plan = plan_keywords(ledger, name, keywords_in(file))
+            plan = plan_list(ledger, name, keywords_in(file))
         case Role.LABELS | Role.REFERENCE:
             plan = plan_records(project, ledger, name, records_in(file), role)
         case _:
@@ -112,11 +116,31 @@ def plan_keywords(ledger: Ledger, origin: str, meanings: Mapping[str, str]) -> P
     plan = Plan(origin)
     listed = ledger.vocabulary.listed()
     for keyword, meaning in meanings.items():
-        name = ledger.vocabulary.find(keyword, former_too=True) or keyword
+        name = ledger.find(keyword) or keyword
         if name in listed and meaning in ("", listed[name]):
             plan.unchanged += 1
         else:
             plan.meanings[name] = meaning
+    return plan
+
+
+def plan_list(ledger: Ledger, origin: str, listed: KeywordList) -> Plan:
+    """What a keyword list would change. A synonym that stands for another keyword is left out, as a problem."""
+    plan = plan_keywords(ledger, origin, listed.meanings)
+    claims = SynonymClaims([*ledger.counts, *plan.meanings], ledger.synonyms)
+    for keyword, synonyms in listed.synonyms.items():
+        name = ledger.find(keyword) or keyword
+        for synonym in distinct(synonyms):
+            if not name or claims.is_settled(synonym, name):
+                continue
+            if refusal := claims.claim(synonym, name):
+                plan.problems.append(refusal)
+            else:
+                plan.synonyms.setdefault(name, []).append(synonym)
+    for name in plan.synonyms:
+        if name not in plan.meanings:
+            plan.meanings[name] = ""
+            plan.unchanged -= 1
     return plan
 
 
@@ -189,6 +213,7 @@ def apply(project: Project, plan: Plan, who: str, kind: ActionKind = ActionKind.
         with project.history.change(kind, who, f"Imported {plan.amount()} from {plan.origin}") as change:
             for keyword, meaning in plan.meanings.items():
                 change.describe(keyword, meaning or None)
+                change.add_synonyms(keyword, plan.synonyms.get(keyword, ()))
             change.add(plan.entries)
             for channel, keywords in plan.seen.items():
                 change.note_seen(channel, keywords)
@@ -205,12 +230,12 @@ def undo_latest(project: Project, who: str, dry_run: bool = False) -> str:
 
 
 def _spellings(ledger: Ledger, records: Iterable[Record]) -> dict[str, str]:
-    """Each name in a file as the project spells it. A keyword that was renamed here is still found by its old name."""
+    """Each name in a file as the project spells it. A keyword is also found by a synonym or a former name."""
     names = dict.fromkeys(name for record in records for name in (*record.keywords, *record.absent))
     first: dict[str, str] = {}
     spelling = {}
     for name in names:
-        known = ledger.vocabulary.find(name, former_too=True)
+        known = ledger.find(name)
         spelling[name] = known or first.setdefault(key(name), name)
     count = len(ledger.counts.keys() | spelling.values())
     if count > MAX_KEYWORDS:

@@ -6,7 +6,7 @@ export class Names {
 
   /**
    * @param {Iterable<string>} keywords Today's names.
-   * @param {Iterable<[alias: string, keyword: string]>} aliases Former names and unique leaves.
+   * @param {Iterable<[alias: string, keyword: string]>} aliases Synonyms, former names and unique leaves.
    */
   constructor(keywords, aliases = []) {
     for (const [alias, keyword] of aliases) this.#keywords.set(keyOf(alias), keyword);

@@ -1,0 +1,47 @@
+"""The sub-folders that a project leaves out, and the photos that it knows from them."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from posixpath import dirname
+
+from annotator.images.exclusions import Exclusions, tidied, with_parents
+from annotator.images.find import photos_in
+from annotator.project import Project
+
+
+def exclusions_of(project: Project) -> Exclusions:
+    """The project's patterns. No default one takes away the only file of a photo that has answers."""
+    is_covered = cache(Exclusions().cover)
+    paths = project.catalogue.paths()
+    inside = {path: photo for path, photo in paths.items() if is_covered(dirname(path))}
+    kept: set[str] = set()
+    if inside:
+        ledger = project.history.ledger()
+        elsewhere = {photo for path, photo in paths.items() if path not in inside}
+        at_stake = {*ledger.labels, *ledger.partial, *ledger.reference} - elsewhere
+        kept = {folder for path in inside if inside[path] in at_stake for folder in with_parents(dirname(path))}
+    return Exclusions(tuple(project.settings.read().exclude), frozenset(kept))
+
+
+def checked_patterns(project: Project, typed: Iterable[str]) -> list[str]:
+    """Patterns as they are stored. Those that would leave no photo are refused."""
+    patterns = tidied(_from_top(project.folder, pattern) for pattern in typed)
+    photos_in(project.folder, Exclusions(tuple(patterns), exclusions_of(project).kept))
+    return patterns
+
+
+def _from_top(folder: Path, pattern: str) -> str:
+    """A pattern in which a sub-folder's full path, as a shell completes it, has become its path from the top folder."""
+    path = Path(pattern)
+    if path.is_absolute() and path.resolve().is_relative_to(folder):
+        return f"/{path.resolve().relative_to(folder).as_posix()}"
+    return pattern
+
+
+def excluded_photos(project: Project) -> set[int]:
+    """The photos that were last seen in a sub-folder which is left out. They keep their answers."""
+    folders = tuple(f"{folder}/" for folder in project.settings.read().left_out)
+    if not folders:
+        return set()
+    return {photo.id for photo in project.catalogue.photos() if not photo.present and photo.path.startswith(folders)}
