@@ -16,7 +16,7 @@ class Synonym:
 
 
 def read_synonyms(edits: Iterable[KeywordEdit], name_of: Callable[[int], str | None]) -> dict[str, Synonym]:
-    """The synonyms that the edits in force leave, by key. Where an undo lets two keywords claim one, the later has it."""
+    """The synonyms that the edits in force leave, by key. Of two keywords that claim one, the later has it."""
     claims: dict[tuple[str, int], str] = {}
     for edit in edits:
         if edit.name and edit.kind.is_about_synonym:

@@ -23,7 +23,7 @@ class Names:
         self._keywords = dict(aliases(ledger)) | {key(name): name for name in ledger.counts}
 
     def find(self, typed: str) -> str | None:
-        """The keyword with this name today, or else this synonym or former name, or else the only one with this leaf."""
+        """The keyword with this name today, or else this synonym or former name, or the only one with this leaf."""
         return self._keywords.get(key(typed)) if len(typed) <= MAX_LENGTH else None
 
     def resolve(self, typed: str) -> str:
