@@ -127,8 +127,9 @@ def test_awkward_keywords_and_file_names_are_shown_as_typed(make_folder, page):
         expect(page.locator("#path")).to_have_text(path)
         expect(page.locator("#history")).to_contain_text("; ".join(sorted(AWKWARD)) + "<b>y</b>")
         page.goto(server.url + "progress")
-        for text in AWKWARD:
-            expect(page.get_by_text(text, exact=True).first).to_be_attached()
+        checklist = page.locator("[class*=st-key-checklist-] button:visible")
+        expect(checklist).to_have_count(len(AWKWARD))
+        assert {text.replace("\u2060", "").split()[0] for text in checklist.all_inner_texts()} == set(AWKWARD)
         for address, texts in {"keywords": AWKWARD, "team": ["<b>y</b>"]}.items():
             page.goto(server.url + address)
             for text in texts:
