@@ -4,6 +4,7 @@ import contextlib
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,7 +22,7 @@ def atomically(path: Path) -> Iterator[Path]:
         yield draft
         _flush_to_disk(draft)
         if path.exists():
-            shutil.copymode(path, draft)
+            _copy_access(path, draft)
         draft.replace(path)
     except OSError as error:
         raise AnnotatorError(f"Cannot write {path}: {error.strerror or error}.") from error
@@ -41,6 +42,17 @@ def _require_replaceable(path: Path) -> None:
         return
     if not path.is_file() or not os.access(path, os.W_OK):
         raise AnnotatorError(f"Cannot write {path}: it is write-protected, or no ordinary file.") from PermissionError()
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """Give `new` the group, owner, mode and access lists of `old`, as far as this user may."""
+    if sys.platform != "win32":
+        status = old.stat()
+        with contextlib.suppress(OSError):
+            os.chown(new, -1, status.st_gid)  # first, since only root may give a file away
+            os.chown(new, status.st_uid, -1)
+    shutil.copystat(old, new)
+    os.utime(new)  # other programs notice a change by its time
 
 
 def _flush_to_disk(path: Path) -> None:

@@ -1,7 +1,9 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
 import contextlib
+import io
 import logging
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,6 +30,11 @@ def _plain_errors() -> Iterator[None]:
 
 
 class _Group(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # as on stderr: a console's encoding may lack a letter
+        return super().main(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         with _plain_errors():
             return super().invoke(ctx)

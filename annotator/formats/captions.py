@@ -5,7 +5,12 @@ from collections.abc import Sequence
 
 from annotator.errors import AnnotatorError
 from annotator.formats.text import decoded
-from annotator.keywords import distinct
+from annotator.keywords import clean, distinct, key
+
+EXTENSIONS = ("txt", "caption", "tags")
+"""Earlier ones are preferred: where a photo has several, the others usually hold sentences."""
+_PLAIN_BAR = "¦"
+"""Stands for a caption's `|` in a keyword, where `|` itself would separate levels."""
 
 
 def read(data: bytes) -> tuple[str, ...]:
@@ -14,11 +19,30 @@ def read(data: bytes) -> tuple[str, ...]:
 
 def from_text(text: str) -> tuple[str, ...]:
     """The keywords between a caption's commas and line breaks."""
-    return distinct(re.split(r"[,\r\n]", text))
+    return distinct(_keyword(tag.strip()) for tag in re.split(r"[,\r\n]", text))
+
+
+def _keyword(tag: str) -> str:
+    """A tag as a keyword. Its bars are characters, as in `:|`, unless it is a path as we write one: `Places|Spain`."""
+    top_level, _, _ = tag.partition("|")
+    is_path = any(map(str.isalnum, top_level)) and clean(tag) == tag
+    return tag if is_path else tag.replace("|", _PLAIN_BAR)
+
+
+def in_order_of(caption: Sequence[str], keywords: Sequence[str]) -> list[str]:
+    """The keywords in the order of an earlier caption, and then the others. Trainers give the first a special role."""
+    place = {key(name): at for at, name in enumerate(caption)}
+    return sorted(keywords, key=lambda name: place.get(key(name), len(caption)))
 
 
 def write(keywords: Sequence[str]) -> bytes:
     for keyword in keywords:
         if "," in keyword:
             raise AnnotatorError(f"A caption file cannot hold the keyword {keyword!r}: it would be read as another.")
-    return (", ".join(keywords) + "\n").encode()
+    return (", ".join(map(_tag, keywords)) + "\n").encode()
+
+
+def _tag(keyword: str) -> str:
+    """Undoes `_keyword`."""
+    with_bars = keyword.replace(_PLAIN_BAR, "|")
+    return with_bars if _keyword(with_bars) == keyword else keyword

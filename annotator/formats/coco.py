@@ -1,5 +1,6 @@
 """COCO: a photo's keywords are the categories of its objects."""
 
+from dataclasses import replace
 from typing import Any
 
 from annotator.errors import AnnotatorError
@@ -19,6 +20,8 @@ def _read(file: InputFile) -> list[Record]:
     for part in ("categories", "annotations"):
         if not isinstance(document.get(part), list):
             raise AnnotatorError(f"It is a COCO file with no list of {part}, so it names no keywords.")
+    if not document["annotations"]:
+        raise AnnotatorError("It is a COCO file with no annotations, so it names no keywords. Export it with them.")
     names = _by_id(document["categories"], "name")
     files = _by_id(document["images"], "file_name")
     keywords: dict[str, list[str]] = {image: [] for image in files}
@@ -30,7 +33,8 @@ def _read(file: InputFile) -> list[Record]:
             raise AnnotatorError(
                 f"Annotation {number} needs an image_id and a category_id that the file lists."
             ) from error
-    return [parsed(number, files[image], keywords[image]) for number, image in enumerate(files, 1)]
+    records = [parsed(number, files[image], keywords[image]) for number, image in enumerate(files, 1)]
+    return [replace(record, is_silent=not record.keywords) for record in records]
 
 
 def _by_id(items: list[Any], field: str) -> dict[str, str]:

@@ -2,27 +2,24 @@
 
 import io
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from PIL import Image
 
 from annotator.errors import AnnotatorError
-from annotator.formats import xmp
-from annotator.formats.embedded import IPTC_KEYWORDS, windows_field, windows_keywords
-from annotator.formats.text import decoded
+from annotator.formats import iptc, mpf, xmp
+from annotator.formats.embedded import XMP_IN_JPEG, windows_field, windows_keywords
 from annotator.images.decode import explained
 from annotator.keywords import key
 
 _APP0 = 0xE0
 _APP1 = 0xE1
+_APP2 = 0xE2
 _APP13 = 0xED
 _START_OF_SCAN = 0xDA
-_XMP = b"http://ns.adobe.com/xap/1.0/\0"
 _EXIF = b"Exif\0"
-_PHOTOSHOP = b"Photoshop 3.0\0"
-_IPTC = b"8BIM\x04\x04"
-_IPTC_DIGEST = b"8BIM\x04\x25"
+_MPF = b"MPF\0"
 _MARKER = re.compile(rb"\xff+(.)(..)", re.DOTALL)
 _LONGEST_SEGMENT = 65533
 
@@ -65,9 +62,9 @@ def with_keywords(data: bytes, keywords: Sequence[str], from_model: Sequence[str
     Those `removed` also leave IPTC and Windows keywords, which programs merge with it.
     """
     segments, picture = split(data)
-    old = next((segment for segment in segments if segment.holds(_APP1, _XMP)), None)
-    old_packet = old.content.removeprefix(_XMP).strip(b"\0 \r\n") if old else None
-    packet = _XMP + xmp.updated(old_packet, keywords, from_model, removed)
+    old = next((segment for segment in segments if segment.holds(_APP1, XMP_IN_JPEG)), None)
+    old_packet = old.content.removeprefix(XMP_IN_JPEG).strip(b"\0 \r\n") if old else None
+    packet = XMP_IN_JPEG + xmp.updated(old_packet, keywords, from_model, removed)
     if len(packet) > _LONGEST_SEGMENT:
         raise AnnotatorError("Its XMP would pass the 64 KB that a JPEG file can hold. Use a sidecar for this one.")
     gone = xmp.levels(removed) - xmp.levels([*keywords, *from_model])
@@ -75,48 +72,29 @@ def with_keywords(data: bytes, keywords: Sequence[str], from_model: Sequence[str
     # JFIF and Exif must stay first.
     place = next((at for at, segment in enumerate(kept) if segment.marker not in (_APP0, _APP1)), len(kept))
     kept.insert(place, Segment(_APP1, packet))
-    return data[:2] + b"".join(map(bytes, kept)) + picture
+    return _with_pictures_in_place(data, data[:2] + b"".join(map(bytes, kept)) + picture, kept)
+
+
+def _with_pictures_in_place(old: bytes, new: bytes, segments: Sequence[Segment]) -> bytes:
+    """The `new` file, in which the index of further pictures (MPF) leads to them as it did in the `old` one."""
+    index = next((segment.content for segment in segments if segment.holds(_APP2, _MPF)), None)
+    if index is None:
+        return new
+    growth = len(new) - len(old)
+    start = new.index(index)
+    growth_after_index = growth - (start - old.index(index))
+    moved = _MPF + mpf.moved(index.removeprefix(_MPF), growth, growth_after_index)
+    return new[:start] + moved + new[start + len(moved) :]
 
 
 def _segment_without(segment: Segment, data: bytes, gone: set[str]) -> Segment:
     """The segment without the IPTC and Windows keywords whose keys are `gone`."""
-    if segment.holds(_APP13, _PHOTOSHOP):
-        resources = _resources_without(segment.content.removeprefix(_PHOTOSHOP), gone)
-        return Segment(_APP13, _PHOTOSHOP + b"".join(resources))
+    if segment.holds(_APP13, iptc.PHOTOSHOP):
+        resources = iptc.resources_without(segment.content.removeprefix(iptc.PHOTOSHOP), gone)
+        return Segment(_APP13, iptc.PHOTOSHOP + b"".join(resources))
     if segment.holds(_APP1, _EXIF) and gone:
         return Segment(_APP1, _exif_without(segment.content, data, gone))
     return segment
-
-
-def _resources_without(block: bytes, gone: set[str]) -> Iterator[bytes]:
-    """Photoshop's resources, less those keywords and IPTC's digest. A reader then trusts XMP where the two differ."""
-    while block.startswith(b"8BIM") and len(block) >= 12:
-        start = 6 + (block[6] + 2) // 2 * 2 + 4  # the name is padded to an even length
-        end = start + int.from_bytes(block[start - 4 : start])
-        if end > len(block):
-            break  # it goes on in another segment
-        head = block[: start - 4]
-        content = block[start:end]
-        block = block[end + end % 2 :]
-        if head.startswith(_IPTC):
-            content = b"".join(_datasets_without(content, gone))
-        if not head.startswith(_IPTC_DIGEST):
-            yield head + len(content).to_bytes(4) + content + b"\0" * (len(content) % 2)
-    yield block
-
-
-def _datasets_without(iptc: bytes, gone: set[str]) -> Iterator[bytes]:
-    """IPTC's datasets, less those keywords."""
-    while iptc.startswith(b"\x1c"):
-        length = int.from_bytes(iptc[3:5])
-        if length >= 0x8000:
-            break  # an extended dataset, which is copied with the rest
-        dataset = iptc[: 5 + length]
-        iptc = iptc[5 + length :]
-        is_keyword = tuple(dataset[1:3]) == IPTC_KEYWORDS
-        if not is_keyword or key(decoded(dataset[5:].rstrip(b"\0"))) not in gone:
-            yield dataset
-    yield iptc
 
 
 def _exif_without(exif: bytes, data: bytes, gone: set[str]) -> bytes:

@@ -160,7 +160,7 @@ def _image(number: int, fields: dict[str, Any]) -> str:
         raise AnnotatorError(f"Row {number} names no photo.")
     if local := re.search(r"/local-files/?\?d=(.*)", address):
         return unquote(local[1])
-    if uploaded := re.search(r"(?:^|/)upload/\d+/(?:[0-9a-f]{8}-)?(.*)", address):
+    if uploaded := re.search(r"(?:^/data/upload/(?:\d+/)?|(?:^|/)upload/\d+/)(?:[0-9a-f]{8}-)?(.*)", address):
         return unquote(uploaded[1])
     return unquote(address.partition("?")[0]) if "://" in address else address
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
-from annotator.formats import coco, excel, jsonl, keyword_list, label_studio, table
+from annotator.formats import coco, excel, exiftool, jsonl, keyword_list, label_studio, table
 from annotator.formats.headings import IMAGE
 from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.keyword_list import KeywordList
@@ -17,6 +17,7 @@ MAX_BYTES = 500 * 10**6
 READERS: dict[str, Reader] = {
     "COCO": coco.READER,
     "Label Studio": label_studio.READER,
+    "exiftool JSON": exiftool.READER,
     "JSON Lines": jsonl.READER,
     "CSV, Excel": table.READER,
 }
@@ -46,6 +47,8 @@ def records_in(file: InputFile) -> list[Record]:
     with about(file.name):
         if file.is_text and not file.text.strip():
             raise AnnotatorError("It is empty.")
+        if file.label_sheet and not file.label_sheet.rows:
+            raise AnnotatorError("It is empty: there is no row below its header.")
         return _records(file)
 
 
@@ -67,6 +70,8 @@ def _keywords(file: InputFile) -> KeywordList:
     if file.is_text and file.is_named_json:
         return KeywordList(keywords_used(_records(file)))
     sheet = file.find_sheet(keyword_list.KEYWORD)
+    if sheet and not sheet.rows and len(sheet.header) > 1:
+        return {}
     if sheet and sheet.column(_PHOTO_HEADINGS) is not None:
         return KeywordList(keywords_used(table.read(sheet, file.hints)))
     lines = file.text if file.workbook is None else excel.as_lines(file.workbook)

@@ -38,6 +38,8 @@ class Record:
     """As the file has it. Only a reference needs it to be a Split."""
     row: int = 0
     """Its place in the file that it was read from, counted as the user's editor does."""
+    is_silent: bool = False
+    """The file lists the photo and nothing about it. That is an empty label only for a photo with no keywords here."""
 
     @property
     def is_plain(self) -> bool:

@@ -4,6 +4,7 @@ import ast
 import contextlib
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TypeGuard
 
 from annotator.errors import AnnotatorError
@@ -77,10 +78,13 @@ def read(sheet: Sheet, hints: Hints) -> list[Record]:
             raise AnnotatorError(f"Row {number}: partial must be yes, no or empty.")
         return split_keywords(cell(cells, absent)) if is_partial else None
 
-    return [
+    records = [
         parsed(number, path(cells), names, cell(cells, source), cell(cells, split), denied(number, cells))
         for (number, cells), names in zip(sheet.rows, keywords, strict=True)
     ]
+    if sheet.column(["sourcefile"]) is not None:  # exiftool lists every file, whether or not anybody has tagged it
+        return [replace(record, is_silent=not record.keywords) for record in records]
+    return records
 
 
 def _keyword_columns(sheet: Sheet) -> list[int]:
@@ -90,7 +94,8 @@ def _keyword_columns(sheet: Sheet) -> list[int]:
     sheet.column(KEYWORDS)  # refuses two of one name
     names = [heading(cell).rstrip("0123456789") for cell in sheet.header]
     if "sourcefile" in names:  # exiftool has XMP's keywords and IPTC's apart
-        names = ["keywords" if name == "subject" else name for name in names]
+        ungrouped = [heading(cell.rpartition(":")[2]) for cell in sheet.header]
+        names = ["keywords" if own in ("subject", "keywords") else name for own, name in zip(ungrouped, names, strict=True)]
     groups = []
     for wanted in KEYWORDS:
         if wanted in names:

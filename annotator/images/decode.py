@@ -9,18 +9,21 @@ from pathlib import Path
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from annotator.errors import AnnotatorError
-from annotator.images import raw
+from annotator.images import jpeg_xl, raw, tiff
 from annotator.images.find import RAW_EXTENSIONS, extension
 
 MAX_PIXELS = 300_000_000
+MAX_PNG_TEXT = 256 * 10**6
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "HEIF")
 _SRGB = ImageCms.createProfile("sRGB")
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow warns above this, and refuses above twice as many
+PngImagePlugin.MAX_TEXT_CHUNK = MAX_PNG_TEXT  # image generators store their whole workflow there
+PngImagePlugin.MAX_TEXT_MEMORY = MAX_PNG_TEXT
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
 
@@ -36,14 +39,25 @@ def content_id(path: Path) -> str:
 
 @contextlib.contextmanager
 def opened(path: Path) -> Iterator[Image.Image]:
-    """The file's first picture, not yet decoded, whatever its extension says."""
+    """The file's first picture, whatever its extension says. In the common formats it is not yet decoded."""
     with explained():
         if path.stat().st_size == 0:
             raise UnreadablePhoto("The file is empty.")
-        is_raw = extension(path.name) in RAW_EXTENSIONS
-        image = raw.preview(path) if is_raw else Image.open(path, formats=_FORMATS)
-        with image:
+        with _open(path) as image:
             yield image
+
+
+def _open(path: Path) -> Image.Image:
+    if extension(path.name) in RAW_EXTENSIONS:
+        return raw.preview(path)
+    if jpeg_xl.is_jpeg_xl(path):
+        return jpeg_xl.picture(path, MAX_PIXELS)
+    try:
+        return Image.open(path, formats=_FORMATS)
+    except UnidentifiedImageError:
+        if not tiff.is_tiff(path):
+            raise
+        return tiff.picture(path, MAX_PIXELS)
 
 
 def decode(path: Path, longest_side: int | None = None) -> Image.Image:
@@ -70,9 +84,10 @@ def as_jpeg(path: Path, longest_side: int) -> bytes:
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I") or image.mode == "F":
-        white = 1 if image.mode == "F" else 65535
-        levels = np.asarray(image, np.float32) * (255 / white) + 0.5
+    if image.mode == "F":
+        return Image.fromarray(tiff.eight_bit(np.asarray(image)))
+    if image.mode.startswith("I"):
+        levels = np.asarray(image, np.float32) * (255 / 65535) + 0.5
         return Image.fromarray(np.clip(levels, 0, 255).astype(np.uint8))
     if image.has_transparency_data:
         return image.convert("RGBA")
@@ -105,4 +120,6 @@ def explained() -> Iterator[None]:
     except Exception as error:  # decoders raise nearly anything on a damaged file
         if isinstance(error, OSError) and error.strerror:
             raise UnreadablePhoto(f"The file cannot be read: {error.strerror}.") from error
+        if "MAX_TEXT" in str(error):
+            raise UnreadablePhoto(f"The text in it is longer than the limit of {MAX_PNG_TEXT // 10**6} MB.") from error
         raise UnreadablePhoto(f"The photo is damaged or cut short ({str(error).strip()}).") from error

@@ -10,7 +10,7 @@ from annotator.errors import AnnotatorError
 from annotator.images.exclusions import Exclusions
 
 RAW_EXTENSIONS = frozenset("3fr arw cr2 cr3 crw dng erf iiq nef nrw orf pef raf rw2 rwl sr2 srw".split())  # noqa: SIM905
-_FROM_CAMERAS = frozenset({"jpg", "jpeg", "heic", "heif", "hif"})
+_FROM_CAMERAS = frozenset({"jpg", "jpeg", "heic", "heif", "hif", "jxl"})
 EXTENSIONS = RAW_EXTENSIONS | _FROM_CAMERAS | {"jpe", "jfif", "mpo", "png", "webp", "tif", "tiff", "gif", "bmp", "avif"}
 _HOUSEKEEPING = frozenset({"@eadir", "__macosx", "system volume information"})
 """In small letters. There may be one in every folder, so they go unmentioned."""

@@ -1,13 +1,19 @@
 """Find the photo that a name in somebody else's file means."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import permutations
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from annotator.images.find import RAW_EXTENSIONS, extension, stem
+
+_UPLOAD_PREFIX = re.compile(r"^[0-9a-f]{8}(?:-|__)")
+_CLASH_SUFFIX = re.compile(r"_(?=\w*[A-Z])(?=\w*[a-z])[A-Za-z0-9]{7}(?=\.\w+$)")
+_ROBOFLOW_SUFFIX = re.compile(r"\.rf\.[0-9a-z]{20,32}\.\w+$")
 
 
 class Match(NamedTuple):
@@ -39,6 +45,21 @@ def _differ_by_folder(first: str, second: str) -> bool:
     pairs = zip(reversed(_parts(first)), reversed(_parts(second)), strict=False)
     same_file_name, *same_folders = [ours == theirs for ours, theirs in pairs]
     return same_file_name and not all(same_folders)
+
+
+def _upload_names(file_name: str) -> set[str]:
+    """What annotation tools call a file that is uploaded: Label Studio, then Roboflow."""
+    by_label_studio = re.sub(r"[^-\w.]", "", file_name.replace(" ", "_"))
+    by_roboflow = re.sub(r"\W+", "-", stem(file_name)) + "_" + extension(file_name)
+    return {by_label_studio, by_roboflow}
+
+
+def _without_upload_marks(name: str) -> list[str]:
+    """An upload's file name, and then without more and more of what a tool may have added to make it unique."""
+    whole = _normal(unquote(name)).rpartition("/")[2]
+    unprefixed = _UPLOAD_PREFIX.sub("", whole)
+    spellings = [whole, unprefixed, _CLASH_SUFFIX.sub("", unprefixed), _ROBOFLOW_SUFFIX.sub("", whole)]
+    return [spelling.casefold() for spelling in spellings]
 
 
 class Matcher:
@@ -76,7 +97,12 @@ class Matcher:
             twins = self._by_stem.get(stem(file_name), [])
             beside_it = [twin for twin in twins if stem(normal).endswith(stem(_normal(twin)))]
             return self._unique(beside_it or twins, exact=False)
-        return self._unique(self._by_stem.get(file_name, []), exact=False)
+        return self._unique(self._by_stem.get(file_name) or self._uploaded_as(name), exact=False)
+
+    def _uploaded_as(self, name: str) -> list[str]:
+        """The paths that an annotation tool may have given this name."""
+        candidates = (self._by_upload_name.get(spelling, []) for spelling in _without_upload_marks(name))
+        return next(filter(None, candidates), [])
 
     def _unique(self, paths: list[str], exact: bool) -> Match:
         """The one photo behind these paths."""
@@ -99,6 +125,15 @@ class Matcher:
             for ending in _endings(path):
                 endings[ending].append(path)
         return endings
+
+    @cached_property
+    def _by_upload_name(self) -> dict[str, list[str]]:
+        names = defaultdict(list)
+        for path in self._paths:
+            file_name = _parts(path)[-1]
+            for name in {file_name, *_upload_names(file_name)}:
+                names[name].append(path)
+        return names
 
     @cached_property
     def _by_stem(self) -> dict[str, list[str]]:

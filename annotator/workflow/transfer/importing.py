@@ -163,6 +163,8 @@ def plan_records(project: Project, ledger: Ledger, origin: str, records: Sequenc
         absent = frozenset(spelling[name] for row in rows for name in row.absent)
         if role == Role.REFERENCE:
             entries = _reference_changes(ledger, Entry(photo, EntryKind(splits[photo]), present))
+        elif all(row.is_silent for row in rows) and ledger.keywords_of(photo):
+            entries = []
         elif all(row.partial for row in rows):
             entries = _partial_changes(ledger, photo, present, absent)
         elif ledger.labels.get(photo) == present:

@@ -83,9 +83,13 @@ class PhotoFiles:
             keywords = tags.keywords()
         return FileKeywords(keywords, tags.from_model) if keywords else None
 
+    def captions_beside(self, path: str, root: Path | None = None) -> list[str]:
+        """Its caption files, under the first extension that has any."""
+        return next(filter(None, (self.beside(path, suffix, root) for suffix in captions.EXTENSIONS)), [])
+
     def caption(self, photo: int) -> FileKeywords | None:
         """The keywords in the photo's caption files; None if it has no such file."""
-        names = [name for path in self.paths[photo] for name in self.beside(path, "txt")]
+        names = [name for path in self.paths[photo] for name in self.captions_beside(path)]
         keywords: list[str] = []
         for name in names:
             data = load(self.root / name)

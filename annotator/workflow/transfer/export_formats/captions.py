@@ -1,9 +1,12 @@
 """Export as caption files."""
 
+from functools import partial
+
 from annotator.errors import AnnotatorError
 from annotator.formats import captions
+from annotator.formats.reading import load
 from annotator.formats.record import keys
-from annotator.images.find import stem
+from annotator.images.find import extension, stem
 from annotator.project.kinds import Channel
 from annotator.workflow.transfer.export_formats.base import KeywordUpdate, PhotoFileFormat, Rewrite
 from annotator.workflow.transfer.options import SidecarName
@@ -11,17 +14,29 @@ from annotator.workflow.transfer.photo_files import PhotoFiles
 
 
 def _rewrites(files: PhotoFiles, photo: int, update: KeywordUpdate, naming: SidecarName | None) -> dict[str, Rewrite]:
-    def rewrite(old: bytes | None) -> bytes:
+    def rewrite(beside_photo: list[str], old: bytes | None) -> bytes:
         known = keys(update.written, update.removed)
         if keys(captions.read(old or b"")) - known:
             raise AnnotatorError("It holds text that was never imported. Import it, or export to another folder.")
-        return captions.write(update.written)
+        earlier = old or b"\n".join(load(files.folder / name) for name in beside_photo)
+        return captions.write(captions.in_order_of(_readable(earlier), update.written))
 
-    names: list[str] = []
+    rewrites: dict[str, Rewrite] = {}
     for path in files.paths[photo]:
         base = stem(path) if files.owns_stem(path) else path
-        names += files.beside(path, "txt") or [f"{base}.txt"]
-    return dict.fromkeys(names, rewrite)
+        beside_photo = files.captions_beside(path, files.folder)
+        suffix = extension(beside_photo[0]) if beside_photo else captions.EXTENSIONS[0]
+        for name in files.captions_beside(path) or [f"{base}.{suffix}"]:
+            rewrites[name] = partial(rewrite, beside_photo)
+    return rewrites
+
+
+def _readable(caption: bytes) -> tuple[str, ...]:
+    """A caption's keywords. One that holds none, such as a long sentence, must not stop an export to another folder."""
+    try:
+        return captions.read(caption)
+    except AnnotatorError:
+        return ()
 
 
 FORMAT = PhotoFileFormat(title="Caption files, for training image models", rewrites=_rewrites, channel=Channel.CAPTIONS)
