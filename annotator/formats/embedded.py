@@ -14,6 +14,7 @@ _XMP_IN_GIF = re.compile(rb"!\xff\x0bXMP DataXMP(.*?)\x01\xff\xfe", re.DOTALL)
 XMP_IN_JPEG = b"http://ns.adobe.com/xap/1.0/\0"
 _RAW_PROFILE = re.compile(r"\n?.*\n *\d+\n([\s0-9a-fA-F]*)")
 _IPTC_RESOURCE = 0x0404
+_PADDING = b"\0 \r\n"
 _TAG = ExifTags.Base
 
 
@@ -25,21 +26,22 @@ class Blocks:
     iptc: bytes = b""
     windows: bytes = b""
 
-    @property
-    def packet(self) -> bytes:
-        """The XMP packet without its padding."""
-        return self.xmp.strip(b"\0 \r\n")
-
 
 def read(path: Path) -> xmp.Tags:
     """The keywords inside a photo."""
-    found = blocks(path)
-    from_xmp = xmp.read(found.packet) if found.packet else xmp.Tags()
+    found = _blocks(path)
+    trimmed = found.xmp.strip(_PADDING)
+    from_xmp = xmp.read(trimmed) if trimmed else xmp.Tags()
     flat = (*iptc.keywords(found.iptc), *windows_keywords(found.windows))
     return from_xmp.plus(xmp.Tags(flat))
 
 
-def blocks(path: Path) -> Blocks:
+def packet(path: Path) -> bytes:
+    """The XMP packet inside a photo; empty if it has none."""
+    return _blocks(path).xmp.strip(_PADDING)
+
+
+def _blocks(path: Path) -> Blocks:
     with explained():
         if tiff.is_tiff(path):  # as are DNG and most other RAW files, whose previews lack the keywords
             return _in_tiff(path)

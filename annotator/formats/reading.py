@@ -96,6 +96,6 @@ def about(name: str) -> Iterator[None]:
     try:
         yield
     except AnnotatorError as error:
-        raise AnnotatorError(f"Cannot read {name}. {error}") from error
+        raise AnnotatorError(f"Cannot read {name}. {error}", in_terminal=error.in_terminal) from error
     except OSError as error:
         raise AnnotatorError(f"Cannot read {name}: {error.strerror}.") from error

@@ -95,7 +95,9 @@ def _keyword_columns(sheet: Sheet) -> list[int]:
     names = [heading(cell).rstrip("0123456789") for cell in sheet.header]
     if "sourcefile" in names:  # exiftool has XMP's keywords and IPTC's apart
         ungrouped = [heading(cell.rpartition(":")[2]) for cell in sheet.header]
-        names = ["keywords" if own in ("subject", "keywords") else name for own, name in zip(ungrouped, names, strict=True)]
+        names = [
+            "keywords" if own in ("subject", "keywords") else name for own, name in zip(ungrouped, names, strict=True)
+        ]
     groups = []
     for wanted in KEYWORDS:
         if wanted in names:
@@ -142,7 +144,8 @@ def _refuse_ambiguous_comma(number: int, cell: str, hints: Hints) -> None:
     if len(cell) > MAX_LENGTH or key(cell) not in hints.known_keys:
         raise AnnotatorError(
             f"Row {number}: {cell[:60]!r} may be one keyword with a comma, or several. Write ; between "
-            "keywords, or choose the separator: a comma splits it, and a semicolon keeps it whole."
+            "keywords, or choose the separator: a comma splits it, and a semicolon keeps it whole.",
+            in_terminal="The option is --separator.",
         )
 
 

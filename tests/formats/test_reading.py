@@ -1,4 +1,5 @@
 import io
+import re
 
 import openpyxl
 import pytest
@@ -77,8 +78,9 @@ def test_files_as_people_save_them_read_like_a_clean_one(data):
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
 def test_an_ambiguous_or_broken_file_names_its_cause(data, cause):
-    with pytest.raises(AnnotatorError, match=cause):
+    with pytest.raises(AnnotatorError) as refusal:
         read(data)
+    assert re.search(cause, f"{refusal.value} {refusal.value.in_terminal}")
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,9 @@ def test_a_raw_profile_is_read_even_after_the_pixels_of_a_png(tmp_path, kind, bl
     PHOTO.save(file := io.BytesIO(), "PNG")
     end = file.getvalue()[-12:]
     file.seek(-12, os.SEEK_END)
-    PngImagePlugin.putchunk(file, b"tEXt", f"Raw profile type {kind}\0\n{kind}\n{len(block):8}\n{block.hex()}\n".encode())
+    PngImagePlugin.putchunk(
+        file, b"tEXt", f"Raw profile type {kind}\0\n{kind}\n{len(block):8}\n{block.hex()}\n".encode()
+    )
     (tmp_path / "a.png").write_bytes(file.getvalue() + end)
     assert embedded.read(tmp_path / "a.png").keywords() == ("Łódź",)
 

@@ -70,7 +70,9 @@ def test_exiftools_table_may_name_the_groups():
     assert [(record.keywords, record.is_silent) for record in records] == [(("gull", "quay"), False), ((), True)]
 
 
-@pytest.mark.parametrize("header", ["image,keywords", "image;sky;sea\r\n;;", "image", "id,image,annotator,annotation_id"])
+@pytest.mark.parametrize(
+    "header", ["image,keywords", "image;sky;sea\r\n;;", "image", "id,image,annotator,annotation_id"]
+)
 def test_a_table_with_only_a_header_is_reported_as_empty(header):
     with pytest.raises(AnnotatorError, match="It is empty"):
         read_records("labels.csv", header.encode())
