@@ -1,4 +1,4 @@
-"""The index of the pictures in a JPEG file (CIPA DC-007). Phones keep an HDR gain map or a depth map as a second one."""
+"""The index of the pictures in a JPEG file (CIPA DC-007). Phones keep an HDR gain map as a second one."""
 
 import struct
 

@@ -4,12 +4,14 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
+import brotli
 import pillow_jxl
 from PIL import ExifTags, Image
 
 _CODESTREAM = b"\xff\x0a"
 _CONTAINER = b"\0\0\0\x0cJXL \r\n\x87\n"
 _RATIOS = {1: 1, 2: 12 / 10, 3: 4 / 3, 4: 3 / 2, 5: 16 / 9, 6: 5 / 4, 7: 2}
+_LONGEST_BOX = 64 * 10**6
 _SIDE_BITS = (9, 13, 18, 30)
 
 
@@ -23,17 +25,27 @@ def picture(path: Path, max_pixels: int) -> Image.Image:
     data = path.read_bytes()
     if _pixels(_codestream_start(data)) > max_pixels:
         raise Image.DecompressionBombError
-    was_jpeg, header, content, profile, boxes = pillow_jxl.Decoder(num_threads=1)(data)
+    try:
+        was_jpeg, header, content, profile, boxes = pillow_jxl.Decoder(num_threads=1)(data)
+    except (RuntimeError, pillow_jxl.JxlException) as error:  # its messages are for its own developers
+        raise ValueError("its JPEG XL data cannot be decoded") from error
     if was_jpeg:  # the content is that JPEG file again
         return Image.open(io.BytesIO(content), formats=["JPEG"])
     image = Image.frombytes(header.mode.replace("F;16", "F"), (header.width, header.height), bytes(content))
-    metadata = {bytes(box.box_type): bytes(box.data) for box in boxes}
+    metadata = dict(_unpacked(bytes(box.box_type), bytes(box.data)) for box in boxes)
     image.info["icc_profile"] = bytes(profile)
     image.info["xmp"] = metadata.get(b"xml ", b"")
     if exif := metadata.get(b"Exif"):
         image.info["exif"] = exif[4 + int.from_bytes(exif[:4]) :]
     image.getexif()[ExifTags.Base.Orientation] = 1  # the decoder has turned it upright
     return image
+
+
+def _unpacked(kind: bytes, content: bytes) -> tuple[bytes, bytes]:
+    """A box's real kind and content. Encoders compress metadata by default."""
+    if kind != b"brob":
+        return kind, content
+    return content[:4], brotli.Decompressor().process(content[4:], output_buffer_limit=_LONGEST_BOX)
 
 
 def _codestream_start(data: bytes) -> bytes:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import tifffile
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from annotator.errors import AnnotatorError
 
@@ -32,6 +32,8 @@ def fields(path: Path, codes: Collection[int]) -> dict[int, bytes]:
 def picture(path: Path, max_pixels: int) -> Image.Image:
     """The first picture in eight bits, with its colour profile and Exif data."""
     with tifffile.TiffFile(path) as file:
+        if not file.pages:
+            raise UnidentifiedImageError
         page = file.pages.first
         if page.size > 4 * max_pixels or page.imagewidth * page.imagelength > max_pixels:
             raise Image.DecompressionBombError

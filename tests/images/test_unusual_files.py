@@ -110,6 +110,15 @@ def test_jpeg_xl_is_read(tmp_path, mode):
     assert error_of(tmp_path / "a.jxl", np.asarray(PHOTO.convert(mode).convert("RGB"))) <= 1
 
 
+def test_compressed_keywords_in_jpeg_xl_are_read_and_a_cut_file_says_so(tmp_path):
+    PHOTO.save(path := tmp_path / "a.jxl", xmp=PACKET, compress_metadata=True)
+    assert b"brob" in path.read_bytes()
+    assert embedded.read(path).keywords() == ("Łódź",)
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(UnreadablePhoto, match=r"cut short \(its JPEG XL data"):
+        decode(path)
+
+
 def test_a_jpeg_packed_as_jpeg_xl_is_upright_and_keeps_its_keywords(tmp_path):
     (exif := Image.Exif())[ExifTags.Base.Orientation] = 6
     PHOTO.save(tmp_path / "a.jpg", exif=exif, xmp=PACKET)
