@@ -15,6 +15,7 @@ from annotator.formats.record import Record, parsed
 from annotator.formats.sheet import Sheet, heading
 from annotator.formats.table import is_list_of_texts
 from annotator.images.find import EXTENSIONS, extension
+from annotator.images.matching import UploadName
 from annotator.sources import Source
 
 _HOUSEKEEPING = {"id", "annotator", "annotationid", "createdat", "updatedat", "leadtime", "agreement"}
@@ -161,7 +162,7 @@ def _image(number: int, fields: dict[str, Any]) -> str:
     if local := re.search(r"/local-files/?\?d=(.*)", address):
         return unquote(local[1])
     if uploaded := re.search(r"(?:^/data/upload/(?:\d+/)?|(?:^|/)upload/\d+/)(?:[0-9a-f]{8}-)?(.*)", address):
-        return unquote(uploaded[1])
+        return UploadName(unquote(uploaded[1]))
     return unquote(address.partition("?")[0]) if "://" in address else address
 
 

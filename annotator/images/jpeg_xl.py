@@ -27,7 +27,7 @@ def picture(path: Path, max_pixels: int) -> Image.Image:
         raise Image.DecompressionBombError
     try:
         was_jpeg, header, content, profile, boxes = pillow_jxl.Decoder(num_threads=1)(data)
-    except (RuntimeError, pillow_jxl.JxlException) as error:  # its messages are for its own developers
+    except RuntimeError as error:  # its messages are for its own developers
         raise ValueError("its JPEG XL data cannot be decoded") from error
     if was_jpeg:  # the content is that JPEG file again
         return Image.open(io.BytesIO(content), formats=["JPEG"])

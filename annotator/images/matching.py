@@ -16,6 +16,10 @@ _CLASH_SUFFIX = re.compile(r"_(?=\w*[A-Z])(?=\w*[a-z])[A-Za-z0-9]{7}(?=\.\w+$)")
 _ROBOFLOW_SUFFIX = re.compile(r"\.rf\.[0-9a-z]{20,32}\.\w+$")
 
 
+class UploadName(str):
+    """A file name that an annotation tool may have rewritten, so that a photo of just this name may have rivals."""
+
+
 class Match(NamedTuple):
     """The photo that a name means, or the problem that keeps it from meaning one."""
 
@@ -82,6 +86,9 @@ class Matcher:
         return matches
 
     def match(self, name: str) -> Match:
+        rivals = self._uploaded_as(name) if isinstance(name, UploadName) else []
+        if len({_parts(path)[-1] for path in rivals}) > 1:
+            return self._unique(rivals, exact=False)
         if name in self._paths:
             return Match(self._paths[name], exact=True)
         normal = _normal(name)

@@ -97,6 +97,13 @@ def test_an_uploads_name_finds_its_photo_if_only_one_fits(name, photo):
     assert Matcher({path: number for number, path in enumerate(paths)}).match(name).photo == photo
 
 
+def test_an_upload_that_two_photos_could_have_become_is_not_guessed():
+    task = {"data": {"image": "/data/upload/3/1f2e3d4c-low_tide.jpg"}, "annotations": [{"result": []}]}
+    [record] = read_records("tasks.json", json.dumps([task]).encode())
+    matches = Matcher({"low tide.jpg": 0, "low_tide.jpg": 1}).match_all([record.image])
+    assert "several photos" in matches[record.image].problem
+
+
 def test_a_windows_console_gets_every_keyword(project):
     label(project, A, "Łódź")
 
