@@ -57,6 +57,9 @@ _FORMATS = "annotator.workflow.transfer.export_formats:FORMATS"
     "--min-probability", type=click.FloatRange(0, 1), help="With --auto: only keywords this sure, such as 0.9."
 )
 @click.option(
+    "--branch", metavar="KEYWORD", help="With --auto: put the model's keywords under this one, such as Auto. Not for tables."
+)
+@click.option(
     "--sidecar-name",
     type=click.Choice([name.value for name in SidecarName]),
     help="name.ext.xmp, or name.xmp as Lightroom wants it.",
@@ -71,6 +74,7 @@ def export(
     auto: bool,
     precision: float | None,
     min_probability: float | None,
+    branch: str | None,
     sidecar_name: str | None,
     dry_run: bool,
     directory: Path | None,
@@ -87,6 +91,8 @@ def export(
     if destination == "-":
         destination = None
     _check_sureness(auto, precision, min_probability)
+    if branch is not None and not (auto and isinstance(FORMATS[format_name], PhotoFileFormat)):
+        raise click.UsageError("--branch needs --auto, and sidecars, copies or captions. A table marks guesses itself.")
     with Project(folder, directory) as project, progress_bar("Exporting") as report:
         follow_files(project)
         ledger = project.history.ledger()
@@ -105,7 +111,8 @@ def export(
             case PhotoFileFormat() as file_format:
                 output = Path(destination) if destination else None
                 naming = SidecarName(sidecar_name) if sidecar_name else None
-                outcome = export_files(keywords, FileExport(file_format, output, naming, dry_run), owner_name(), report)
+                request = FileExport(file_format, output, naming, dry_run, branch)
+                outcome = export_files(keywords, request, owner_name(), report)
             case unknown:
                 assert_never(unknown)
     _print_outcome(outcome, dry_run, as_json)
@@ -154,6 +161,8 @@ def _print_outcome(outcome: "Outcome", dry_run: bool, as_json: bool) -> None:
         warn(problem)
     listed = outcome.written if dry_run else []
     show(asdict(outcome), as_json, "\n".join([*listed, outcome.sentence(dry_run)]))
+    for notice in outcome.notices:
+        warn(notice)
     if outcome.failed:
         raise AnnotatorError(f"{outcome.failed:,} files could not be written.")
 

@@ -1,49 +1,41 @@
 """Keywords in an XMP packet: flat, in Lightroom's hierarchy and in digiKam's."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from lxml import etree
 
-from annotator.errors import AnnotatorError
+from annotator.formats import xmp_repeats
+from annotator.formats.lossy_copies import is_copy
 from annotator.formats.record import keys
-from annotator.formats.safe_xml import parse_xml
+from annotator.formats.xmp_fields import DUBLIN_CORE, EMPTY, RDF, Field, descriptions, parse, serialized
 from annotator.keywords import distinct, key, leaf
 
-_RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _BOOKKEEPING = ("darktable|", "_digikam_internal_tags_|")
 _DATES = (
     "{http://ns.adobe.com/exif/1.0/}DateTimeOriginal",
     "{http://ns.adobe.com/photoshop/1.0/}DateCreated",
     "{http://ns.adobe.com/xap/1.0/}CreateDate",
 )
-_EMPTY = b"""<?xpacket begin="\xef\xbb\xbf" id="W5M0MpCehiHzreSzNTczkc9d"?>
-<x:xmpmeta xmlns:x="adobe:ns:meta/">
- <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
-  <rdf:Description rdf:about=""/>
- </rdf:RDF>
-</x:xmpmeta>
-<?xpacket end="w"?>"""
+_FLAT = Field("dc", DUBLIN_CORE, "subject")
+_LIGHTROOM = Field("lr", "http://ns.adobe.com/lightroom/1.0/", "hierarchicalSubject")
+_DIGIKAM = Field("digiKam", "http://www.digikam.org/ns/1.0/", "TagsList", "Seq")
+_FROM_MODEL = Field("annotator", "urn:clm-annotator:xmp:1/", "ModelKeywords")
+_FOR_EXTENSION = Field("photoshop", "http://ns.adobe.com/photoshop/1.0/", "SidecarForExtension")
+_FOR_FILE = (
+    Field("xmpMM", "http://ns.adobe.com/xap/1.0/mm/", "DerivedFrom"),
+    Field("crs", "http://ns.adobe.com/camera-raw-settings/1.0/", "RawFileName"),
+)
+_DARKTABLE_NAMESPACE = "http://darktable.sf.net/"
 
-
-@dataclass(frozen=True)
-class _Property:
-    """A field of XMP that holds a list of keywords."""
-
-    prefix: str
-    namespace: str
-    name: str
-    container: str = "Bag"
-
-    @property
-    def tag(self) -> str:
-        return f"{{{self.namespace}}}{self.name}"
-
-
-_FLAT = _Property("dc", "http://purl.org/dc/elements/1.1/", "subject")
-_LIGHTROOM = _Property("lr", "http://ns.adobe.com/lightroom/1.0/", "hierarchicalSubject")
-_DIGIKAM = _Property("digiKam", "http://www.digikam.org/ns/1.0/", "TagsList", "Seq")
-_FROM_MODEL = _Property("annotator", "urn:clm-annotator:xmp:1/", "ModelKeywords")
+Fields = Mapping[str, tuple[str, ...]]
+"""What each keyword field that a file has holds, by the field's name."""
+FLAT = _FLAT.name
+_OLDER = "older"
+KEYWORD_FIELDS = (FLAT, _LIGHTROOM.name, _DIGIKAM.name, _OLDER)
+DARKTABLE = "darktable"
+"""Stands among the fields of a file that darktable has written, and holds nothing."""
 
 
 @dataclass(frozen=True)
@@ -53,25 +45,62 @@ class Tags:
     flat: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     from_model: tuple[str, ...] = ()
+    fields: Fields = field(default_factory=dict)
 
     def plus(self, other: "Tags") -> "Tags":
-        return Tags(self.flat + other.flat, self.paths + other.paths, self.from_model + other.from_model)
+        fields = {name: self.fields.get(name, ()) + values for name, values in other.fields.items()}
+        from_model = self.from_model + other.from_model
+        return Tags(self.flat + other.flat, self.paths + other.paths, from_model, {**self.fields, **fields})
+
+    def with_older(self, names: Iterable[str]) -> "Tags":
+        """With the IPTC and Windows keywords of the same file, less those that are spoilt copies of the others."""
+        originals = distinct([*self.flat, *self.paths])
+        exact = keys(originals)
+        own = distinct(
+            name for name in names if key(name) in exact or not any(is_copy(name, each) for each in originals)
+        )
+        return self.plus(Tags(own, fields={_OLDER: own})) if own else self
 
     def keywords(self) -> tuple[str, ...]:
         """Each keyword once. Programs repeat the levels of a path as flat keywords, so those are left out."""
-        repeated = levels(self.paths)
+        repeated = levels([*self.paths, *(name for name in self.from_model if "|" in name)])
         names = [*self.paths, *(name for name in self.flat if key(name) not in repeated)]
         return tuple(name for name in distinct(names) if not key(name).startswith(_BOOKKEEPING))
 
+    @property
+    def says_none(self) -> bool:
+        """Whether it states that there are no keywords, which is more than saying nothing."""
+        return self.fields.get(FLAT) == () and not self.paths
+
 
 def read(packet: bytes) -> Tags:
-    return _tags(_parse(packet))
+    return _tags(parse(packet))
+
+
+def holds(field_name: str, values: Iterable[str], keyword: str) -> bool:
+    """Whether a field holds a keyword, in that field's way of writing a hierarchy."""
+    held = keys(values)
+    if field_name == _DIGIKAM.name:
+        return key(keyword.replace("/", "|")) in keys(name.replace("/", "|") for name in held)
+    return key(keyword) in held or (field_name != _LIGHTROOM.name and key(leaf(keyword)) in held)
+
+
+def is_for(packet: bytes, file_name: str) -> bool | None:
+    """Whether a sidecar says that it belongs to this file; None if it names none."""
+    rdf = parse(packet)
+    name = PurePosixPath(file_name.casefold())
+    for stated in _FOR_EXTENSION.texts(rdf):
+        return stated.strip(" .").casefold() == name.suffix.removeprefix(".")
+    for each in _FOR_FILE:
+        for stated in each.texts(rdf):
+            return stated.strip().casefold() == name.name
+    return None
 
 
 def dates(packet: bytes) -> list[str]:
     """What a packet says of when its photo was taken, the most reliable first."""
-    descriptions = list(_parse(packet).iter(f"{_RDF}Description"))
-    stated = [each.get(tag) or each.findtext(tag) for tag in _DATES for each in descriptions]
+    nested = list(parse(packet).iter(f"{RDF}Description"))
+    stated = [each.get(tag) or each.findtext(tag) for tag in _DATES for each in nested]
     return [date for date in stated if date]
 
 
@@ -80,82 +109,53 @@ def caveat(keyword: str) -> str | None:
         return f"XMP readers take {keyword!r} for a program's own bookkeeping, and an import leaves it out."
     if "/" in keyword:
         return f"digiKam cannot hold {keyword!r}: it reads the / as a level of its hierarchy."
+    if "," in keyword:
+        return f"darktable cuts {keyword!r} at the comma. An import does not take the pieces for keywords."
     return None
 
 
 def updated(
-    packet: bytes | None, keywords: Sequence[str], from_model: Sequence[str], removed: Collection[str]
+    packet: bytes | None,
+    keywords: Sequence[str],
+    from_model: Sequence[str],
+    removed: Collection[str],
+    inside: Sequence[str] = (),
 ) -> bytes:
-    """The packet with the keywords, less those `removed` or that the model gave earlier. All else stays."""
-    packet = _EMPTY if packet is None else packet
-    rdf = _parse(packet)
+    """The packet with the keywords, less those `removed` or that the model gave earlier. All else stays.
+
+    `inside` has the keywords in the photo of a sidecar. An empty list is written where that is needed to hide them.
+    """
+    packet = EMPTY if packet is None else packet
+    rdf = parse(packet)
     before = etree.tostring(rdf)
     tags = _tags(rdf)
     gone = keys(removed, tags.from_model) - keys(keywords, from_model)
     final = distinct(name for name in (*tags.keywords(), *keywords, *from_model) if key(name) not in gone)
     kept_paths = [path for path in tags.paths if key(path) not in gone]
     stale_levels = levels(gone) - levels([*final, *kept_paths])
-    stale_paths = {name.replace("|", "/") for name in gone}
-    _edit(rdf, _FLAT, map(leaf, final), lambda name: name in stale_levels or ("|" in name and name in gone))
-    _edit(rdf, _LIGHTROOM, final, lambda name: name in gone)
-    _edit(rdf, _DIGIKAM, (name.replace("|", "/") for name in final), lambda name: name in stale_paths)
-    _edit(rdf, _FROM_MODEL, from_model, lambda name: name not in keys(from_model))
+    stale_paths = {name.replace("|", "/") for name in gone} - {key(name).replace("|", "/") for name in final}
+    _FLAT.edit(rdf, map(leaf, final), lambda name: name in stale_levels or ("|" in name and name in gone))
+    _LIGHTROOM.edit(rdf, final, lambda name: name in gone)
+    _DIGIKAM.edit(rdf, (name.replace("|", "/") for name in final), lambda name: name in stale_paths)
+    _FROM_MODEL.edit(rdf, from_model, lambda name: name not in keys(from_model))
+    xmp_repeats.drop(rdf, lambda name: name in stale_levels or name.replace("|", "/") in stale_paths)
+    if keys(inside) & gone and not _FLAT.is_in(rdf):
+        _FLAT.write(rdf, [])
     if etree.tostring(rdf) == before:
         return packet
-    return etree.tostring(rdf.getroottree(), encoding="UTF-8", xml_declaration=packet.startswith(b"<?xml")) + b"\n"
-
-
-def _parse(packet: bytes) -> etree._Element:
-    rdf = next(parse_xml(packet).iter(f"{_RDF}RDF"), None)
-    if rdf is None:
-        raise AnnotatorError("It is XML, but not XMP.")
-    return rdf
+    return serialized(rdf, has_declaration=packet.startswith(b"<?xml"))
 
 
 def _tags(rdf: etree._Element) -> Tags:
-    lightroom = _values(rdf, _LIGHTROOM)
+    fields = {each.name: each.keywords(rdf) for each in (_FLAT, _LIGHTROOM, _DIGIKAM) if each.is_in(rdf)}
+    if any(_DARKTABLE_NAMESPACE in each.nsmap.values() for each in descriptions(rdf)):
+        fields[DARKTABLE] = ()
+    lightroom = fields.get(_LIGHTROOM.name, ())
     repeated = {key(path).replace("|", "/") for path in lightroom}
-    digikam = (path.replace("/", "|") for path in _values(rdf, _DIGIKAM) if key(path) not in repeated)
-    return Tags(_values(rdf, _FLAT), (*lightroom, *digikam), _values(rdf, _FROM_MODEL))
+    digikam = (path.replace("/", "|") for path in fields.get(_DIGIKAM.name, ()) if key(path) not in repeated)
+    return Tags(fields.get(FLAT, ()), (*lightroom, *digikam), _FROM_MODEL.keywords(rdf), fields)
 
 
 def levels(paths: Iterable[str]) -> set[str]:
     """The keys of every level in some hierarchical keywords."""
     return {level for path in paths for level in key(path).split("|")}
-
-
-def _values(rdf: etree._Element, field: _Property) -> tuple[str, ...]:
-    """A field's values: a list, an element or an attribute. Nested descriptions, such as faces, are not ours."""
-    found: list[str] = []
-    for description in rdf.iterfind(f"{_RDF}Description"):
-        found.append(description.get(field.tag, ""))
-        for element in description.iterfind(field.tag):
-            found += [item.text or "" for item in (element, *element.iter(f"{_RDF}li"))]
-    return distinct(found)
-
-
-def _edit(rdf: etree._Element, field: _Property, wanted: Iterable[str], is_stale: Callable[[str], bool]) -> None:
-    """Make a field hold the `wanted` names, and drop those whose key is stale."""
-    old = _values(rdf, field)
-    new = distinct([*(name for name in old if not is_stale(key(name))), *wanted])
-    if set(new) == set(old):
-        return
-    descriptions = rdf.findall(f"{_RDF}Description") or [
-        etree.SubElement(rdf, f"{_RDF}Description", {f"{_RDF}about": ""})
-    ]
-    home = descriptions[0]
-    container = field.container
-    for description in descriptions:
-        description.attrib.pop(field.tag, None)
-        for element in description.findall(field.tag):
-            home = description
-            if element.find(f"{_RDF}Seq") is not None:
-                container = "Seq"
-            description.remove(element)
-    if new:
-        element = etree.SubElement(home, field.tag, nsmap={field.prefix: field.namespace})
-        items = etree.SubElement(element, _RDF + container)
-        for name in new:
-            etree.SubElement(items, f"{_RDF}li").text = name
-        etree.indent(element, " ", level=3)
-        element.tail = "\n  "

@@ -89,6 +89,12 @@ class History:
         rows = self._database.query(f"{select} ORDER BY id", channel, self._undone())
         return {photo: tuple(json.loads(names)) for photo, names in dict(rows).items()}
 
+    def ever_seen(self, channel: Channel) -> list[tuple[ActionKind, int, list[str]]]:
+        """Each time that a photo's files were read or written, with what they said: oldest first, undone ones too."""
+        select = "SELECT kind, photo, exchanges.keywords FROM exchanges JOIN actions ON action = id WHERE channel = ?"
+        rows = self._database.query(f"{select} ORDER BY id", channel)
+        return [(ActionKind(kind), photo, json.loads(names)) for kind, photo, names in rows]
+
     def as_given(self, ledger: Ledger, photos: Iterable[int]) -> list[Entry]:
         """The entries about some photos with the names that their authors saw: oldest first, undone ones too."""
         with self._database.transaction(write=False):

@@ -104,3 +104,7 @@ class Channel(StrEnum):
     FOLDERS = "folders"
     MODEL = "model"
     """Every guess that was ever written to a file which cannot mark it as one."""
+    FIELDS = "fields"
+    """Goes with METADATA: what each field of each file held."""
+    FOUND = "found"
+    """The keywords that an export found in the files already, though they were never imported."""

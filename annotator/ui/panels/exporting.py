@@ -41,7 +41,7 @@ def show(snapshot: Snapshot, guesses: Guesses | None) -> None:
         case TableFormat():
             _download(export_format, ledger, keywords)
         case PhotoFileFormat():
-            _write_files(export_format, keywords, workspace.is_demo)
+            _write_files(export_format, keywords, workspace.is_demo, has_guesses=guesses is not None)
         case _:
             assert_never(export_format)
 
@@ -57,7 +57,7 @@ def _download(table: TableFormat, ledger: Ledger, keywords: Callable[[], exporti
 
 
 def _write_files(
-    file_format: PhotoFileFormat, keywords: Callable[[], exporting.ProjectKeywords], is_demo: bool
+    file_format: PhotoFileFormat, keywords: Callable[[], exporting.ProjectKeywords], is_demo: bool, has_guesses: bool
 ) -> None:
     left, right = st.columns(2)
     needs_folder = file_format.copies_photos or is_demo
@@ -67,18 +67,27 @@ def _write_files(
     naming = None
     if file_format.takes_sidecar_name:
         naming = right.selectbox("Sidecar names", _SIDECAR_NAMES, format_func=_SIDECAR_NAMES.__getitem__)
+    branch = None
+    if has_guesses:
+        branch = st.text_input(
+            "Put the model's keywords under",
+            placeholder="Such as Auto",
+            help="With Auto, the guess sky is written as Auto|sky, so that you can filter or remove all guesses at once.",
+        ).strip()
     with st.container(horizontal=True):
         dry_run = st.button("Show what would be written", disabled=needs_folder and not output)
         write = st.button("Write the files", type="primary", disabled=needs_folder and not output)
     if dry_run or write:
         with st.spinner("Going through the photos"):
-            outcome = export_files(keywords(), FileExport(file_format, output, naming, dry_run), owner_name())
+            outcome = export_files(keywords(), FileExport(file_format, output, naming, dry_run, branch), owner_name())
         _show_outcome(outcome, dry_run)
 
 
 def _show_outcome(outcome: exporting.Outcome, dry_run: bool) -> None:
     announce = st.warning if outcome.problems else st.success
     announce(outcome.sentence(dry_run))
+    if outcome.notices:
+        st.info("\n\n".join(map(as_typed, outcome.notices)), icon=":material/info:")
     for title, lines in {"Problems": outcome.problems, "Files": outcome.written}.items():
         if lines:
             st.dataframe({title: lines}, height=min(250, 36 + 35 * len(lines)))

@@ -35,6 +35,8 @@ class Outcome:
     problems: list[str] = field(default_factory=list)
     failed: int = 0
     """How many of the problems are the disk's doing."""
+    notices: list[str] = field(default_factory=list)
+    """What else a person should know, or do next."""
 
     def sentence(self, dry_run: bool) -> str:
         verb = "Would write" if dry_run else "Wrote"

@@ -1,28 +1,37 @@
 """Write keywords where photo programs look for them: sidecars, caption files, and copies of the photos."""
 
 import contextlib
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
 from annotator.files import write_file
 from annotator.formats.reading import load
-from annotator.formats.record import keys
-from annotator.keywords import key
 from annotator.project import Project
 from annotator.project.database import ProjectError
 from annotator.project.kinds import ActionKind, Channel
 from annotator.project.ledger import Ledger
+from annotator.wording import counted
 from annotator.workflow.jobs import Report, quietly
-from annotator.workflow.learning.predictions import Automatic
 from annotator.workflow.transfer.export_formats.base import KeywordUpdate, PhotoFileFormat, Rewrite
 from annotator.workflow.transfer.exporting import Outcome, ProjectKeywords
 from annotator.workflow.transfer.file_import import CHANNELS
+from annotator.workflow.transfer.memory import Memory, rows
+from annotator.workflow.transfer.merging import Changes, Names, Seen, among
 from annotator.workflow.transfer.options import SidecarName
-from annotator.workflow.transfer.photo_files import PhotoFiles
+from annotator.workflow.transfer.photo_files import FileKeywords, PhotoFiles
+from annotator.workflow.transfer.updates import Before
+
+_REMOVED = "Keywords that were removed in another program are not written back. Import to remove them here too."
+_OVERWRITTEN = (
+    "darktable seems to have dropped exported keywords without reading them, so they are written again. "
+    "If you removed them on purpose, remove them here too."
+)
+_HIDDEN = (
+    "Removed keywords stay inside the photos, since originals are never modified. The sidecars hide them, "
+    "but a program that reads both may still show them."
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,8 @@ class FileExport:
     sidecar_name: SidecarName | None = None
     """By default that of the sidecar that exists, or else the full one."""
     dry_run: bool = False
+    branch: str | None = None
+    """The keyword under which the model's go, such as Auto."""
 
 
 def export_files(keywords: ProjectKeywords, export: FileExport, who: str, report: Report = quietly) -> Outcome:
@@ -42,9 +53,14 @@ def export_files(keywords: ProjectKeywords, export: FileExport, who: str, report
     project = keywords.project
     channel = export.format.channel
     files = _destination(project, export)
-    automatic = _without_peoples_keywords(project, keywords.automatic, channel)
-    updates = _updates(project, keywords.ledger, automatic, channel)
-    updates = {photo: update for photo, update in updates.items() if photo in files.paths}
+    ledger = keywords.ledger
+    memory = Memory(project, ledger, channel)
+    before = _look(keywords, memory, channel, report)
+    updates = {}
+    for photo, state in before.items():
+        update = state.update(ledger, photo, keywords.automatic.get(photo, ()), export.branch)
+        if update.written or update.removed or ledger.is_complete(photo):
+            updates[photo] = update
     outcome = Outcome()
     for photo, path in _changed_files(project, files, updates).items():
         del updates[photo]
@@ -57,9 +73,16 @@ def export_files(keywords: ProjectKeywords, export: FileExport, who: str, report
             _write(files.root / name, rewrite, export.dry_run, outcome)
     names = {name for update in updates.values() for name in update.written}
     outcome.problems += filter(None, map(export.format.caveat, sorted(names)))
-    if outcome.written and not export.dry_run and files.root == project.folder:
-        with contextlib.suppress(ProjectError):  # a read-only project imports nothing either
-            _remember_files(project, channel, updates, who)
+    before = {photo: before[photo] for photo in updates}
+    is_in_place = files.root == project.folder
+    outcome.notices += _notices(project, ledger, before, updates, is_in_place)
+    if outcome.written and not export.dry_run:
+        outcome.notices += export.format.advice
+    if is_in_place and not export.dry_run:
+        seen = _seen_after(project, channel, before, updates)
+        if outcome.written or not all(memory.is_current(*item) for item in seen.items()):
+            found = {photo: among(before[photo].news, update.keywords) for photo, update in updates.items()}
+            _remember_files(project, channel, seen, found, who)
     return outcome
 
 
@@ -102,42 +125,52 @@ def _changed_files(project: Project, files: PhotoFiles, photos: Iterable[int]) -
     return {photo: path for photo in photos for path in files.paths[photo] if not is_as_indexed(path)}
 
 
-def _without_peoples_keywords(project: Project, automatic: Automatic, channel: Channel) -> Automatic:
-    """The guesses that no person has put in the files. The rest stay theirs, whatever the model says later."""
-    if not automatic:
-        return automatic
-    files = PhotoFiles.of(project)
-    guessed_before = project.history.last_seen(Channel.MODEL)
-    kept = dict(automatic)
-    for photo, guesses in automatic.items():
-        if not guesses or photo not in files.paths:
-            continue
-        with contextlib.suppress(AnnotatorError):  # writing the file reports it
-            if found := CHANNELS[channel].read(files, photo):
-                theirs = keys(found.keywords) - keys(found.from_model, guessed_before.get(photo, ()))
-                kept[photo] = {name: chance for name, chance in guesses.items() if key(name) not in theirs}
-    return kept
+def _look(keywords: ProjectKeywords, memory: Memory, channel: Channel, report: Report) -> dict[int, Before]:
+    """The files of each photo that has a label or keywords, or has had any."""
+    files = PhotoFiles.of(keywords.project)
+    guessed = keywords.project.history.last_seen(Channel.MODEL)
+    photos = [
+        photo
+        for photo in sorted(files.paths)
+        if photo in keywords.ledger.photos or photo in keywords.automatic or photo in guessed or memory.seen(photo)
+    ]
+    before = {}
+    for done, photo in enumerate(photos):
+        report(done, len(photos))
+        found = _read(files, channel, photo)
+        changes = memory.changes(photo, found) if found else Changes()
+        found = found or FileKeywords(())
+        guesses = (*found.from_model, *guessed.get(photo, ()))
+        before[photo] = Before(memory.seen(photo) or Seen(), found, changes, guesses)
+    return before
 
 
-def _updates(project: Project, ledger: Ledger, automatic: Automatic, channel: Channel) -> dict[int, KeywordUpdate]:
-    """An update for each photo that has a label or keywords, or has had any."""
-    guessed_before = project.history.last_seen(Channel.MODEL)
-    ever_had = defaultdict[int, set[str]](set)
-    for entry in ledger.entries:
-        if entry.kind.is_answer:
-            ever_had[entry.photo] |= entry.keywords
-    for seen in (project.history.last_seen(channel), guessed_before):
-        for photo, names in seen.items():
-            ever_had[photo].update(names)
-    former_names = cache(ledger.vocabulary.former_names)
-    updates = {}
-    for photo in sorted({*ledger.labels, *ledger.partial, *automatic, *guessed_before}):
-        by_people = sorted(ledger.keywords_of(photo))
-        guesses = list(automatic.get(photo, ()))
-        if by_people or guesses or ever_had[photo] or ledger.is_complete(photo):
-            under_any_name = ever_had[photo].union(*map(former_names, ever_had[photo]))
-            updates[photo] = KeywordUpdate(by_people, guesses, removed=under_any_name - {*by_people, *guesses})
-    return updates
+def _read(files: PhotoFiles, channel: Channel, photo: int) -> FileKeywords | None:
+    try:
+        return CHANNELS[channel].read(files, photo)
+    except AnnotatorError:
+        return None  # writing the file reports it
+
+
+def _notices(
+    project: Project,
+    ledger: Ledger,
+    before: Mapping[int, Before],
+    updates: Mapping[int, KeywordUpdate],
+    is_in_place: bool,
+) -> list[str]:
+    """A sentence for each way in which the files and the project had drifted apart, with an example."""
+    cases = {
+_REMOVED: {photo: state.removed_there(ledger, photo) for photo, state in before.items()}    }
+    if is_in_place:
+        cases[_OVERWRITTEN] = {photo: among(updates[photo].written, state.changes.unread) for photo, state in before.items()}
+        cases[_HIDDEN] = {photo: among(state.found.inside, updates[photo].removed) for photo, state in before.items()}
+    notices = []
+    for sentence, names in cases.items():
+        if photos := [photo for photo in names if names[photo]]:
+            example = f"{names[photos[0]][0]!r} in {project.catalogue.path(photos[0])}"
+            notices.append(f"{sentence} This concerns {counted(len(photos), 'photo')}, such as {example}.")
+    return notices
 
 
 def _remember_guesses(project: Project, updates: dict[int, KeywordUpdate], who: str) -> None:
@@ -153,14 +186,23 @@ def _remember_guesses(project: Project, updates: dict[int, KeywordUpdate], who: 
             change.note_seen(Channel.MODEL, extended)
 
 
-def _remember_files(project: Project, channel: Channel, updates: dict[int, KeywordUpdate], who: str) -> None:
-    """Note which of the keywords that we know of the files hold. Others in the files are still news to an import."""
+def _seen_after(
+    project: Project, channel: Channel, before: Mapping[int, Before], updates: Mapping[int, KeywordUpdate]
+) -> dict[int, Seen]:
     files = PhotoFiles.of(project)
     seen = {}
     for photo, update in updates.items():
-        with contextlib.suppress(AnnotatorError):
-            ours = keys(update.written, update.removed)
-            if found := CHANNELS[channel].read(files, photo):
-                seen[photo] = [name for name in found.keywords if key(name) in ours]
-    with project.history.change(ActionKind.EXPORT, who) as change:
-        change.note_seen(channel, seen)
+        after = _read(files, channel, photo)
+        if after and not after.problems:
+            seen[photo] = before[photo].seen_after(update, after)
+    return seen
+
+
+def _remember_files(
+    project: Project, channel: Channel, seen: Mapping[int, Seen], found: Mapping[int, Names], who: str
+) -> None:
+    """Note what the files hold, and which of our keywords were `found` there first. A read-only project notes nothing."""
+    with contextlib.suppress(ProjectError), project.history.change(ActionKind.EXPORT, who) as change:
+        for each, names in rows(channel, seen).items():
+            change.note_seen(each, names)
+        change.note_seen(Channel.FOUND, {photo: names for photo, names in found.items() if names})

@@ -14,13 +14,15 @@ from annotator.errors import AnnotatorError, member
 from annotator.formats.record import Record, keys, keywords_used
 from annotator.images.exclusions import Exclusions
 from annotator.images.find import find_photos
-from annotator.keywords import distinct, key
+from annotator.keywords import distinct
 from annotator.project import Project
 from annotator.project.kinds import Channel
 from annotator.project.ledger import Ledger
 from annotator.sources import Source
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.transfer.importing import Plan, plan_keywords, plan_records
+from annotator.workflow.transfer.memory import Memory, rows
+from annotator.workflow.transfer.merging import Changes, Names, Seen, among, compare, without
 from annotator.workflow.transfer.options import Role
 from annotator.workflow.transfer.photo_files import FileKeywords, PhotoFiles
 
@@ -51,27 +53,38 @@ def plan_photo_files(
     """What importing the keywords in the photos' metadata, captions or folder names would change."""
     reader = member(CHANNELS, channel, "source")
     is_merge = role == Role.LABELS and not files.has_own_root
-    seen_before = project.history.last_seen(channel) if is_merge else {}
+    memory = Memory(project, ledger, channel) if is_merge else None
     guessed = project.history.last_seen(Channel.MODEL) if reader.may_hold_guesses else {}
     in_files, problems = _read_all(files, reader, report)
     records = []
-    changed = {}
+    to_remember = {}
+    unchanged = 0
     for photo, found in in_files.items():
-        if photo in seen_before and keys(seen_before[photo]) == keys(found.keywords):
+        seen = memory.seen(photo) if memory else None
+        if seen is None and found.files and not found.keywords:
+            continue  # metadata without keywords is no label
+        changes = memory.changes(photo, found) if memory else compare(Seen(), found, ())
+        guesses = (*found.from_model, *guessed.get(photo, ()))
+        now_seen = _seen_after(seen or Seen(), found, changes, guesses)
+        if memory and (seen is None or not memory.is_current(photo, now_seen)):
+            to_remember[photo] = now_seen
+        if seen and keys(seen.keywords) == keys(now_seen.keywords):
+            unchanged += 1
             continue
-        changed[photo] = found.keywords
-        guesses = keys(found.from_model, guessed.get(photo, ()))
-        is_labelled = role == Role.LABELS and photo in ledger.labels
-        records.append(_merged(files.paths[photo][0], found.keywords, guesses, seen_before.get(photo), is_labelled))
+        unconfirmed = without(guesses, ledger.keywords_of(photo))
+        dropped = without(among(changes.removed, seen.keywords), unconfirmed) if seen else ()
+        record = Record(files.paths[photo][0], without(changes.news, guesses), absent=dropped)
+        is_known = bool(seen and seen.keywords) or (role == Role.LABELS and photo in ledger.labels)
+        records.append(_as_answer(record, bool(among(found.keywords, guesses)), is_known))
     if role == Role.VOCABULARY:
         plan = plan_keywords(ledger, reader.origin, keywords_used(records))
     else:
         plan = plan_records(project, ledger, reader.origin, records, role)
     plan.problems += problems
-    plan.unchanged += len(in_files) - len(changed)
+    plan.unchanged += unchanged
     plan.assumed_encodings = files.assumed_encodings
     if is_merge:
-        plan.seen = {channel: changed}
+        plan.seen = rows(channel, to_remember)
     return plan
 
 
@@ -82,7 +95,7 @@ def has_keywords(folder: Path, exclusions: Exclusions) -> bool:
     for photo in fixed_rng().permutation(len(paths))[:_PROBED].tolist():
         with contextlib.suppress(AnnotatorError):
             found = files.metadata(photo)
-            if found and set(found.keywords) - set(found.from_model):
+            if set(found.keywords) - set(found.from_model):
                 return True
     return False
 
@@ -96,22 +109,22 @@ def _read_all(files: PhotoFiles, reader: ChannelReader, report: Report) -> tuple
         try:
             if found := reader.read(files, photo):
                 in_files[photo] = replace(found, keywords=distinct(found.keywords))
+                problems += found.problems
         except AnnotatorError as error:
             problems.append(str(error))
     return in_files, problems
 
 
-def _merged(
-    path: str, keywords: tuple[str, ...], guesses: set[str], before: tuple[str, ...] | None, is_labelled: bool
-) -> Record:
-    """What people have changed in a photo's files since they held `before`. `guesses` has the model's keys."""
-    present = keys(keywords)
-    not_news = keys(before or ()) | guesses
-    added = tuple(name for name in keywords if key(name) not in not_news)
-    dropped = tuple(name for name in before or () if key(name) not in present | guesses)
-    holds_guesses = bool(present & guesses)
-    if holds_guesses and not added and not dropped:
-        return Record(path, source=Source.MODEL)
-    # Beside the model's keywords, or a label that is here already, a file is not the whole answer.
-    is_partial = holds_guesses or is_labelled or before is not None
-    return Record(path, added, partial=is_partial, absent=dropped)
+def _seen_after(seen: Seen, found: FileKeywords, changes: Changes, guesses: Names) -> Seen:
+    """What to remember once the changes are imported."""
+    keywords = (*without(seen.keywords, changes.removed), *changes.news)
+    files = {**seen.files, **found.files} if found.problems else found.files
+    added = () if changes.removed else seen.added
+    return Seen(keywords, files, added, removed=among(changes.removed, guesses), unread=changes.unread)
+
+
+def _as_answer(record: Record, holds_guesses: bool, is_known: bool) -> Record:
+    """Beside the model's keywords, or what is here already, a file is not the whole answer."""
+    if holds_guesses and not record.keywords and not record.absent:
+        return Record(record.image, source=Source.MODEL)
+    return replace(record, partial=holds_guesses or is_known)

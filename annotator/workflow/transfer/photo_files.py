@@ -1,17 +1,22 @@
 """The files that belong to a project's photos: copies, RAW twins, sidecars and captions."""
 
 import contextlib
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from annotator.errors import AnnotatorError
 from annotator.formats import captions, embedded, xmp
 from annotator.formats.reading import about, load
 from annotator.formats.text import decode
 from annotator.images.find import RAW_EXTENSIONS, extension, stem
 from annotator.project import Project
+
+_DUPLICATE = re.compile(r"(.+)_\d{2,}(\.[^.]+)\.xmp", re.IGNORECASE)
+"""darktable keeps the duplicates of name.ext in name_01.ext.xmp, and so on."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,12 @@ class FileKeywords:
 
     keywords: tuple[str, ...]
     from_model: tuple[str, ...] = ()
+    files: Mapping[str, xmp.Fields] = field(default_factory=dict)
+    """The fields of the photo and of each sidecar, under a name that outlasts a move."""
+    inside: tuple[str, ...] = ()
+    """The keywords in the photo itself."""
+    problems: tuple[str, ...] = ()
+    """A sentence for each sidecar that cannot be read."""
 
 
 class PhotoFiles:
@@ -43,6 +54,7 @@ class PhotoFiles:
             self.paths[photo].append(path)
             self._photos_by_stem[_folded(stem(path))].add(photo)
         self._listings: dict[Path, dict[str, list[str]]] = {}
+        self._duplicates: dict[tuple[Path, str], list[str]] = defaultdict(list)
 
     @classmethod
     def of(cls, project: Project, root: Path | None = None, encoding: str | None = None) -> "PhotoFiles":
@@ -67,21 +79,49 @@ class PhotoFiles:
         found = (name for each in spellings for name in self._named_like(root or self.root, each))
         return [name for name in found if extension(name) == suffix]
 
-    def metadata(self, photo: int) -> FileKeywords | None:
-        """The keywords inside the photo and in its sidecars; None if they have none."""
-        tags = xmp.Tags()
+    def sidecars(self, path: str, root: Path | None = None) -> list[str]:
+        """A file's XMP sidecars: its own, one of its stem that says it is for this file, and darktable's duplicates."""
+        root = root or self.root
+        place = PurePosixPath(path)
+        names = self.beside(path, "xmp", root)
+        if not self.owns_stem(path):
+            shared = (name for name in self._named_like(root, path) if extension(name) == "xmp")
+            names += [name for name in shared if _is_for(root / name, place.name)]
+        for duplicate in sorted(self._duplicates.get((root / place.parent, _folded(place.name)), ())):
+            name = str(place.parent / duplicate)
+            has_own_photo = _folded(stem(name)) in map(_folded, self._named_like(self.folder, stem(name)))
+            if not has_own_photo and _is_for(root / name, place.name) is not False:
+                names.append(name)
+        return names
+
+    def metadata(self, photo: int) -> FileKeywords:
+        """The keywords inside the photo and in its sidecars. A sidecar that says there are none hides the photo's."""
+        inside = xmp.Tags()
+        beside = xmp.Tags()
+        files = {}
+        problems = []
+        # Copies need their whole paths to be told apart.
+        shared_start = stem(self.paths[photo][0]) if len(self.paths[photo]) == 1 else ""
         for path in self.with_twins(photo):
             may_hold_keywords = path in self.paths[photo] or extension(path) == "dng"
             if self.root == self.folder and may_hold_keywords:
                 with about(path):
-                    tags = tags.plus(embedded.read(self.folder / path))
-            for name in self.beside(path, "xmp"):
-                packet = load(self.root / name)
-                with about(name):
-                    tags = tags.plus(xmp.read(packet))
+                    tags = embedded.read(self.folder / path)
+                inside = inside.plus(tags)
+                files[path.removeprefix(shared_start)] = tags.fields
+            for name in self.sidecars(path):
+                try:
+                    packet = load(self.root / name)
+                    with about(name):
+                        tags = xmp.read(packet)
+                except AnnotatorError as error:
+                    problems.append(str(error))
+                    continue
+                beside = beside.plus(tags)
+                files[name.removeprefix(shared_start)] = tags.fields
+        tags = beside if beside.says_none else inside.plus(beside)
         with about(self.paths[photo][0]):
-            keywords = tags.keywords()
-        return FileKeywords(keywords, tags.from_model) if keywords else None
+            return FileKeywords(tags.keywords(), tags.from_model, files, inside.keywords(), tuple(problems))
 
     def captions_beside(self, path: str, root: Path | None = None) -> list[str]:
         """Its caption files, under the first extension that has any."""
@@ -113,9 +153,18 @@ class PhotoFiles:
             with contextlib.suppress(OSError):
                 for file in folder.iterdir():
                     by_stem[_folded(stem(file.name))].append(file.name)
+                    if duplicate := _DUPLICATE.fullmatch(file.name):
+                        self._duplicates[folder, _folded(duplicate[1] + duplicate[2])].append(file.name)
             self._listings[folder] = by_stem
         names = self._listings[folder].get(_folded(stem(place.name)), [])
         return [str(place.parent / name) for name in sorted(names)]
+
+
+def _is_for(sidecar: Path, file_name: str) -> bool | None:
+    try:
+        return xmp.is_for(load(sidecar), file_name)
+    except AnnotatorError:
+        return None
 
 
 def _folded(name: str) -> str:

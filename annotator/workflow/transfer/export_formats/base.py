@@ -78,6 +78,8 @@ class PhotoFileFormat:
     copies_photos: bool = False
     """Whether the files have the photos' own names, and so need another folder."""
     takes_sidecar_name: bool = False
+    advice: tuple[str, ...] = ()
+    """What a person must do before their program shows the files."""
     caveat: Caveat = _no_caveat
 
 

@@ -1,0 +1,68 @@
+"""What a new sidecar starts from. Programs prefer a sidecar to its photo, so it must say all that the photo says."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import ExifTags
+
+from annotator.errors import AnnotatorError
+from annotator.formats import embedded
+from annotator.formats.text import decoded
+from annotator.formats.xmp_fields import DUBLIN_CORE, EMPTY, Field, parse, serialized
+
+_PHOTOSHOP = "http://ns.adobe.com/photoshop/1.0/"
+_TITLE = Field("dc", DUBLIN_CORE, "title", "Alt")
+_CAPTION = Field("dc", DUBLIN_CORE, "description", "Alt")
+_CREATOR = Field("dc", DUBLIN_CORE, "creator", "Seq")
+_RIGHTS = Field("dc", DUBLIN_CORE, "rights", "Alt")
+_EXTENSION = Field("xmpNote", "http://ns.adobe.com/xmp/note/", "HasExtendedXMP", None)
+_FROM_IPTC = {
+    (2, 5): _TITLE,
+    (2, 120): _CAPTION,
+    (2, 80): _CREATOR,
+    (2, 116): _RIGHTS,
+    (2, 105): Field("photoshop", _PHOTOSHOP, "Headline", None),
+    (2, 90): Field("photoshop", _PHOTOSHOP, "City", None),
+    (2, 95): Field("photoshop", _PHOTOSHOP, "State", None),
+    (2, 101): Field("photoshop", _PHOTOSHOP, "Country", None),
+    (2, 110): Field("photoshop", _PHOTOSHOP, "Credit", None),
+}
+_FROM_EXIF = {
+    ExifTags.Base.Rating: Field("xmp", "http://ns.adobe.com/xap/1.0/", "Rating", None),
+    ExifTags.Base.ImageDescription: _CAPTION,
+    ExifTags.Base.Artist: _CREATOR,
+    ExifTags.Base.Copyright: _RIGHTS,
+}
+_FROM_WINDOWS = {ExifTags.Base.XPTitle: _TITLE, ExifTags.Base.XPComment: _CAPTION, ExifTags.Base.XPAuthor: _CREATOR}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def seed(path: Path) -> bytes:
+    """The photo's own XMP, with what it says only in IPTC or Exif. What cannot be read is left out."""
+    try:
+        blocks = embedded.blocks(path)
+    except AnnotatorError:
+        return EMPTY
+    rdf = parse(EMPTY)
+    with contextlib.suppress(AnnotatorError):
+        rdf = parse(blocks.xmp)
+    _EXTENSION.write(rdf, None)  # it points into the JPEG file
+    for field, texts in _older_fields(blocks):
+        stated = [text for each in texts if (text := _NOT_XML.sub("", each).strip())]
+        if stated and not field.texts(rdf):
+            field.write(rdf, stated)
+    return serialized(rdf)
+
+
+def _older_fields(blocks: embedded.Blocks) -> Iterator[tuple[Field, list[str]]]:
+    """What IPTC and Exif say, the most reliable first, each with its field in XMP."""
+    for dataset, field in _FROM_IPTC.items():
+        yield field, [decoded(value) for value in blocks.iptc.get(dataset, [])]
+    for tag, field in _FROM_EXIF.items():
+        value = blocks.exif.get(tag, "")
+        # Pillow reads Exif's texts as Latin-1, though they are often UTF-8.
+        yield field, [decoded(value if isinstance(value, bytes) else str(value).encode("latin-1", "replace"))]
+    for tag, field in _FROM_WINDOWS.items():
+        yield field, [bytes(blocks.exif.get(tag, b"")).decode("utf-16-le", "ignore")]

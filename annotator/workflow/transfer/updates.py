@@ -1,0 +1,60 @@
+"""What an export asks of one photo's files, given what people did here and what other programs did there."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from annotator.formats.record import keys
+from annotator.keywords import clean
+from annotator.project.ledger import Ledger
+from annotator.workflow.transfer.export_formats.base import KeywordUpdate
+from annotator.workflow.transfer.merging import Changes, Names, Seen, among, without
+from annotator.workflow.transfer.photo_files import FileKeywords
+
+
+@dataclass(frozen=True)
+class Before:
+    """One photo's files as an export finds them."""
+
+    seen: Seen
+    found: FileKeywords
+    changes: Changes
+    guessed: Names
+    """Every guess that the files were given."""
+
+    @property
+    def news(self) -> Names:
+        """People's keywords in the files that the project has not taken in."""
+        return without(self.changes.news, self.guessed)
+
+    def removed_there(self, ledger: Ledger, photo: int) -> Names:
+        """The photo's keywords that its files have lost, under this name or an earlier one."""
+        removed = keys(among(self.changes.removed, self.seen.keywords))
+        if not removed:
+            return ()
+        names = sorted(ledger.keywords_of(photo))
+        return tuple(name for name in names if removed & keys([name], ledger.vocabulary.former_names(name)))
+
+    def update(self, ledger: Ledger, photo: int, guesses: Iterable[str], branch: str | None) -> KeywordUpdate:
+        by_people = without(sorted(ledger.keywords_of(photo)), self.removed_there(ledger, photo))
+        # A guess that a person has put in the files stays theirs, and one that they took out stays out.
+        guesses = without(guesses, without(self.found.keywords, self.guessed), self.changes.removed)
+        if branch:
+            guesses = without((clean(f"{branch}|{name}") for name in guesses), self.changes.removed)
+        ever_had = {*self.seen.keywords, *self.guessed}
+        ever_had.update(*(entry.keywords for entry in ledger.entries_of(photo) if entry.kind.is_answer))
+        under_any_name = ever_had.union(*map(ledger.vocabulary.former_names, ever_had))
+        spared = self.news if self.seen.files else ()
+        removed = without([*under_any_name, *self.changes.leftovers], by_people, guesses, spared)
+        return KeywordUpdate(list(by_people), list(guesses), set(removed))
+
+    def seen_after(self, update: KeywordUpdate, after: FileKeywords) -> Seen:
+        """What to remember once the files are written. An import must still find what other programs did."""
+        written = among(update.written, after.keywords)
+        removed = without(self.changes.removed, written)
+        still_there = among(update.removed, after.keywords) if after.files == self.found.files else ()
+        keywords = (*written, *among(removed, self.seen.keywords), *among(still_there, self.seen.keywords))
+        seen = Seen(without(keywords), after.files, removed=removed)
+        added = without(written, without(self.found.keywords, self.changes.unread))
+        if not added and self.found.files == after.files and self.seen.added:
+            added = among(self.seen.added, written)
+        return replace(seen, added=added, news=without(self.news, written), unread=without(self.changes.unread, written))
