@@ -57,7 +57,9 @@ _FORMATS = "annotator.workflow.transfer.export_formats:FORMATS"
     "--min-probability", type=click.FloatRange(0, 1), help="With --auto: only keywords this sure, such as 0.9."
 )
 @click.option(
-    "--branch", metavar="KEYWORD", help="With --auto: put the model's keywords under this one, such as Auto. Not for tables."
+    "--branch",
+    metavar="KEYWORD",
+    help="With --auto: put the model's keywords under this one, such as Auto. Not for tables.",
 )
 @click.option(
     "--sidecar-name",

@@ -33,7 +33,7 @@ def read(path: Path) -> xmp.Tags:
     trimmed = found.xmp.strip(_PADDING)
     from_xmp = xmp.read(trimmed) if trimmed else xmp.Tags()
     flat = (*iptc.keywords(found.iptc), *windows_keywords(found.windows))
-    return from_xmp.plus(xmp.Tags(flat))
+    return from_xmp.with_older(flat)
 
 
 def packet(path: Path) -> bytes:

@@ -13,11 +13,18 @@ _KEYWORD = b"\x1c\x02\x19"
 
 
 def keywords(block: bytes) -> list[str]:
+    return texts(block, _KEYWORD[-1])
+
+
+def texts(block: bytes, number: int) -> list[str]:
+    """What the datasets with this number in the application record hold."""
     block = block.removeprefix(PHOTOSHOP)
     if block.startswith(_RESOURCE):
         resources, _ = _resources(block)
         block = b"".join(content for head, content in resources if head.startswith(_IPTC))
-    return list(filter(None, map(_keyword, _datasets(block))))
+    start = _KEYWORD[:-1] + bytes([number])
+    found = (decoded(dataset[5:].rstrip(b"\0")) for dataset in _datasets(block) if dataset.startswith(start))
+    return list(filter(None, found))
 
 
 def resources_without(block: bytes, gone: set[str]) -> Iterator[bytes]:

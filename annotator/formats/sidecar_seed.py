@@ -4,13 +4,16 @@ import contextlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-from PIL import ExifTags
+from PIL import ExifTags, Image
 
 from annotator.errors import AnnotatorError
-from annotator.formats import embedded
+from annotator.formats import embedded, iptc
 from annotator.formats.text import decoded
 from annotator.formats.xmp_fields import DUBLIN_CORE, EMPTY, Field, parse, serialized
+from annotator.images import tiff
+from annotator.images.decode import explained, opened
 
 _PHOTOSHOP = "http://ns.adobe.com/photoshop/1.0/"
 _TITLE = Field("dc", DUBLIN_CORE, "title", "Alt")
@@ -19,15 +22,15 @@ _CREATOR = Field("dc", DUBLIN_CORE, "creator", "Seq")
 _RIGHTS = Field("dc", DUBLIN_CORE, "rights", "Alt")
 _EXTENSION = Field("xmpNote", "http://ns.adobe.com/xmp/note/", "HasExtendedXMP", None)
 _FROM_IPTC = {
-    (2, 5): _TITLE,
-    (2, 120): _CAPTION,
-    (2, 80): _CREATOR,
-    (2, 116): _RIGHTS,
-    (2, 105): Field("photoshop", _PHOTOSHOP, "Headline", None),
-    (2, 90): Field("photoshop", _PHOTOSHOP, "City", None),
-    (2, 95): Field("photoshop", _PHOTOSHOP, "State", None),
-    (2, 101): Field("photoshop", _PHOTOSHOP, "Country", None),
-    (2, 110): Field("photoshop", _PHOTOSHOP, "Credit", None),
+    5: _TITLE,
+    120: _CAPTION,
+    80: _CREATOR,
+    116: _RIGHTS,
+    105: Field("photoshop", _PHOTOSHOP, "Headline", None),
+    90: Field("photoshop", _PHOTOSHOP, "City", None),
+    95: Field("photoshop", _PHOTOSHOP, "State", None),
+    101: Field("photoshop", _PHOTOSHOP, "Country", None),
+    110: Field("photoshop", _PHOTOSHOP, "Credit", None),
 }
 _FROM_EXIF = {
     ExifTags.Base.Rating: Field("xmp", "http://ns.adobe.com/xap/1.0/", "Rating", None),
@@ -47,22 +50,34 @@ def seed(path: Path) -> bytes:
         return EMPTY
     rdf = parse(EMPTY)
     with contextlib.suppress(AnnotatorError):
-        rdf = parse(blocks.xmp)
+        rdf = parse(blocks.packet)
     _EXTENSION.write(rdf, None)  # it points into the JPEG file
-    for field, texts in _older_fields(blocks):
+    for field, texts in _older_fields(blocks.iptc, _exif(path)):
         stated = [text for each in texts if (text := _NOT_XML.sub("", each).strip())]
         if stated and not field.texts(rdf):
             field.write(rdf, stated)
     return serialized(rdf)
 
 
-def _older_fields(blocks: embedded.Blocks) -> Iterator[tuple[Field, list[str]]]:
+def _exif(path: Path) -> dict[int, Any]:
+    with contextlib.suppress(AnnotatorError), explained():
+        if not tiff.is_tiff(path):
+            with opened(path) as image:
+                return dict(image.getexif())
+        with path.open("rb") as file:  # a RAW file's preview lacks the fields
+            exif = Image.Exif()
+            exif.load_from_fp(file)
+            return dict(exif)
+    return {}
+
+
+def _older_fields(iptc_block: bytes, exif: dict[int, Any]) -> Iterator[tuple[Field, list[str]]]:
     """What IPTC and Exif say, the most reliable first, each with its field in XMP."""
     for dataset, field in _FROM_IPTC.items():
-        yield field, [decoded(value) for value in blocks.iptc.get(dataset, [])]
+        yield field, iptc.texts(iptc_block, dataset)
     for tag, field in _FROM_EXIF.items():
-        value = blocks.exif.get(tag, "")
+        value = exif.get(tag, "")
         # Pillow reads Exif's texts as Latin-1, though they are often UTF-8.
         yield field, [decoded(value if isinstance(value, bytes) else str(value).encode("latin-1", "replace"))]
     for tag, field in _FROM_WINDOWS.items():
-        yield field, [bytes(blocks.exif.get(tag, b"")).decode("utf-16-le", "ignore")]
+        yield field, [bytes(exif.get(tag, b"")).decode("utf-16-le", "ignore")]

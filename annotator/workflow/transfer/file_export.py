@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
@@ -56,9 +57,10 @@ def export_files(keywords: ProjectKeywords, export: FileExport, who: str, report
     ledger = keywords.ledger
     memory = Memory(project, ledger, channel)
     before = _look(keywords, memory, channel, report)
+    former_names = cache(ledger.vocabulary.former_names)
     updates = {}
     for photo, state in before.items():
-        update = state.update(ledger, photo, keywords.automatic.get(photo, ()), export.branch)
+        update = state.update(ledger, photo, keywords.automatic.get(photo, ()), export.branch, former_names)
         if update.written or update.removed or ledger.is_complete(photo):
             updates[photo] = update
     outcome = Outcome()
@@ -160,10 +162,11 @@ def _notices(
     is_in_place: bool,
 ) -> list[str]:
     """A sentence for each way in which the files and the project had drifted apart, with an example."""
-    cases = {
-_REMOVED: {photo: state.removed_there(ledger, photo) for photo, state in before.items()}    }
+    cases = {_REMOVED: {photo: state.removed_there(ledger, photo) for photo, state in before.items()}}
     if is_in_place:
-        cases[_OVERWRITTEN] = {photo: among(updates[photo].written, state.changes.unread) for photo, state in before.items()}
+        cases[_OVERWRITTEN] = {
+            photo: among(updates[photo].written, state.changes.unread) for photo, state in before.items()
+        }
         cases[_HIDDEN] = {photo: among(state.found.inside, updates[photo].removed) for photo, state in before.items()}
     notices = []
     for sentence, names in cases.items():

@@ -91,8 +91,8 @@ def _unanswered(project: Project, ledger: Ledger, theirs: Mapping[int, set[str]]
     left = {}
     for photo, names in theirs.items():
         answered = keys(*(entry.keywords for entry in ledger.entries_of(photo) if entry.kind.is_answer))
-        if names - answered:
-            left[photo] = names - answered
+        if unanswered := {name for name in names - answered if key(ledger.find(name) or name) not in answered}:
+            left[photo] = unanswered
     for entry in project.history.as_given(ledger, left) if left else ():
         if entry.kind.is_answer and entry.moment not in ledger.timeline.undone:
             left[entry.photo] -= keys(entry.keywords)

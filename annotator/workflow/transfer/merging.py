@@ -74,7 +74,9 @@ def _is_news(name: str, seen: Seen, found: FileKeywords) -> bool:
 
 
 def _was_put_in(name: str, seen: Seen, found: FileKeywords) -> bool:
-    return any(_holders(fields, name) - _holders(seen.files.get(file, {}), name) for file, fields in found.files.items())
+    return any(
+        _holders(fields, name) - _holders(seen.files.get(file, {}), name) for file, fields in found.files.items()
+    )
 
 
 def _still_out(names: Iterable[str], seen: Seen, found: FileKeywords) -> list[str]:

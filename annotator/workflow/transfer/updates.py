@@ -1,14 +1,15 @@
 """What an export asks of one photo's files, given what people did here and what other programs did there."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from annotator.formats.record import keys
-from annotator.keywords import clean
+from annotator.keywords import clean, key
 from annotator.project.ledger import Ledger
 from annotator.workflow.transfer.export_formats.base import KeywordUpdate
 from annotator.workflow.transfer.merging import Changes, Names, Seen, among, without
 from annotator.workflow.transfer.photo_files import FileKeywords
+
+FormerNames = Callable[[str], list[str]]
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,13 @@ class Before:
         return without(self.changes.news, self.guessed)
 
     def removed_there(self, ledger: Ledger, photo: int) -> Names:
-        """The photo's keywords that its files have lost, under this name or an earlier one."""
-        removed = keys(among(self.changes.removed, self.seen.keywords))
-        if not removed:
-            return ()
-        names = sorted(ledger.keywords_of(photo))
-        return tuple(name for name in names if removed & keys([name], ledger.vocabulary.former_names(name)))
+        """The photo's keywords that its files have lost, under any of their names."""
+        removed = among(self.changes.removed, self.seen.keywords)
+        return among(sorted(ledger.keywords_of(photo)), (ledger.find(name) or name for name in removed))
 
-    def update(self, ledger: Ledger, photo: int, guesses: Iterable[str], branch: str | None) -> KeywordUpdate:
+    def update(
+        self, ledger: Ledger, photo: int, guesses: Iterable[str], branch: str | None, former_names: FormerNames
+    ) -> KeywordUpdate:
         by_people = without(sorted(ledger.keywords_of(photo)), self.removed_there(ledger, photo))
         # A guess that a person has put in the files stays theirs, and one that they took out stays out.
         guesses = without(guesses, without(self.found.keywords, self.guessed), self.changes.removed)
@@ -42,19 +42,33 @@ class Before:
             guesses = without((clean(f"{branch}|{name}") for name in guesses), self.changes.removed)
         ever_had = {*self.seen.keywords, *self.guessed}
         ever_had.update(*(entry.keywords for entry in ledger.entries_of(photo) if entry.kind.is_answer))
-        under_any_name = ever_had.union(*map(ledger.vocabulary.former_names, ever_had))
-        spared = self.news if self.seen.files else ()
+        under_any_name = ever_had.union(*map(former_names, ever_had))
+        synonyms = [name for name in self.found.keywords if _is_synonym(ledger, name, by_people)]
+        spared = [*synonyms, *(self.news if self.seen.files else ())]
         removed = without([*under_any_name, *self.changes.leftovers], by_people, guesses, spared)
         return KeywordUpdate(list(by_people), list(guesses), set(removed))
 
     def seen_after(self, update: KeywordUpdate, after: FileKeywords) -> Seen:
         """What to remember once the files are written. An import must still find what other programs did."""
+        kept = without(self.seen.keywords, update.removed, self.changes.removed)
         written = among(update.written, after.keywords)
         removed = without(self.changes.removed, written)
         still_there = among(update.removed, after.keywords) if after.files == self.found.files else ()
-        keywords = (*written, *among(removed, self.seen.keywords), *among(still_there, self.seen.keywords))
+        keywords = (
+            *written,
+            *among(kept, after.keywords),
+            *among(removed, self.seen.keywords),
+            *among(still_there, self.seen.keywords),
+        )
         seen = Seen(without(keywords), after.files, removed=removed)
         added = without(written, without(self.found.keywords, self.changes.unread))
         if not added and self.found.files == after.files and self.seen.added:
             added = among(self.seen.added, written)
-        return replace(seen, added=added, news=without(self.news, written), unread=without(self.changes.unread, written))
+        return replace(
+            seen, added=added, news=without(self.news, written), unread=without(self.changes.unread, written)
+        )
+
+
+def _is_synonym(ledger: Ledger, name: str, keywords: Names) -> bool:
+    synonym = ledger.synonyms.get(key(name))
+    return synonym is not None and synonym.keyword in keywords
