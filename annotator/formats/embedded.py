@@ -26,22 +26,26 @@ class Blocks:
     iptc: bytes = b""
     windows: bytes = b""
 
+    @property
+    def packet(self) -> bytes:
+        """The XMP packet without its padding."""
+        return self.xmp.strip(_PADDING)
+
 
 def read(path: Path) -> xmp.Tags:
     """The keywords inside a photo."""
-    found = _blocks(path)
-    trimmed = found.xmp.strip(_PADDING)
-    from_xmp = xmp.read(trimmed) if trimmed else xmp.Tags()
+    found = blocks(path)
+    from_xmp = xmp.read(found.packet) if found.packet else xmp.Tags()
     flat = (*iptc.keywords(found.iptc), *windows_keywords(found.windows))
     return from_xmp.with_older(flat)
 
 
 def packet(path: Path) -> bytes:
     """The XMP packet inside a photo; empty if it has none."""
-    return _blocks(path).xmp.strip(_PADDING)
+    return blocks(path).xmp.strip(_PADDING)
 
 
-def _blocks(path: Path) -> Blocks:
+def blocks(path: Path) -> Blocks:
     with explained():
         if tiff.is_tiff(path):  # as are DNG and most other RAW files, whose previews lack the keywords
             return _in_tiff(path)

@@ -109,8 +109,6 @@ def caveat(keyword: str) -> str | None:
         return f"XMP readers take {keyword!r} for a program's own bookkeeping, and an import leaves it out."
     if "/" in keyword:
         return f"digiKam cannot hold {keyword!r}: it reads the / as a level of its hierarchy."
-    if "," in keyword:
-        return f"darktable cuts {keyword!r} at the comma. An import does not take the pieces for keywords."
     return None
 
 

@@ -36,7 +36,7 @@ def drop(rdf: etree._Element, is_stale: Callable[[str], bool]) -> None:
 
 
 def _prune(parent: etree._Element, path: str, is_stale: Callable[[str], bool]) -> None:
-    """ACDSee's categories are a tree of XML inside a text. A stale one stays, unassigned, only above one that is kept."""
+    """ACDSee's categories are a tree of XML. A stale one stays, unassigned, only above one that is kept."""
     for category in parent.findall("Category"):
         name = f"{path}|{category.text or ''}"
         had_children = len(category) > 0

@@ -89,10 +89,8 @@ def entry_groups(project: Project, actions: Iterable[int]) -> dict[int, list[Ent
 
 def exported(project: Project, actions: Iterable[int]) -> dict[int, tuple[Channel, int]]:
     """For those of the actions that noted what files hold: the kind of file, and the number of photos."""
-    is_a_note = f"channel IN ('{Channel.FIELDS}', '{Channel.FOUND}')"
-    select = (
-        f"SELECT action, channel, count(*) FROM exchanges WHERE action {_AMONG} AND NOT {is_a_note} GROUP BY action"
-    )
+    counts = f"action {_AMONG} AND channel NOT IN ('{Channel.FIELDS}', '{Channel.FOUND}')"
+    select = f"SELECT action, channel, count(*) FROM exchanges WHERE {counts} GROUP BY action"
     rows = project.database.query(select, json.dumps(list(actions)))
     return {action: (Channel(channel), count) for action, channel, count in rows}
 

@@ -72,7 +72,7 @@ def _write_files(
         branch = st.text_input(
             "Put the model's keywords under",
             placeholder="Such as Auto",
-            help="With Auto, the guess sky is written as Auto|sky, so that you can filter or remove all guesses at once.",
+            help="With Auto, the guess sky is written as Auto|sky, so you can filter or remove guesses together.",
         ).strip()
     with st.container(horizontal=True):
         dry_run = st.button("Show what would be written", disabled=needs_folder and not output)

@@ -204,7 +204,7 @@ def _seen_after(
 def _remember_files(
     project: Project, channel: Channel, seen: Mapping[int, Seen], found: Mapping[int, Names], who: str
 ) -> None:
-    """Note what the files hold, and which of our keywords were `found` there first. A read-only project notes nothing."""
+    """Note what the files hold, and which keywords were `found` there first. A read-only project notes nothing."""
     with contextlib.suppress(ProjectError), project.history.change(ActionKind.EXPORT, who) as change:
         for each, names in rows(channel, seen).items():
             change.note_seen(each, names)

@@ -103,7 +103,7 @@ def has_keywords(folder: Path, exclusions: Exclusions) -> bool:
 def _read_all(files: PhotoFiles, reader: ChannelReader, report: Report) -> tuple[dict[int, FileKeywords], list[str]]:
     """The keywords of each photo that has such files, and a sentence for each that cannot be read."""
     in_files = {}
-    problems = []
+    problems: list[str] = []
     for done, photo in enumerate(files.paths):
         report(done, len(files.paths))
         try:
@@ -119,7 +119,7 @@ def _seen_after(seen: Seen, found: FileKeywords, changes: Changes, guesses: Name
     """What to remember once the changes are imported."""
     keywords = (*without(seen.keywords, changes.removed), *changes.news)
     files = {**seen.files, **found.files} if found.problems else found.files
-    added = () if changes.removed else seen.added
+    added = seen.added if files == seen.files else ()
     return Seen(keywords, files, added, removed=among(changes.removed, guesses), unread=changes.unread)
 
 

@@ -62,7 +62,7 @@ class Before:
         )
         seen = Seen(without(keywords), after.files, removed=removed)
         added = without(written, without(self.found.keywords, self.changes.unread))
-        if not added and self.found.files == after.files and self.seen.added:
+        if not added and self.seen.files == after.files:
             added = among(self.seen.added, written)
         return replace(
             seen, added=added, news=without(self.news, written), unread=without(self.changes.unread, written)

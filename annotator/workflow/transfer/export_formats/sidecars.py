@@ -37,7 +37,7 @@ def _rewrites(files: PhotoFiles, photo: int, update: KeywordUpdate, naming: Side
 
 
 def _keywords_inside(path: Path) -> tuple[str, ...]:
-    """None where they cannot be read, as in most RAW files."""
+    """People's keywords in a photo, as far as they can be read."""
     try:
         tags = embedded.read(path)
     except AnnotatorError:
@@ -56,12 +56,17 @@ def _sidecar_names(files: PhotoFiles, path: str, naming: SidecarName | None) -> 
     return sorted(names)
 
 
+def _caveat(keyword: str) -> str | None:
+    at_comma = f"darktable cuts {keyword!r} at the comma. An import does not take the pieces for keywords."
+    return xmp.caveat(keyword) or (at_comma if "," in keyword else None)
+
+
 FORMAT = PhotoFileFormat(
     title="XMP sidecars, for digiKam, darktable, Immich, and RAW in Lightroom",
     rewrites=_rewrites,
     channel=Channel.METADATA,
     takes_sidecar_name=True,
-    caveat=xmp.caveat,
+    caveat=_caveat,
     advice=(
         "For digiKam to show them, switch on Settings › Configure digiKam › Metadata › Sidecars › "
         "Read from sidecar files, then choose Item › Reread Metadata From File.",
