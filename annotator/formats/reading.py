@@ -23,6 +23,7 @@ READERS: dict[str, Reader] = {
 }
 """The first that recognises a file reads it. The last two take any JSON and anything else, so others go above them."""
 
+_ONLY_A_HEADER = "It is empty: there is no row below its header."
 _PHOTO_HEADINGS = [name for name in IMAGE if name not in keyword_list.KEYWORD]
 
 
@@ -48,7 +49,7 @@ def records_in(file: InputFile) -> list[Record]:
         if file.is_text and not file.text.strip():
             raise AnnotatorError("It is empty.")
         if file.label_sheet and not file.label_sheet.rows:
-            raise AnnotatorError("It is empty: there is no row below its header.")
+            raise AnnotatorError(_ONLY_A_HEADER)
         return _records(file)
 
 
@@ -71,7 +72,7 @@ def _keywords(file: InputFile) -> KeywordList:
         return KeywordList(keywords_used(_records(file)))
     sheet = file.find_sheet(keyword_list.KEYWORD)
     if sheet and not sheet.rows and len(sheet.header) > 1:
-        return {}
+        raise AnnotatorError(_ONLY_A_HEADER)
     if sheet and sheet.column(_PHOTO_HEADINGS) is not None:
         return KeywordList(keywords_used(table.read(sheet, file.hints)))
     lines = file.text if file.workbook is None else excel.as_lines(file.workbook)

@@ -10,7 +10,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 from annotator.errors import AnnotatorError
 
 _SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
-_COLOURS = {tifffile.PHOTOMETRIC.MINISBLACK: 1, tifffile.PHOTOMETRIC.RGB: 3}
+_COLOURS: dict[int, int] = {tifffile.PHOTOMETRIC.MINISBLACK: 1, tifffile.PHOTOMETRIC.RGB: 3}
 
 
 def is_tiff(path: Path) -> bool:
@@ -42,7 +42,8 @@ def picture(path: Path, max_pixels: int) -> Image.Image:
         first_slice = page.asarray(squeeze=False, maxworkers=1)[:, 0]
         samples = np.moveaxis(first_slice, 0, -1).reshape(height, width, planes * interleaved)
         has_alpha = page.extrasamples[:1] in ((tifffile.EXTRASAMPLE.ASSOCALPHA,), (tifffile.EXTRASAMPLE.UNASSALPHA,))
-        levels = eight_bit(samples[..., : _COLOURS[page.photometric] + has_alpha])
+        channels = _COLOURS[page.photometric] + int(has_alpha)
+        levels = eight_bit(samples[:, :, :channels])
         image = Image.fromarray(levels[..., 0] if levels.shape[-1] == 1 else levels)
         image.info["icc_profile"] = page.iccprofile
         image.info["xmp"] = page.tags.valueof(ExifTags.Base.XMLPacket, b"")

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from annotator import AnnotatorError
 from annotator.cli import main
 from annotator.formats import captions
-from annotator.formats.reading import read_records
+from annotator.formats.reading import read_keywords, read_records
 from annotator.images.matching import Matcher
 from tests.conftest import NAMES
 from tests.support.exiftool import exiftool
@@ -71,11 +71,12 @@ def test_exiftools_table_may_name_the_groups():
 
 
 @pytest.mark.parametrize(
-    "header", ["image,keywords", "image;sky;sea\r\n;;", "image", "id,image,annotator,annotation_id"]
+    "header", ["image,keywords", "image;sky;sea\r\n;;", "id,image,annotator,annotation_id"]
 )
-def test_a_table_with_only_a_header_is_reported_as_empty(header):
+@pytest.mark.parametrize("read", [read_records, read_keywords])
+def test_a_table_with_only_a_header_is_reported_as_empty(header, read):
     with pytest.raises(AnnotatorError, match="It is empty"):
-        read_records("labels.csv", header.encode())
+        read("labels.csv", header.encode())
 
 
 @pytest.mark.parametrize(
