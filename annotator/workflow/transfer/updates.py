@@ -46,7 +46,8 @@ class Before:
         synonyms = [name for name in self.found.keywords if _is_synonym(ledger, name, by_people)]
         spared = [*synonyms, *(self.news if self.seen.files else ())]
         removed = without([*under_any_name, *self.changes.leftovers], by_people, guesses, spared)
-        return KeywordUpdate(list(by_people), list(guesses), set(removed))
+        renamed = {former: name for name in by_people for former in former_names(name)}
+        return KeywordUpdate(list(by_people), list(guesses), set(removed), renamed)
 
     def seen_after(self, update: KeywordUpdate, after: FileKeywords) -> Seen:
         """What to remember once the files are written. An import must still find what other programs did."""

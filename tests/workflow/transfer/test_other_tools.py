@@ -32,6 +32,14 @@ def test_a_caption_keeps_its_order_and_extension_in_any_folder(cli, project, tmp
     assert caption.read_text() == (tmp_path / "out" / caption.name).read_text() == "zxq, red hat, outdoors, bench\n"
 
 
+def test_a_renamed_trigger_word_stays_first(cli, project):
+    (caption := (project.folder / A).with_suffix(".txt")).write_text("zxq, red hat")
+    cli("import", project.folder, "--from", "captions")
+    cli("keywords", "rename", project.folder, "zxq", "zxq style")
+    cli("export", project.folder, "--format", "captions")
+    assert caption.read_text() == "zxq style, red hat\n"
+
+
 def test_a_photo_that_a_coco_file_says_nothing_about_keeps_its_label(cli, project, tmp_path):
     label(project, A, "harbour")
     document = {
@@ -71,12 +79,17 @@ def test_exiftools_table_may_name_the_groups():
 
 
 @pytest.mark.parametrize(
-    "header", ["image,keywords", "image;sky;sea\r\n;;", "id,image,annotator,annotation_id"]
+    "header", ["image,keywords", "image;sky;sea\r\n;;", "image", "id,image,annotator,annotation_id"]
 )
-@pytest.mark.parametrize("read", [read_records, read_keywords])
-def test_a_table_with_only_a_header_is_reported_as_empty(header, read):
+def test_a_table_with_only_a_header_is_reported_as_empty(header):
     with pytest.raises(AnnotatorError, match="It is empty"):
-        read("labels.csv", header.encode())
+        read_records("labels.csv", header.encode())
+
+
+@pytest.mark.parametrize("header", [b"keyword,meaning", b"image,keywords"])
+def test_a_table_of_keywords_with_only_a_header_is_reported_as_empty(header):
+    with pytest.raises(AnnotatorError, match="It is empty"):
+        read_keywords("keywords.csv", header)
 
 
 @pytest.mark.parametrize(

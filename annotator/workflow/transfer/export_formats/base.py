@@ -1,7 +1,7 @@
 """The kinds of export format, and what each must say about itself."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from annotator.formats.record import Record
@@ -55,6 +55,8 @@ class KeywordUpdate:
     from_model: list[str]
     removed: set[str]
     """What the photo has had here, and no longer has."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """Today's name of each of its keywords, by the key of a former one."""
 
     @property
     def written(self) -> list[str]:

@@ -7,6 +7,7 @@ from annotator.formats import captions
 from annotator.formats.reading import load
 from annotator.formats.record import keys
 from annotator.images.find import extension, stem
+from annotator.keywords import distinct, key
 from annotator.project.kinds import Channel
 from annotator.workflow.transfer.export_formats.base import KeywordUpdate, PhotoFileFormat, Rewrite
 from annotator.workflow.transfer.options import SidecarName
@@ -19,7 +20,8 @@ def _rewrites(files: PhotoFiles, photo: int, update: KeywordUpdate, naming: Side
         if keys(captions.read(old or b"")) - known:
             raise AnnotatorError("It holds text that was never imported. Import it, or export to another folder.")
         earlier = old or b"\n".join(load(files.folder / name) for name in beside_photo)
-        return captions.write(captions.in_order_of(_readable(earlier), update.written))
+        order = distinct(update.renamed.get(key(name), name) for name in _readable(earlier))
+        return captions.write(captions.in_order_of(order, update.written))
 
     rewrites: dict[str, Rewrite] = {}
     for path in files.paths[photo]:
