@@ -34,6 +34,14 @@ def test_the_page_shows_what_it_will_write_and_writes_just_that(taught, page):
         with page.expect_download() as download:
             page.get_by_role("button", name="Download the keywords").click()
         rows = list(csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
+
+        page.get_by_role("combobox", name="Format").click()
+        page.get_by_role("option", name=FORMATS["xmp"].title).click()
+        page.get_by_role("textbox", name="Put the model's keywords under").fill("Auto")
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name="Write the files").click()
+        expect(page.get_by_text("Read from sidecar files")).to_be_visible()
+    assert any(b"Auto|" in sidecar.read_bytes() for sidecar in taught.folder.rglob("*.xmp"))
     written = [name for row in rows if row["source"] == "model" for name in row["keywords"].split("; ") if name]
     assert sorted(written) == sorted(guess.keyword for guess in guesses.taken)
     assert "bird" not in written
