@@ -23,6 +23,10 @@ if TYPE_CHECKING:
     from annotator.features.transformer import Graph
 
 SIDE = 224
+GRID = 14
+_STARTS_BY_SIDE = {4: (0, 3, 7, 10), 6: (0, 4, 8), 7: (0, 7)}
+WINDOWS = [(top, left, side) for side, starts in _STARTS_BY_SIDE.items() for top in starts for left in starts]
+"""The squares of patches that get a vector of their own."""
 TOKENS = 64
 END_TOKEN = 1
 _SOURCE = Source("google/siglip-base-patch16-224", revision="7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed")
@@ -36,7 +40,7 @@ class Siglip(Encoder):
     reads_text = True
 
     def __init__(self) -> None:
-        self._photos = Network(self.version, _SOURCE, _build_photo_side)
+        self._photos = Network(f"{self.version}-windows-{len(WINDOWS)}", _SOURCE, _build_photo_side)
         self._texts = Network(f"{self.version}-text", _SOURCE, _build_text_side)
 
     def prepare(self) -> None:
@@ -106,11 +110,22 @@ def _build_photo_side(weights: Weights) -> "onnx.ModelProto":
     query = graph.op("Identity", probe)
     key = graph.linear(tokens, f"{head}.k")
     value = graph.linear(tokens, f"{head}.v")
-    gathered = graph.attend(query, key, value)
-    pooled = graph.linear(gathered, f"{head}.attention.out_proj")
-    normed = graph.norm(pooled, f"{head}.layernorm")
-    output = graph.op("Add", pooled, graph.mlp(normed, f"{head}.mlp"))
+
+    def pooled(mask: Floats | None) -> str:
+        gathered = graph.linear(graph.attend(query, key, value, mask), f"{head}.attention.out_proj")
+        return graph.op("Add", gathered, graph.mlp(graph.norm(gathered, f"{head}.layernorm"), f"{head}.mlp"))
+
+    # The whole photo is pooled by itself: int8 scales are shared within a batch, and would move its vector.
+    output = graph.op("Concat", pooled(None), pooled(_window_masks()), axis=0)
     return graph.model(np.zeros((1, 3, SIDE, SIDE), np.float32), output)
+
+
+def _window_masks() -> Floats:
+    """For each window, 0 on its patches and -inf elsewhere, (n_windows, n_patches)."""
+    masks = np.full((len(WINDOWS), GRID, GRID), -np.inf, np.float32)
+    for mask, (top, left, side) in zip(masks, WINDOWS, strict=True):
+        mask[top : top + side, left : left + side] = 0
+    return masks.reshape(len(WINDOWS), -1)
 
 
 def _build_text_side(weights: Weights) -> "onnx.ModelProto":

@@ -60,13 +60,15 @@ class Graph:
         grid = self.op("Conv", pixels, kernel, self.weights[f"{name}.bias"], strides=kernel.shape[2:])
         return self.op("Transpose", self.op("Reshape", grid, np.array([len(kernel), -1])))
 
-    def attend(self, query: str, key: str, value: str) -> str:
+    def attend(self, query: str, key: str, value: str, mask: NDArray[Any] | None = None) -> str:
+        """With a mask (n_outputs, n_tokens) of 0 and -inf, a single query gives one output for each of its rows."""
+
         def by_head(x: str, order: list[int]) -> str:
             return self.op("Transpose", self.op("Reshape", x, np.array([0, self.heads, -1])), perm=order)
 
         scores = self.op("MatMul", by_head(query, [1, 0, 2]), by_head(key, [1, 2, 0]))
         scaled = self.op("Mul", scores, np.array(64**-0.5, np.float32))  # heads are 64 wide
-        attention = self.op("Softmax", scaled)
+        attention = self.op("Softmax", scaled if mask is None else self.op("Add", scaled, mask))
         mixed = self.op("MatMul", attention, by_head(value, [1, 0, 2]))
         return self.op("Reshape", self.op("Transpose", mixed, perm=[1, 0, 2]), np.array([0, -1]))
 
