@@ -1,13 +1,17 @@
-"""Write the sample photos' test split and dinov2 vectors. Run it again after a change to the encoder."""
+"""Write the sample photos' test split and vectors. Run it again after a change to an encoder."""
 
 import csv
+from typing import Any
 
 import numpy as np
 
 from annotator.evaluation.dataset import held_out_quarter
 from annotator.features.kinds import ENCODERS
+from annotator.features.siglip import Siglip
 from annotator.locations import SAMPLE_DATA
-from annotator.workflow.indexing.encoding import examine
+from annotator.models.text_prior import prompt
+from annotator.workflow.experiments.shipped import SHIPPED_KINDS, packed
+from annotator.workflow.indexing.encoding import Examined, examine
 
 
 def main() -> None:
@@ -18,14 +22,29 @@ def main() -> None:
         writer.writerow(["image", "keywords", "split"])
         for row, is_test in zip(rows, held_out_quarter(len(rows)), strict=True):
             writer.writerow([row["image"], row["keywords"], "test" if is_test else "train"])
-    photos = [examine(SAMPLE_DATA / "images", row["image"], None, ["dinov2"]) for row in rows]
-    np.savez_compressed(
-        SAMPLE_DATA / "dinov2.npz",
-        names=[photo.path for photo in photos],
-        contents=[str(photo.content) for photo in photos],
-        vectors=np.array([photo.vectors["dinov2"] for photo in photos], np.float16),
-        version=ENCODERS["dinov2"].version,
-    )
+    for kind in SHIPPED_KINDS:
+        write_vectors(kind, [examine(SAMPLE_DATA / "images", row["image"], None, [kind]) for row in rows])
+
+
+def write_vectors(kind: str, photos: list[Examined]) -> None:
+    encoder = ENCODERS[kind]
+    arrays: dict[str, Any] = {
+        "names": [photo.path for photo in photos],
+        "contents": [str(photo.content) for photo in photos],
+        "vectors": np.array([photo.encoded[kind].vector for photo in photos], np.float16),
+        "version": encoder.version,
+    }
+    if isinstance(encoder, Siglip):
+        arrays |= packed(np.array([photo.encoded[kind].windows for photo in photos]))
+        arrays |= keyword_vectors(encoder)
+    np.savez_compressed(SAMPLE_DATA / f"{kind}.npz", **arrays)
+
+
+def keyword_vectors(encoder: Siglip) -> dict[str, Any]:
+    vocabulary = csv.DictReader((SAMPLE_DATA / "vocabulary.csv").read_text(encoding="utf-8").splitlines())
+    texts = [prompt(row["keyword"]) for row in vocabulary]
+    vectors = np.array([encoder.encode_text(text) for text in texts], np.float16)
+    return {"texts": texts, "text_vectors": vectors, "text_version": encoder.text_version}
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from annotator.cli import main
 from annotator.features.cache import FeatureCache
 from annotator.locations import SAMPLE_DATA
 from annotator.workflow.demo import open_demo
-from annotator.workflow.experiments.datasets import seed_with_sample_vectors
+from annotator.workflow.experiments.shipped import seed_with_sample_vectors
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.workspace import Workspace
 from tests.support.driving import Server, launch_chromium

@@ -1,35 +1,91 @@
-"""Vectors by file content and encoder version. The file may be deleted or damaged at any time."""
+"""Vectors by file content and encoder version. The files may be deleted or damaged at any time."""
 
 import contextlib
 import logging
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from annotator.arrays import Bools, Floats
 from annotator.errors import AnnotatorError
 
 Result = TypeVar("Result")
-_SCHEMA = """PRAGMA page_size = 32768; CREATE TABLE IF NOT EXISTS vectors
+_SCHEMA = """CREATE TABLE IF NOT EXISTS vectors
     (version TEXT, content TEXT, vector BLOB, checksum INTEGER, PRIMARY KEY (version, content))"""
+_SELECT = "SELECT rowid, content, vector, checksum FROM vectors"
 _ADVICE = "Check that its disk is connected, has room and can be written."
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
 
-class FeatureCache:
-    """An SQLite file of vectors. Any thread may use it, and it rebuilds itself when it is damaged."""
+class _CacheFile:
+    """An SQLite file of arrays. Any thread may use it, and it rebuilds itself when it is damaged."""
 
-    def __init__(self, folder: Path) -> None:
-        self.path = folder / "features.sqlite"
+    def __init__(self, path: Path, page_size: int) -> None:
+        self.path = path
+        self._schema = f"PRAGMA page_size = {page_size}; {_SCHEMA}"
 
     def contents(self, version: str) -> set[str]:
         """The content ids that have a vector of this version."""
         select = "SELECT content FROM vectors WHERE version = ?"
         return self._run(lambda connection: {content for (content,) in connection.execute(select, [version])})
+
+    def _insert(self, version: str, values: Mapping[str, bytes]) -> None:
+        insert = "INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)"
+        rows = [(version, content, value, zlib.crc32(value)) for content, value in values.items()]
+        self._run(lambda connection: connection.executemany(insert, rows).rowcount)
+
+    def _run(self, work: Callable[[sqlite3.Connection], Result], may_rebuild: bool = True) -> Result:
+        """Do `work` in a transaction on a connection of its own, so that a deleted file is simply made again."""
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with contextlib.closing(sqlite3.connect(self.path, timeout=60)) as connection, connection:
+                connection.executescript(self._schema)
+                return work(connection)
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+            if not (may_rebuild and _is_damage(error)):
+                raise AnnotatorError(f"Cannot use the cache {self.path}: {error}. {_ADVICE}") from error
+        logging.getLogger(__name__).warning("The cache %s was damaged, and is being rebuilt.", self.path)
+        self.path.unlink(missing_ok=True)
+        return self._run(work, may_rebuild=False)
+
+
+class WindowCache(_CacheFile):
+    """The vectors of each photo's windows, a byte a number. Only their directions are kept."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder / "windows.sqlite", page_size=4096)  # a large page would hold one photo and a gap
+
+    def write(self, version: str, windows: Mapping[str, Floats]) -> None:
+        """Keep a table (n_windows, width) for each content."""
+        values = {}
+        for content, vectors in windows.items():
+            largest = np.abs(vectors).max(axis=1, keepdims=True)
+            values[content] = np.round(127 * vectors / largest).astype(np.int8).tobytes()
+        if values:
+            self._insert(version, values)
+
+    def some(self, version: str, contents: Iterable[str]) -> dict[str, NDArray[np.int8]]:
+        """The flattened tables of those of the contents that have one."""
+        select = f"{_SELECT} WHERE version = ? AND content = ?"
+
+        def fetch(connection: sqlite3.Connection) -> dict[str, NDArray[np.int8]]:
+            rows = [row for content in contents for row in connection.execute(select, [version, content])]
+            return {content: np.frombuffer(value, np.int8) for content, value in _sound(connection, rows)}
+
+        return self._run(fetch)
+
+
+class FeatureCache(_CacheFile):
+    """A vector for each content. The windows have a file of their own, which most work never opens."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder / "features.sqlite", page_size=32768)
+        self.windows = WindowCache(folder)
 
     def read(self, version: str) -> dict[str, Floats]:
         return self._run(lambda connection: dict(_sound_vectors(connection, version)))
@@ -53,32 +109,12 @@ class FeatureCache:
         return self._run(fill)
 
     def write(self, version: str, vectors: Mapping[str, Floats]) -> None:
-        def insert(connection: sqlite3.Connection) -> None:
-            for content, vector in vectors.items():
-                packed = vector.astype(np.float32).tobytes()
-                row = (version, content, packed, zlib.crc32(packed))
-                connection.execute("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", row)
-
-        self._run(insert)
+        self._insert(version, {content: vector.astype(np.float32).tobytes() for content, vector in vectors.items()})
 
     def replace(self, version: str, vectors: Mapping[str, Floats]) -> None:
         """Make these the only vectors of their version."""
         self._run(lambda connection: connection.execute("DELETE FROM vectors WHERE version = ?", [version]).rowcount)
         self.write(version, vectors)
-
-    def _run(self, work: Callable[[sqlite3.Connection], Result], may_rebuild: bool = True) -> Result:
-        """Do `work` in a transaction on a connection of its own, so that a deleted file is simply made again."""
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with contextlib.closing(sqlite3.connect(self.path, timeout=60)) as connection, connection:
-                connection.executescript(_SCHEMA)
-                return work(connection)
-        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
-            if not (may_rebuild and _is_damage(error)):
-                raise AnnotatorError(f"Cannot use the cache {self.path}: {error}. {_ADVICE}") from error
-        logging.getLogger(__name__).warning("The cache %s was damaged, and is being rebuilt.", self.path)
-        self.path.unlink(missing_ok=True)
-        return self._run(work, may_rebuild=False)
 
 
 def _is_damage(error: Exception) -> bool:
@@ -90,15 +126,20 @@ def _is_damage(error: Exception) -> bool:
 
 
 def _sound_vectors(connection: sqlite3.Connection, version: str) -> Iterator[tuple[str, Floats]]:
-    """Each content with its vector, in the file's order.
+    """Each content with its vector, in the file's order."""
+    rows = connection.execute(f"{_SELECT} NOT INDEXED WHERE version = ?", [version])
+    return ((content, np.frombuffer(value, np.float32)) for content, value in _sound(connection, rows))
+
+
+def _sound(connection: sqlite3.Connection, rows: Iterable[tuple[int, str, object, int]]) -> Iterator[tuple[str, bytes]]:
+    """The content and value of each of these rows of `_SELECT`.
 
     SQLite does not notice damage inside a value, so one that fails its checksum is deleted here.
     """
-    select = "SELECT rowid, content, vector, checksum FROM vectors NOT INDEXED WHERE version = ?"
     damaged = []
-    for row, content, vector, checksum in connection.execute(select, [version]):
-        if isinstance(vector, bytes) and zlib.crc32(vector) == checksum:
-            yield content, np.frombuffer(vector, np.float32)
+    for row, content, value, checksum in rows:
+        if isinstance(value, bytes) and zlib.crc32(value) == checksum:
+            yield content, value
         else:
             damaged.append([row])
     if damaged:

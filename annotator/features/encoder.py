@@ -1,6 +1,7 @@
 """What every encoder provides."""
 
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -9,6 +10,14 @@ from annotator.features.cache import FeatureCache
 from annotator.features.vectors import Features
 
 PHOTO_SIDE = 448
+
+
+class Encoded(NamedTuple):
+    """All that an encoder makes of one photo."""
+
+    vector: Floats
+    windows: Floats | None = None
+    """A unit vector for each of the encoder's `window_boxes`, (n_windows, width)."""
 
 
 class Encoder(ABC):
@@ -29,6 +38,9 @@ class Encoder(ABC):
     reads_text = False
     """Whether its features can be compared with a text, so that keywords are understood by their names."""
 
+    window_boxes: Floats | None = None
+    """The parts of a photo that get a vector of their own: left, top, right and bottom as fractions, (n_windows, 4)."""
+
     needs_processes = False
     """Whether `encode` holds Python's lock, so that threads would share one core."""
 
@@ -44,6 +56,9 @@ class Encoder(ABC):
     @abstractmethod
     def encode(self, image: Image.Image) -> Floats:
         """One flat vector for an RGB image of at most PHOTO_SIDE pixels a side."""
+
+    def encode_with_windows(self, image: Image.Image) -> Encoded:
+        return Encoded(self.encode(image))
 
     def features(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
         """The features of a whole collection, from a row of `encode` for each photo.

@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ from annotator.features.dinov2 import Dinov2
 from annotator.features.encoder import Encoder
 from annotator.features.siglip import Siglip
 from annotator.features.vectors import Features
+from annotator.features.windows import Windows
 
 ENCODERS: dict[str, Encoder] = {
     "dinov2": Dinov2(),
@@ -65,8 +66,22 @@ def title_of(kind: str) -> str:
     return kind if is_file(kind) else ENCODERS[kind].title
 
 
-def features_of(kind: str, vectors: Floats, cache: FeatureCache, scope: str = "project") -> Features:
-    """The features of a whole collection, from its vectors of one kind. It may overwrite them."""
+def encoded_contents(kind: str, cache: FeatureCache) -> set[str]:
+    """The contents for which the cache has all that an encoder gives: a vector, and windows if it makes any."""
+    encoder = ENCODERS[kind]
+    contents = cache.contents(encoder.version)
+    return contents if encoder.window_boxes is None else contents & cache.windows.contents(encoder.version)
+
+
+def features_of(
+    kind: str, vectors: Floats, contents: Sequence[str], cache: FeatureCache, scope: str = "project"
+) -> Features:
+    """The features of a whole collection, from its contents' vectors of one kind. It may overwrite those."""
     if is_file(kind):
         return Features(vectors, in_place=True)
-    return ENCODERS[kind].features(vectors, cache, scope)
+    encoder = ENCODERS[kind]
+    features = encoder.features(vectors, cache, scope)
+    if features.text and encoder.window_boxes is not None:
+        windows = Windows(cache.windows, encoder.version, contents, encoder.window_boxes)
+        features.text.windows = windows if windows.are_cached() else None
+    return features

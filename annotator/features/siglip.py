@@ -13,7 +13,7 @@ from PIL import Image
 from annotator.arrays import Floats, unit_rows
 from annotator.errors import AnnotatorError
 from annotator.features.cache import FeatureCache
-from annotator.features.encoder import Encoder
+from annotator.features.encoder import Encoded, Encoder
 from annotator.features.network import Network, Source, Weights, pixels
 from annotator.features.vectors import Features, TextFeatures
 
@@ -38,18 +38,25 @@ class Siglip(Encoder):
     version = "siglip-base-224-int8-1"
     download_megabytes = 775
     reads_text = True
+    window_boxes = np.array([(left, top, left + side, top + side) for top, left, side in WINDOWS]) / GRID
+    text_version = f"{version}-text"
+    """Names the cached vectors of texts."""
 
     def __init__(self) -> None:
         self._photos = Network(f"{self.version}-windows-{len(WINDOWS)}", _SOURCE, _build_photo_side)
-        self._texts = Network(f"{self.version}-text", _SOURCE, _build_text_side)
+        self._texts = Network(self.text_version, _SOURCE, _build_text_side)
 
     def prepare(self) -> None:
         self._photos.load()
         self.encode_text("")  # so that the first keyword waits for no download
 
     def encode(self, image: Image.Image) -> Floats:
+        return self.encode_with_windows(image).vector
+
+    def encode_with_windows(self, image: Image.Image) -> Encoded:
         values = pixels(image, SIDE, mean=(0.5,), deviation=(0.5,))
-        return unit_rows(self._photos(values)[0])
+        vectors = unit_rows(self._photos(values))
+        return Encoded(vectors[0], vectors[1:])
 
     def encode_text(self, text: str) -> Floats:
         """The text's unit vector. The model was trained on texts padded to 64 tokens, and reads the last."""
@@ -59,7 +66,7 @@ class Siglip(Encoder):
         return unit_rows(self._texts(padded)[0])
 
     def features(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
-        known = cache.read(self._texts.name)
+        known = cache.read(self.text_version)
 
         def embed(texts: Sequence[str]) -> Floats:
             if lacking := sorted(set(texts) - known.keys()):
@@ -67,7 +74,7 @@ class Siglip(Encoder):
                     new = dict(zip(lacking, threads.map(self.encode_text, lacking), strict=True))
                 known.update(new)
                 with contextlib.suppress(AnnotatorError):  # a full disk only makes the next start slower
-                    cache.write(self._texts.name, new)
+                    cache.write(self.text_version, new)
             return np.array([known[text] for text in texts])
 
         return TextFeatures(vectors, embed)

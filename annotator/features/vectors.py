@@ -9,10 +9,12 @@ from numpy.typing import ArrayLike
 
 from annotator.arrays import Floats, Indices, at_most, fixed_rng, unit_rows
 from annotator.errors import AnnotatorError
+from annotator.features.windows import WHOLE_PHOTO, Windows
 
 SHARPNESS = 20.0
 SAMPLE_SIZE = 2000
 _MOST_KEPT = 8000
+_WINDOWS_BLOCK = 64
 
 
 class Segments(NamedTuple):
@@ -85,6 +87,7 @@ class TextFeatures(Features):
     def __init__(self, vectors: ArrayLike, embed: Callable[[Sequence[str]], Floats]) -> None:
         super().__init__(vectors, in_place=True)
         self.embed = embed
+        self.windows: Windows | None = None
 
     @property
     def text(self) -> Self:  # type: ignore[override]
@@ -93,6 +96,29 @@ class TextFeatures(Features):
     def text_cosines(self, photos: Indices | slice, texts: Floats) -> Floats:
         """How well each text fits each photo, by its vector before centring, (n_photos, n_texts)."""
         return self.vectors[photos] @ texts.T * self._lengths[photos] + texts @ self._mean
+
+    @property
+    def has_regions(self) -> bool:
+        """Whether the photos have windows besides the whole. A project from before those gets them by indexing."""
+        return self.windows is not None
+
+    @property
+    def boxes(self) -> Floats:
+        """Each window's left, top, right and bottom as fractions of the photo, (n_windows, 4). The whole is first."""
+        return np.vstack([WHOLE_PHOTO, *(self.windows.boxes if self.windows else [])])
+
+    def window_vectors(self, photos: Indices) -> Floats:
+        """A unit vector for each of `boxes`, read from disk, (n_photos, n_windows, width)."""
+        wholes = self.vectors[photos] * self._lengths[photos] + self._mean
+        return self.windows.read(photos, wholes) if self.windows else wholes[:, None]
+
+    def window_cosines(self, photos: Indices, texts: Floats) -> Floats:
+        """How well each text's vector fits each of `boxes` in each photo, (n_photos, n_windows, n_texts)."""
+        cosines = np.empty((len(photos), len(self.boxes), len(texts)), np.float32)
+        for start in range(0, len(photos), _WINDOWS_BLOCK):
+            block = slice(start, start + _WINDOWS_BLOCK)
+            cosines[block] = np.tensordot(self.window_vectors(photos[block]), texts, axes=(2, 1))
+        return cosines
 
 
 class BlobFeatures(Features):

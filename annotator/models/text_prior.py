@@ -15,12 +15,17 @@ SOMETHING_ELSE = 0.11
 """The cosine of an unnamed rival, so that the best of a short list does not win by default."""
 
 
+def prompt(keyword: str) -> str:
+    """The text that the encoder reads for a keyword."""
+    return f"a photo of {leaf(keyword)}"
+
+
 class TextPrior:
     """The keywords compete for each photo. Those that win everywhere in the collection are then held back."""
 
     def __init__(self, features: TextFeatures, keywords: Sequence[str]) -> None:
         self._features = features
-        self._texts = features.embed([f"a photo of {leaf(keyword)}" for keyword in keywords])
+        self._texts = features.embed([prompt(keyword) for keyword in keywords])
         popularity = np.exp(self._log_shares(features.sample())).mean(axis=0)
         self._handicap = BALANCE * np.log(popularity / popularity.mean())
 

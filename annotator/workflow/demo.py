@@ -10,7 +10,7 @@ from annotator.project.kinds import ActionKind
 from annotator.project.ledger import Entry
 from annotator.project.settings import Targets
 from annotator.sources import Source
-from annotator.workflow.experiments.datasets import seed_with_sample_vectors
+from annotator.workflow.experiments.shipped import seed_with_sample_vectors
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.labelling.rounds import unanswered
 from annotator.workflow.scheduling import plan_round

@@ -4,7 +4,7 @@ from annotator.features.cache import FeatureCache
 from annotator.features.kinds import version_of
 from annotator.project import Project
 from annotator.workflow.indexing.collection import Collection
-from annotator.workflow.indexing.scan import index, without_features
+from annotator.workflow.indexing.scan import index_vectors, without_features
 from annotator.workflow.jobs import Jobs, Report
 from annotator.workflow.labelling.leases import Leases
 from annotator.workflow.learning.snapshot import Learners, Snapshot
@@ -50,6 +50,6 @@ def fully_indexed(project: Project, report: Report) -> Snapshot:
     """A snapshot for a command that needs the model. An import finds photos, but computes no features."""
     workspace = Workspace(project)  # first, since reading the vectors drops those that are damaged
     if without_features(project):
-        index(project, project.settings.read().features, report)
+        index_vectors(project, project.settings.read().features, report)
         workspace = Workspace(project)
     return workspace.snapshot()

@@ -11,7 +11,7 @@ from annotator import Project
 from annotator.features.cache import FeatureCache
 from annotator.formats import xmp
 from annotator.locations import SAMPLE_DATA
-from annotator.workflow.experiments.datasets import seed_with_sample_vectors
+from annotator.workflow.experiments.shipped import seed_with_sample_vectors
 from annotator.workflow.indexing.scan import index, without_features
 from tests.support.driving import Client, Server
 from tests.support.helpers import REFERENCE, label_from_reference

@@ -9,5 +9,5 @@ from annotator.workflow.indexing.encoding import examine
 
 def cosines(kind, photos, npz, step):
     names, vectors = read_vectors(npz)
-    ours = [examine(photos, name, None, [kind]).vectors[kind] for name in names[::step]]
+    ours = [examine(photos, name, None, [kind]).encoded[kind].vector for name in names[::step]]
     return (np.array(ours) * unit_rows(vectors[::step])).sum(axis=1)

@@ -13,7 +13,7 @@ from annotator.arrays import Bools, keyword_matrix
 from annotator.errors import AnnotatorError
 from annotator.evaluation.dataset import Dataset
 from annotator.features.cache import FeatureCache
-from annotator.features.kinds import ENCODERS, features_of, is_file, read_vectors, resolved
+from annotator.features.kinds import ENCODERS, encoded_contents, features_of, is_file, read_vectors, resolved
 from annotator.features.vectors import Features, join
 from annotator.formats.reading import load, read_records
 from annotator.formats.record import Record
@@ -22,6 +22,7 @@ from annotator.images.matching import Matcher
 from annotator.keywords import distinct, key
 from annotator.locations import SAMPLE_DATA, user_cache
 from annotator.workflow.experiments.mulan import load_mulan
+from annotator.workflow.experiments.shipped import seed_with_sample_vectors
 from annotator.workflow.indexing.encoding import examine_all, known_content
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.transfer.importing import split_of
@@ -47,15 +48,6 @@ def load_dataset(
     if reference or table.is_file():
         return _load_photos(folder, table, kinds or ["dinov2"], cache, report)
     return _load_arff(folder, kinds)
-
-
-def seed_with_sample_vectors(cache: FeatureCache) -> None:
-    """Put the dinov2 vectors that ship with the sample photos into a cache, so that those need no download."""
-    with np.load(SAMPLE_DATA / "dinov2.npz") as shipped:
-        version = str(shipped["version"])
-        contents = shipped["contents"].tolist()
-        if not cache.contents(version).issuperset(contents):
-            cache.write(version, dict(zip(contents, shipped["vectors"], strict=True)))
 
 
 def _load_arff(folder: Path, kinds: list[str]) -> Dataset:
@@ -134,14 +126,16 @@ def _stored_features(paths: list[str], file: str) -> Features:
 def _encoded_features(folder: Path, paths: list[str], kind: str, cache: FeatureCache, report: Report) -> Features:
     """An encoder's features. Only the photos that the cache lacks are encoded."""
     contents = {path: known_content(folder / path) for path in paths}
-    seed_with_sample_vectors(cache)
+    seed_with_sample_vectors(cache, [kind])
     cached = cache.read(ENCODERS[kind].version)
-    lacking = {path: content for path, content in contents.items() if content not in cached}
+    complete = encoded_contents(kind, cache)
+    lacking = {path: content for path, content in contents.items() if content not in complete}
     for batch in examine_all(folder, lacking, [kind], cache, report):
         for item in batch:
             if not item.content:
                 raise AnnotatorError(f"Cannot use {folder / item.path}. {item.problem}")
-            cached[item.content] = item.vectors[kind]
+            cached[item.content] = item.encoded[kind].vector
     scope = hashlib.sha256(str(list(contents.values())).encode()).hexdigest()
-    vectors = np.array([cached[content or ""] for content in contents.values()])
-    return features_of(kind, vectors, cache, scope)
+    in_order = [content or "" for content in contents.values()]
+    vectors = np.array([cached[content] for content in in_order])
+    return features_of(kind, vectors, in_order, cache, scope)

@@ -38,7 +38,7 @@ class Collection:
         self.present: Indices = np.flatnonzero([photo.present for photo in photos])
         self.taken: Floats = np.array([photo.taken for photo in photos], dtype=float)
         """When each photo was taken, or NaN: seconds since 1970, with the camera's clock read as UTC."""
-        self.features = _joined_features(tables, indexed, cache)
+        self.features = _joined_features(tables, indexed, [photo.content for photo in photos], cache)
         self.features.taken = self.taken
         self._catalogue = project.catalogue
 
@@ -76,12 +76,14 @@ class Collection:
         return sorted(folders)
 
 
-def _joined_features(tables: Mapping[str, Floats], indexed: Bools, cache: FeatureCache) -> Features:
+def _joined_features(
+    tables: Mapping[str, Floats], indexed: Bools, contents: list[str], cache: FeatureCache
+) -> Features:
     """The features of the indexed rows of each kind's table."""
     if not indexed.any():
         return Features(np.zeros((0, 1)))
     parts = []
     for kind, table in tables.items():
         vectors = table if indexed.all() else table[indexed]  # a large table is not copied without need
-        parts.append(features_of(kind, vectors, cache))
+        parts.append(features_of(kind, vectors, contents, cache))
     return join(parts)

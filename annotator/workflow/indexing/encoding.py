@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 from joblib import Parallel, delayed
 
-from annotator.arrays import Floats
 from annotator.features.cache import FeatureCache
-from annotator.features.encoder import PHOTO_SIDE, Encoder
-from annotator.features.kinds import ENCODERS
+from annotator.features.encoder import PHOTO_SIDE, Encoded, Encoder
+from annotator.features.kinds import ENCODERS, encoded_contents
 from annotator.images.decode import UnreadablePhoto, content_id, decode
 from annotator.images.fingerprint import fingerprint
 from annotator.workflow.indexing.cluster import on_cluster
@@ -28,7 +27,7 @@ class Examined(NamedTuple):
     path: str
     content: str | None
     problem: str | None
-    vectors: dict[str, Floats]
+    encoded: dict[str, Encoded]
     fingerprint: bytes = b""
 
 
@@ -39,8 +38,8 @@ def examine(folder: Path, path: str, content: str | None, kinds: Sequence[str]) 
         content = content or content_id(folder / path)
     except UnreadablePhoto as error:
         return Examined(path, None, str(error), {})
-    vectors = {kind: ENCODERS[kind].encode(image) for kind in kinds}
-    return Examined(path, content, None, vectors, fingerprint(image))
+    encoded = {kind: ENCODERS[kind].encode_with_windows(image) for kind in kinds}
+    return Examined(path, content, None, encoded, fingerprint(image))
 
 
 def examine_all(
@@ -54,7 +53,7 @@ def examine_all(
     """Batches of results whose vectors are already in the cache. `files` gives the content where it is known."""
     if not files:
         return
-    cached = {kind: cache.contents(ENCODERS[kind].version) for kind in kinds}
+    cached = {kind: encoded_contents(kind, cache) for kind in kinds}
 
     def lacking(content: str | None) -> list[str]:
         return [kind for kind in kinds if content not in cached[kind]]
@@ -84,8 +83,11 @@ def examine_all(
 
 def _save(batch: list[Examined], kinds: Sequence[str], cache: FeatureCache) -> None:
     for kind in kinds:
-        vectors = {file.content: file.vectors[kind] for file in batch if file.content and kind in file.vectors}
-        cache.write(ENCODERS[kind].version, vectors)
+        version = ENCODERS[kind].version
+        encoded = {file.content: file.encoded[kind] for file in batch if file.content and kind in file.encoded}
+        windows = {content: each.windows for content, each in encoded.items() if each.windows is not None}
+        cache.windows.write(version, windows)
+        cache.write(version, {content: each.vector for content, each in encoded.items()})
 
 
 def _on_every_core(encoders: list[Encoder], calls: Iterable[Callable[[], Examined]]) -> Generator[Examined, None, None]:

@@ -1,12 +1,13 @@
 """Bring a project up to date with its folder. An interrupted run goes on where it stopped."""
 
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 from annotator.arrays import fixed_rng
 from annotator.features.cache import FeatureCache
-from annotator.features.kinds import ENCODERS, is_file, version_of
+from annotator.features.kinds import encoded_contents, is_file, version_of
 from annotator.images.find import RAW_EXTENSIONS, Listing, Stamp, extension, photos_in, stem
 from annotator.project import Project
 from annotator.project.catalogue import File
@@ -20,14 +21,20 @@ from annotator.workflow.jobs import Report, quietly
 
 
 def index(project: Project, kinds: Sequence[str], report: Report = quietly, scheduler: str | None = None) -> None:
-    """Find the photos, and compute the features of these kinds that are not in the cache."""
+    """Find the photos, and compute all that the cache lacks of these kinds of features."""
+    index_vectors(project, kinds, report, scheduler)
+    _add_missing_windows(project, kinds, report, scheduler)
+
+
+def index_vectors(project: Project, kinds: Sequence[str], report: Report, scheduler: str | None = None) -> None:
+    """Find the photos, and encode those that have no vector. That is all that a model has to wait for."""
     listing = photos_in(project.folder, exclusions_of(project))
     if listing.left_out != project.settings.read().left_out:
         project.settings.update(left_out=listing.left_out)
     known = _with_raw_twins_followed(project, listing)
     encoders = [kind for kind in kinds if not is_file(kind)]
     cache = FeatureCache(project.cache)
-    cached = [cache.contents(ENCODERS[kind].version) for kind in encoders]
+    cached = [cache.contents(version_of(kind)) for kind in encoders]
     work = _files_to_examine(project.folder, listing, known, cached)
 
     if gone := known.keys() - listing.files.keys():
@@ -58,6 +65,17 @@ def index(project: Project, kinds: Sequence[str], report: Report = quietly, sche
         take_vectors(project, kind)
     add_missing_dates(project, report)
     add_missing_fingerprints(project, listing.files, report)
+
+
+def _add_missing_windows(project: Project, kinds: Sequence[str], report: Report, scheduler: str | None) -> None:
+    """Encode again the photos that have a vector but not its windows, as those of an earlier release do."""
+    cache = FeatureCache(project.cache)
+    for kind in filterfalse(is_file, kinds):
+        lacking = cache.contents(version_of(kind)) - encoded_contents(kind, cache)
+        photos = project.catalogue.photos() if lacking else []
+        work = {photo.path: photo.content for photo in photos if photo.present and photo.content in lacking}
+        for _ in examine_all(project.folder, work, [kind], cache, report, scheduler):
+            pass
 
 
 def without_features(project: Project) -> list[str]:
