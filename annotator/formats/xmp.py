@@ -33,7 +33,8 @@ Fields = Mapping[str, tuple[str, ...]]
 """What each keyword field that a file has holds, by the field's name."""
 FLAT = _FLAT.name
 _OLDER = "older"
-KEYWORD_FIELDS = (FLAT, _LIGHTROOM.name, _DIGIKAM.name, _OLDER)
+WRITTEN_FIELDS = (FLAT, _LIGHTROOM.name, _DIGIKAM.name)
+KEYWORD_FIELDS = (*WRITTEN_FIELDS, _OLDER)
 DARKTABLE = "darktable"
 """Stands among the fields of a file that darktable has written, and holds nothing."""
 

@@ -21,7 +21,9 @@ class Memory:
     def __init__(self, project: Project, ledger: Ledger, channel: Channel) -> None:
         self._keywords = project.history.last_seen(channel)
         self._lines = project.history.last_seen(Channel.FIELDS) if channel == Channel.METADATA else {}
-        self._theirs = _from_the_files(project, channel)
+        exchanges = project.history.ever_seen(channel)
+        self._last_action = {photo: kind for kind, photo, _ in exchanges}
+        self._theirs = _from_the_files(project, exchanges)
         self._unanswered = _unanswered(project, ledger, self._theirs)
 
     def seen(self, photo: int) -> Seen | None:
@@ -30,7 +32,10 @@ class Memory:
             return None
         seen = _from_lines(self._keywords[photo], self._lines.get(photo, ()))
         undone = tuple(name for name in seen.keywords if key(name) in self._unanswered.get(photo, ()))
-        return replace(seen, keywords=without(seen.keywords, undone), news=seen.news + undone)
+        was_exported = self._last_action[photo] == ActionKind.EXPORT
+        return replace(
+            seen, keywords=without(seen.keywords, undone), news=seen.news + undone, was_exported=was_exported
+        )
 
     def changes(self, photo: int, found: FileKeywords) -> Changes:
         return compare(self.seen(photo) or Seen(), found, self._theirs.get(photo, ()))
@@ -73,11 +78,11 @@ def _from_lines(keywords: Names, lines: Names) -> Seen:
     return Seen(keywords, dict(files), **unsettled)
 
 
-def _from_the_files(project: Project, channel: Channel) -> dict[int, set[str]]:
+def _from_the_files(project: Project, exchanges: list[tuple[ActionKind, int, list[str]]]) -> dict[int, set[str]]:
     """The keys of the keywords that each photo's files had before we did, even if their import was undone."""
     theirs = defaultdict[int, set[str]](set)
     previous: dict[int, set[str]] = {}
-    for kind, photo, names in project.history.ever_seen(channel):
+    for kind, photo, names in exchanges:
         if kind != ActionKind.EXPORT:
             theirs[photo] |= keys(names) - previous.get(photo, set())
         previous[photo] = keys(names)

@@ -100,12 +100,24 @@ def test_a_deleted_sidecar_or_a_program_that_knows_one_field_removes_nothing(tri
     assert trip.bring_in() == ["Places|Spain", "gull", "sea"]
 
 
-def test_a_project_that_remembers_no_fields_still_merges(trip):
-    trip.write(dc=["gull", "harbour", "sea"])
-    trip.bring_in()
+def forget_fields(trip):
     with sqlite3.connect(next((trip.project.folder / ".annotator").glob("*.sqlite"))) as database:
         assert database.execute("DELETE FROM exchanges WHERE channel = 'fields'").rowcount
     database.close()
+
+
+def test_a_project_that_remembers_no_fields_knows_what_its_export_wrote(trip):
+    label(trip.project, A, "gull", "Places|Spain")
+    trip.send_out()
+    forget_fields(trip)
+    trip.write(dc=["Places", "Spain"], lr=["Places|Spain"], digiKam=["gull", "Places/Spain"])
+    assert trip.bring_in() == ["Places|Spain"]
+
+
+def test_a_project_that_remembers_no_fields_still_merges(trip):
+    trip.write(dc=["gull", "harbour", "sea"])
+    trip.bring_in()
+    forget_fields(trip)
     label(trip.project, A, "gull", "harbour")
     trip.write(dc=["harbour", "sea", "boat"])
     assert trip.bring_in() == ["boat", "harbour"]
