@@ -102,6 +102,8 @@ class Channel(StrEnum):
     METADATA = "metadata"
     CAPTIONS = "captions"
     FOLDERS = "folders"
+    PEOPLE = "people"
+    """Every name that was read from face regions or Takeout's files. They are never written."""
     MODEL = "model"
     """Every guess that was ever written to a file which cannot mark it as one."""
     FIELDS = "fields"

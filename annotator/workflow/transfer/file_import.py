@@ -24,6 +24,7 @@ from annotator.workflow.transfer.importing import Plan, plan_keywords, plan_reco
 from annotator.workflow.transfer.memory import Memory, rows
 from annotator.workflow.transfer.merging import Changes, Names, Seen, among, compare, without
 from annotator.workflow.transfer.options import Role
+from annotator.workflow.transfer.people import NameReader, People, read_people
 from annotator.workflow.transfer.photo_files import FileKeywords, PhotoFiles
 
 _PROBED = 300
@@ -76,6 +77,12 @@ def plan_photo_files(
         record = Record(files.paths[photo][0], without(changes.news, guesses), absent=dropped)
         is_known = bool(seen and seen.keywords) or (role == Role.LABELS and photo in ledger.labels)
         records.append(_as_answer(record, bool(among(found.keywords, guesses)), is_known))
+    people = People()
+    if channel == Channel.METADATA and role != Role.REFERENCE:
+        names_before = project.history.last_seen(Channel.PEOPLE) if is_merge else {}
+        people = read_people(ledger, files, records, names_before, report)
+        records += people.records
+        problems += [problem for problem in people.problems if problem not in problems]
     if role == Role.VOCABULARY:
         plan = plan_keywords(ledger, reader.origin, keywords_used(records))
     else:
@@ -85,6 +92,7 @@ def plan_photo_files(
     plan.assumed_encodings = files.assumed_encodings
     if is_merge:
         plan.seen = rows(channel, to_remember)
+        plan.seen[Channel.PEOPLE] = people.seen
     return plan
 
 
@@ -92,10 +100,13 @@ def has_keywords(folder: Path, exclusions: Exclusions) -> bool:
     """Whether a sample of the photos has any, inside or in sidecars. It needs no index."""
     paths = sorted(find_photos(folder, exclusions).files)
     files = PhotoFiles(folder, {path: number for number, path in enumerate(paths)})
+    people = NameReader(files)
     for photo in fixed_rng().permutation(len(paths))[:_PROBED].tolist():
         with contextlib.suppress(AnnotatorError):
             found = files.metadata(photo)
             if set(found.keywords) - set(found.from_model):
+                return True
+            if people.names(photo):
                 return True
     return False
 
