@@ -68,8 +68,6 @@ def checks(snapshot: Snapshot) -> None:
     options = {Checks.AUTO: "Few; in a study, half until 60", Checks.HALF: "Always half", Checks.NONE: "None"}
     hint = "Photos drawn at random to measure the model. Without them, or a reference, there are no curves."
     _choice(snapshot.settings, "Check photos", "checks", options, hint)
-    hint = "The strategy picks every round, with enough check photos to compare it with random. Finishing is slower."
-    st.toggle("This is a study", help=hint, **_bound(snapshot.settings, "is_study"))
 
 
 def study(snapshot: Snapshot) -> None:
