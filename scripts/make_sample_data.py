@@ -8,6 +8,7 @@ import numpy as np
 from annotator.evaluation.dataset import held_out_quarter
 from annotator.features.kinds import ENCODERS
 from annotator.features.siglip import Siglip
+from annotator.keywords import described
 from annotator.locations import SAMPLE_DATA
 from annotator.models.text_prior import prompt
 from annotator.workflow.experiments.shipped import SHIPPED_KINDS, packed
@@ -41,8 +42,10 @@ def write_vectors(kind: str, photos: list[Examined]) -> None:
 
 
 def keyword_vectors(encoder: Siglip) -> dict[str, Any]:
-    vocabulary = csv.DictReader((SAMPLE_DATA / "vocabulary.csv").read_text(encoding="utf-8").splitlines())
+    """The texts of the sample's keywords: by name for experiments, and with their meanings for the demo."""
+    vocabulary = list(csv.DictReader((SAMPLE_DATA / "vocabulary.csv").read_text(encoding="utf-8").splitlines()))
     texts = [prompt(row["keyword"]) for row in vocabulary]
+    texts += [prompt(described(row["keyword"], row["meaning"])) for row in vocabulary]
     vectors = np.array([encoder.encode_text(text) for text in texts], np.float16)
     return {"texts": texts, "text_vectors": vectors, "text_version": encoder.text_version}
 

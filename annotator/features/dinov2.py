@@ -27,6 +27,10 @@ class Dinov2(Encoder):
     def __init__(self) -> None:
         self._network = Network(self.version, _SOURCE, _build)
 
+    @property
+    def is_downloaded(self) -> bool:
+        return self._network.is_downloaded
+
     def prepare(self) -> None:
         self._network.load()
 

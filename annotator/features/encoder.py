@@ -50,6 +50,11 @@ class Encoder(ABC):
         download = f"{self.download_megabytes} MB" if self.download_megabytes else "nothing"
         return f"{self.description} It downloads {download}."
 
+    @property
+    def is_downloaded(self) -> bool:
+        """Whether `prepare` has nothing left to fetch."""
+        return True
+
     def prepare(self) -> None:  # noqa: B027
         """Download and load what `encode` needs."""
 

@@ -69,6 +69,14 @@ class Network:
         self.load()
         return self._session.run(None, {"input": values})[0]
 
+    @property
+    def is_downloaded(self) -> bool:
+        return self._path.exists()
+
+    @property
+    def _path(self) -> Path:
+        return user_cache() / "encoders" / f"{self.name}.onnx"
+
     def load(self) -> None:
         with self._lock:
             if self._session is not None:
@@ -77,7 +85,7 @@ class Network:
 
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = 1
-            path = user_cache() / "encoders" / f"{self.name}.onnx"
+            path = self._path
             try:
                 self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
             except Exception:  # missing or damaged; onnxruntime's errors share no base class

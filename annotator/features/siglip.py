@@ -46,6 +46,10 @@ class Siglip(Encoder):
         self._photos = Network(f"{self.version}-windows-{len(WINDOWS)}", _SOURCE, _build_photo_side)
         self._texts = Network(self.text_version, _SOURCE, _build_text_side)
 
+    @property
+    def is_downloaded(self) -> bool:
+        return self._texts.is_downloaded  # the side that `prepare` makes last
+
     def prepare(self) -> None:
         self._photos.load()
         self.encode_text("")  # so that the first keyword waits for no download
@@ -67,15 +71,17 @@ class Siglip(Encoder):
 
     def features(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
         known = cache.read(self.text_version)
+        unread = np.zeros(vectors.shape[1], np.float32)
 
         def embed(texts: Sequence[str]) -> Floats:
-            if lacking := sorted(set(texts) - known.keys()):
+            lacking = sorted(set(texts) - known.keys())
+            if lacking and self.is_downloaded:  # a typed word must not start a download
                 with ThreadPoolExecutor(os.cpu_count()) as threads:
                     new = dict(zip(lacking, threads.map(self.encode_text, lacking), strict=True))
                 known.update(new)
                 with contextlib.suppress(AnnotatorError):  # a full disk only makes the next start slower
                     cache.write(self.text_version, new)
-            return np.array([known[text] for text in texts])
+            return np.array([known.get(text, unread) for text in texts])
 
         return TextFeatures(vectors, embed)
 

@@ -82,7 +82,10 @@ class Features:
 
 
 class TextFeatures(Features):
-    """Embeddings in a space that photos share with texts. `embed` gives a unit row for each text."""
+    """Embeddings in a space that photos share with texts.
+
+    `embed` gives a unit row for each text, or zeros for one that it could not read without a download.
+    """
 
     def __init__(self, vectors: ArrayLike, embed: Callable[[Sequence[str]], Floats]) -> None:
         super().__init__(vectors, in_place=True)

@@ -80,7 +80,8 @@ class Detectors(Model):
 
     def name_keywords(self, keywords: Sequence[str]) -> None:
         super().name_keywords(keywords)
-        self._text = TextPrior(self.features.text, keywords) if self.features.text and len(keywords) else None
+        prior = TextPrior(self.features.text, keywords) if self.features.text and len(keywords) else None
+        self._text = prior if prior and prior.is_read.any() else None
         self._corrections = {}  # their evidence rests on the names
         self._outdate()
 
@@ -105,7 +106,7 @@ class Detectors(Model):
         return [weight_of_none(held_out[:, columns], self.labels[rows][:, columns]) for columns in self.groups]
 
     def known_keywords(self) -> Bools:
-        return (self._examples > 0) | bool(self._text)
+        return (self._examples > 0) | (self._text.is_read if self._text else False)
 
     def held_out_scores(self, rows: Indices | None = None) -> Floats:
         """The leave-one-out probabilities (n_rows, n_keywords), in closed form."""

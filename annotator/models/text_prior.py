@@ -7,7 +7,7 @@ from scipy.special import logsumexp
 
 from annotator.arrays import Floats, Indices
 from annotator.features.vectors import TextFeatures
-from annotator.keywords import leaf
+from annotator.keywords import in_words
 
 SHARPNESS = 50.0
 BALANCE = 0.7
@@ -17,7 +17,7 @@ SOMETHING_ELSE = 0.11
 
 def prompt(keyword: str) -> str:
     """The text that the encoder reads for a keyword."""
-    return f"a photo of {leaf(keyword)}"
+    return f"a photo of {in_words(keyword)}"
 
 
 class TextPrior:
@@ -28,10 +28,14 @@ class TextPrior:
         self._texts = features.embed([prompt(keyword) for keyword in keywords])
         popularity = np.exp(self._log_shares(features.sample())).mean(axis=0)
         self._handicap = BALANCE * np.log(popularity / popularity.mean())
+        self.is_read = self._texts.any(axis=1)
+        """Whether the encoder has read each keyword. One that it has not is as likely as a typical one, everywhere."""
+        typical = (popularity * np.exp(-self._handicap))[self.is_read]
+        self._unread = float(np.log(typical.mean())) if typical.size else 0.0
 
     def __call__(self, photos: Indices) -> Floats:
         """(n_photos, n_keywords); about 0 where a keyword is as likely as not."""
-        return self._log_shares(photos) - self._handicap + 3
+        return np.where(self.is_read, self._log_shares(photos) - self._handicap, self._unread) + 3
 
     def _log_shares(self, photos: Indices) -> Floats:
         odds = SHARPNESS * (self._features.text_cosines(photos, self._texts) - SOMETHING_ELSE)

@@ -58,6 +58,10 @@ class Settings:
     """The patterns of the sub-folders to leave out, besides the default ones."""
     left_out: list[str] = field(default_factory=list)
     """The sub-folders that were left out when the photos were last looked for."""
+    is_set_up: bool = False
+    """Whether the first run's question has been answered or skipped, or a preset or the demo has stood in for it."""
+    first_imports: list[str] = field(default_factory=list)
+    """The imports that the first run chose. They are repeated until every photo is indexed."""
 
 
 PRESETS: dict[str, dict[str, Any]] = {

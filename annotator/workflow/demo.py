@@ -8,9 +8,9 @@ from annotator.locations import SAMPLE_DATA, demo_project
 from annotator.project import Project
 from annotator.project.kinds import ActionKind
 from annotator.project.ledger import Entry
-from annotator.project.settings import Targets
+from annotator.project.settings import Settings, Targets
 from annotator.sources import Source
-from annotator.workflow.experiments.shipped import seed_with_sample_vectors
+from annotator.workflow.experiments.shipped import SHIPPED_KINDS, seed_with_sample_vectors
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.labelling.rounds import unanswered
 from annotator.workflow.scheduling import plan_round
@@ -21,7 +21,7 @@ from annotator.workflow.workspace import Workspace
 
 def open_demo(directory: Path | None = None) -> Project:
     project = Project(SAMPLE_DATA / "images", directory or demo_project(), create=True)
-    seed_with_sample_vectors(FeatureCache(project.cache))
+    seed_with_sample_vectors(FeatureCache(project.cache), SHIPPED_KINDS)
     index(project, ["dinov2"])
     with project.database.transaction():
         if not project.history.latest(ActionKind.DEMO_SETUP):
@@ -30,7 +30,17 @@ def open_demo(directory: Path | None = None) -> Project:
                 plan = importing.plan_file(project, project.history.ledger(), file.name, file.read_bytes(), role)
                 importing.apply(project, plan, "", ActionKind.DEMO_SETUP)
             project.settings.update(targets=Targets.TEST)
+        _switch_siglip_on_once(project)
     return project
+
+
+def _switch_siglip_on_once(project: Project) -> None:
+    """Let the demo suggest from the shipped vectors, unless its user has chosen other encoders."""
+    settings = project.settings.read()
+    if not settings.is_set_up:
+        is_untouched = settings.features == Settings().features
+        features = [*settings.features, "siglip"] if is_untouched else settings.features
+        project.settings.update(features=features, is_set_up=True)
 
 
 def answer_round(workspace: Workspace, who: str) -> bool:

@@ -1,8 +1,9 @@
 """Which background jobs a server starts, and when."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from functools import partial
 
+from annotator.features.kinds import ENCODERS
 from annotator.people import Person
 from annotator.project.kinds import Channel
 from annotator.workflow.indexing.collection import Collection
@@ -24,9 +25,12 @@ _ANSWERS_BETWEEN_COUNTS = 10
 """In a large collection, a count after every answer would hold up the suggestions."""
 
 
-def start_indexing(workspace: Workspace) -> None:
-    """Look for new photos and missing features, in place of a run that is going on."""
-    workspace.jobs.restart(JobKind.INDEXING, partial(_index, workspace))
+def start_indexing(workspace: Workspace, downloads: Sequence[str] = ()) -> None:
+    """Look for new photos and missing features, in place of a run that is going on.
+
+    The encoders in `downloads` are fetched even if no photo needs them.
+    """
+    workspace.jobs.restart(JobKind.INDEXING, partial(_index, workspace, downloads))
 
 
 def plan_next_round(workspace: Workspace, person: Person, stops: Container[Destination]) -> bool:
@@ -81,11 +85,13 @@ def _is_too_early(workspace: Workspace, snapshot: Snapshot) -> bool:
     return has_few and not snapshot.offers and workspace.jobs.is_running(JobKind.INDEXING)
 
 
-def _index(workspace: Workspace, report: Report) -> None:
+def _index(workspace: Workspace, downloads: Sequence[str], report: Report) -> None:
     project = workspace.project
     kinds = project.settings.read().features
     was_imported = bool(project.history.last_seen(Channel.METADATA))
     workspace.has_keywords_to_import = not was_imported and has_keywords(project.folder, exclusions_of(project))
+    for kind in downloads:
+        ENCODERS[kind].prepare()
     before = project.catalogue.photos()
     renewed_at = 0
 
@@ -99,5 +105,5 @@ def _index(workspace: Workspace, report: Report) -> None:
                 workspace.learners = Learners(Collection(project, ready))
 
     index(project, kinds, report_and_renew)
-    if renewed_at or workspace.learners.collection.kinds != kinds or project.catalogue.photos() != before:
+    if downloads or renewed_at or workspace.learners.collection.kinds != kinds or project.catalogue.photos() != before:
         workspace.learners = Learners(Collection(project, kinds))

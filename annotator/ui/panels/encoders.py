@@ -1,5 +1,6 @@
 """The Project page's choice of encoders."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
@@ -8,46 +9,73 @@ from annotator.features.kinds import ENCODERS
 from annotator.project.settings import PRESETS
 from annotator.ui import words
 
+_INTRODUCTION = (
+    "An encoder turns a photo into the numbers that the model learns from. With several switched on, the model sees "
+    "the numbers of all of them side by side, each encoder with the same weight. Your labels stay, whichever you choose."
+)
 _WITH_TEXT = (
     "**Understand keywords by their names.** It suggests a keyword before any photo has it, and searches by free text."
 )
+_TO_THE_PAPER = (
+    "To repeat the 2004 paper that this app builds on: its blobs of colour and texture replace the encoders above, "
+    "its model (CLMFL) suggests, its strategy picks the photos, and the project becomes a study. "
+    "Suggestions get much worse, and keywords are no longer understood by their names."
+)
+_FROM_THE_PAPER = "Goes back to DINOv2 and the usual model and strategy, which suggest much better, and ends the study."
 
 
-def choose_features(chosen: list[str], in_use: list[str]) -> dict[str, Any]:
-    """Draw a switch for each encoder and one for the presets. Returns the settings that a click has changed.
+@dataclass(frozen=True)
+class Choice:
+    """What a click asks for."""
+
+    settings: dict[str, Any] = field(default_factory=dict)
+    downloads: list[str] = field(default_factory=list)
+    """The encoders to fetch."""
+
+
+def choose_features(chosen: list[str], in_use: list[str], is_indexing: bool) -> Choice | None:
+    """Draw a switch for each encoder and one for the presets.
 
     `chosen` are the features in the settings. `in_use` lags behind them while the photos are indexed.
     """
-    changes: dict[str, Any] = {}
-    st.write("An encoder turns a photo into the numbers that the model learns from. Several are joined.")
-    for name in ENCODERS:
-        if _switch_is_clicked(name, chosen):
-            changes = {"features": _toggled(name, chosen)}
-    is_paper = chosen == PRESETS["paper"]["features"]
-    hint = "The paper's preset is blobs of image regions, CLMFL and the paper's own strategy. Your labels stay."
-    if st.button("Use the recommended methods" if is_paper else "Use the 2004 paper's methods", help=hint):
-        changes = PRESETS["default" if is_paper else "paper"]
+    st.write(_INTRODUCTION)
+    choices = [_encoder(name, chosen, is_indexing) for name in ENCODERS]
     st.caption(
         f"Features in use: {words.as_typed(', '.join(in_use))}. "
         "An encoder that you switch on is computed in the background while you label."
     )
-    return changes
+    choices.append(_preset(is_paper=chosen == PRESETS["paper"]["features"]))
+    return next(filter(None, choices), None)
 
 
-def _switch_is_clicked(name: str, chosen: list[str]) -> bool:
+def _encoder(name: str, chosen: list[str], is_indexing: bool) -> Choice | None:
     encoder = ENCODERS[name]
+    is_on = name in chosen
+    toggled = _toggled(name, chosen)
+    is_the_last = toggled == chosen
+    lacks_text_side = is_on and encoder.reads_text and not encoder.is_downloaded and not is_indexing
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
-            st.markdown(f"**{encoder.title}** :green-badge[On]" if name in chosen else f"**{encoder.title}**")
+            st.markdown(f"**{encoder.title}** :green-badge[On]" if is_on else f"**{encoder.title}**")
             if encoder.reads_text:
                 st.markdown(_WITH_TEXT)
-            st.markdown(encoder.summary)
-        has_no_effect = _toggled(name, chosen) == chosen
-        return st.button(
-            f"Switch {encoder.title} {'off' if name in chosen else 'on'}",
-            disabled=has_no_effect,
-            help="A project needs one encoder at least." if has_no_effect else None,
-        )
+            st.markdown(encoder.description if is_on else encoder.summary)
+            if is_the_last:
+                st.caption("It stays on, because a project needs an encoder. Switch another on first.")
+            if lacks_text_side:
+                st.caption("It is not on this machine, so it reads no further keywords, meanings or searches.")
+        wants_download = lacks_text_side and st.button(f"Download {encoder.title} ({encoder.download_megabytes} MB)")
+        is_switched = st.button(f"Switch {encoder.title} {'off' if is_on else 'on'}", disabled=is_the_last)
+    if is_switched:
+        return Choice({"features": toggled}, downloads=[] if is_on else [name])
+    return Choice(downloads=[name]) if wants_download else None
+
+
+def _preset(is_paper: bool) -> Choice | None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_clicked = st.button("Use the recommended methods" if is_paper else "Use the 2004 paper's methods")
+        st.caption(_FROM_THE_PAPER if is_paper else _TO_THE_PAPER, width="stretch")
+    return Choice(PRESETS["default" if is_paper else "paper"]) if is_clicked else None
 
 
 def _toggled(name: str, chosen: list[str]) -> list[str]:

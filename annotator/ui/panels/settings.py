@@ -10,6 +10,7 @@ from annotator.ui import state, words
 from annotator.ui.panels.encoders import choose_features
 from annotator.ui.panels.frame import plain_errors
 from annotator.wording import counted
+from annotator.workflow.jobs import JobKind
 from annotator.workflow.labelling.rounds import change_settings
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.scheduling import start_indexing
@@ -42,14 +43,21 @@ def targets(snapshot: Snapshot) -> None:
 
 def model(snapshot: Snapshot) -> None:
     options = {name: words.MODELS.get(name, name) for name in ("detectors", "clmfl", snapshot.settings.model)}
-    hint = "Makes the suggestions and the automatic keywords. Only Detectors gives honest percentages."
+    hint = "Makes the suggestions and the automatic keywords. Only Detectors gives honest percentages, and reads names."
     _choice(snapshot.settings, "Model for suggestions", "model", options, hint)
+    if snapshot.collection.features.text and snapshot.settings.model != "detectors":
+        st.warning(
+            "This model does not read keywords' names or meanings. It suggests and guesses only the keywords that "
+            "labelled photos have. Choose Detectors to get the others back."
+        )
 
 
 def encoders(snapshot: Snapshot) -> None:
-    if changes := choose_features(snapshot.settings.features, snapshot.collection.kinds):
-        change_settings(state.workspace().project, **changes)
-        start_indexing(state.workspace())
+    workspace = state.workspace()
+    is_busy = workspace.jobs.is_running(JobKind.INDEXING)
+    if choice := choose_features(snapshot.settings.features, snapshot.collection.kinds, is_busy):
+        change_settings(workspace.project, **choice.settings)
+        start_indexing(workspace, choice.downloads)
         st.rerun()
 
 
@@ -86,7 +94,7 @@ def curves_model(snapshot: Snapshot) -> None:
     options = {name: words.MODELS[name] for name in ("clmfl", "detectors", "clm", "rlm")}
     hint = (
         "CLMFL is the 2004 paper's model, and picks the photos in any case. CLM and RLM are that paper's baselines. "
-        "Detectors is the model that the account uses."
+        "Detectors is the model that the account uses; its curves leave out the help of keywords' names."
     )
     _choice(snapshot.settings, "Draw the curves of", "curves_model", options, hint)
 

@@ -63,6 +63,9 @@ def examine_all(
     for content in files.values():
         needed_kinds.update(lacking(content))
     needed = [ENCODERS[kind] for kind in needed_kinds]
+    for encoder in needed:
+        if encoder.reads_text:  # even with a cluster, keywords are read on this machine
+            encoder.prepare()
     results = on_cluster(scheduler, folder, calls) if scheduler else _on_every_core(needed, calls)
     report(0, len(files))
     batch = []

@@ -79,7 +79,11 @@ def search(snapshot: Snapshot, query: Query) -> Found:
     elif terms := terms_of(ledger, text):
         rows, scores = _by_keywords(learner, ledger, rows, terms, query.limit)
     elif features.text:
-        scores = features.text.text_cosines(slice(None), features.text.embed([text]))[rows, 0]
+        vectors = features.text.embed([text])
+        if not vectors.any():
+            way_out = "A search by free text needs SigLIP itself, which the owner can download on the Project page."
+            raise AnnotatorError(f"{no_such_keyword(ledger, text)} {way_out}")
+        scores = features.text.text_cosines(slice(None), vectors)[rows, 0]
     else:
         way_out = "A search by free text needs the encoder siglip, which the owner can add."
         raise AnnotatorError(f"{no_such_keyword(ledger, text)} {way_out}")

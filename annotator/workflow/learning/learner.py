@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Set
 
 from annotator.arrays import Indices, keyword_matrix
 from annotator.errors import member
+from annotator.keywords import described
 from annotator.models import MODELS
 from annotator.models.base import Model
 from annotator.models.thresholds import Rule, rule
@@ -33,6 +34,7 @@ class Learner:
         self.calibrated = self._model.calibrated
         self._rule: Rule | None = None
         self._labels: Labels = {}
+        self._descriptions: list[str] = []
         self._version = -1
         self._lock = threading.RLock()
 
@@ -73,7 +75,8 @@ class Learner:
         has_stale_name = self.collection.features.text and not ledger.counts.keys() >= set(self.keywords)
         if not self._labels or has_stale_name or len(removed) + len(changed) > _MOST_UPDATES:
             self.keywords = sorted(ledger.counts)
-            self._model.fit(list(labels), keyword_matrix(list(labels.values()), self.keywords), self.keywords)
+            self._descriptions = self._described(ledger)
+            self._model.fit(list(labels), keyword_matrix(list(labels.values()), self.keywords), self._descriptions)
         else:
             self._update(ledger, removed, changed)
         self._labels = labels
@@ -81,13 +84,21 @@ class Learner:
         self._model.learn_partial(self._partial_answers(ledger, without))
 
     def _update(self, ledger: Ledger, removed: Set[int], changed: Labels) -> None:
-        if new := sorted(ledger.counts.keys() - set(self.keywords)):
-            self.keywords = self.keywords + new
-            self._model.name_keywords(self.keywords)
+        self.keywords = self.keywords + sorted(ledger.counts.keys() - set(self.keywords))
+        descriptions = self._described(ledger)
+        if descriptions != self._descriptions:
+            self._descriptions = descriptions
+            self._model.name_keywords(descriptions)
         for photo in removed:
             self._model.forget(photo)
         for photo, label in changed.items():
             self._model.learn(photo, keyword_matrix([label], self.keywords)[0])
+
+    def _described(self, ledger: Ledger) -> list[str]:
+        """What the model is told of each column: its name, and its meaning if the encoder can read that."""
+        if not self.collection.features.text:
+            return self.keywords
+        return [described(keyword, ledger.meanings.get(keyword, "")) for keyword in self.keywords]
 
     def _partial_answers(self, ledger: Ledger, without: Set[int]) -> dict[int, dict[int, bool]]:
         """The answers about photos with no label, by column and row."""

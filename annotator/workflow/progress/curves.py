@@ -186,7 +186,7 @@ class _CurveMaker:
 
     def _annotate(self, train: Labelled, photos: Indices) -> Bools:
         model = MODELS[self._model](self._collection.features)
-        return annotate(model.fit(train.photos, train.labels, self._keywords), photos)
+        return annotate(model.fit(train.photos, train.labels), photos)  # no names: a curve shows what labels teach
 
 
 def _changes(strategies: Sequence[str]) -> list[StrategyChange]:
