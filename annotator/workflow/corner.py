@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from annotator.people import Person
 from annotator.workflow import scheduling
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.curves import CurveRow, table
+from annotator.workflow.progress.next_step import latest_step
 from annotator.workflow.progress.report import headline
 from annotator.workflow.workspace import Workspace
 
@@ -16,6 +18,8 @@ class Corner:
     points: list[CurveRow]
     """Empty unless the curves lead."""
     line: str
+    ahead: str = ""
+    """The next step, and what is left to the goal."""
 
 
 def curves_lead(workspace: Workspace, snapshot: Snapshot) -> bool:
@@ -23,11 +27,13 @@ def curves_lead(workspace: Workspace, snapshot: Snapshot) -> bool:
     return workspace.is_demo or snapshot.settings.is_study
 
 
-def corner(workspace: Workspace, snapshot: Snapshot, is_opening: bool) -> Corner:
+def corner(workspace: Workspace, snapshot: Snapshot, person: Person, is_opening: bool) -> Corner:
     """What is ready to show. A page that is opening waits a moment, since much may have been answered elsewhere."""
     if not curves_lead(workspace, snapshot):
         account = scheduling.recent_account(workspace, snapshot, _OPENING_PATIENCE_SECONDS if is_opening else 0)
-        return Corner([], headline(account) if account else "")
+        step = latest_step(snapshot, person)
+        ahead = f"Next: {step.title}. {step.time_left}".strip() if step else ""
+        return Corner([], headline(account, step) if account else "", ahead)
     curves = scheduling.latest_curves(workspace, snapshot).result
     if not curves or not curves.quality:
         return Corner([], "Curves appear here after the first round.")

@@ -150,7 +150,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         indexing=background_line(workspace.jobs),
         has_keywords_to_import=workspace.has_keywords_to_import and person.is_owner,
         late_keyword=late_keyword(ledger, person.name),
-        corner=corner(workspace, snapshot, is_opening=not sync.holding),
+        corner=corner(workspace, snapshot, person, is_opening=not sync.holding),
         history=trail(snapshot, learner, person.name, sync.trail),
         restores=Restores(project.restores, project.restored) if person.is_owner else None,
         keywords=_keywords_unless_known(ledger, sync.keywords_version),

@@ -39,7 +39,7 @@ def test_continue_leads_from_the_end_of_a_round_through_pages_to_the_export(make
         labeller = Labeller(page, server.url)
         page.evaluate("window.wasNotReloaded = true")
         labeller.press("Shift+Enter")
-        expect(page.locator("#waiting")).to_contain_text("too few for the model to know it")
+        expect(page.locator("#waiting")).to_contain_text("too few to check its guesses by")
         expect(page.get_by_role("button", name="Keep labelling")).to_be_visible()
         page.wait_for_timeout(700)  # an earlier Enter is taken to be meant for a photo
         labeller.press("Enter")

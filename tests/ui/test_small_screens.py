@@ -1,5 +1,7 @@
 """Labelling with a finger on a phone, a tablet and a low window, in Chromium."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.driving import Labeller, Server, eventually, look
@@ -66,3 +68,17 @@ def test_a_finger_labels_edits_and_sweeps_without_scrolling_or_an_unasked_keyboa
         page.locator(".tile").first.wait_for()
         for _ in at_each_size(page):
             expect_on_screen(page, "#question", ".tile", "#confirm", "#finish")
+
+
+def test_a_sweep_on_a_phone_answers_only_the_tiles_that_were_scrolled_to(taught, page):
+    def answered():
+        return sum(map(int, re.findall(r"\d+", page.locator("#confirm").inner_text())))
+
+    page.set_viewport_size({"width": 390, "height": 844})
+    with Server("open", taught.folder) as server:
+        page.goto(server.url + "gallery?sweep=sky")
+        expect(page.locator("#confirm")).to_be_enabled()
+        seen = answered()
+        assert 0 < seen < page.locator(".tile").count()
+        page.locator(".tile").nth(seen + 2).scroll_into_view_if_needed()
+        eventually(lambda: answered() > seen)

@@ -9,7 +9,8 @@ from annotator.wording import counted, percentage
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import Account
-from annotator.workflow.progress.report import audit_line, headline
+from annotator.workflow.progress.next_step import next_step
+from annotator.workflow.progress.report import audit_line, headline, is_reached
 from annotator.workflow.scheduling import current_account
 
 _QUALITY = (
@@ -27,9 +28,10 @@ def show(snapshot: Snapshot) -> None:
             icon=":material/checklist:",
         )
         return
+    step = next_step(snapshot, state.person())
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        icon = ":green[:material/check_circle:] " if account.is_at_goal else ""
-        st.header(icon + headline(account), anchor=False)
+        icon = ":green[:material/check_circle:] " if is_reached(account, step) else ""
+        st.header(icon + headline(account, step), anchor=False)
         if state.person().is_owner and not account.is_complete:
             with st.container(width=130):
                 settings.goal(snapshot)

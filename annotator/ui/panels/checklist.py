@@ -17,8 +17,11 @@ _MOST_BUTTONS = 24
 
 def show(account: Account) -> None:
     done = account.in_state(KeywordState.DONE)
-    st.subheader(f"Keywords: {len(done):,} of {len(account.lines):,} done", anchor=False)
-    st.progress(len(done) / len(account.lines))
+    st.subheader("Keyword by keyword", anchor=False)
+    st.caption(
+        f"Your goal is for all keywords together, so it does not need every one of these done. "
+        f"{len(done):,} of {len(account.lines):,} meet it on their own. Work on any other that matters to you."
+    )
     doubtful = sorted(account.in_state(KeywordState.NEEDS_SWEEP), key=_errors, reverse=True)
     if keyword := _group(
         ":orange[:material/grid_view:] **Needs a sweep**",
@@ -37,7 +40,7 @@ def show(account: Account) -> None:
             _sweep(account, keyword)
     if keyword := _group(
         ":green[:material/check_circle:] **Done**",
-        "These reach the goal. Click one to see its photos.",
+        "These meet the goal on their own. Click one to see its photos.",
         dict.fromkeys((line.keyword for line in done), ""),
     ):
         go_to("gallery", text=keyword)

@@ -4,14 +4,18 @@ from html import escape
 
 import streamlit as st
 
+from annotator.evaluation.account import CUT
 from annotator.locations import STATIC
 from annotator.ui import state
+from annotator.wording import percentage
 from annotator.workflow.labelling.upkeep import set_never_guess
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.transfer.guesses import Guess, Guesses, at_precision
+from annotator.workflow.scheduling import current_account
+from annotator.workflow.transfer.guesses import Guess, Guesses, at_precision, expected_of
 
 _PRECISIONS = (0.7, 0.8, 0.9, 0.95, 0.99)
 _DEFAULT = 0.9
+_ALL_LIKELY = "All likely"
 _NO_GUESSES = "No guesses"
 _SAMPLE = 9
 
@@ -19,14 +23,16 @@ _SAMPLE = 9
 def choose(snapshot: Snapshot) -> Guesses | None:
     """Ask how sure the guesses must be, and show what that comes to. None stands for people's keywords alone."""
     st.subheader("How sure", anchor=False)
-    precisions = {f"{precision:.0%}": precision for precision in _PRECISIONS}
-    chosen = st.segmented_control(
+    precisions = {_ALL_LIKELY: CUT} | {f"{precision:.0%}": precision for precision in _PRECISIONS}
+    chosen = st.pills(
         "The share of the guesses that should be right",
         [*precisions, _NO_GUESSES],
         default=f"{_DEFAULT:.0%}",
         required=True,
         key="precision",
         persist_state="session",
+        wrap=True,
+        help=f"“{_ALL_LIKELY}” writes every guess from {CUT:.0%}, which is what Progress counts.",
     )
     guesses = None
     if chosen in precisions:
@@ -52,12 +58,28 @@ def show_least_sure(snapshot: Snapshot, guesses: Guesses | None) -> None:
 
 
 def _show_figures(snapshot: Snapshot, guesses: Guesses | None) -> None:
+    account = current_account(state.workspace(), snapshot)
+    expected = expected_of(snapshot, account.total, account.audit, guesses)
     by_people, guessed, wrong = st.columns(3)
     by_people.metric("Keywords from people", f"{sum(snapshot.ledger.counts.values()):,}", border=True)
-    guessed.metric("Guessed", f"{len(guesses.taken) if guesses else 0:,}", border=True)
-    wrong.metric("Expected wrong", f"{guesses.wrong if guesses else 0:,.0f}", border=True)
-    if guesses and round(guesses.missing):
-        st.caption(f"The photos probably lack about {guesses.missing:,.0f} more, which the model cannot yet place.")
+    guessed.metric("Guessed", f"{expected.guesses.item():,.0f}", border=True)
+    wrong.metric("Expected wrong", f"{expected.wrong.item():,.0f}", border=True)
+    if not account.has_figures:
+        return
+    quality = expected.f1.item()
+    words = f"What is written has an expected quality of **{percentage(quality)}**"
+    missing = f"About {expected.missing.item():,.0f} keywords will be missing."
+    if quality >= account.goal:
+        st.markdown(f"{words}, which meets your goal of {account.goal:.0%}. {missing}")
+        return
+    st.warning(f"{words}, short of your goal of {account.goal:.0%}. {missing}", icon=":material/flag:")
+    fullest = expected_of(snapshot, account.total, account.audit, at_precision(snapshot, CUT)).f1.item()
+    if fullest > quality:
+        st.button(
+            f"Write all guesses from {CUT:.0%}, for {percentage(fullest)}",
+            help="Progress counts these. More keywords are found, and more are wrong.",
+            on_click=lambda: st.session_state.update(precision=_ALL_LIKELY),
+        )
 
 
 def _figure(snapshot: Snapshot, guess: Guess) -> str:

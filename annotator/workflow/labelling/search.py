@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain
 from typing import assert_never
 
 import numpy as np
@@ -15,7 +16,9 @@ from annotator.workflow.labelling import team
 from annotator.workflow.labelling.fields import Limit, PhotoId
 from annotator.workflow.labelling.filters import Filters, PhotoState, filtered
 from annotator.workflow.labelling.terms import no_such_keyword, terms_of
+from annotator.workflow.learning.chances import in_blocks
 from annotator.workflow.learning.learner import Learner
+from annotator.workflow.learning.predictions import automatic_keywords
 from annotator.workflow.learning.snapshot import Snapshot
 
 _SUREST_GUESS = 0.9999
@@ -57,6 +60,8 @@ class Found:
     """Whether the scores are probabilities."""
     example: str | None = None
     """The path of the photo that the results resemble."""
+    left_out: int = 0
+    """How many photos are left out because they are guessed to have an unwanted keyword."""
 
 
 def search(snapshot: Snapshot, query: Query) -> Found:
@@ -65,6 +70,8 @@ def search(snapshot: Snapshot, query: Query) -> Found:
     features = collection.features
     learner = snapshot.learner("detectors" if query.state == PhotoState.DOUBTFUL else None)
     rows = filtered(learner, ledger, query)
+    guessed = _guessed_unwanted(snapshot, rows, query)
+    rows = without(rows, guessed)
     text = query.text.strip()
     terms = None
     example = None
@@ -75,7 +82,7 @@ def search(snapshot: Snapshot, query: Query) -> Found:
         scores = (features.vectors @ features.vectors[collection.row[query.like]])[rows]
     elif not text:
         rows = rows[_in_order(collection.taken[rows], query.order)]
-        return Found(collection.photos(rows), len(rows), ledger.version, _stacks(snapshot, rows))
+        return Found(collection.photos(rows), len(rows), ledger.version, _stacks(snapshot, rows), left_out=len(guessed))
     elif terms := terms_of(ledger, text):
         rows, scores = _by_keywords(learner, ledger, rows, terms, query.limit)
     elif features.text:
@@ -102,6 +109,7 @@ def search(snapshot: Snapshot, query: Query) -> Found:
         terms=terms,
         are_chances=are_chances,
         example=example,
+        left_out=len(guessed),
     )
 
 
@@ -109,6 +117,23 @@ def count_conflicts(snapshot: Snapshot) -> int:
     """The number of present photos that wait for the owner's word."""
     collection = snapshot.collection
     return len(among(collection.rows(team.disputed(snapshot.ledger)), collection.present))
+
+
+def _guessed_unwanted(snapshot: Snapshot, rows: Indices, query: Query) -> Indices:
+    """The rows with a likely or a shown guess of a keyword in `without`, unless that is also searched for."""
+
+    def named(text: str) -> set[str]:
+        return set(chain.from_iterable(terms_of(snapshot.ledger, text.strip()) or [])) if text.strip() else set()
+
+    collection = snapshot.collection
+    guessed = [rows[:0]]
+    if unwanted := named(query.without) - named(query.text):
+        for block in in_blocks(snapshot, rows):
+            is_unwanted = [keyword in unwanted for keyword in block.keywords]
+            guessed.append(block.rows[(block.values[:, is_unwanted] >= _LIKELY).any(axis=1)])
+        on_tiles = automatic_keywords(snapshot, photos=collection.photos(rows))
+        guessed.append(collection.rows(photo for photo, names in on_tiles.items() if unwanted & names.keys()))
+    return np.unique(np.concatenate(guessed))
 
 
 def _stands_out(scores: Floats) -> Bools:

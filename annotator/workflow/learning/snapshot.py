@@ -38,6 +38,11 @@ class Learners:
         kept_inputs, result = self._results.get(name, (None, None))
         return result if kept_inputs == inputs else None
 
+    def latest(self, name: object) -> Any:
+        """The result that is kept under this name, whatever its inputs were, or None."""
+        _, result = self._results.get(name, (None, None))
+        return result
+
     def kept(self, name: object, inputs: object, compute: Callable[[], Result]) -> Result:
         """What `compute` returns. The result that is kept under this name serves while its inputs are the same."""
         kept = self._results.get(name)

@@ -1,34 +1,30 @@
 """What "Continue" leads to: a round, a page of one keyword, or the export."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import chain
 from typing import assert_never
 
 import numpy as np
 
 from annotator.arrays import Indices, at_most, fixed_rng, without
 from annotator.people import Person
-from annotator.project.kinds import EntryKind, Reason
-from annotator.project.settings import Checks, Targets
+from annotator.project.settings import Targets
 from annotator.selection import next_step as choice
-from annotator.selection.checks import ENOUGH_TO_AUDIT
 from annotator.selection.costs import Pace
 from annotator.selection.next_step import FIRST_LABELS, MOST_UNCOVERED, Situation, WorkKind
 from annotator.selection.time_left import seconds_to_remove
 from annotator.wording import counted, duration
-from annotator.workflow.labelling import sweep
 from annotator.workflow.labelling.rounds import RoundKind, free_rows, is_study
 from annotator.workflow.labelling.sweep import Page, PageKind
 from annotator.workflow.learning.chances import chances
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import QUICK_PHOTOS, Account, KeywordState, account
+from annotator.workflow.progress.last_steps import checks_lacking, keywords_to_check
 from annotator.workflow.progress.pace import pace_of
 
-FEWEST_TO_AUDIT = 10 * ENOUGH_TO_AUDIT
-"""With fewer unlabelled photos than this, an audit would be a large part of labelling them all."""
+_SAMPLING_MARGIN = 0.01
+"""This near the goal, a sample cannot tell on which side the collection is."""
 _PHOTOS_AT_ONCE = 250
 """The model is free for the Label page between such blocks."""
 
@@ -48,7 +44,7 @@ class NextStep:
     """The best kind of round, also for somebody who would rather label than follow the step."""
     page: Page | None = None
     time_left: str = ""
-    """A sentence about the time to the goal; empty where there is no telling."""
+    """A sentence about the time or the steps to the goal; empty where there is no telling."""
     can_continue: bool = True
     """A guest cannot export."""
 
@@ -64,6 +60,12 @@ def known_step(snapshot: Snapshot, person: Person) -> NextStep | None:
     return step
 
 
+def latest_step(snapshot: Snapshot, person: Person) -> NextStep | None:
+    """The step that was last worked out, at the latest when the round began."""
+    step: NextStep | None = snapshot.learners.latest((next_step, person))
+    return step
+
+
 def _inputs(snapshot: Snapshot) -> object:
     return snapshot.ledger.version, snapshot.settings
 
@@ -73,6 +75,8 @@ def _next_step(snapshot: Snapshot, person: Person) -> NextStep:
     if len(free) and (why := _why_rounds_are_fixed(snapshot)):
         return _round(RoundKind.TEACH, why)
     standing = account(snapshot, QUICK_PHOTOS)
+    if standing.is_sampled and abs(standing.total.f1.item() - standing.goal) < _SAMPLING_MARGIN:
+        standing = account(snapshot)
     is_close = standing.has_figures and standing.total.f1.item() >= standing.goal
     if is_close and (last_step := _before_the_goal(snapshot, standing, free)):
         return last_step
@@ -102,25 +106,21 @@ def _why_rounds_are_fixed(snapshot: Snapshot) -> str:
 
 def _before_the_goal(snapshot: Snapshot, standing: Account, free: Indices) -> NextStep | None:
     """What must be done before figures that reach the goal can be believed."""
-    ledger = snapshot.ledger
-    answers = (entry for entry in ledger.entries if entry.reason == Reason.SWEEP and entry.kind != EntryKind.COMPLETE)
-    swept = Counter(chain.from_iterable(entry.keywords for entry in answers))
-    for line in standing.lines:
-        if swept[line.keyword] >= sweep.GRID:
-            continue
+    keywords = keywords_to_check(snapshot, standing)
+    checks = checks_lacking(snapshot, free)
+    if keywords:
+        line = keywords[0]
+        why = f"Most photos were labelled before “{line.keyword}” existed."
         if line.state == KeywordState.NEEDS_EXAMPLES:
-            why = f"“{line.keyword}” is on {counted(line.photos, 'photo')}, too few for the model to know it."
-        elif sweep.is_late(ledger, line.keyword):
-            why = f"Most photos were labelled before “{line.keyword}” existed."
-        else:
-            continue
-        if len(sweep.open_rows(snapshot, line.keyword)):
-            return _page(Page(line.keyword, PageKind.EXAMPLES), why, RoundKind.TEACH)
-    lacking = ENOUGH_TO_AUDIT - len(ledger.checks)
-    if lacking > 0 and len(free) >= FEWEST_TO_AUDIT and snapshot.settings.checks != Checks.NONE:
-        why = f"The goal seems reached. It takes {counted(lacking, 'more photo')}, drawn at random, to check that."
-        return _round(RoundKind.AUDIT, why)
-    return None
+            why = f"People gave “{line.keyword}” to {counted(line.photos, 'photo')}, too few to check its guesses by."
+        step = _page(Page(line.keyword, PageKind.EXAMPLES), why, RoundKind.TEACH)
+    elif checks:
+        step = _round(RoundKind.AUDIT, "Photos drawn at random will show whether the expected quality holds.")
+    else:
+        return None
+    counts = {"keyword page": len(keywords), "check photo": checks}
+    left = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+    return replace(step, time_left=f"Left before the export, if the quality holds: {left}.")
 
 
 def _situation(snapshot: Snapshot, free: Indices) -> Situation:
@@ -148,7 +148,7 @@ def _best_work(snapshot: Snapshot, situation: Situation, pace: Pace) -> NextStep
         case WorkKind.TEACH if situation.uncovered > MOST_UNCOVERED:
             return _round(RoundKind.TEACH, "Part of the collection is unlike any photo that has a label.")
         case WorkKind.TEACH:
-            return _round(RoundKind.TEACH, "The model still learns much from each label.")
+            return _round(RoundKind.TEACH, "A round of varied photos is expected to help most for your time.")
         case WorkKind.DOUBTS:
             return _round(RoundKind.DOUBTS, "The photos with the most doubtful keywords are the quickest gain.")
         case WorkKind.PAGE:
@@ -185,9 +185,7 @@ def _roughly(seconds: float) -> float:
 def _goal_in_words(standing: Account) -> str:
     if standing.is_complete:
         return "People have answered every keyword for every photo."
-    total = standing.total
-    wrong = counted(round(total.wrong.item()), "keyword")
-    words = f"Expect about {wrong} to be wrong, and {total.missing.item():,.0f} to be missing."
+    words = f"The expected quality of all keywords together meets your goal of {standing.goal:.0%}."
     if rare := standing.in_state(KeywordState.NEEDS_EXAMPLES):
         words += f" There are too few examples to be sure of {counted(len(rare), 'rare keyword')}."
     return words

@@ -4,21 +4,30 @@ from typing import Any
 
 from annotator.wording import counted, percentage
 from annotator.workflow.progress.account import ENOUGH_EXAMPLES, Account, KeywordState
+from annotator.workflow.progress.next_step import Destination, NextStep
 
 
-def headline(account: Account) -> str:
-    """Where the work stands, in a sentence."""
+def is_reached(account: Account, step: NextStep | None) -> bool:
+    """Whether the figures meet the goal and nothing is left but the export."""
+    return account.is_at_goal and step is not None and step.destination == Destination.EXPORT
+
+
+def headline(account: Account, step: NextStep | None = None) -> str:
+    """Where the work stands, in a sentence. Without the next step, it cannot call the goal reached."""
     if account.is_complete:
         return "Finished: every keyword is answered for every photo."
     quality = percentage(account.total.f1.item())
-    if account.is_at_goal:
-        finished = "Every photo is labelled" if account.is_all_labelled else "Goal reached"
-        return f"{finished}: the expected quality is {quality}."
+    if account.is_at_goal and account.is_all_labelled:
+        return f"Every photo is labelled: the expected quality is {quality}."
+    if is_reached(account, step):
+        return f"Goal reached: the expected quality is {quality}."
+    if account.is_at_goal and step and step.time_left:
+        return f"Expected quality is {quality}, with some checks still to do."
     if account.is_all_labelled:
         return "Every photo is labelled. Keywords that came late still need a sweep."
     if not account.has_figures:
         return f"The quality can be estimated once a keyword has {ENOUGH_EXAMPLES} photos."
-    if account.total.f1.item() >= account.goal:
+    if account.total.f1.item() >= account.goal and not account.is_well_founded:
         return f"Expected quality is {quality}, but on too few examples to trust."
     return f"Expected quality is {quality}, and the goal is {account.goal:.0%}."
 

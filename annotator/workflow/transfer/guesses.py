@@ -1,13 +1,14 @@
 """The guesses that an export adds to people's keywords, and how many errors to expect of them."""
 
 import heapq
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from annotator.evaluation.account import CUT, cut_for_precision
+from annotator.evaluation.account import CUT, Tally, cut_for_precision
+from annotator.evaluation.audit import Audit
 from annotator.wording import counted
 from annotator.workflow.learning.chances import Chances, in_blocks
 from annotator.workflow.learning.predictions import Automatic, automatic_keywords
@@ -59,6 +60,18 @@ def at_precision(snapshot: Snapshot, precision: float) -> Guesses:
     likely = snapshot.cached(_likely)
     cut = cut_for_precision(np.array([guess.chance for guess in likely.taken]), precision)
     return Guesses([guess for guess in likely.taken if guess.chance >= cut], likely.expected_true)
+
+
+def expected_of(snapshot: Snapshot, total: Tally, audit: Audit | None, guesses: Guesses | None) -> Tally:
+    """The account's total if just these guesses are written. None stands for people's keywords alone."""
+    written = guesses or Guesses([], snapshot.cached(_likely).expected_true)
+    expected = replace(
+        total,
+        guesses=np.array([float(len(written.taken))]),
+        wrong=np.array([float(written.wrong)]),
+        missing=np.array([written.missing]),
+    )
+    return audit.corrected(expected) if audit else expected
 
 
 def by_rule(snapshot: Snapshot, min_probability: float | None) -> tuple[Automatic, Guesses]:

@@ -88,3 +88,11 @@ def test_review_lists_a_spoiled_label_and_few_of_the_sound_ones(taught):
     doubtful = found(taught, state="doubtful")
     assert doubtful[0] == spoiled
     assert len(doubtful) < len(NAMES[::3]) / 5
+
+
+def test_without_a_keyword_leaves_out_its_guesses_too_unless_they_are_searched_for(taught):
+    guessed = searched(taught, text="sky", without="sky")
+    lacking = searched(taught, without="sky")
+    assert lacking.left_out > 0 == guessed.left_out
+    assert guessed.matching > 0
+    assert not set(guessed.photos[: guessed.matching]) & set(lacking.photos)

@@ -9,10 +9,11 @@ from annotator.workflow.corner import corner
 from annotator.workflow.demo import answer_round
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.progress.account import KeywordState, account
+from annotator.workflow.progress.next_step import next_step
 from annotator.workflow.progress.report import audit_line, headline
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
-from tests.support.helpers import REFERENCE, ids, label, label_from_reference
+from tests.support.helpers import OWNER, REFERENCE, ids, label, label_from_reference
 from tests.support.rounds import run_rounds
 
 
@@ -111,13 +112,16 @@ def test_the_corner_repeats_what_progress_leads_with(taught, demo):
     workspace = Workspace(taught)
     snapshot = workspace.snapshot()
     scheduling.recent_account(workspace, snapshot, wait=None)
-    shown = corner(workspace, snapshot, is_opening=False)
-    assert (shown.points, shown.line) == ([], headline(scheduling.current_account(workspace, snapshot)))
+    step = next_step(snapshot, OWNER)
+    shown = corner(workspace, snapshot, OWNER, is_opening=False)
+    assert (shown.points, shown.line) == ([], headline(scheduling.current_account(workspace, snapshot), step))
+    assert step.title in shown.ahead
+    assert step.time_left in shown.ahead
 
     answer_round(demo, "owner")
     demo.project.settings.update(curves_model="detectors")
     curves = scheduling.latest_curves(demo, demo.snapshot(), wait=None).result
-    shown = corner(demo, demo.snapshot(), is_opening=False)
+    shown = corner(demo, demo.snapshot(), OWNER, is_opening=False)
     assert shown.line == curves.sentence()
     assert shown.points[0].mean == curves.quality[0].repeats[0, 0]
 

@@ -6,10 +6,11 @@ from annotator.workflow.jobs import JobKind
 from annotator.workflow.labelling import sweep
 from annotator.workflow.labelling.cards import cards
 from annotator.workflow.labelling.rounds import RoundKind, change_settings, choose_round, unanswered
-from annotator.workflow.progress import next_step as guide
+from annotator.workflow.progress import last_steps
 from annotator.workflow.progress.account import account
 from annotator.workflow.progress.next_step import next_step
 from annotator.workflow.progress.pace import pace_of
+from annotator.workflow.progress.report import headline
 from annotator.workflow.scheduling import plan_round
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
@@ -33,13 +34,17 @@ def test_continue_alone_leads_from_a_fresh_folder_to_a_collection_near_its_goal(
 
 
 def test_rare_keywords_and_the_audit_come_before_the_goal(taught, monkeypatch):
-    monkeypatch.setattr(guide, "FEWEST_TO_AUDIT", 100)
+    monkeypatch.setattr(last_steps, "FEWEST_TO_AUDIT", 100)
     taught.settings.update(goal=0.5)
     rare = {keyword for keyword, count in taught.history.ledger().counts.items() if count < 5}
     taken = list(steps(Workspace(taught)))
     assert {step.page.keyword for step in taken if step.page} >= rare > set()
     assert [step.round for step in taken[-3:-1]] == ["audit", "audit"]
     assert len(taught.history.ledger().checks) == 30
+    assert all("Left before the export" in step.time_left for step in taken[:-1])
+    assert "1 keyword page and" in [step for step in taken if step.page][-1].time_left
+    standing = account(Workspace(taught).snapshot())
+    assert ["reached" in headline(standing, step) for step in taken] == [False] * (len(taken) - 1) + [True]
 
 
 def test_a_study_has_rounds_of_its_strategy_alone(taught):

@@ -6,7 +6,8 @@ import pytest
 from annotator.workflow.labelling import upkeep
 from annotator.workflow.labelling.tiles import tiles
 from annotator.workflow.learning import chances
-from annotator.workflow.transfer.guesses import at_precision
+from annotator.workflow.progress.account import account
+from annotator.workflow.transfer.guesses import at_precision, expected_of
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.helpers import REFERENCE, ids, label, label_from_reference
@@ -92,3 +93,14 @@ def test_a_keyword_that_is_never_guessed_stays_so_under_a_new_name(cli, taught):
     assert cli.json("keywords", "never-guess", taught.folder, "fowl", "--off") == {"never_guess": []}
     assert all("fowl" in names for names in guessed())
     assert "no keyword called" in cli.error("keywords", "never-guess", taught.folder, "unicorn")
+
+
+def test_all_likely_guesses_have_the_quality_that_progress_shows_and_fewer_have_less(taught):
+    snapshot = Workspace(taught).snapshot()
+    standing = account(snapshot)
+    choices = [at_precision(snapshot, 0.5), at_precision(snapshot, 0.95), None]
+    likely, sure, none = (
+        expected_of(snapshot, standing.total, standing.audit, guesses).f1.item() for guesses in choices
+    )
+    assert likely == pytest.approx(standing.total.f1.item())
+    assert likely > sure > none

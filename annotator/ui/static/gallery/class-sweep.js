@@ -57,7 +57,7 @@ export class ClassSweep {
     if (this.#current !== reply) return;
     this.#classes = new Map(visible.map((photo) => [photo, reply.shown]));
     this.#shownAt = performance.now();
-    this.draw();
+    this.#page.sweep.draw();
   }
 
   /** Go on with the class that is on screen. */
@@ -73,10 +73,10 @@ export class ClassSweep {
   /** Save every photo's class. Returns whether there was anything to save. */
   async save() {
     const { changes } = this.#page;
-    if (!this.#current || this.#shownAt === null || !this.#classes.size || changes.isSaving) return false;
+    if (!this.#current || this.#shownAt === null || !this.#answers.length || changes.isSaving) return false;
     const { members, version } = this.#current;
     /** @type {[number, string | null][]} */
-    const photos = [...this.#classes].map(([photo, index]) => [photo, members[index] ?? null]);
+    const photos = this.#answers.map(([photo, index]) => [photo, members[index] ?? null]);
     const seconds = (performance.now() - this.#shownAt) / 1000;
     await changes.send({ sorting: { id: newId(), members, photos, base: version, seconds } });
     return true;
@@ -86,15 +86,19 @@ export class ClassSweep {
   leaveOut(photo) {
     if (!this.#classes.delete(photo)) return;
     this.#mark(photo, "answered");
-    this.draw();
+    this.#page.sweep.draw();
   }
 
-  /** Bring the Confirm button up to date. */
-  draw() {
-    const confirm = this.#page.parts.button("#confirm");
-    const moved = [...this.#classes.values()].filter((index) => index !== this.#current?.shown).length;
-    confirm.disabled = !this.#classes.size;
-    confirm.textContent = confirm.disabled ? "Confirm" : `Confirm: ${this.#classes.size - moved} stay, ${moved} moved`;
+  /** What Confirm would save, in words; empty if nothing. */
+  get outcome() {
+    const answers = this.#answers;
+    const moved = answers.filter(([, index]) => index !== this.#current?.shown).length;
+    return answers.length ? `${answers.length - moved} stay, ${moved} moved` : "";
+  }
+
+  /** The photos that have been seen, each with its class. */
+  get #answers() {
+    return [...this.#classes].filter(([photo]) => this.#page.grid.seen.has(photo));
   }
 
   /** @param {number} index */

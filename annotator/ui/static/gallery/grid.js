@@ -17,12 +17,16 @@ import { Stacks } from "./stacks.js";
  */
 
 const TILES_AT_A_TIME = 72;
+/** The share of a tile that must have been on screen for it to count as seen. */
+const SEEN_SHARE = 0.6;
 
 export class Grid {
   /** @type {number[]} */
   photos = [];
   /** @type {Set<number>} */
   selected = new Set();
+  /** @type {Set<number>} Those of `visiblePhotos` that have been scrolled into view. */
+  seen = new Set();
   /** Whether the model's keywords are shown beside a complete label too. */
   showsDoubts = false;
   stacks = new Stacks([]);
@@ -44,6 +48,7 @@ export class Grid {
   #project;
   #listeners;
   #lastTileWatcher;
+  #seenWatcher = new IntersectionObserver((sightings) => this.#noteSeen(sightings), { threshold: SEEN_SHARE });
 
   /**
    * @param {HTMLElement} node
@@ -70,6 +75,8 @@ export class Grid {
    */
   show(photos, version = 0, badges = [], { stacks = [], divider = null } = {}) {
     this.#version = version;
+    this.#seenWatcher.disconnect();
+    this.seen = new Set(photos.filter((photo) => this.seen.has(photo)));
     this.#captions = new Map();
     this.stacks = new Stacks(stacks);
     this.#allPhotos = photos;
@@ -160,12 +167,21 @@ export class Grid {
   /** The photos whose pictures can be seen, once every tile's has loaded or failed to. */
   async visiblePhotos() {
     const photos = this.photos;
+    for (const tile of this.#tiles) this.#seenWatcher.observe(tile);
     const decodings = [...this.#node.querySelectorAll("img")].map((picture) => {
       picture.loading = "eager";
       return picture.decode();
     });
     const results = await Promise.allSettled(decodings);
     return photos.filter((_, index) => results[index]?.status === "fulfilled");
+  }
+
+  /** @param {IntersectionObserverEntry[]} sightings */
+  #noteSeen(sightings) {
+    for (const { target, intersectionRatio } of sightings) {
+      if (intersectionRatio >= SEEN_SHARE) this.seen.add(Number(target.getAttribute("data-photo")));
+    }
+    this.#listeners.onSelect();
   }
 
   #grow() {

@@ -14,12 +14,14 @@ const NOTHING = {
   terms: null,
   are_chances: false,
   example: null,
+  left_out: 0,
 };
 
 export class Results {
   #scores;
   #terms;
   #example;
+  #leftOut;
   #areProbabilities;
 
   /** @param {Found} found */
@@ -28,6 +30,7 @@ export class Results {
     /** The photos that match. A ranking goes on with others. */
     this.matches = found.photos.slice(0, found.matching);
     this.#example = found.example;
+    this.#leftOut = found.left_out;
     this.#scores = found.scores;
     this.#terms = found.terms;
     this.#areProbabilities = found.are_chances;
@@ -59,6 +62,11 @@ export class Results {
 
   /** A line that says how many photos there are. */
   get summary() {
+    if (!this.#leftOut) return this.#count;
+    return `${this.#count} (leaving out ${counted(this.#leftOut, "photo")} guessed to have the keyword)`;
+  }
+
+  get #count() {
     if (!this.photos.length) return "No photo fits.";
     const count = this.matches.length;
     const rest = this.divider ? ", then the next best" : "";

@@ -1,7 +1,7 @@
 // A sweep: one keyword, asked about for a grid of photos at a time. A guided one follows the next step from page to page.
 
 import { element } from "../shared/dom.js";
-import { isMeant } from "../shared/intent.js";
+import { DOUBLE_CLICK_MS } from "../shared/intent.js";
 import { call } from "../shared/server.js";
 import { counted, percent } from "../shared/words.js";
 import { ClassSweep } from "./class-sweep.js";
@@ -30,15 +30,15 @@ export class Sweep {
   #shownAt = null;
   /** @type {Set<number>} Those that were answered in the large view. */
   #corrected = new Set();
+  #isConfirming = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} Enables Confirm once a click can be meant for the grid. */
+  #wakeUp;
 
   /** @param {GalleryPage} page */
   constructor(page) {
     this.#page = page;
     this.#classes = new ClassSweep(page);
-    page.parts.button("#confirm").onclick = (click) => {
-      const shownAt = this.isByClass ? this.#classes.shownAt : this.#shownAt;
-      if (isMeant(click, shownAt)) page.attempt(this.confirm());
-    };
+    page.parts.button("#confirm").onclick = () => page.attempt(this.confirm());
     page.parts.button("#untick").onclick = () => page.grid.select([]);
     page.parts.button("#finish").onclick = () => page.search.run();
   }
@@ -96,20 +96,19 @@ export class Sweep {
     await (rest.length ? this.#show(rest, ticked) : this.showNextGrid());
   }
 
-  /** Save yes for the ticked photos and no for the others, then go on. */
+  /** Save the answers for the tiles that have been seen, then go on. */
   async confirm() {
-    if (this.isByClass) return this.#confirmClasses();
-    const { changes } = this.#page;
-    if (!this.#current || changes.isSaving || !this.#asked.length) return;
-    const seconds = (performance.now() - (this.#shownAt ?? 0)) / 1000;
-    await changes.edit({
-      reason: "sweep",
-      keywords: [this.#keyword],
-      base: this.#version,
-      seconds,
-      ...this.#answers(),
-    });
-    await this.showNextGrid();
+    if (this.#isConfirming) return;
+    let isSaved = false;
+    this.#isConfirming = true;
+    this.draw();
+    try {
+      isSaved = await (this.isByClass ? this.#classes.save() : this.#save());
+    } finally {
+      this.#isConfirming = false;
+      if (!isSaved) this.draw();
+    }
+    if (isSaved) await this.showNextGrid();
   }
 
   /**
@@ -127,11 +126,7 @@ export class Sweep {
   /** Bring the sweep's buttons up to date with the search and the selection. */
   draw() {
     const { parts, search } = this.#page;
-    const confirm = parts.button("#confirm");
-    const { yes, no } = this.#answers();
-    confirm.disabled = !this.#asked.length;
-    confirm.textContent = confirm.disabled ? "Confirm" : `Confirm: ${yes.length} yes, ${no.length} no`;
-    if (this.isByClass) this.#classes.draw();
+    this.#drawConfirm();
     const keyword = search.results.onlyKeyword;
     const begin = parts.button("#sweep");
     begin.hidden = !keyword;
@@ -140,8 +135,37 @@ export class Sweep {
     begin.onclick = () => this.#page.beginSweep({ keyword });
   }
 
-  async #confirmClasses() {
-    if (await this.#classes.save()) await this.showNextGrid();
+  /** The button is disabled for as long as a click could be the second half of one on the grid before. */
+  #drawConfirm() {
+    const confirm = this.#page.parts.button("#confirm");
+    const outcome = this.isByClass ? this.#classes.outcome : this.#outcome;
+    const shownAt = this.isByClass ? this.#classes.shownAt : this.#shownAt;
+    const wait = (shownAt ?? 0) + DOUBLE_CLICK_MS - performance.now();
+    confirm.disabled = !outcome || wait > 0 || this.#isConfirming;
+    confirm.textContent = outcome ? `Confirm: ${outcome}` : "Confirm";
+    clearTimeout(this.#wakeUp);
+    if (wait > 0) this.#wakeUp = setTimeout(() => confirm.isConnected && this.#drawConfirm(), wait);
+  }
+
+  /** What Confirm would save, in words; empty if nothing. */
+  get #outcome() {
+    const { yes, no } = this.#answers();
+    return yes.length || no.length ? `${yes.length} yes, ${no.length} no` : "";
+  }
+
+  /** Save yes for the ticked photos and no for the others. Returns whether there was anything to save. */
+  async #save() {
+    const { changes } = this.#page;
+    if (!this.#current || changes.isSaving || !this.#outcome) return false;
+    const seconds = (performance.now() - (this.#shownAt ?? 0)) / 1000;
+    await changes.edit({
+      reason: "sweep",
+      keywords: [this.#keyword],
+      base: this.#version,
+      seconds,
+      ...this.#answers(),
+    });
+    return true;
   }
 
   /** @param {SweepRequest} request */
@@ -213,10 +237,11 @@ export class Sweep {
   }
 
   #answers() {
-    const { selected } = this.#page.grid;
+    const { selected, seen } = this.#page.grid;
+    const asked = this.#asked.filter((photo) => seen.has(photo));
     return {
-      yes: this.#asked.filter((photo) => selected.has(photo)),
-      no: this.#asked.filter((photo) => !selected.has(photo)),
+      yes: asked.filter((photo) => selected.has(photo)),
+      no: asked.filter((photo) => !selected.has(photo)),
     };
   }
 }

@@ -12,7 +12,7 @@ import { undoInWords } from "./trail.js";
 /** @import { Vocabulary } from "./vocabulary.js" */
 
 const ANSWERED = "You have answered this photo. Change it and save, or move on.";
-const ONE_KEY = "A class's number, or a click on it, labels the photo and moves on.";
+const ONE_KEY = "Picking a class saves the photo and moves on.";
 const NUMBER_KEYS = 9;
 const STARTING = { title: "One moment", text: "" };
 const UNREADABLE = {
@@ -73,7 +73,8 @@ export class View {
   }
 
   /** @param {Corner} corner */
-  drawCorner({ points, line }) {
+  drawCorner({ points, line, ahead }) {
+    Object.assign(this.#parts.get("#ahead"), { textContent: ahead, title: ahead });
     Object.assign(this.#parts.get("#verdict"), { textContent: line, title: line });
     this.#fill("#curves", points, () => curveFigures(points));
   }

@@ -3,7 +3,7 @@
 /** Nobody judges a photo and aims at a button this fast. It catches double taps, which not every browser counts. */
 const DWELL_MS = 300;
 /** No usual system setting lets the halves of a double click lie further apart. */
-const DOUBLE_CLICK_MS = 1000;
+export const DOUBLE_CLICK_MS = 1000;
 
 /**
  * Whether a click or tap can be meant for what is on screen. A button pressed by key always is.
