@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-js check bench
+.PHONY: demo test test-js test-digikam check bench
 
 demo: .venv/app
 	$(BIN)/annotator demo $(ARGS)
@@ -18,6 +18,10 @@ test-js:
 	@if command -v npm >/dev/null; then npm test; \
 	elif [ -n "$$CI" ]; then echo "Node is not installed, and with CI set no test may skip." >&2; exit 1; \
 	else echo "Node is not installed, so the JavaScript tests are skipped."; fi
+
+# Outside CI, since digiKam is a 700 MB install: see docs/programs.md.
+test-digikam: .venv/dev
+	CI=true $(BIN)/pytest tests/programs/digikam_round_trip.py $(ARGS)
 
 check: .venv/dev node_modules/.ready
 	$(BIN)/ruff check .
