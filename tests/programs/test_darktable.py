@@ -50,13 +50,12 @@ def test_keywords_go_out_are_edited_in_darktable_come_in_and_go_out_again(darkta
 
 
 def test_a_keyword_that_darktable_cuts_at_its_comma_is_warned_of_and_stays_whole_here(darktable, collection):
-    collection.label("street.jpg", "own", "black, white")
-    [warning] = collection.export()["problems"]
-    assert "darktable" in warning and "black, white" in warning
+    collection.label("street.jpg", "own", "car", "black, white", "Places|Paris, Texas")
+    assert "darktable cuts 'black, white'" in " ".join(collection.export()["problems"])
     shown = darktable.run('local photo = read("street.jpg"); show(photo); attach(photo, "wet, cold"); rate(photo, 5)')
-    assert shown["street.jpg"].tags == {"own", "black"}
+    assert shown["street.jpg"].tags == {"own", "car", "black", "Places|Paris"}
     collection.import_()
-    assert collection.keywords("street.jpg") == {"own", "black, white", "wet, cold"}
+    assert collection.keywords("street.jpg") == {"own", "car", "black, white", "Places|Paris, Texas", "wet, cold"}
 
 
 def test_keywords_that_darktable_overwrites_unread_are_noticed_and_written_again(darktable, collection):
@@ -67,5 +66,5 @@ def test_keywords_that_darktable_overwrites_unread_are_noticed_and_written_again
     sidecar = collection.sidecar("harbour.jpg")
     assert fields(sidecar)["XMP-dc:Subject"] == ["own"]
 
-    assert "darktable" in " ".join(collection.export()["problems"])
+    assert "darktable seems to have dropped" in str(collection.export())
     assert set(fields(sidecar)["XMP-dc:Subject"]) == {"own", "boat"}
