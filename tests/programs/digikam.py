@@ -68,7 +68,9 @@ class Digikam:
         [(photo,)] = self._sql("SELECT id FROM Images WHERE name = ?", sidecar.stem)
         [(added,)] = self._sql("INSERT INTO Tags (pid, name) VALUES (0, ?) RETURNING id", add)
         self._sql("INSERT INTO ImageTags VALUES (?, ?)", photo, added)
-        self._sql("DELETE FROM ImageTags WHERE imageid = ? AND tagid = (SELECT id FROM Tags WHERE name = ?)", photo, remove)
+        self._sql(
+            "DELETE FROM ImageTags WHERE imageid = ? AND tagid = (SELECT id FROM Tags WHERE name = ?)", photo, remove
+        )
         with self._running() as process:
 
             def is_written_on_asking():
@@ -100,7 +102,9 @@ class Digikam:
             screen = stack.enter_context(self._started("Xvfb", "-displayfd", "1", "-nolisten", "tcp"))
             self.variables["DISPLAY"] = f":{screen.stdout.readline().strip()}"
             address = f"unix:path={self.home}/bus"
-            bus = stack.enter_context(self._started("dbus-daemon", "--session", "--print-address", f"--address={address}"))
+            bus = stack.enter_context(
+                self._started("dbus-daemon", "--session", "--print-address", f"--address={address}")
+            )
             self.variables["DBUS_SESSION_BUS_ADDRESS"] = bus.stdout.readline().strip()
             process = stack.enter_context(self._started("digikam"))
             self._decline_face_models()

@@ -55,7 +55,10 @@ def test_a_keyword_that_darktable_cuts_at_its_comma_is_warned_of_and_stays_whole
     shown = darktable.run('local photo = read("street.jpg"); show(photo); attach(photo, "wet, cold"); rate(photo, 5)')
     assert shown["street.jpg"].tags == {"own", "car", "black", "Places|Paris"}
     collection.import_()
-    assert collection.keywords("street.jpg") == {"own", "car", "black, white", "Places|Paris, Texas", "wet, cold"}
+    whole = {"own", "car", "black, white", "Places|Paris, Texas", "wet, cold"}
+    assert collection.keywords("street.jpg") == whole
+    collection.export()
+    assert set(fields(collection.sidecar("street.jpg"))["XMP-lr:HierarchicalSubject"]) == whole
 
 
 def test_keywords_that_darktable_overwrites_unread_are_noticed_and_written_again(darktable, collection):
@@ -66,5 +69,5 @@ def test_keywords_that_darktable_overwrites_unread_are_noticed_and_written_again
     sidecar = collection.sidecar("harbour.jpg")
     assert fields(sidecar)["XMP-dc:Subject"] == ["own"]
 
-    assert "darktable seems to have dropped" in str(collection.export())
+    assert "darktable seems to have dropped" in " ".join(collection.export()["notices"])
     assert set(fields(sidecar)["XMP-dc:Subject"]) == {"own", "boat"}

@@ -115,16 +115,20 @@ def _has_lost(name: str, old: xmp.Fields, new: xmp.Fields) -> bool:
 def _holders(fields: xmp.Fields, name: str) -> set[str]:
     """The fields that hold a keyword, whole or cut at its commas."""
     whole = {each for each, values in fields.items() if xmp.holds(each, values, name)}
-    return whole | {each for each, values in fields.items() if _holds_pieces(each, values, name)}
+    return whole | {each for each in fields if _holds_pieces(fields, each, name)}
 
 
-def _holds_pieces(field_name: str, values: Names, name: str) -> bool:
-    return "," in name and all(xmp.holds(field_name, values, piece) for piece in distinct(name.split(",")))
+def _holds_pieces(fields: xmp.Fields, field_name: str, name: str) -> bool:
+    if "," not in name:
+        return False
+    pieces = distinct(name.split(","))
+    expected = pieces[:1] if xmp.DARKTABLE in fields else pieces  # darktable 4.2 keeps only the first
+    return bool(expected) and all(xmp.holds(field_name, fields[field_name], piece) for piece in expected)
 
 
 def _is_cut(name: str, fields: xmp.Fields) -> bool:
     return any(
-        _holds_pieces(each, values, name) and not xmp.holds(each, values, name) for each, values in fields.items()
+        _holds_pieces(fields, each, name) and not xmp.holds(each, values, name) for each, values in fields.items()
     )
 
 
