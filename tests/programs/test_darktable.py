@@ -20,19 +20,18 @@ def other_fields(sidecar):
 def test_keywords_go_out_are_edited_in_darktable_come_in_and_go_out_again(darktable, collection):
     collection.label("harbour.jpg", "own", "boat", "Places|France|Sète", "Animals|gull")
     collection.export()
-    shown = darktable.run(
-        """
-        local photo = read("harbour.jpg")
-        show(photo)
-        attach(photo, "Weather|fog")
-        detach(photo, "Animals|gull")
-        rate(photo, 5)
-        """,
-        develop="harbour.jpg",
-    )
+    shown = darktable.run('show(read("harbour.jpg"))', develop="harbour.jpg")
     exported = {"own", "boat", "Places|France|Sète", "Animals|gull"}
     assert shown["harbour.jpg"] == Shown(4, "Morning", "Before the ferry", True, exported)
 
+    darktable.run(
+        """
+        local photo = remembered("harbour.jpg")
+        attach(photo, "Weather|fog")
+        detach(photo, "Animals|gull")
+        rate(photo, 5)
+        """
+    )
     collection.import_()
     edited = {"own", "boat", "Places|France|Sète", "Weather|fog"}
     assert collection.keywords("harbour.jpg") == edited
@@ -40,6 +39,7 @@ def test_keywords_go_out_are_edited_in_darktable_come_in_and_go_out_again(darkta
     sidecar = collection.sidecar("harbour.jpg")
     darktables_own = other_fields(sidecar)
     assert darktables_own["XMP-darktable:History"]
+    assert darktables_own["XMP-xmp:Rating"] == "5"
     final = edited - {"own"} | {"quay"}
     collection.label("harbour.jpg", *final)
     collection.export()
