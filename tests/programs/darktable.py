@@ -18,21 +18,28 @@ class Darktable:
         home.mkdir()
         Image.new("RGB", (64, 48)).save(home / "blank.jpg")
 
-    def run(self, lua, develop=None):
-        """Run the script, then develop a photo, which gives it a history. Returns what the script showed, by name."""
+    def develop(self, name):
+        """Import a photo and export its picture, which gives it a history."""
+        self._start(self.photos / name)
+
+    def run(self, lua):
+        """Run a script, and return the photos that it showed, by name."""
         (self.home / "script.lua").write_text(f"{_HELPERS}\n{lua}\nprint('finished')", encoding="utf-8")
-        photo = self.photos / develop if develop else "blank.jpg"  # darktable-cli must be given one
-        command = [*OFFLINE, "darktable-cli", photo, "developed.jpg", "--core", "--disable-opencl"]
-        command += ["--configdir", self.home, "--library", self.home / "library.db"]
-        command += ["--conf", "write_sidecar_files=on import"]  # the default everywhere but in darktable-cli
-        command += ["--luacmd", "dofile('script.lua')"]
-        variables = environment(self.home) | {"PHOTOS": str(self.photos), "OMP_NUM_THREADS": "1"}
-        result = subprocess.run(command, cwd=self.home, env=variables, capture_output=True, text=True, timeout=180)
-        lines = result.stdout.splitlines()
-        assert result.returncode == 0 and "finished" in lines, result.stdout + result.stderr
+        # darktable-cli must develop something, and doing that to a photo that the script edits can undo the edit.
+        lines = self._start("blank.jpg", "--luacmd", "dofile('script.lua')").splitlines()
+        assert "finished" in lines, lines
         shown = {}
         for line in lines:
             if line.startswith("photo\t"):
                 _, name, rating, title, caption, green, *tags = line.split("\t")
                 shown[name] = Shown(int(rating), title, caption, green == "true", set(tags))
         return shown
+
+    def _start(self, photo, *options):
+        command = [*OFFLINE, "darktable-cli", photo, "developed.jpg", "--core", "--disable-opencl", *options]
+        command += ["--configdir", self.home, "--library", self.home / "library.db"]
+        command += ["--conf", "write_sidecar_files=on import"]  # the default everywhere but in darktable-cli
+        variables = environment(self.home) | {"PHOTOS": str(self.photos), "OMP_NUM_THREADS": "1"}
+        result = subprocess.run(command, cwd=self.home, env=variables, capture_output=True, text=True, timeout=180)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result.stdout

@@ -20,18 +20,19 @@ def other_fields(sidecar):
 def test_keywords_go_out_are_edited_in_darktable_come_in_and_go_out_again(darktable, collection):
     collection.label("harbour.jpg", "own", "boat", "Places|France|Sète", "Animals|gull")
     collection.export()
-    shown = darktable.run('show(read("harbour.jpg"))', develop="harbour.jpg")
-    exported = {"own", "boat", "Places|France|Sète", "Animals|gull"}
-    assert shown["harbour.jpg"] == Shown(4, "Morning", "Before the ferry", True, exported)
-
-    darktable.run(
+    darktable.develop("harbour.jpg")
+    shown = darktable.run(
         """
         local photo = remembered("harbour.jpg")
+        show(photo)
         attach(photo, "Weather|fog")
         detach(photo, "Animals|gull")
         rate(photo, 5)
         """
     )
+    exported = {"own", "boat", "Places|France|Sète", "Animals|gull"}
+    assert shown["harbour.jpg"] == Shown(4, "Morning", "Before the ferry", True, exported)
+
     collection.import_()
     edited = {"own", "boat", "Places|France|Sète", "Weather|fog"}
     assert collection.keywords("harbour.jpg") == edited
