@@ -80,7 +80,7 @@ def checks(snapshot: Snapshot) -> None:
 
 def study(snapshot: Snapshot) -> None:
     hint = "Progress then leads with the curves against random photos, and every round is picked by the strategy."
-    title = "This project is a study of active learning"
+    title = "This is a study"
     st.toggle(title, help=hint, **_bound(snapshot.settings, "is_study"))
 
 
