@@ -63,4 +63,6 @@ def test_every_command_line_in_the_docs_parses(line):
 def test_every_link_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", re.sub(r"(?s)`+.*?`+", "", PAGES[page])):
         assert (target := page.parent / path if path else page).exists()
-        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text(encoding="utf-8").lower()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8").lower())
+            assert anchor in [heading.replace(" ", "-") for heading in headings]
