@@ -4,13 +4,12 @@ python -m benchmarks.calibration DATASET...
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 import numpy as np
 
 from annotator import Dataset, load_dataset
-from annotator.arrays import Floats
 from annotator.models.calibration import logistic
 from annotator.models.detectors import Detectors
 
@@ -25,14 +24,20 @@ def pairs(data: Dataset) -> Iterator[np.ndarray]:
             yield np.stack(columns, axis=-1)[:, model.known_keywords()].reshape(-1, len(columns))
 
 
+def start_weights(datasets: Iterable[Dataset]) -> list[float]:
+    rows = np.vstack([part for data in datasets for part in pairs(data)])
+    weights = logistic(rows[:, :-1], rows[:, -1] > 0, np.ones(len(rows)), np.zeros(rows.shape[1] - 1), pull=0.01)
+    return weights.round(2).tolist()
+
+
 def main(*folders: str) -> None:
-    for name, choices in {"START": [["dinov2"]], "START_WITH_TEXT": [["siglip"], ["dinov2", "siglip"]]}.items():
-        parts: list[Floats] = []
-        for folder, kinds in product(folders, choices):
-            parts += pairs(load_dataset(folder, kinds))
-        rows = np.vstack(parts)
-        weights = logistic(rows[:, :-1], rows[:, -1] > 0, np.ones(len(rows)), np.zeros(rows.shape[1] - 1), pull=0.01)
-        print(name, weights.round(2).tolist())
+    print("START", start_weights(load_dataset(folder, "dinov2") for folder in folders))
+    with_text = [load_dataset(folder, kinds) for folder, kinds in product(folders, [["siglip"], ["dinov2", "siglip"]])]
+    print("START_WITH_REGIONS", start_weights(with_text))
+    for data in with_text:
+        assert data.features.text
+        data.features.text.windows = None
+    print("START_WITH_TEXT", start_weights(with_text))
 
 
 if __name__ == "__main__":

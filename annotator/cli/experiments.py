@@ -83,16 +83,19 @@ def on_dataset(default_features: tuple[str, ...] = ()) -> Callable[[Any], Any]:
     describe=_summary,
     help="One of these rules for turning scores into keywords. Each model has its default.",
 )
+@click.option("--labels", type=click.IntRange(0), help="Train on this many random training photos, not on all.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="Chooses the photos of --labels.")
 @min_count_option(1)
-def evaluate(
-    data: "Dataset", model: str, length: int | None, thresholds: str | None, min_count: int, as_json: bool
-) -> None:
+def evaluate(data: "Dataset", model: str, labels: int | None, seed: int, as_json: bool, **scoring: Any) -> None:
     """Train on the training split of DATASET, and score its test split."""
+    import numpy as np
+
     from annotator.errors import member
     from annotator.evaluation.assessment import assess
     from annotator.models import MODELS
 
-    result = assess(data, member(MODELS, model, "model")(data.features), thresholds, length, min_count)
+    photos = None if labels is None else data.some_training(labels, np.random.default_rng(seed))
+    result = assess(data, member(MODELS, model, "model")(data.features), photos=photos, **scoring)
     measures = result.measures()
     text = "\n".join(f"{name:<16}{value:>8.4g}" for name, value in measures.items())
     show(measures | {"by_keyword": result.by_keyword()}, as_json, text)

@@ -5,12 +5,12 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import auc, roc_curve
+from sklearn.metrics import auc, average_precision_score, roc_curve
 
-from annotator.arrays import Bools, Floats
+from annotator.arrays import Bools, Floats, Indices
 from annotator.evaluation import information
 from annotator.evaluation.dataset import Dataset
-from annotator.evaluation.retrieval import pair_quality, per_keyword, quality
+from annotator.evaluation.retrieval import pair_f1, pair_quality, per_keyword, quality
 from annotator.models.base import Model
 from annotator.models.thresholds import rule
 
@@ -37,6 +37,8 @@ class Assessment:
         return {
             "keywords": len(self.keywords),
             **quality(truth, predicted)._asdict(),
+            "map": float(np.mean(list(map(average_precision_score, truth.T, self.scores.T)))),
+            "pair_f1": pair_f1(truth, predicted),
             "pair_precision": pairs.precision,
             "pair_recall": pairs.recall,
             "ns": score,
@@ -77,12 +79,21 @@ class Assessment:
 
 
 def assess(
-    dataset: Dataset, model: Model, thresholds: str | None = None, length: int | None = None, min_count: int = 1
+    dataset: Dataset,
+    model: Model,
+    thresholds: str | None = None,
+    length: int | None = None,
+    min_count: int = 1,
+    photos: Indices | None = None,
 ) -> Assessment:
-    """Fit the model and test it. Every keyword is modelled; those with `min_count` training photos are scored."""
+    """Fit the model and test it. Every keyword is modelled; those with `min_count` training photos are scored.
+
+    It learns from `photos`, by default the whole training split. The keywords that are scored do not depend on them.
+    """
+    photos = dataset.train if photos is None else photos
     scored = dataset.scored(min_count)
-    training = dataset.labels[dataset.train]
-    scores = model.fit(dataset.train, training, dataset.keywords).scores(dataset.test)
+    training = dataset.labels[photos]
+    scores = model.fit(photos, training, dataset.keywords).scores(dataset.test)
     predicted = rule(model, thresholds, length, scored)(scores)
     keywords = list(compress(dataset.keywords, scored))
     truth = dataset.labels[dataset.test]

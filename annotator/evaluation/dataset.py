@@ -38,6 +38,12 @@ class Dataset:
             )
         return chosen
 
+    def some_training(self, count: int, rng: np.random.Generator) -> Indices:
+        """`count` random training photos. With one seed, a larger count has all the photos of a smaller one."""
+        if count > len(self.train):
+            raise AnnotatorError(f"Cannot train on {count:,} labels: there are {len(self.train):,} training photos.")
+        return rng.permutation(self.train)[:count]
+
 
 def held_out_quarter(count: int) -> Bools:
     """The split of a data set that names none: always the same random quarter."""

@@ -11,7 +11,7 @@ from annotator.arrays import Bools, Floats, Indices, at_most, indices, without
 from annotator.evaluation.account import CUT
 from annotator.evaluation.dataset import Dataset
 from annotator.evaluation.keystrokes import are_trusted
-from annotator.evaluation.retrieval import quality
+from annotator.evaluation.retrieval import pair_f1, quality
 from annotator.models.detectors import Detectors
 from annotator.models.language import CLMFL
 from annotator.models.thresholds import SURE, top
@@ -169,7 +169,7 @@ def _row(truth: Bools, person: _Person, plan: Plan, seed: int, minutes: float) -
         plan=plan,
         seed=seed,
         minutes=minutes,
-        pair_f1=float(2 * (given & truth).sum() / max(given.sum() + truth.sum(), 1)),
+        pair_f1=pair_f1(truth, given),
         f1=quality(truth, given).f1,
         labels=int(person.is_labelled.sum()),
         answers=person.page_answers,

@@ -31,6 +31,11 @@ def quality(truth: Bools, predicted: Bools) -> Quality:
     return Quality(precision, recall, 2 * precision * recall / (precision + recall), int(np.count_nonzero(recalls)))
 
 
+def pair_f1(truth: Bools, predicted: Bools) -> float:
+    """F1 over all pairs of a photo and a keyword, so that a common keyword counts for more than a rare one."""
+    return float(2 * (predicted & truth).sum() / max(predicted.sum() + truth.sum(), 1))
+
+
 def pair_quality(truth: Bools, predicted: Bools, queries: int = 100) -> Quality:
     """Section 4.3: two-word queries, the pairs that are most frequent in `truth`."""
     together = np.triu(truth.T.astype(np.float32) @ truth, k=1)

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from annotator.arrays import Floats, Indices, at_most, fixed_rng, unit_rows
 from annotator.errors import AnnotatorError
 from annotator.features.windows import WHOLE_PHOTO, Windows
 
+Result = TypeVar("Result")
 SHARPNESS = 20.0
 SAMPLE_SIZE = 2000
 _MOST_KEPT = 8000
@@ -91,6 +92,7 @@ class TextFeatures(Features):
         super().__init__(vectors, in_place=True)
         self.embed = embed
         self.windows: Windows | None = None
+        self._remembered: dict[bytes, Any] = {}
 
     @property
     def text(self) -> Self:  # type: ignore[override]
@@ -122,6 +124,13 @@ class TextFeatures(Features):
             block = slice(start, start + _WINDOWS_BLOCK)
             cosines[block] = np.tensordot(self.window_vectors(photos[block]), texts, axes=(2, 1))
         return cosines
+
+    def remembered(self, texts: Floats, work_out: Callable[[Self, Floats], Result]) -> Result:
+        """What follows from these texts' vectors. That of the last texts is kept, for the next fit of a model."""
+        key = texts.tobytes()
+        result = self._remembered.get(key) or work_out(self, texts)
+        self._remembered = {key: result}
+        return cast(Result, result)
 
 
 class BlobFeatures(Features):

@@ -7,10 +7,12 @@ import numpy as np
 from scipy.special import expit
 
 from annotator.arrays import Bools, Floats, Indices
+from annotator.models.text_prior import TextPrior
 
 # Where the weights start, and are drawn back to while labels are few. `python -m benchmarks.calibration` fits them.
 START = np.array([-6.95, 8.13, -0.02, -0.79, 0.0, 1.08, -0.45])
 START_WITH_TEXT = np.array([-0.63, 3.72, -0.77, 1.14, -0.29, 0.34, -0.13, 1.37, -0.25])
+START_WITH_REGIONS = np.array([-2.36, 4.0, -0.37, 2.19, -0.24, -0.58, -0.16, 1.23, -0.09])
 PULL = 3.0
 OFFSET_SPREAD = 0.5
 """How far, in log odds, a swept keyword is expected to stray from the pooled regression."""
@@ -91,7 +93,16 @@ class _Trials(NamedTuple):
     keywords: Indices
 
 
-def calibrate(held_out: Evidence, labels: Bools, swept: Mapping[int, tuple[Evidence, Bools]]) -> Calibration:
+def start_for(text: TextPrior | None) -> Floats:
+    """The weights to start from, which depend on what the evidence from names rests on."""
+    if text is None:
+        return START
+    return START_WITH_REGIONS if text.has_regions else START_WITH_TEXT
+
+
+def calibrate(
+    held_out: Evidence, labels: Bools, swept: Mapping[int, tuple[Evidence, Bools]], start: Floats
+) -> Calibration:
     """What turns held-out evidence into probabilities.
 
     It is fitted on `labels` (n_photos, n_keywords) and, by keyword, on the partial answers (n_answers,) in `swept`.
@@ -103,9 +114,7 @@ def calibrate(held_out: Evidence, labels: Bools, swept: Mapping[int, tuple[Evide
         kept = (evidence.examples > 0) | (~answers & (evidence.text is not None))
         parts.append(_Trials(_table(evidence, kept), answers[kept], np.ones(kept.sum()), np.full(kept.sum(), keyword)))
     trials = _Trials(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
-    weights = logistic(
-        trials.terms, trials.outcomes, trials.counts, START if held_out.text is None else START_WITH_TEXT
-    )
+    weights = logistic(trials.terms, trials.outcomes, trials.counts, start)
     offsets = np.zeros(labels.shape[1], np.float32)
     if swept:
         offsets[list(swept)] = _offsets(trials, trials.terms @ weights, len(offsets))[list(swept)]

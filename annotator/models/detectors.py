@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,27 +11,16 @@ from scipy.special import expit
 from annotator.arrays import Bools, Floats, Indices, at_most, fixed_rng, in_blocks, indices
 from annotator.features.vectors import Features
 from annotator.models.base import SHORTLIST, Model
-from annotator.models.calibration import Calibration, Evidence, calibrate, rivalry
+from annotator.models.calibration import Calibration, Evidence, calibrate, rivalry, start_for
+from annotator.models.corrections import MOST_ANSWERS, Correction, Fitted, Predictor, predictor_with
 from annotator.models.neighbours import Neighbours, Timeline, Trials, validated
 from annotator.models.one_of import normalised, weight_of_none
-from annotator.models.ridge import PENALTY, fit_ridge, kernel
+from annotator.models.ridge import fit_ridge, kernel
+from annotator.models.shortlist import RoughModel
 from annotator.models.text_prior import TextPrior
 
-MOST_ANSWERS = 2000
 _CALIBRATION_CELLS = 400_000
 _WORK_PER_LABEL = 2e9
-_SHORTLIST_VOTE = 4
-"""What a yes from the neighbours in time adds to a rough score, in standard deviations."""
-
-
-class _Correction(NamedTuple):
-    """What one keyword's partial answers add to its detector."""
-
-    photos: Indices
-    weights: Floats
-    held_out: Evidence
-    """For each of the answers, as if it were unknown."""
-    answers: Bools
 
 
 class Detectors(Model):
@@ -49,7 +38,7 @@ class Detectors(Model):
 
     def fit(self, photos: ArrayLike, labels: ArrayLike, keywords: Sequence[str] = ()) -> Self:
         self._answers: dict[int, Mapping[int, bool]] = {}
-        self._corrections: dict[int, _Correction] = {}
+        self._corrections: dict[int, Correction] = {}
         self._text: TextPrior | None = None
         self._labels_since_corrections = 0
         super().fit(photos, labels)
@@ -116,20 +105,19 @@ class Detectors(Model):
         )
 
     def shortlist(self, photos: Indices, terms: Sequence[Sequence[int]], count: int = SHORTLIST) -> Indices:
-        """The photos that are worth scoring. The kernel is nearly linear, so one product finds them."""
+        """The photos that are worth scoring."""
         if len(photos) <= count:
             return photos
-        best_by_term = [self._rough_scores(photos, columns).max(axis=1) for columns in terms]
-        weakest = np.min(best_by_term, axis=0)
-        return photos[np.argpartition(-weakest, count)[:count]]
+        rough = RoughModel(self.features, self._predictor, self._examples, self._text, self._neighbours)
+        return rough.shortlist(photos, terms, count)
 
     def evidence(self, photos: Indices) -> Evidence:
         """What the calibration needs to know of some photos to give their probabilities."""
-        support, weights, corrections = self._predictor
-        likeness = kernel(self.features, photos, support)
-        scores = self._means + likeness @ weights
+        predictor = self._predictor
+        likeness = kernel(self.features, photos, predictor.support)
+        scores = self._means + likeness @ predictor.weights
         rivals = rivalry(scores)  # before the partial labels, which teach their own keyword alone
-        scores[:, list(self._answers)] += likeness @ corrections
+        scores[:, predictor.corrected] += likeness @ predictor.corrections
         text = self._text(photos) if self._text else None
         return Evidence(scores, rivals, self._examples, len(self.photos), text)
 
@@ -156,21 +144,6 @@ class Detectors(Model):
     def _calibration_rows(self) -> Indices:
         most = max(100, _CALIBRATION_CELLS // max(self.labels.shape[1], 1))
         return at_most(most, np.argsort(self.photos), fixed_rng())
-
-    def _rough_scores(self, photos: Indices, columns: Sequence[int]) -> Floats:
-        """A linear estimate of some keywords' scores, standardised, (n_photos, n_columns)."""
-        support, weights, corrections = self._predictor
-        same_keyword = np.equal.outer(list(self._answers), columns).astype(np.float32)
-        corrected = weights[:, columns] + corrections @ same_keyword
-        directions = self.features.vectors[support].T @ corrected
-        rough = (self.features.vectors @ directions)[photos]
-        if self._text and not self._examples[columns].all():
-            rough = np.where(self._examples[columns] > 0, rough, self._text.likeness(photos, columns))
-        rough = (rough - rough.mean(axis=0)) / np.maximum(rough.std(axis=0), 1e-9)
-        for at, column in enumerate(columns):
-            if neighbours := self._neighbours.get(column):
-                rough[:, at] += _SHORTLIST_VOTE * neighbours.informed(photos, np.zeros(len(photos)))
-        return rough
 
     def _held_out(self, rows: Indices) -> Evidence:
         """The evidence for some labelled photos, each as if its own label were unknown."""
@@ -208,7 +181,7 @@ class Detectors(Model):
         """What turns evidence into probabilities, fitted on a sample of held-out labels and on the partial answers."""
         rows = self._calibration_rows()
         swept = {column: (each.held_out, each.answers) for column, each in self._corrected().items()}
-        return calibrate(self._held_out(rows), self.labels[rows], swept)
+        return calibrate(self._held_out(rows), self.labels[rows], swept, start_for(self._text))
 
     @cached_property
     def _neighbours(self) -> dict[int, Neighbours]:
@@ -234,54 +207,20 @@ class Detectors(Model):
         return found
 
     @cached_property
-    def _predictor(self) -> tuple[Indices, Floats, Floats]:
-        """The photos that have weights; those of the complete labels, (n_support, n_keywords); and what partial labels
-        add, with a column for each keyword in `_answers`."""
-        support = self._ridge.support
-        weights = self._centred(self._ridge.weights)
-        if not self._answers:
-            return support, weights, weights[:, :0]
-        corrected_photos = [correction.photos for correction in self._corrected().values()]
-        wider = np.unique(np.concatenate([support, *corrected_photos]))
-        plain = np.zeros((len(wider), weights.shape[1]), np.float32)
-        used = weights.any(axis=1)
-        plain[np.searchsorted(wider, support[used])] = weights[used]
-        corrections = np.zeros((len(wider), len(self._answers)), np.float32)
-        for at, column in enumerate(self._answers):
-            correction = self._corrections[column]
-            np.add.at(corrections[:, at], np.searchsorted(wider, correction.photos), correction.weights)
-        return wider, plain, corrections
+    def _predictor(self) -> Predictor:
+        corrections = self._corrected()
+        in_order = {column: corrections[column] for column in self._answers}
+        return predictor_with(self._ridge.support, self._centred(self._ridge.weights), in_order)
 
-    def _corrected(self) -> dict[int, _Correction]:
+    def _corrected(self) -> dict[int, Correction]:
         """The correction of each keyword that has partial answers."""
         if lacking := self._answers.keys() - self._corrections.keys():
             weights = self._centred(self._ridge.weights)
-            self._corrections |= {column: self._correction(column, weights) for column in sorted(lacking)}
+            labelled = len(self.photos)
+            fitted = Fitted(self.features, self._ridge, weights, self._means, self._examples, labelled, self._text)
+            for column in sorted(lacking):
+                self._corrections[column] = fitted.correction(column, self._answers[column])
         return self._corrections
-
-    def _correction(self, column: int, weights: Floats) -> _Correction:
-        """Fit what the complete labels L leave unexplained on a keyword's partial ones P, with the kernel
-        K_PP - K_PL * inverse * K_LP. That equals a fresh fit on both."""
-        by_photo = self._answers[column]
-        support = self._ridge.support
-        photos = at_most(MOST_ANSWERS, indices(sorted(by_photo)), fixed_rng())
-        between = kernel(self.features, support, photos).astype(float)
-        explained = self._ridge.explain(between)
-        remaining = kernel(self.features, photos, photos) - between.T @ explained + PENALTY * np.eye(len(photos))
-        answers = np.array([by_photo[photo] for photo in photos.tolist()])
-        scores = self._means + between.T @ weights
-        inverse = np.linalg.inv(remaining)
-        own = inverse @ (answers - scores[:, column])
-        held_out = Evidence(
-            scores=answers - own / inverse.diagonal(),
-            rivalry=rivalry(scores)[:, column],
-            examples=self._examples[column] - answers,
-            labelled=len(self.photos),
-            text=self._text(photos)[:, column] if self._text else None,
-        )
-        return _Correction(
-            np.concatenate([support, photos]), np.concatenate([-explained @ own, own]), held_out, answers
-        )
 
     def _label_changed(self) -> None:
         """Outdate what depends on the complete labels.

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import logsumexp
+from scipy.special import logit, logsumexp
 
 from annotator.arrays import Floats, Indices
 from annotator.features.vectors import TextFeatures
 from annotator.keywords import in_words
+from annotator.models.window_scores import WindowScores
 
 SHARPNESS = 50.0
 BALANCE = 0.7
+BALANCE_WITH_REGIONS = 0.35
+_SUREST = 0.999
 SOMETHING_ELSE = 0.11
 """The cosine of an unnamed rival, so that the best of a short list does not win by default."""
 
@@ -26,8 +29,15 @@ class TextPrior:
     def __init__(self, features: TextFeatures, keywords: Sequence[str]) -> None:
         self._features = features
         self._texts = features.embed([prompt(keyword) for keyword in keywords])
-        popularity = np.exp(self._log_shares(features.sample())).mean(axis=0)
-        self._handicap = BALANCE * np.log(popularity / popularity.mean())
+        self._windows = features.remembered(self._texts, WindowScores) if features.has_regions else None
+        self.has_regions = features.has_regions
+        if self._windows:
+            popularity = self._windows.popularity
+            balance = BALANCE_WITH_REGIONS
+        else:
+            popularity = np.exp(self._fits(features.sample())).mean(axis=0)
+            balance = BALANCE
+        self._handicap = balance * np.log(popularity / popularity.mean())
         self.is_read = self._texts.any(axis=1)
         """Whether the encoder has read each keyword. One that it has not is as likely as a typical one, everywhere."""
         typical = (popularity * np.exp(-self._handicap))[self.is_read]
@@ -35,9 +45,12 @@ class TextPrior:
 
     def __call__(self, photos: Indices) -> Floats:
         """(n_photos, n_keywords); about 0 where a keyword is as likely as not."""
-        return np.where(self.is_read, self._log_shares(photos) - self._handicap, self._unread) + 3
+        return np.where(self.is_read, self._fits(photos) - self._handicap, self._unread) + 3
 
-    def _log_shares(self, photos: Indices) -> Floats:
+    def _fits(self, photos: Indices) -> Floats:
+        """The log odds of each keyword's share of its best window, or without regions the log share of the photo."""
+        if self._windows:
+            return logit(_SUREST * np.exp(self._windows(photos)))
         odds = SHARPNESS * (self._features.text_cosines(photos, self._texts) - SOMETHING_ELSE)
         return odds - np.logaddexp(logsumexp(odds, axis=1, keepdims=True), 0)
 

@@ -11,6 +11,7 @@ import numpy as np
 from annotator.arrays import Bools, Floats, Indices, among, without
 from annotator.errors import AnnotatorError
 from annotator.models.base import SHORTLIST
+from annotator.models.window_scores import query_scores
 from annotator.project.ledger import Ledger
 from annotator.workflow.labelling import team
 from annotator.workflow.labelling.fields import Limit, PhotoId
@@ -90,7 +91,7 @@ def search(snapshot: Snapshot, query: Query) -> Found:
         if not vectors.any():
             way_out = "A search by free text needs SigLIP itself, which the owner can download on the Project page."
             raise AnnotatorError(f"{no_such_keyword(ledger, text)} {way_out}")
-        scores = features.text.text_cosines(slice(None), vectors)[rows, 0]
+        scores = query_scores(features.text, rows, vectors[0])
     else:
         way_out = "A search by free text needs the encoder siglip, which the owner can add."
         raise AnnotatorError(f"{no_such_keyword(ledger, text)} {way_out}")

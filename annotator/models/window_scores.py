@@ -1,0 +1,117 @@
+"""How well texts fit the best part of each photo. Small things are lost in a whole photo, but fill a window."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import softmax
+
+from annotator.arrays import Floats, Indices
+from annotator.features.common_keywords import common_vectors
+from annotator.features.vectors import TextFeatures
+
+# The constants were chosen by mean average precision on the training photos of everyday.
+SHARPNESS = 50.0
+WHOLE_WEIGHT = 0.2
+"""How much the whole photo counts beside its best window."""
+BACKGROUND_LEAD = 0.1
+"""What is added to the cosine of the background, which stands for everything that is not among the texts."""
+ADAPTATION = 0.25
+"""How far a text's vector moves toward the windows that it wins in this collection."""
+_SURENESS = 2
+"""The power of its share that a window counts with there."""
+_DOUBT = 1.0
+"""A text with about this many sure windows moves half as far, so that one for a thing that is absent stays put."""
+_MOST_KEPT = 32_000_000
+_BLOCK = 64
+_MOST_SEARCHED = 3000
+
+
+class WindowScores:
+    """The texts compete for each window, and a photo's score for a text is its log share of the window that suits it.
+
+    A photo's scores are kept once they are known, for as many photos as fit in 64 MB. Threads may share them.
+    """
+
+    def __init__(self, features: TextFeatures, texts: Floats) -> None:
+        self._features = features
+        self._directions = np.vstack([texts, _background()]).astype(np.float32)
+        is_read = texts.any(axis=1)
+        self._leads = np.append(np.where(is_read, 0, -0.5), BACKGROUND_LEAD).astype(np.float32)
+        self.popularity = self._adapt()
+        """Each text's mean share of its best window, over the collection, (n_texts,)."""
+        kept_photos = min(len(features), _MOST_KEPT // len(texts))
+        self._kept = np.zeros((kept_photos, len(texts)), np.float16)
+        self._is_kept = np.zeros(len(features), dtype=bool)
+
+    def __call__(self, photos: Indices) -> Floats:
+        """(n_photos, n_texts), at most 0."""
+        scores = np.empty((len(photos), self._kept.shape[1]), np.float16)
+        is_kept = self._is_kept[photos]
+        scores[is_kept] = self._kept[photos[is_kept]]
+        for places in _blocks(np.flatnonzero(~is_kept)):
+            shares = self._shares(self._features.window_vectors(photos[places]))
+            scores[places] = _pooled(np.log(shares))
+            fitting = places[photos[places] < len(self._kept)]
+            self._kept[photos[fitting]] = scores[fitting]
+            self._is_kept[photos[fitting]] = True
+        return scores.astype(np.float32)
+
+    def _shares(self, windows: Floats) -> Floats:
+        """Windows (n_photos, n_windows, width) -> each text's share of each, (n_photos, n_windows, n_texts)."""
+        cosines = np.tensordot(windows, self._directions, axes=(2, 1)) + self._leads
+        return np.maximum(softmax(SHARPNESS * cosines, axis=2)[:, :, :-1], 1e-20)
+
+    def _adapt(self) -> Floats:
+        """Move each text toward what sets its windows apart in a sample of the photos, and return its popularity.
+
+        No label is used. A name describes a thing less well than the collection's own clearest examples of it do.
+        """
+        sample = self._features.sample()
+        sums = np.zeros_like(self._directions[:-1])
+        weights = np.zeros(len(sums), np.float32)
+        popularity = np.zeros_like(weights)
+        centre = np.zeros(sums.shape[1], np.float32)
+        for photos in _blocks(sample):
+            windows = self._features.window_vectors(photos)
+            shares = self._shares(windows)
+            best = shares.max(axis=1, keepdims=True)
+            votes = np.where(shares == best, shares**_SURENESS, 0)
+            sums += np.tensordot(votes, windows, axes=([0, 1], [0, 1]))
+            weights += votes.sum(axis=(0, 1))
+            popularity += best.sum(axis=(0, 1)) / len(sample)
+            centre += windows.mean(axis=1).sum(axis=0) / len(sample)
+        moves = ADAPTATION * (sums - np.outer(weights, centre)) / (weights + _DOUBT)[:, None]
+        self._directions[:-1] += moves
+        self._leads[:-1] -= moves @ centre  # a typical window gains nothing
+        return popularity
+
+
+def query_scores(features: TextFeatures, photos: Indices, query: Floats) -> Floats:
+    """How well one text's vector fits each photo, on the scale of cosines, (n_photos,).
+
+    Windows are read for the photos that fit best as a whole. The others are given the mean gain of those.
+    """
+    if not features.has_regions:
+        return features.text_cosines(slice(None), query[None])[photos, 0]
+    against_background = (query - _background())[None]
+    wholes = features.text_cosines(slice(None), against_background)[photos, 0]
+    searched = np.argsort(-wholes)[:_MOST_SEARCHED]
+    pooled = _pooled(features.window_cosines(photos[searched], against_background))[:, 0]
+    scores = wholes + (pooled - wholes[searched]).sum() / max(len(searched), 1)
+    scores[searched] = pooled
+    return scores
+
+
+def _pooled(fits: Floats) -> Floats:
+    """The best window's fit, with some of the whole photo's. (n_photos, n_windows, n_texts) -> (n_photos, n_texts)."""
+    return (fits.max(axis=1) + WHOLE_WEIGHT * fits[:, 0]) / (1 + WHOLE_WEIGHT)
+
+
+def _background() -> Floats:
+    """The mean of the built-in keywords' vectors. It is as good a rival as all of them, at the cost of one."""
+    return common_vectors().mean(axis=0)
+
+
+def _blocks(values: Indices) -> Iterator[Indices]:
+    """A few at a time, since a photo's windows take 90 KB."""
+    return (values[start : start + _BLOCK] for start in range(0, len(values), _BLOCK))

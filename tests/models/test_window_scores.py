@@ -1,0 +1,88 @@
+"""Regions on the sample photos, whose windows and keywords' vectors ship."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import average_precision_score
+
+from annotator import load_dataset
+from annotator.models import window_scores
+from annotator.models.detectors import Detectors
+from annotator.models.text_prior import prompt
+from annotator.models.window_scores import WindowScores, query_scores
+
+ALL = np.arange(356)
+
+
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture
+def data(cache):
+    return load_dataset(features="siglip", cache=cache)
+
+
+@pytest.fixture
+def texts(data):
+    return data.features.text.embed([prompt(keyword) for keyword in data.keywords])
+
+
+def from_names(data):
+    return Detectors(data.features).fit([], data.labels[:0], data.keywords)
+
+
+def test_the_first_window_is_the_whole_photo(data, texts):
+    text = data.features.text
+    cosines = text.window_cosines(ALL[:70], texts)
+    assert cosines.shape == (70, 30, len(texts))
+    assert cosines[:, 0] == pytest.approx(text.text_cosines(ALL[:70], texts), abs=1e-3)
+    assert text.boxes[0].tolist() == [0, 0, 1, 1]
+    assert (text.boxes[:, :2] < text.boxes[:, 2:]).all()
+
+
+def test_names_find_more_with_regions_than_without(data):
+    with_regions = from_names(data).scores(ALL)
+    data.features.text.windows = None
+    without = from_names(data).scores(ALL)
+    assert average_precision_score(data.labels, with_regions) > average_precision_score(data.labels, without) + 0.01
+    for chances in (with_regions, without):
+        assert 0.5 < chances.sum() / data.labels.sum() < 2
+
+
+def test_a_list_of_one_keyword_has_the_background_as_its_rival(data, texts):
+    column = data.keywords.index("bird")
+    shares = np.exp(WindowScores(data.features.text, texts[[column]])(ALL))[:, 0]
+    is_bird = data.labels[:, column]
+    assert np.median(shares[is_bird]) > 0.5 > 0.1 > np.median(shares[~is_bird])
+
+
+def test_scores_are_the_same_where_only_some_can_be_kept(data, texts, monkeypatch):
+    expected = WindowScores(data.features.text, texts)(ALL)
+    monkeypatch.setattr(window_scores, "_MOST_KEPT", 100 * len(texts))
+    scores = WindowScores(data.features.text, texts)
+    for photos in (ALL[::-3], ALL, ALL[:0]):
+        assert scores(photos) == pytest.approx(expected[photos], abs=0.02)
+
+
+def test_a_model_fitted_again_on_the_same_keywords_reads_no_window(data, monkeypatch):
+    first = from_names(data).scores(ALL)
+    monkeypatch.setattr(data.features.text, "window_vectors", None)
+    assert np.array_equal(from_names(data).scores(ALL), first)
+
+
+def test_a_search_that_reads_only_some_windows_finds_the_same_best_photos(data, texts, monkeypatch):
+    column = data.keywords.index("bird")
+    full = query_scores(data.features.text, ALL, texts[column])
+    monkeypatch.setattr(window_scores, "_MOST_SEARCHED", 100)
+    partial = query_scores(data.features.text, ALL, texts[column])
+    best = np.argsort(-partial)[:10]
+    assert set(best) == set(np.argsort(-full)[:10])
+    assert data.labels[best, column].all()
+
+
+def test_a_shortlist_holds_the_photos_that_score_highest(data):
+    model = Detectors(data.features).fit(data.train[:20], data.labels[data.train[:20]], data.keywords)
+    best = np.argsort(-model.scores(ALL), axis=0)[:5]
+    found = [np.isin(photos, model.shortlist(ALL, [[column]], 30)) for column, photos in enumerate(best.T)]
+    assert np.mean(found) > 0.95
