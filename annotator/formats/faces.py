@@ -28,7 +28,7 @@ _PLACEHOLDERS = frozenset({"unknown", "unconfirmed", "ignored", "unnamed", "_unk
 
 def names(packet: bytes) -> tuple[str, ...]:
     """The people whom a packet names, each once."""
-    written: list[str] = _NAMES(parse_xml(packet))  # type: ignore[assignment]
+    written: list[str] = _NAMES(parse_xml(packet))
     return tuple(name for name in distinct(written) if not _is_unnamed(name))
 
 

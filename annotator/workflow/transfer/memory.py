@@ -75,7 +75,8 @@ def _from_lines(keywords: Names, lines: Names) -> Seen:
         if field:
             fields[field] = fields.get(field, ()) + ((value,) if value else ())
     unsettled = files.pop("", {})
-    return Seen(keywords, dict(files), **unsettled)
+    added, news, removed, unread = (unsettled.get(name, ()) for name in _UNSETTLED)
+    return Seen(keywords, dict(files), added=added, news=news, removed=removed, unread=unread)
 
 
 def _from_the_files(project: Project, exchanges: list[tuple[ActionKind, int, list[str]]]) -> dict[int, set[str]]:
