@@ -1,7 +1,7 @@
 import streamlit as st
 
 from annotator.ui import state
-from annotator.ui.panels import groups, upkeep
+from annotator.ui.panels import groups, proposals, upkeep
 from annotator.ui.panels.checklist import quality_table
 from annotator.ui.panels.undoing import undo_buttons
 from annotator.workflow.labelling.upkeep import KIND
@@ -12,6 +12,7 @@ ledger = snapshot.ledger
 is_owner = state.person().is_owner
 
 st.title("Keywords")
+top = st.container()
 if not ledger.counts:
     st.info("Keywords appear here as they are typed on the Label page. No list is needed to begin.")
 left, right = st.columns([5, 6], gap="large")
@@ -34,3 +35,7 @@ with right:
             upkeep.changes(ledger, keyword)
     if is_owner:
         undo_buttons(KIND)
+if is_owner:
+    # Proposals lead until labelling has begun. They are drawn last, so that nothing waits for them.
+    with st.container() if ledger.labels else top:
+        proposals.show(snapshot)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.shared import folder_argument, json_option, project_option, show, warn
+from annotator.cli.shared import folder_argument, json_option, progress_bar, project_option, show, warn
 from annotator.people import owner_name
 from annotator.wording import counted
 
 
 @click.group()
 def keywords() -> None:
-    """List, rename, merge, delete and group keywords, and give synonyms. `undo` takes each change back."""
+    """List, propose, rename, merge, delete and group keywords, and give synonyms. `undo` takes each change back."""
 
 
 @keywords.command("list")
@@ -38,6 +38,29 @@ def list_keywords(folder: Path, directory: Path | None, as_json: bool) -> None:
         braced = "".join(f"  {{{synonym}}}" for synonym in synonyms)
         lines.append(f"{count:>8,}  {name}{braced}" + (f"  (one of {one_of.name})" if one_of else ""))
     show(rows, as_json, "\n".join(lines) or "No keywords.")
+
+
+@keywords.command()
+@folder_argument
+@click.option("--limit", type=click.IntRange(1), default=20, metavar="N", help="How many keywords to propose.")
+@project_option
+@json_option
+def suggest(folder: Path, limit: int, directory: Path | None, as_json: bool) -> None:
+    """Propose keywords that the photos seem to show and the project lacks, best first. It needs siglip."""
+    from annotator.project import Project
+    from annotator.workflow.labelling import proposals
+    from annotator.workflow.workspace import fully_indexed
+
+    with Project(folder, directory) as project:
+        proposals.require_text_encoder(project.settings.read())
+        with progress_bar("Indexing") as report:
+            snapshot = fully_indexed(project, report)
+        rows = []
+        for proposal in proposals.propose(snapshot, limit):
+            paths = [project.catalogue.path(photo) for photo in proposal.examples]
+            rows.append(asdict(proposal) | {"examples": paths})
+    lines = [f"{row['photos']:>8,}  {row['keyword']}" for row in rows]
+    show(rows, as_json, "\n".join(lines) or "No keywords to propose.")
 
 
 @keywords.command()

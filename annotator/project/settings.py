@@ -48,6 +48,8 @@ class Settings:
     """The expected F1 over all pairs at which the collection counts as finished."""
     never_guess: list[int] = field(default_factory=list)
     """The keywords that only people give. They are stored ids, so that the mark follows a rename."""
+    dropped_proposals: list[str] = field(default_factory=list)
+    """The built-in keywords that are not to be proposed again."""
     overlap: int = 0
     """The percentage of photos that a second person labels too."""
     teach: str = ""
