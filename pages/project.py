@@ -30,10 +30,10 @@ unreadable = facts["unreadable"]
 counts = {name: count for name, count in facts.items() if isinstance(count, int)}
 for column, (name, count) in zip(st.columns(len(counts)), counts.items(), strict=True):
     column.metric(name.replace("_", " ").capitalize(), f"{count:,}", border=True)
-if workspace.jobs.is_running(JobKind.INDEXING):
+if indexing_line(workspace.jobs):
     indexing_progress()
 else:
-    if failure := workspace.jobs.failure(JobKind.INDEXING, JobKind.PLANNING):
+    if failure := workspace.jobs.failure(JobKind.INDEXING, JobKind.DOWNLOAD, JobKind.PLANNING):
         st.error(as_typed(failure))
     st.button("Look for new photos", on_click=start_indexing, args=[workspace], icon=":material/refresh:")
 if left_out := facts["left_out"]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from annotator.cli.photos import clear_excludes_option, exclude_option, open_for_indexing, remember_excludes
-from annotator.cli.shared import features_option, folder_argument, json_option, project_option, show
+from annotator.cli.shared import features_option, folder_argument, json_option, project_option, show, warn
 from annotator.locations import default_project, demo_project
 
 if TYPE_CHECKING:
@@ -98,9 +98,21 @@ def _run(
         lock.take()  # a new project had no directory to lock
         remember_excludes(project, exclude, clear_excludes)
         change_settings(project, **changes)
+        if preset:
+            project.settings.update(is_set_up=True)
+        if not is_demo:
+            _announce_downloads(project.settings.read().features)
         workspace = Workspace(project, is_demo)
         start_indexing(workspace)
         serve(workspace, listener, announce, browser=not no_browser, share=bool(shared_on))
+
+
+def _announce_downloads(kinds: list[str]) -> None:
+    from annotator.features.kinds import ENCODERS
+
+    for kind, encoder in ENCODERS.items():
+        if kind in kinds and not encoder.is_downloaded:
+            warn(f"Indexing new photos downloads the encoder {encoder.title} ({encoder.download_megabytes} MB), once.")
 
 
 def _announce(links: dict[str, str], as_json: bool) -> None:

@@ -117,6 +117,7 @@ class Work(Receipt):
     labelled: int
     indexing: JobLine | None
     has_keywords_to_import: bool
+    has_proposals: bool
     late_keyword: LateKeyword | None
     corner: Corner
     history: Trail
@@ -149,12 +150,21 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         labelled=len(ledger.labels),
         indexing=background_line(workspace.jobs),
         has_keywords_to_import=workspace.has_keywords_to_import and person.is_owner,
+        has_proposals=person.is_owner and not workspace.is_demo and _is_gathering_keywords(snapshot),
         late_keyword=late_keyword(ledger, person.name),
         corner=corner(workspace, snapshot, person, is_opening=not sync.holding),
         history=trail(snapshot, learner, person.name, sync.trail),
         restores=Restores(project.restores, project.restored) if person.is_owner else None,
         keywords=_keywords_unless_known(ledger, sync.keywords_version),
     )
+
+
+def _is_gathering_keywords(snapshot: Snapshot) -> bool:
+    """Whether keywords can be proposed, and the project is young enough for the Label page to point there."""
+    ledger = snapshot.ledger
+    by_hand = ledger.answers.keys() & {offer.photo for offer in snapshot.offers}
+    is_young = len(by_hand) < snapshot.settings.round_size
+    return bool(snapshot.collection.features.text) and is_young and not ledger.groups
 
 
 def next_photos(

@@ -21,10 +21,10 @@ def time_left(job: Job[Any]) -> str:
 
 
 def indexing_line(jobs: Jobs) -> JobLine | None:
-    """How far indexing has come, while it runs."""
+    """How far indexing has come, while it runs or waits for a download."""
     job = jobs.newest(JobKind.INDEXING)
     if job is None or not job.running:
-        return None
+        return JobLine("Downloading and preparing the encoder", 0) if jobs.is_running(JobKind.DOWNLOAD) else None
     if not job.total:
         return JobLine("Finding photos and preparing the encoder (a download, the first time)", 0)
     return JobLine(f"Indexing: {job.done:,} of {job.total:,} photos{time_left(job)}", job.done / job.total)
@@ -32,5 +32,5 @@ def indexing_line(jobs: Jobs) -> JobLine | None:
 
 def background_line(jobs: Jobs) -> JobLine | None:
     """What a person who is labelling should know: a failure, or else how far indexing has come."""
-    failure = jobs.failure(JobKind.INDEXING, JobKind.PLANNING, JobKind.CURVES, JobKind.ACCOUNT)
+    failure = jobs.failure(JobKind.INDEXING, JobKind.DOWNLOAD, JobKind.PLANNING, JobKind.CURVES, JobKind.ACCOUNT)
     return JobLine(failure, None) if failure else indexing_line(jobs)

@@ -23,6 +23,7 @@ class JobKind(Enum):
     """The work that a server does in the background. Each value can start a sentence."""
 
     INDEXING = "Indexing"
+    DOWNLOAD = "The download"
     PLANNING = "Choosing the next round"
     CURVES = "Drawing the curves"
     ACCOUNT = "Counting the expected errors"

@@ -1,8 +1,10 @@
 """Which background jobs a server starts, and when."""
 
+import contextlib
 from collections.abc import Container, Sequence
 from functools import partial
 
+from annotator.errors import AnnotatorError
 from annotator.features.kinds import ENCODERS
 from annotator.people import Person
 from annotator.project.kinds import Channel
@@ -16,10 +18,13 @@ from annotator.workflow.progress.account import QUICK_PHOTOS, Account, account
 from annotator.workflow.progress.curves import Curves, curve_inputs, make_curves
 from annotator.workflow.progress.next_step import Destination, next_step
 from annotator.workflow.transfer.file_import import has_keywords
+from annotator.workflow.transfer.first_imports import FirstImport, import_indexed
 from annotator.workflow.workspace import Workspace, ready_features
 
 _GROWTH = 1.1
 """While indexing goes on, the collection is renewed each time it has grown by this factor."""
+_GROWTH_BETWEEN_IMPORTS = 2
+"""Each import reads the files of all indexed photos, and is a step in the history."""
 _ROUNDS_OF_PHOTOS_TO_START = 3
 _ANSWERS_BETWEEN_COUNTS = 10
 """In a large collection, a count after every answer would hold up the suggestions."""
@@ -28,9 +33,14 @@ _ANSWERS_BETWEEN_COUNTS = 10
 def start_indexing(workspace: Workspace, downloads: Sequence[str] = ()) -> None:
     """Look for new photos and missing features, in place of a run that is going on.
 
-    The encoders in `downloads` are fetched even if no photo needs them.
+    The encoders in `downloads` are fetched even if no photo needs them. Indexing goes on with the others meanwhile.
     """
-    workspace.jobs.restart(JobKind.INDEXING, partial(_index, workspace, downloads))
+    lacking = [kind for kind in downloads if not ENCODERS[kind].is_downloaded]
+    awaited = [kind for kind in lacking if kind not in workspace.learners.collection.kinds]
+    workspace.jobs.forget_failures(JobKind.DOWNLOAD)
+    workspace.jobs.restart(JobKind.INDEXING, partial(_index, workspace, awaited))
+    if lacking:
+        workspace.jobs.restart(JobKind.DOWNLOAD, partial(_download, workspace, lacking))
 
 
 def plan_next_round(workspace: Workspace, person: Person, stops: Container[Destination]) -> bool:
@@ -85,25 +95,49 @@ def _is_too_early(workspace: Workspace, snapshot: Snapshot) -> bool:
     return has_few and not snapshot.offers and workspace.jobs.is_running(JobKind.INDEXING)
 
 
-def _index(workspace: Workspace, downloads: Sequence[str], report: Report) -> None:
-    project = workspace.project
-    kinds = project.settings.read().features
-    was_imported = bool(project.history.last_seen(Channel.METADATA))
-    workspace.has_keywords_to_import = not was_imported and has_keywords(project.folder, exclusions_of(project))
-    for kind in downloads:
+def _download(workspace: Workspace, kinds: Sequence[str], report: Report) -> None:
+    for kind in kinds:
         ENCODERS[kind].prepare()
+
+    def read_keywords_and_index(report: Report) -> None:
+        workspace.learners = Learners(workspace.learners.collection)
+        _index(workspace, (), report)
+
+    workspace.jobs.restart(JobKind.INDEXING, read_keywords_and_index)
+
+
+def _index(workspace: Workspace, awaited: Sequence[str], report: Report) -> None:
+    """Index with the project's features, but for those `awaited`, and make the first run's imports along the way."""
+    project = workspace.project
+    settings = project.settings.read()
+    kinds = [kind for kind in settings.features if kind not in awaited] or settings.features
+    was_imported = FirstImport.METADATA in settings.first_imports or project.history.last_seen(Channel.METADATA)
+    workspace.has_keywords_to_import = not was_imported and has_keywords(project.folder, exclusions_of(project))
     before = project.catalogue.photos()
     renewed_at = 0
+    imported_at = 0
+
+    def import_if_grown() -> None:
+        nonlocal imported_at
+        count = project.catalogue.counts().photos
+        if count > _GROWTH_BETWEEN_IMPORTS * imported_at:
+            imported_at = count
+            with contextlib.suppress(AnnotatorError):  # the last import reports it
+                import_indexed(project)
 
     def report_and_renew(done: int, total: int) -> None:
         nonlocal renewed_at
         report(done, total)
         if done > _GROWTH * renewed_at:
             renewed_at = done
+            import_if_grown()
             ready, count = ready_features(project, kinds)
             if done < total and count > len(workspace.learners.collection.ids):
                 workspace.learners = Learners(Collection(project, ready))
 
+    import_if_grown()
     index(project, kinds, report_and_renew)
-    if downloads or renewed_at or workspace.learners.collection.kinds != kinds or project.catalogue.photos() != before:
+    if renewed_at or workspace.learners.collection.kinds != kinds or project.catalogue.photos() != before:
         workspace.learners = Learners(Collection(project, kinds))
+    if settings.first_imports:
+        import_indexed(project, is_last=True)

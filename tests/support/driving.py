@@ -70,6 +70,15 @@ class Labeller:
         page.goto(url)
         self.box, self.picture = page.locator("#box"), page.locator("#photo img")
         self.photo()
+        if page.locator(".st-key-start").count():
+            self._skip_the_first_run()
+
+    def _skip_the_first_run(self):
+        screen = self.page.locator(".st-key-start dialog")
+        screen.wait_for()
+        with self.page.expect_response("**/annotator/start"):
+            self.press("Enter")
+        self.box.focus()
 
     def photo(self, after=None):
         """The path of the photo on screen, once it is painted and is another than `after`."""

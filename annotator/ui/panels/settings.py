@@ -10,7 +10,7 @@ from annotator.ui import state, words
 from annotator.ui.panels.encoders import choose_features
 from annotator.ui.panels.frame import plain_errors
 from annotator.wording import counted
-from annotator.workflow.jobs import JobKind
+from annotator.workflow.job_lines import indexing_line
 from annotator.workflow.labelling.rounds import change_settings
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.scheduling import start_indexing
@@ -54,7 +54,7 @@ def model(snapshot: Snapshot) -> None:
 
 def encoders(snapshot: Snapshot) -> None:
     workspace = state.workspace()
-    is_busy = workspace.jobs.is_running(JobKind.INDEXING)
+    is_busy = indexing_line(workspace.jobs) is not None
     if choice := choose_features(snapshot.settings.features, snapshot.collection.kinds, is_busy):
         change_settings(workspace.project, **choice.settings)
         start_indexing(workspace, choice.downloads)

@@ -15,7 +15,7 @@ from annotator.errors import AnnotatorError
 from annotator.locations import STATIC
 from annotator.people import Person
 from annotator.ui import state
-from annotator.ui.server import gallery_routes, label_routes
+from annotator.ui.server import gallery_routes, label_routes, start_routes
 from annotator.workflow.indexing.pictures import SIDES, picture
 
 mimetypes.add_type("text/javascript", ".js")  # Windows may have another type on record, which stops modules loading
@@ -75,6 +75,9 @@ CALLS = {
     "guide": Call(gallery_routes.guide),
     "classes": Call(gallery_routes.classes),
     "change": Call(gallery_routes.change),
+    "findings": Call(start_routes.findings),
+    "pace": Call(start_routes.pace),
+    "start": Call(start_routes.start),
 }
 ROUTES = [
     Route("/annotator/photo/{photo:int}/{size}", _photo),

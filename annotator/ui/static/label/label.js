@@ -26,6 +26,7 @@ import { Vocabulary } from "./vocabulary.js";
 const SHORT_QUEUE = 3;
 /** The storage key of the project whose offer to import keywords was declined. */
 const DECLINED_IMPORT = "annotatorDeclined";
+const DECLINED_PROPOSALS = "annotatorDeclinedProposals";
 /** The controls that act on the photo on screen, or on the answer before it. */
 const ANSWERING = "#save, #none, #skip, #undo, .choices button";
 /** @type {Update["waiting"]} */
@@ -109,8 +110,9 @@ class LabelPage {
     this.session.takeQueue(reply.queue, this.outbox.all());
     this.view.drawCorner(reply.corner);
     this.view.drawLateKeyword(reply.late_keyword);
-    const hasDeclined = localStorage.getItem(DECLINED_IMPORT) === this.author.project;
-    this.parts.get("#offer").hidden = !reply.has_keywords_to_import || hasDeclined;
+    const hasDeclined = (/** @type {string} */ offer) => localStorage.getItem(offer) === this.author.project;
+    this.parts.get("#offer").hidden = !reply.has_keywords_to_import || hasDeclined(DECLINED_IMPORT);
+    this.parts.get("#propose").hidden = !reply.has_proposals || hasDeclined(DECLINED_PROPOSALS);
   }
 
   /** @type {Page["close"]} */
@@ -183,10 +185,12 @@ class LabelPage {
     parts.button("#back").onclick = commands.goBack;
     parts.button("#undo").onclick = commands.undo;
     parts.button("#zoom").onclick = commands.toggleZoom;
-    parts.button("#decline").onclick = () => {
-      localStorage.setItem(DECLINED_IMPORT, this.author.project);
-      parts.get("#offer").hidden = true;
-    };
+    for (const [banner, offer] of Object.entries({ "#offer": DECLINED_IMPORT, "#propose": DECLINED_PROPOSALS })) {
+      parts.button(`${banner} button`).onclick = () => {
+        localStorage.setItem(offer, this.author.project);
+        parts.get(banner).hidden = true;
+      };
+    }
     parts.get("#suggestions").onpointermove = () => this.reranker.schedule();
     box.input.oninput = () => this.#enableSave();
     parts.get(".label").onmousedown = (event) => {

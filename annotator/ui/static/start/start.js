@@ -1,0 +1,94 @@
+// The first run's screen. It lies over the Label page, which gets ready behind it.
+
+import { component } from "../shared/component.js";
+import { Parts } from "../shared/dom.js";
+import { call } from "../shared/server.js";
+import { counted, messageOf } from "../shared/words.js";
+
+/** @import { Requests } from "#messages/requests" */
+/** @import { Replies } from "#messages/replies" */
+
+const RETRY_MS = 2000;
+
+/**
+ * @param {Parts} parts
+ * @param {Replies["findings"]} found
+ */
+function drawFindings(parts, found) {
+  const names = found.fullest_folders.join(", ");
+  const more = found.folders - found.fullest_folders.length;
+  parts.get("#amount").textContent = counted(found.photos, "photo");
+  parts.get("#looking").hidden = true;
+  parts.get("#metadata").hidden = !found.has_keywords;
+  parts.get("#folders").hidden = !found.folders;
+  parts.get("#folder-names").textContent = more ? `${names} and ${more.toLocaleString("en")} more.` : `${names}.`;
+  parts.get("#siglip").hidden = false;
+  parts.input("#siglip input").checked = found.has_siglip;
+  parts.input("#siglip input").disabled = found.has_siglip;
+  parts.get("#download").textContent = found.siglip_megabytes
+    ? `It is a download of ${found.siglip_megabytes} MB.`
+    : "It is downloaded already.";
+  parts.get("#default-download").textContent = found.default_megabytes
+    ? `Indexing them downloads an encoder of ${found.default_megabytes} MB, once.`
+    : "";
+}
+
+/**
+ * Say how long SigLIP will take, as soon as the server has a pace to go by.
+ * @param {Parts} parts
+ * @param {number} photos
+ * @param {() => boolean} isWanted
+ */
+async function drawTime(parts, photos, isWanted) {
+  while (isWanted()) {
+    const { time } = await call("pace", { photos });
+    if (time) {
+      parts.get("#time").textContent = `It will take about ${time} on this machine.`;
+      return;
+    }
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+/**
+ * @param {Parts} parts
+ * @returns {Requests["start"]}
+ */
+function readSetup(parts) {
+  return {
+    purpose: /** @type {"library" | "classes" | "study"} */ (parts.input("[name=purpose]:checked").value),
+    keywords: parts.find("#list", HTMLTextAreaElement).value,
+    imports_metadata: parts.input("#metadata input").checked,
+    imports_folders: parts.input("#folders input").checked,
+    wants_siglip: parts.input("#siglip input").checked,
+  };
+}
+
+export const mount = component((root, _data, unmounted) => {
+  const parts = new Parts(root);
+  const dialog = parts.find("dialog", HTMLDialogElement);
+
+  /** @param {unknown} error */
+  const refuse = (error) => {
+    parts.get("#refusal").textContent = messageOf(error);
+    parts.get("#refusal").hidden = false;
+    parts.get("#refusal").scrollIntoView({ block: "center" });
+    parts.button("#begin").disabled = false;
+  };
+  const look = async () => {
+    const found = await call("findings", {});
+    drawFindings(parts, found);
+    await drawTime(parts, found.photos, () => dialog.open && !unmounted.aborted);
+  };
+
+  parts.button("#pass").onclick = () => dialog.close();
+  dialog.onclose = () => call("start", {}, { keepalive: true }).catch(refuse);
+  parts.get("form").onsubmit = (event) => {
+    event.preventDefault();
+    parts.button("#begin").disabled = true;
+    // The photo behind the screen was dealt without the keywords.
+    call("start", readSetup(parts)).then(() => location.reload(), refuse);
+  };
+  dialog.showModal();
+  look().catch(refuse);
+});
