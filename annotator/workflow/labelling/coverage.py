@@ -75,7 +75,8 @@ class Survey:
         likeness = _likeness(texts)
         together = self.shown.T.astype(np.float32) @ shown.astype(np.float32)
         goes_along = 2 * together > self.shown.sum(axis=0)[:, None]
-        return (likeness >= np.where(goes_along, RELATED, SYNONYMOUS)).any(axis=1)
+        are_alike: Bools = likeness >= np.where(goes_along, RELATED, SYNONYMOUS)
+        return are_alike.sum(axis=1) > 0
 
 
 def covering(survey: Survey, limit: int, described: Indices | int = 0, barred: Bools | bool = False) -> list[int]:
