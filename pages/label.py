@@ -2,10 +2,11 @@ from annotator.ui import state
 from annotator.ui.panels import next_step
 from annotator.ui.panels.frame import component
 from annotator.workflow import first_run
+from annotator.workflow.labelling.where import shows_where
 
 snapshot = state.snapshot()
 person = state.person()
 if first_run.is_due(state.workspace(), snapshot, person):
     component("start")
-onward = component("label", project=snapshot.settings.identity, who=person.name)
+onward = component("label", project=snapshot.settings.identity, who=person.name, shows_where=shows_where(snapshot.settings))
 next_step.follow(onward)

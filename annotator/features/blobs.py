@@ -85,8 +85,9 @@ class Blobs(Encoder):
         codebook = self._codebook(regions, cache, scope)
         standardised = codebook.standardised(regions)
         counts = np.zeros((len(vectors), len(codebook.centres)), np.float32)
-        np.add.at(counts, (owners, codebook.nearest_blobs(standardised)), 1)
-        return BlobFeatures(counts, Segments(standardised, owners, FEATURE_SETS, whiten=1.0))
+        blobs = codebook.nearest_blobs(standardised)
+        np.add.at(counts, (owners, blobs), 1)
+        return BlobFeatures(counts, Segments(standardised, owners, FEATURE_SETS, whiten=1.0), blobs)
 
     def _codebook(self, regions: Floats, cache: FeatureCache, scope: str) -> Codebook:
         """The collection's codebook. New photos join the one in the cache, unless the collection has outgrown it."""

@@ -27,24 +27,36 @@ class Cut:
 
 def describe_regions(image: Image.Image) -> Floats:
     """A row for each region, (KEPT_REGIONS, FEATURES), largest first. Rows beyond the last region are zero."""
-    scale = SIDE / max(image.size)
-    size = (max(16, round(image.width * scale)), max(16, round(image.height * scale)))
-    rgb = np.asarray(image.resize(size, Image.Resampling.BICUBIC), np.float32) / 255
+    rgb = _reduced(image)
     lab = rgb2lab(rgb)
-    regions = segment(lab)
     total = rgb.sum(axis=2, keepdims=True)
     rgs = np.dstack([rgb[..., :2] / (total + 1e-3), total])
     texture = _texture(lab[..., 0])
     described = np.zeros((KEPT_REGIONS, FEATURES), np.float32)
-    largest = np.argsort(-np.bincount(regions.ravel()), kind="stable")[:KEPT_REGIONS]
-    for row, region in enumerate(largest):
-        mask = regions == region
+    for row, mask in enumerate(_largest_regions(lab)):
         colour = []
         for space in (rgb, lab, rgs):
             colour += [space[mask].mean(axis=0), space[mask].std(axis=0)]
         mean_texture = np.log1p(texture[mask].mean(axis=0))
         described[row] = np.concatenate([_geometry(mask), *colour, mean_texture])
     return described
+
+
+def region_masks(image: Image.Image) -> Bools:
+    """The pixels of each region that `describe_regions` describes, (n_regions, height, width), at most SIDE a side."""
+    return _largest_regions(rgb2lab(_reduced(image)))
+
+
+def _reduced(image: Image.Image) -> Floats:
+    scale = SIDE / max(image.size)
+    size = (max(16, round(image.width * scale)), max(16, round(image.height * scale)))
+    return np.asarray(image.resize(size, Image.Resampling.BICUBIC), np.float32) / 255
+
+
+def _largest_regions(lab: Floats) -> Bools:
+    regions = segment(lab)
+    largest = np.argsort(-np.bincount(regions.ravel()), kind="stable")[:KEPT_REGIONS]
+    return regions == largest[:, None, None]
 
 
 def segment(lab: Floats) -> Indices:

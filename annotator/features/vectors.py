@@ -136,9 +136,10 @@ class TextFeatures(Features):
 class BlobFeatures(Features):
     """How often each blob occurs in each photo, (n_photos, n_blobs). `smoothing` is the paper's beta."""
 
-    def __init__(self, counts: Floats, regions: Segments | None = None) -> None:
+    def __init__(self, counts: Floats, regions: Segments | None = None, blobs: Indices | None = None) -> None:
         self.counts = counts.astype(np.float32)
         self._regions = regions
+        self._blobs = blobs
         self.smoothing = 0.8
         self._background = self._shares(self.counts)
         photos_with_blob = (counts > 0).sum(axis=0)
@@ -160,6 +161,12 @@ class BlobFeatures(Features):
 
     def segments(self) -> Segments:
         return self._regions or super().segments()
+
+    def blobs_of(self, photo: int) -> Indices:
+        """The blob of each of a photo's regions, largest first. Counts that came without their regions give none."""
+        if self._regions is None or self._blobs is None:
+            return np.zeros(0, np.intp)
+        return self._blobs[self._regions.owners == photo]
 
     @staticmethod
     def _shares(counts: Floats) -> Floats:

@@ -8,7 +8,7 @@ from annotator.ui import state
 from annotator.ui.panels import next_step
 from annotator.ui.panels.frame import component
 from annotator.ui.server.gallery_routes import GalleryPage, GalleryStart, GalleryView, standing
-from annotator.workflow.labelling import team
+from annotator.workflow.labelling import team, where
 from annotator.workflow.learning.snapshot import Snapshot
 
 
@@ -19,6 +19,7 @@ def show(snapshot: Snapshot, view: GalleryView, start: GalleryStart) -> None:
         project=snapshot.settings.identity,
         is_owner=state.person().is_owner,
         has_text=bool(snapshot.collection.features.text),
+        shows_where=where.shows_where(snapshot.settings),
         has_dates=bool(np.isfinite(snapshot.collection.taken).any()),
         folders=snapshot.collection.folders(),
         people=sorted({entry.who for entry in team.answers(snapshot.ledger)}),

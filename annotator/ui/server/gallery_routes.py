@@ -66,6 +66,7 @@ class GalleryPage:
     project: str
     is_owner: bool
     has_text: bool
+    shows_where: bool
     has_dates: bool
     folders: list[str]
     people: list[str]

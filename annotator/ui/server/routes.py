@@ -15,7 +15,7 @@ from annotator.errors import AnnotatorError
 from annotator.locations import STATIC
 from annotator.people import Person
 from annotator.ui import state
-from annotator.ui.server import gallery_routes, label_routes, start_routes
+from annotator.ui.server import gallery_routes, label_routes, start_routes, where_routes
 from annotator.workflow.indexing.pictures import SIDES, picture
 
 mimetypes.add_type("text/javascript", ".js")  # Windows may have another type on record, which stops modules loading
@@ -74,6 +74,8 @@ CALLS = {
     "sweep": Call(gallery_routes.sweep),
     "guide": Call(gallery_routes.guide),
     "classes": Call(gallery_routes.classes),
+    "where": Call(where_routes.light),
+    "close_ups": Call(where_routes.close_ups),
     "change": Call(gallery_routes.change),
     "findings": Call(start_routes.findings),
     "pace": Call(start_routes.pace),

@@ -52,6 +52,7 @@ export class ClassSweep {
     this.#current = reply;
     this.#drawHeading(reply, note);
     grid.show(reply.photos, reply.version, reply.chances.map(percent));
+    this.#page.closeUps.show(reply.members[reply.shown]);
     grid.focus(0);
     const visible = await grid.visiblePhotos();
     if (this.#current !== reply) return;

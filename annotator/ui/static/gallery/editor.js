@@ -10,6 +10,7 @@ import { historyItems } from "./history.js";
 import { ReadingChoice } from "./readings.js";
 
 /** @import { Names } from "../shared/names.js" */
+/** @import { Peek } from "../shared/peek.js" */
 /** @import { Detail, Outcome, Side } from "./types.js" */
 /** @import { Example } from "./search.js" */
 /** @typedef {{ kind: Side["kind"], keywords: string[], isVerdict?: boolean }} Answer */
@@ -17,6 +18,7 @@ import { ReadingChoice } from "./readings.js";
 /**
  * @typedef {object} Page
  * @property {boolean} isOwner
+ * @property {Peek | null} peek
  * @property {() => Names} names
  * @property {() => Map<string, string>} meanings
  * @property {(shown: Detail, answer: Answer) => Promise<Outcome>} save
@@ -98,7 +100,7 @@ export class Editor {
     this.#parts.button("#save").disabled = true;
     this.#choice.withdraw();
     offerTyping(this.#box);
-    const picture = element("img", { src: photoUrl(this.#project, photo, "screen"), alt: "" });
+    const picture = element("img", { src: photoUrl(this.#project, photo, "screen"), alt: "", "data-photo": photo });
     const decoding = picture.decode().catch(() => {}); // a photo whose file is missing can still be edited
     const detail = await this.#fetchDetail(photo);
     await decoding;
@@ -144,7 +146,7 @@ export class Editor {
       const key = element("kbd", { style }, String((index + 1) % 10));
       const name = element("span", { class: "grow clipped" }, keyword);
       const title = this.#page.meanings().get(keyword) ?? "";
-      const attributes = { class: "row", "aria-pressed": draft.ticked.includes(keyword), title };
+      const attributes = { class: "row", "aria-pressed": draft.ticked.includes(keyword), title, "data-keyword": keyword };
       const button = element("button", attributes, key, name, probabilityBar(probability));
       button.onclick = (click) => {
         if (draft.isWholeLabel(keyword)) this.#ifMeant(click, () => this.#toggle(keyword));
@@ -175,6 +177,20 @@ export class Editor {
     this.#drawChoices(this.#draft);
     offerTyping(this.#box);
     if (isWholeLabel) this.#save();
+  }
+
+  /** @param {number} number Its key ticks at once. If the key is then held, the tick is taken back. */
+  #pressNumber(number) {
+    const draft = this.#draft;
+    const keyword = draft?.choices[number - 1]?.keyword;
+    if (!draft || !keyword) return;
+    const { ticked } = draft;
+    this.#toggle(keyword);
+    if (draft.isWholeLabel(keyword)) return;
+    this.#page.peek?.ifHeld(keyword, () => {
+      draft.ticked = ticked;
+      if (draft === this.#draft) this.#drawChoices(draft);
+    });
   }
 
   /**
@@ -242,7 +258,7 @@ export class Editor {
   /** @param {KeyboardEvent} event */
   #commandFor({ key, shiftKey }) {
     if (this.#box.value) return key === "Enter" ? () => this.#addTyped() : null;
-    if (/^[1-9]$/.test(key)) return () => this.#toggle(this.#draft?.choices[Number(key) - 1]?.keyword);
+    if (/^[1-9]$/.test(key)) return () => this.#pressNumber(Number(key));
     if (key === "Enter") return shiftKey ? () => this.#save() : () => this.#saveIfMeant();
     if (key === "ArrowRight") return () => this.#goTo(this.#index + 1);
     if (key === "ArrowLeft") return () => this.#goTo(this.#index - 1);

@@ -4,10 +4,12 @@ import { component } from "../shared/component.js";
 import { element, Parts } from "../shared/dom.js";
 import { ignoreHeldEnter } from "../shared/intent.js";
 import { Names } from "../shared/names.js";
+import { Peek } from "../shared/peek.js";
 import { messageOf } from "../shared/words.js";
 import { Address } from "./address.js";
 import { Bulk } from "./bulk.js";
 import { Changes, outcomeInWords } from "./changes.js";
+import { CloseUps } from "./close-ups.js";
 import { Editor } from "./editor.js";
 import { Grid } from "./grid.js";
 import { Loader } from "./loader.js";
@@ -38,9 +40,10 @@ export class GalleryPage {
   /**
    * @param {ParentNode} root
    * @param {GalleryData} data
+   * @param {AbortSignal} unmounted
    * @param {import("../shared/component.js").Go} go
    */
-  constructor(root, data, go) {
+  constructor(root, data, unmounted, go) {
     this.data = data;
     this.go = go;
     this.parts = new Parts(root);
@@ -55,6 +58,7 @@ export class GalleryPage {
     });
     this.editor = new Editor(this.parts.find("dialog", HTMLDialogElement), data.project, {
       isOwner: data.is_owner,
+      peek: data.shows_where ? new Peek(this.parts.get("#suggestions"), this.parts.get(".picture"), unmounted) : null,
       names: () => this.names,
       meanings: () => this.meanings,
       save: (shown, answer) => this.#saveAnswer(shown, answer),
@@ -62,6 +66,7 @@ export class GalleryPage {
       onClose: (index) => this.#returnTo(index),
     });
     this.search = new Search(this);
+    this.closeUps = new CloseUps(this);
     this.sweep = new Sweep(this);
     this.bulk = new Bulk(this);
     this.undo = new Undo(this);
@@ -244,6 +249,7 @@ export class GalleryPage {
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     event.stopPropagation(); // Streamlit has shortcuts of its own on plain letters
+    this.closeUps.onKey(event);
     const isUndo = event.key === "z" && (event.ctrlKey || event.metaKey);
     const isTyping = event.target instanceof HTMLInputElement && event.target.value !== "";
     if (!isUndo || isTyping || this.editor.isOpen) return;
@@ -254,5 +260,5 @@ export class GalleryPage {
 
 export const mount = component((root, /** @type {GalleryData} */ data, unmounted, go) => {
   ignoreHeldEnter(root, unmounted);
-  new GalleryPage(root, data, go).start(unmounted);
+  new GalleryPage(root, data, unmounted, go).start(unmounted);
 });

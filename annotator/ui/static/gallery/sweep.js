@@ -227,6 +227,7 @@ export class Sweep {
     const badges = photos.map((photo) => this.#badges.get(photo) ?? "");
     this.#asked = [];
     grid.show(photos, this.#version, badges);
+    this.#page.closeUps.show(this.#keyword);
     grid.select(ticked);
     grid.focus(0);
     const visible = await grid.visiblePhotos();

@@ -2,6 +2,7 @@
 
 import { checkLength } from "./vocabulary.js";
 
+/** @import { Peek } from "../shared/peek.js" */
 /** @import { KeywordBox } from "./box.js" */
 /** @import { Onward } from "./onward.js" */
 /** @import { Reranker } from "./rerank.js" */
@@ -15,10 +16,10 @@ const ZOOM_STEP = 1.6;
 /**
  * The commands, by name.
  * @param {{ session: Session, vocabulary: Vocabulary, box: KeywordBox, stage: Stage, reranker: Reranker,
- *   onward: Onward }} page
+ *   onward: Onward, peek: Peek | null }} page
  * @param {(action: () => void) => void} perform Runs an action, then shows its result or its error.
  */
-export function makeCommands({ session, vocabulary, box, stage, reranker, onward }, perform) {
+export function makeCommands({ session, vocabulary, box, stage, reranker, onward, peek }, perform) {
   /** @param {string[]} keywords */
   function add(keywords) {
     if (!session.card) return;
@@ -43,6 +44,16 @@ export function makeCommands({ session, vocabulary, box, stage, reranker, onward
     }
   }
 
+  /** @param {number} number Its key ticks at once. If the key is then held, the tick is taken back. */
+  function pressNumber(number) {
+    const { card } = session;
+    const keyword = reranker.keywordAt(number);
+    const before = card?.ticked;
+    choose(keyword);
+    if (!keyword || !card || card.ticked === before) return;
+    if (card === session.card) peek?.ifHeld(keyword, () => perform(() => card.undoTick()));
+  }
+
   function save() {
     add(box.keywords); // a click on Save must not lose what is still in the box
     const keywords = session.card?.ticked ?? [];
@@ -58,7 +69,7 @@ export function makeCommands({ session, vocabulary, box, stage, reranker, onward
     /** @param {string} keyword */
     toggle: (keyword) => perform(() => choose(keyword)),
     /** @param {number} number */
-    toggleNumber: (number) => perform(() => choose(reranker.keywordAt(number))),
+    toggleNumber: (number) => perform(() => pressNumber(number)),
     addTyped: () => perform(() => add(box.keywords)),
     dropTyped: () => perform(() => toggle(session.card?.typed.at(-1))),
     save: () => perform(save),

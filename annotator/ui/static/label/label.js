@@ -3,6 +3,7 @@
 import { component } from "../shared/component.js";
 import { Parts } from "../shared/dom.js";
 import { ignoreHeldEnter, isMeant, isTouchScreen, offerTyping } from "../shared/intent.js";
+import { Peek } from "../shared/peek.js";
 import { messageOf } from "../shared/words.js";
 import { KeywordBox } from "./box.js";
 import { makeCommands } from "./commands.js";
@@ -21,7 +22,7 @@ import { Vocabulary } from "./vocabulary.js";
 /** @import { Page } from "./link.js" */
 /** @import { Commands } from "./commands.js" */
 /** @import { Card } from "./card.js" */
-/** @import { Author, Update } from "./types.js" */
+/** @import { LabelData, Update } from "./types.js" */
 
 const SHORT_QUEUE = 3;
 /** The storage key of the project whose offer to import keywords was declined. */
@@ -45,11 +46,11 @@ class LabelPage {
 
   /**
    * @param {ParentNode} root
-   * @param {Author} author
+   * @param {LabelData} data
    * @param {AbortSignal} unmounted
    * @param {import("../shared/component.js").Go} go
    */
-  constructor(root, author, unmounted, go) {
+  constructor(root, { shows_where, ...author }, unmounted, go) {
     const { project } = author;
     this.author = author;
     this.parts = new Parts(root);
@@ -62,6 +63,8 @@ class LabelPage {
     this.box = new KeywordBox(this.parts, this.vocabulary, (keywords) => this.commands.add(keywords));
     this.view = new View(this.parts, project, this.vocabulary, (keyword) => this.commands.toggle(keyword));
     this.onward = new Onward(this.parts, go, () => this.link.sync());
+    this.peek = shows_where ? new Peek(this.parts.get("#suggestions"), this.parts.get("#photo"), unmounted) : null;
+    this.parts.get("#where-key").hidden = !shows_where;
     /** @type {Commands} */
     this.commands = makeCommands(this, (action) => this.#perform(action));
     listenToKeys(this.box.input, this.commands, unmounted);
@@ -202,6 +205,6 @@ class LabelPage {
   }
 }
 
-export const mount = component((root, /** @type {Author} */ author, unmounted, go) => {
-  new LabelPage(root, author, unmounted, go).start();
+export const mount = component((root, /** @type {LabelData} */ data, unmounted, go) => {
+  new LabelPage(root, data, unmounted, go).start();
 });

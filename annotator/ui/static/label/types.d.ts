@@ -9,6 +9,8 @@ export type Answer = NonNullable<LabelRequest["answers"]>[number];
 
 /** Whose answers a tab gives, and to which project. */
 export type Author = { project: string; who: string };
+/** What the page is mounted with. */
+export type LabelData = Author & { shows_where: boolean };
 /** The reply to a tab whose answers were taken. */
 export type Receipt = Extract<LabelReply, { refused: unknown }>;
 /** The reply to a tab that is at work, as opposed to one that has left or shows another project. */

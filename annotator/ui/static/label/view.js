@@ -113,7 +113,7 @@ export class View {
     const { suggestions = [], ticked = [], typed = [] } = card ?? {};
     this.#fill("#suggestions", suggestions, () =>
       suggestions.map(({ keyword, probability }, index) => {
-        const button = this.#keywordButton(keyword, {}, probabilityBar(probability));
+        const button = this.#keywordButton(keyword, { "data-keyword": keyword }, probabilityBar(probability));
         button.prepend(
           element("kbd", { style: index < NUMBER_KEYS ? "" : "visibility: hidden" }, String((index + 1) % 10)),
         );
