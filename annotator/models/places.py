@@ -18,8 +18,9 @@ LEAST_LOG_ODDS = -5.0
 MOST_WINDOWS = 0.8
 MOST_LIT = 0.6
 """A keyword that is in a larger share of the windows, or lights up more of the photo, is about all of it."""
+LEAST_SHARE = 0.4
 LEAST_LIFT = 1.5
-"""How many times commoner than usual a keyword is with a blob that speaks for it."""
+"""A blob speaks for a keyword that this share of its photos have, and this many times the usual share."""
 _PRIOR_PHOTOS = 2
 _LEAST_BOX_SIDE = 0.35
 
@@ -56,7 +57,7 @@ def among_windows(cosines: Floats, rivals: Floats, boxes: Floats) -> Place | Non
 
 
 def speaking_blobs(has_blob: Bools, has_keyword: Bools) -> Bools:
-    """Which of a photo's blobs go with a keyword in the labelled photos. None does, if together they speak against it.
+    """Which of a photo's blobs go with a keyword in the labelled photos.
 
     has_blob (n_labelled, n_regions), has_keyword (n_labelled,) -> (n_regions,).
     """
@@ -64,8 +65,7 @@ def speaking_blobs(has_blob: Bools, has_keyword: Bools) -> Bools:
         return np.zeros(has_blob.shape[1], bool)
     usual = has_keyword.mean()
     with_blob = (has_blob[has_keyword].sum(axis=0) + _PRIOR_PHOTOS * usual) / (has_blob.sum(axis=0) + _PRIOR_PHOTOS)
-    lift = with_blob / usual
-    return (lift >= LEAST_LIFT) & (np.log(lift).sum() > 0)
+    return with_blob >= max(LEAST_SHARE, LEAST_LIFT * usual)
 
 
 def of_regions(masks: Bools) -> Place | None:

@@ -45,8 +45,8 @@ def test_a_blob_speaks_for_the_keyword_that_it_is_labelled_with():
     has_keyword = np.arange(20) < 5
     has_blob = np.column_stack([has_keyword, np.ones(20, bool), np.zeros(20, bool)])
     assert speaking_blobs(has_blob, has_keyword).tolist() == [True, False, False]
-    outvoted = np.column_stack([has_keyword, ~has_keyword])
-    assert not speaking_blobs(outvoted, has_keyword).any()
+    seen_once = np.arange(20)[:, None] == 0
+    assert not speaking_blobs(seen_once, seen_once[:, 0]).any()
     assert not speaking_blobs(has_blob, np.zeros(20, bool)).any()
 
 

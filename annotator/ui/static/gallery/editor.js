@@ -146,7 +146,12 @@ export class Editor {
       const key = element("kbd", { style }, String((index + 1) % 10));
       const name = element("span", { class: "grow clipped" }, keyword);
       const title = this.#page.meanings().get(keyword) ?? "";
-      const attributes = { class: "row", "aria-pressed": draft.ticked.includes(keyword), title, "data-keyword": keyword };
+      const attributes = {
+        class: "row",
+        "aria-pressed": draft.ticked.includes(keyword),
+        title,
+        "data-keyword": keyword,
+      };
       const button = element("button", attributes, key, name, probabilityBar(probability));
       button.onclick = (click) => {
         if (draft.isWholeLabel(keyword)) this.#ifMeant(click, () => this.#toggle(keyword));
