@@ -7,13 +7,14 @@ import numpy as np
 from scipy.special import expit
 
 from annotator.arrays import Bools, Floats, Indices
-from annotator.models.text_prior import TextPrior
 
 # Where the weights start, and are drawn back to while labels are few. `python -m benchmarks.calibration` fits them.
 START = np.array([-6.95, 8.13, -0.02, -0.79, 0.0, 1.08, -0.45])
 START_WITH_TEXT = np.array([-0.63, 3.72, -0.77, 1.14, -0.29, 0.34, -0.13, 1.37, -0.25])
-START_WITH_REGIONS = np.array([-2.36, 4.0, -0.37, 2.19, -0.24, -0.58, -0.16, 1.23, -0.09])
+START_WITH_REGIONS = np.array([-1.99, 0.85, 0.06, 0.25, -0.19, -0.08, -0.13, 1.31, -0.01, 9.62])
 PULL = 3.0
+PULL_WITH_REGIONS = 30.0
+"""Regions make the start good enough that a few labels more often spoil it than improve it."""
 OFFSET_SPREAD = 0.5
 """How far, in log odds, a swept keyword is expected to stray from the pooled regression."""
 COINCIDENCE = 0.3
@@ -42,6 +43,8 @@ class Evidence(NamedTuple):
     """How many other photos are known to have the keyword."""
     labelled: int
     text: Floats | None
+    misreading: Floats | None = None
+    """How far the names are expected to fall short. It comes with regions."""
 
     def terms(self) -> list[Floats | float]:
         """The regression's inputs, in the order of the weights."""
@@ -49,12 +52,21 @@ class Evidence(NamedTuple):
         commonness = np.log(self.examples + 0.5)
         size = float(np.log1p(self.labelled))
         terms: list[Floats | float] = [1.0, root, commonness, commonness * root, size, size * root, self.rivalry]
-        return terms if self.text is None else [*terms, self.text, commonness * self.text]
+        if self.text is not None:
+            terms += [self.text, commonness * self.text]
+        return terms if self.misreading is None else [*terms, self.misreading]
+
+    def start(self) -> tuple[Floats, float]:
+        """The weights that go with these terms before any label, and how strongly they are drawn back to."""
+        if self.misreading is not None:
+            return START_WITH_REGIONS, PULL_WITH_REGIONS
+        return START if self.text is None else START_WITH_TEXT, PULL
 
     def of_pairs(self, kept: Bools) -> "Evidence":
         """The evidence for some pairs alone, each array (n_pairs,)."""
         text = None if self.text is None else self.text[kept]
-        return Evidence(self.scores[kept], self.rivalry[kept], self.examples[kept], self.labelled, text)
+        misreading = None if self.misreading is None else self.misreading[kept]
+        return Evidence(self.scores[kept], self.rivalry[kept], self.examples[kept], self.labelled, text, misreading)
 
     def odds(self, weights: Floats, offsets: Floats) -> Floats:
         """The log odds of the pooled regression."""
@@ -93,16 +105,7 @@ class _Trials(NamedTuple):
     keywords: Indices
 
 
-def start_for(text: TextPrior | None) -> Floats:
-    """The weights to start from, which depend on what the evidence from names rests on."""
-    if text is None:
-        return START
-    return START_WITH_REGIONS if text.has_regions else START_WITH_TEXT
-
-
-def calibrate(
-    held_out: Evidence, labels: Bools, swept: Mapping[int, tuple[Evidence, Bools]], start: Floats
-) -> Calibration:
+def calibrate(held_out: Evidence, labels: Bools, swept: Mapping[int, tuple[Evidence, Bools]]) -> Calibration:
     """What turns held-out evidence into probabilities.
 
     It is fitted on `labels` (n_photos, n_keywords) and, by keyword, on the partial answers (n_answers,) in `swept`.
@@ -114,7 +117,7 @@ def calibrate(
         kept = (evidence.examples > 0) | (~answers & (evidence.text is not None))
         parts.append(_Trials(_table(evidence, kept), answers[kept], np.ones(kept.sum()), np.full(kept.sum(), keyword)))
     trials = _Trials(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
-    weights = logistic(trials.terms, trials.outcomes, trials.counts, start)
+    weights = logistic(trials.terms, trials.outcomes, trials.counts, *held_out.start())
     offsets = np.zeros(labels.shape[1], np.float32)
     if swept:
         offsets[list(swept)] = _offsets(trials, trials.terms @ weights, len(offsets))[list(swept)]

@@ -9,6 +9,7 @@ import numpy as np
 from annotator.arrays import Bools, Floats, Indices, at_most, fixed_rng, indices
 from annotator.features.vectors import Features
 from annotator.models.calibration import Evidence, rivalry
+from annotator.models.misreadings import Misreadings
 from annotator.models.ridge import PENALTY, Ridge, kernel
 from annotator.models.text_prior import TextPrior
 
@@ -37,6 +38,7 @@ class Fitted:
     examples: Floats
     labelled: int
     text: TextPrior | None
+    misreadings: Misreadings | None
 
     def correction(self, column: int, by_photo: Mapping[int, bool]) -> Correction:
         """Fit what the complete labels L leave unexplained on a keyword's partial ones P, with the kernel
@@ -50,12 +52,17 @@ class Fitted:
         scores = self.means + between.T @ self.weights
         inverse = np.linalg.inv(remaining)
         own = inverse @ (answers - scores[:, column])
+        held_out_scores = answers - own / inverse.diagonal()
+        misreading = None
+        if self.misreadings:
+            misreading = self.misreadings(photos)[:, column] + held_out_scores - scores[:, column]
         held_out = Evidence(
-            scores=answers - own / inverse.diagonal(),
+            scores=held_out_scores,
             rivalry=rivalry(scores)[:, column],
             examples=self.examples[column] - answers,
             labelled=self.labelled,
             text=self.text(photos)[:, column] if self.text else None,
+            misreading=misreading,
         )
         return Correction(np.concatenate([support, photos]), np.concatenate([-explained @ own, own]), held_out, answers)
 

@@ -11,8 +11,9 @@ from scipy.special import expit
 from annotator.arrays import Bools, Floats, Indices, at_most, fixed_rng, in_blocks, indices
 from annotator.features.vectors import Features
 from annotator.models.base import SHORTLIST, Model
-from annotator.models.calibration import Calibration, Evidence, calibrate, rivalry, start_for
+from annotator.models.calibration import Calibration, Evidence, calibrate, rivalry
 from annotator.models.corrections import MOST_ANSWERS, Correction, Fitted, Predictor, predictor_with
+from annotator.models.misreadings import Misreadings
 from annotator.models.neighbours import Neighbours, Timeline, Trials, validated
 from annotator.models.one_of import normalised, weight_of_none
 from annotator.models.ridge import fit_ridge, kernel
@@ -117,9 +118,12 @@ class Detectors(Model):
         likeness = kernel(self.features, photos, predictor.support)
         scores = self._means + likeness @ predictor.weights
         rivals = rivalry(scores)  # before the partial labels, which teach their own keyword alone
-        scores[:, predictor.corrected] += likeness @ predictor.corrections
-        text = self._text(photos) if self._text else None
-        return Evidence(scores, rivals, self._examples, len(self.photos), text)
+        text, misreading = self._from_names(photos)
+        corrections = likeness @ predictor.corrections
+        scores[:, predictor.corrected] += corrections
+        if misreading is not None:  # it knows only complete labels, so sweeps correct it as they do the scores
+            misreading[:, predictor.corrected] += corrections
+        return Evidence(scores, rivals, self._examples, len(self.photos), text, misreading)
 
     def _scores(self, photos: Indices) -> Floats:
         return self._probabilities(self.evidence(photos), photos)
@@ -151,8 +155,12 @@ class Detectors(Model):
         labels = self.labels[rows]
         errors = self._ridge.held_out_errors(photos, _targets(labels))
         scores = labels - self._centred(errors)
+        return Evidence(scores, rivalry(scores), self._examples - labels, len(self.photos), *self._from_names(photos))
+
+    def _from_names(self, photos: Indices) -> tuple[Floats | None, Floats | None]:
+        """The evidence's `text` and `misreading`."""
         text = self._text(photos) if self._text else None
-        return Evidence(scores, rivalry(scores), self._examples - labels, len(self.photos), text)
+        return text, self._misreadings(photos) if self._misreadings else None
 
     def _centred(self, values: Floats) -> Floats:
         """The ridge's (n, 1 + n_keywords) values as they would be for labels minus their means, (n, n_keywords)."""
@@ -177,11 +185,17 @@ class Detectors(Model):
         return counts
 
     @cached_property
+    def _misreadings(self) -> Misreadings | None:
+        if self._text and self._text.has_regions:
+            return Misreadings(self.features, self._text, self.photos, self.labels)
+        return None
+
+    @cached_property
     def _calibration(self) -> Calibration:
         """What turns evidence into probabilities, fitted on a sample of held-out labels and on the partial answers."""
         rows = self._calibration_rows()
         swept = {column: (each.held_out, each.answers) for column, each in self._corrected().items()}
-        return calibrate(self._held_out(rows), self.labels[rows], swept, start_for(self._text))
+        return calibrate(self._held_out(rows), self.labels[rows], swept)
 
     @cached_property
     def _neighbours(self) -> dict[int, Neighbours]:
@@ -217,7 +231,16 @@ class Detectors(Model):
         if lacking := self._answers.keys() - self._corrections.keys():
             weights = self._centred(self._ridge.weights)
             labelled = len(self.photos)
-            fitted = Fitted(self.features, self._ridge, weights, self._means, self._examples, labelled, self._text)
+            fitted = Fitted(
+                self.features,
+                self._ridge,
+                weights,
+                self._means,
+                self._examples,
+                labelled,
+                self._text,
+                self._misreadings,
+            )
             for column in sorted(lacking):
                 self._corrections[column] = fitted.correction(column, self._answers[column])
         return self._corrections
@@ -237,7 +260,15 @@ class Detectors(Model):
 
     def _outdate(self) -> None:
         """Drop the cached properties, so that they are computed again when next needed."""
-        for name in ("_means", "_examples", "_calibration", "_neighbours", "_predictor", "none_weights"):
+        for name in (
+            "_means",
+            "_examples",
+            "_misreadings",
+            "_calibration",
+            "_neighbours",
+            "_predictor",
+            "none_weights",
+        ):
             vars(self).pop(name, None)
 
 

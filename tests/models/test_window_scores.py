@@ -7,7 +7,8 @@ from sklearn.metrics import average_precision_score
 from annotator import load_dataset
 from annotator.models import window_scores
 from annotator.models.detectors import Detectors
-from annotator.models.text_prior import prompt
+from annotator.models.misreadings import Misreadings
+from annotator.models.text_prior import TextPrior, prompt
 from annotator.models.window_scores import WindowScores, query_scores
 
 ALL = np.arange(356)
@@ -86,3 +87,26 @@ def test_a_shortlist_holds_the_photos_that_score_highest(data):
     best = np.argsort(-model.scores(ALL), axis=0)[:5]
     found = [np.isin(photos, model.shortlist(ALL, [[column]], 30)) for column, photos in enumerate(best.T)]
     assert np.mean(found) > 0.95
+
+
+def test_a_labelled_photos_own_label_has_no_say_in_its_misreading(data):
+    text = TextPrior(data.features.text, data.keywords)
+    photos = data.train[:40][::-1]
+    with_it = Misreadings(data.features, text, photos, data.labels[photos])
+    without_it = Misreadings(data.features, text, photos[1:], data.labels[photos[1:]])
+    assert with_it(photos[:1]) == pytest.approx(without_it(photos[:1]), abs=1e-4)
+
+
+def test_labels_and_sweeps_overrule_names_that_mislead(data):
+    names = list(data.keywords)
+    bird, flower = names.index("bird"), names.index("flower")
+    names[bird], names[flower] = names[flower], names[bird]
+
+    def precision_for_birds(model):
+        return average_precision_score(data.labels[data.test, bird], model.scores(data.test)[:, bird])
+
+    model = Detectors(data.features).fit([], data.labels[:0], names)
+    assert precision_for_birds(model) < 0.2
+    model.learn_partial({bird: {photo: data.labels[photo, bird] for photo in data.train.tolist()}})
+    assert precision_for_birds(model) > 0.6
+    assert precision_for_birds(model.fit(data.train, data.labels[data.train], names)) > 0.6
