@@ -8,5 +8,7 @@ snapshot = state.snapshot()
 person = state.person()
 if first_run.is_due(state.workspace(), snapshot, person):
     component("start")
-onward = component("label", project=snapshot.settings.identity, who=person.name, shows_where=shows_where(snapshot.settings))
+onward = component(
+    "label", project=snapshot.settings.identity, who=person.name, shows_where=shows_where(snapshot.settings)
+)
 next_step.follow(onward)
