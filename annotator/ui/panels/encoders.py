@@ -11,7 +11,7 @@ from annotator.ui import words
 
 _INTRODUCTION = (
     "An encoder turns a photo into the numbers that the model learns from. With several switched on, the model sees "
-    "the numbers of all of them side by side, each encoder with the same weight. Your labels stay, whichever you choose."
+    "the numbers of all of them side by side, each encoder with the same weight. Your labels stay in any case."
 )
 _WITH_TEXT = (
     "**Understand keywords by their names.** It suggests a keyword before any photo has it, and searches by free text."
