@@ -7,12 +7,12 @@ from scipy import ndimage
 from scipy.special import logsumexp
 
 from annotator.arrays import Bools, Floats
+from annotator.models.window_scores import SHARPNESS
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom as fractions of the photo."""
 
 CELLS = 56
-SHARPNESS = 50.0
 LEAST_LOG_ODDS = -5.0
 """Of a keyword against a thousand rivals, in a window that has it."""
 MOST_WINDOWS = 0.8
