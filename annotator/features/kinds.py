@@ -15,7 +15,7 @@ from annotator.features.dinov2 import Dinov2
 from annotator.features.encoder import Encoder
 from annotator.features.siglip import Siglip
 from annotator.features.vectors import Features
-from annotator.features.windows import Windows
+from annotator.features.windows import CachedWindows
 
 ENCODERS: dict[str, Encoder] = {
     "dinov2": Dinov2(),
@@ -82,6 +82,6 @@ def features_of(
     encoder = ENCODERS[kind]
     features = encoder.features(vectors, cache, scope)
     if features.text and encoder.window_boxes is not None:
-        windows = Windows(cache.windows, encoder.version, contents, encoder.window_boxes)
+        windows = CachedWindows(cache.windows, encoder.version, contents, encoder.window_boxes)
         features.text.windows = windows if windows.are_cached() else None
     return features

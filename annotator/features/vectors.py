@@ -2,18 +2,18 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Self, TypeVar, cast
+from typing import Any, NamedTuple, Protocol, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from annotator.arrays import Floats, Indices, at_most, fixed_rng, unit_rows
 from annotator.errors import AnnotatorError
-from annotator.features.windows import WHOLE_PHOTO, Windows
 
 Result = TypeVar("Result")
 SHARPNESS = 20.0
 SAMPLE_SIZE = 2000
+WHOLE_PHOTO = (0.0, 0.0, 1.0, 1.0)
 _MOST_KEPT = 8000
 _WINDOWS_BLOCK = 64
 
@@ -29,6 +29,16 @@ class Segments(NamedTuple):
     """The columns that each self-organising map sees."""
     whiten: float = 0.0
     """How far to even out the correlations within each set: see `whitening`."""
+
+
+class Windows(Protocol):
+    """Fixed parts of each photo, with a vector each."""
+
+    boxes: Floats
+    """Each window's left, top, right and bottom as fractions of the photo, (n_windows, 4)."""
+
+    def read(self, photos: Indices, wholes: Floats) -> Floats:
+        """Unit vectors of each whole photo and then of its windows, (n_photos, 1 + n_windows, width)."""
 
 
 class Features:

@@ -9,11 +9,10 @@ from annotator.arrays import Floats, Indices
 from annotator.errors import AnnotatorError
 from annotator.features.cache import WindowCache
 
-WHOLE_PHOTO = (0.0, 0.0, 1.0, 1.0)
 _NEARLY_ALL = 0.98
 
 
-class Windows:
+class CachedWindows:
     """The windows of a collection's photos, whose content ids are `contents`."""
 
     def __init__(self, cache: WindowCache, version: str, contents: Sequence[str], boxes: Floats) -> None:
@@ -21,7 +20,6 @@ class Windows:
         self._version = version
         self._contents = contents
         self.boxes = boxes
-        """Each window's left, top, right and bottom as fractions of the photo, (n_windows, 4)."""
 
     def are_cached(self) -> bool:
         """Whether so few photos lack theirs that scores from windows can be compared across the collection."""
@@ -29,10 +27,7 @@ class Windows:
         return sum(content in cached for content in self._contents) >= _NEARLY_ALL * len(self._contents)
 
     def read(self, photos: Indices, wholes: Floats) -> Floats:
-        """Unit vectors of each whole photo and then of its windows, (n_photos, 1 + n_windows, width).
-
-        Windows that the cache has lost are the whole photo, until the next indexing brings them back.
-        """
+        """See `Windows`. Those that the cache has lost are the whole photo, until indexing brings them back."""
         contents = [self._contents[photo] for photo in photos.tolist()]
         found = {}
         with contextlib.suppress(AnnotatorError):  # labelling goes on without the cache's disk
