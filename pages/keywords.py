@@ -29,8 +29,10 @@ with left:
 with right:
     keyword = upkeep.chosen_keyword(ledger) if ledger.counts else None
     if keyword:
-        upkeep.examples(ledger, keyword)
-        upkeep.ways_to_teach(ledger, keyword)
+        # Lines come and go here. Outside a container they would move the tabs below, which then start afresh.
+        with st.container():
+            upkeep.examples(ledger, keyword)
+            upkeep.ways_to_teach(ledger, keyword)
         if is_owner:
             upkeep.changes(ledger, keyword)
     if is_owner:
