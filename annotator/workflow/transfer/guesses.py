@@ -105,9 +105,11 @@ def summary(snapshot: Snapshot, guesses: Guesses) -> str:
     different = len({guess.keyword for guess in guesses.taken})
     labelled = len(reached - unlabelled)
     also = f", and to {counted(labelled, 'photo')} labelled before the keyword was made" if labelled else ""
+    variety = f" ({different:,} different ones)" if different > 1 else ""
+    kind = "unlabelled or partly labelled" if unlabelled & snapshot.ledger.partial.keys() else "unlabelled"
     return (
-        f"The model gives {len(guesses.taken):,} keywords ({different:,} different ones) to "
-        f"{len(reached & unlabelled):,} of the {len(unlabelled):,} unlabelled photos{also}. "
+        f"The model gives {counted(len(guesses.taken), 'keyword')}{variety} to "
+        f"{len(reached & unlabelled):,} of the {counted(len(unlabelled), f'{kind} photo')}{also}. "
         f"Expected errors: {guesses.wrong:,.0f} of these wrong, and {guesses.missing:,.0f} more missing."
     )
 

@@ -7,7 +7,7 @@ from annotator.workflow.labelling import upkeep
 from annotator.workflow.labelling.tiles import tiles
 from annotator.workflow.learning import chances
 from annotator.workflow.progress.account import account
-from annotator.workflow.transfer.guesses import at_precision, expected_of
+from annotator.workflow.transfer.guesses import Guess, Guesses, at_precision, expected_of, summary
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.helpers import REFERENCE, ids, label, label_from_reference
@@ -104,3 +104,12 @@ def test_all_likely_guesses_have_the_quality_that_progress_shows_and_fewer_have_
     )
     assert likely == pytest.approx(standing.total.f1.item())
     assert likely > sure > none
+
+
+def test_the_summary_counts_one_guess_in_the_singular_and_knows_partly_labelled_photos(project, cli):
+    path, photo = min(project.catalogue.paths().items())
+    (project.folder / f"{path}.json").write_text('{"people": [{"name": "Guide"}]}')
+    cli.json("import", project.folder)
+    said = summary(Workspace(project).snapshot(), Guesses([Guess(photo, "sky", 0.9)], 1.0))
+    assert said.startswith("The model gives 1 keyword to 1 of the ")
+    assert "unlabelled or partly labelled photos" in said
