@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from annotator.cli.photos import open_for_indexing
+from annotator.cli.photos import clear_excludes_option, exclude_option, open_for_indexing, remember_excludes
 from annotator.cli.shared import (
     RegistryChoice,
     folder_argument,
@@ -53,6 +53,8 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would ch
 @click.option(
     "--encoding", help="Of a text file or captions that are neither Unicode nor Windows-1252, such as cp1251."
 )
+@exclude_option
+@clear_excludes_option
 @click.option("--undo", is_flag=True, help="Take back the latest import.")
 @dry_run_option
 @project_option
@@ -62,6 +64,8 @@ def import_labels(
     file: Path | None,
     role: str,
     source: str,
+    exclude: tuple[str, ...],
+    clear_excludes: bool,
     undo: bool,
     dry_run: bool,
     directory: Path | None,
@@ -81,6 +85,9 @@ def import_labels(
     from annotator.workflow.transfer.file_import import plan_photo_files
     from annotator.workflow.transfer.photo_files import PhotoFiles
 
+    has_project = (directory or default_project(folder)).exists()
+    if (exclude or clear_excludes) and (undo or (dry_run and has_project)):
+        raise click.UsageError("--undo and --dry-run do not change what a project leaves out. Use index for that.")
     if undo:
         with Project(folder, directory) as project:
             _warn_of_undo(project)
@@ -88,9 +95,10 @@ def import_labels(
         show({"undone": summary}, as_json, f"{'Would take' if dry_run else 'Took'} back {summary}.")
         return
     data = load(file) if file and not file.is_dir() else None
-    if dry_run and not (directory or default_project(folder)).exists():
+    if dry_run and not has_project:
         directory = Path(click.get_current_context().with_resource(tempfile.TemporaryDirectory()))
     with open_for_indexing(folder, directory) as project:
+        remember_excludes(project, exclude, clear_excludes)
         with progress_bar("Finding photos") as report:
             scan.index(project, [], report)
         ledger = project.history.ledger()

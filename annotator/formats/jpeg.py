@@ -56,7 +56,13 @@ def split(data: bytes) -> tuple[list[Segment], bytes]:
     raise AnnotatorError("Its JPEG header is damaged.")
 
 
-def with_keywords(data: bytes, keywords: Sequence[str], from_model: Sequence[str], removed: Collection[str]) -> bytes:
+def with_keywords(
+    data: bytes,
+    keywords: Sequence[str],
+    from_model: Sequence[str],
+    removed: Collection[str],
+    synonyms: Collection[str] = (),
+) -> bytes:
     """The file with these keywords in its XMP.
 
     Those `removed` also leave IPTC and Windows keywords, which programs merge with it.
@@ -64,7 +70,7 @@ def with_keywords(data: bytes, keywords: Sequence[str], from_model: Sequence[str
     segments, picture = split(data)
     old = next((segment for segment in segments if segment.holds(_APP1, XMP_IN_JPEG)), None)
     old_packet = old.content.removeprefix(XMP_IN_JPEG).strip(b"\0 \r\n") if old else None
-    packet = XMP_IN_JPEG + xmp.updated(old_packet, keywords, from_model, removed)
+    packet = XMP_IN_JPEG + xmp.updated(old_packet, keywords, from_model, removed, synonyms=synonyms)
     if len(packet) > _LONGEST_SEGMENT:
         raise AnnotatorError("Its XMP would pass the 64 KB that a JPEG file can hold. Use a sidecar for this one.")
     gone = xmp.levels(removed) - xmp.levels([*keywords, *from_model])

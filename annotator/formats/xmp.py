@@ -119,10 +119,12 @@ def updated(
     from_model: Sequence[str],
     removed: Collection[str],
     inside: Sequence[str] = (),
+    synonyms: Collection[str] = (),
 ) -> bytes:
     """The packet with the keywords, less those `removed` or that the model gave earlier. All else stays.
 
     `inside` has the keywords in the photo of a sidecar. An empty list is written where that is needed to hide them.
+    `synonyms` stay in the fields that hold them, and enter no other; one among `keywords` is only a flat keyword.
     """
     packet = EMPTY if packet is None else packet
     rdf = parse(packet)
@@ -133,9 +135,13 @@ def updated(
     kept_paths = [path for path in tags.paths if key(path) not in gone]
     stale_levels = levels(gone) - levels([*final, *kept_paths])
     stale_paths = {name.replace("|", "/") for name in gone} - {key(name).replace("|", "/") for name in final}
-    _FLAT.edit(rdf, map(leaf, final), lambda name: name in stale_levels or ("|" in name and name in gone))
-    _LIGHTROOM.edit(rdf, final, lambda name: name in gone)
-    _DIGIKAM.edit(rdf, (name.replace("|", "/") for name in final), lambda name: name in stale_paths)
+    unspread = keys(synonyms)
+    everywhere = [name for name in final if key(name) not in unspread]
+    _FLAT.edit(
+        rdf, map(leaf, [*everywhere, *keywords]), lambda name: name in stale_levels or ("|" in name and name in gone)
+    )
+    _LIGHTROOM.edit(rdf, everywhere, lambda name: name in gone)
+    _DIGIKAM.edit(rdf, (name.replace("|", "/") for name in everywhere), lambda name: name in stale_paths)
     _FROM_MODEL.edit(rdf, from_model, lambda name: name not in keys(from_model))
     xmp_repeats.drop(rdf, lambda name: name in stale_levels or name.replace("|", "/") in stale_paths)
     if keys(inside) & gone and not _FLAT.is_in(rdf):

@@ -10,6 +10,7 @@ from annotator.project.ledger import Ledger
 from annotator.project.offers import Offer
 from annotator.workflow import scheduling
 from annotator.workflow.corner import Corner, corner
+from annotator.workflow.indexing.excluding import excluded_photos
 from annotator.workflow.job_lines import JobLine, background_line
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.labelling import cards, rounds
@@ -147,7 +148,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         clashes=clashing,
         queue=cards.cards(snapshot, learner, queue),
         waiting=None if queue else _why_no_photo(workspace, snapshot, person, sync.stops),
-        labelled=len(ledger.labels),
+        labelled=_count_labelled(workspace, snapshot),
         indexing=background_line(workspace.jobs),
         has_keywords_to_import=workspace.has_keywords_to_import and person.is_owner,
         has_proposals=person.is_owner and not workspace.is_demo and _is_gathering_keywords(snapshot),
@@ -157,6 +158,13 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         restores=Restores(project.restores, project.restored) if person.is_owner else None,
         keywords=_keywords_unless_known(ledger, sync.keywords_version),
     )
+
+
+def _count_labelled(workspace: Workspace, snapshot: Snapshot) -> int:
+    """How many photos have a label, without those that are left out, as in `status`."""
+    left_out = snapshot.settings.left_out
+    excluded = snapshot.learners.kept(excluded_photos, left_out, lambda: excluded_photos(workspace.project))
+    return len(snapshot.ledger.labels.keys() - excluded)
 
 
 def _is_gathering_keywords(snapshot: Snapshot) -> bool:

@@ -45,3 +45,9 @@ def excluded_photos(project: Project) -> set[int]:
     if not folders:
         return set()
     return {photo.id for photo in project.catalogue.photos() if not photo.present and photo.path.startswith(folders)}
+
+
+def names_one_of(path: str, sub_folders: Iterable[str]) -> bool:
+    """Whether a path in a table, be it relative, absolute or from Windows, leads through one of these sub-folders."""
+    rooted = "/" + path.replace("\\", "/")
+    return any(f"/{folder}/" in rooted for folder in sub_folders)

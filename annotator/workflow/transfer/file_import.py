@@ -21,7 +21,7 @@ from annotator.project.ledger import Ledger
 from annotator.sources import Source
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.transfer.importing import Plan, plan_keywords, plan_records
-from annotator.workflow.transfer.memory import Memory, rows
+from annotator.workflow.transfer.memory import Memory, lost_keywords, rows
 from annotator.workflow.transfer.merging import Changes, Names, Seen, among, compare, without
 from annotator.workflow.transfer.options import Role
 from annotator.workflow.transfer.people import NameReader, People, read_people
@@ -73,7 +73,7 @@ def plan_photo_files(
             unchanged += 1
             continue
         unconfirmed = without(guesses, ledger.keywords_of(photo))
-        dropped = without(among(changes.removed, seen.keywords), unconfirmed) if seen else ()
+        dropped = without(lost_keywords(ledger, seen, changes), unconfirmed) if seen else ()
         record = Record(files.paths[photo][0], without(changes.news, guesses), absent=dropped)
         is_known = bool(seen and seen.keywords) or (role == Role.LABELS and photo in ledger.labels)
         records.append(_as_answer(record, bool(among(found.keywords, guesses)), is_known))

@@ -19,6 +19,7 @@ from annotator.project.ledger import Entry, Ledger
 from annotator.project.synonyms import SynonymClaims
 from annotator.sources import Source
 from annotator.wording import counted
+from annotator.workflow.indexing.excluding import excluded_photos, names_one_of
 from annotator.workflow.transfer.options import Role
 
 
@@ -27,6 +28,7 @@ class Plan:
     """What an import would store, and what it leaves out."""
 
     origin: str
+    is_keyword_list: bool = False
     entries: list[Entry] = field(default_factory=list)
     meanings: dict[str, str] = field(default_factory=dict)
     synonyms: dict[str, list[str]] = field(default_factory=dict)
@@ -35,6 +37,8 @@ class Plan:
     """How many photos have another label now."""
     unchanged: int = 0
     from_model: int = 0
+    excluded: int = 0
+    """How many of the photos lie in sub-folders that are left out. They get their answers all the same."""
     unmatched: list[dict[str, Any]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     """Files that could not be read, photos that get two members of a one-of group, and synonyms that are taken."""
@@ -63,7 +67,7 @@ class Plan:
 
     def amount(self) -> str:
         """How much would be imported, such as "3 photos"."""
-        if self.meanings:
+        if self.is_keyword_list:
             return counted(len(self.meanings), "keyword")
         return counted(self.summary()["imported"], "photo")
 
@@ -71,6 +75,7 @@ class Plan:
         others = {
             "unchanged": self.unchanged,
             "left out as the model's": self.from_model,
+            "in a sub-folder that is left out, and so not shown, counted or exported": self.excluded,
             "unmatched": len(self.unmatched),
         }
         remarks = (f"; {count:,} {what}" for what, count in others.items() if count)
@@ -82,6 +87,7 @@ class Plan:
             "imported": len({entry.photo for entry in self.entries}),
             "unchanged": self.unchanged,
             "from_model": self.from_model,
+            "excluded": self.excluded,
             "listed_keywords": len(self.meanings),
             "unmatched": self.unmatched,
             "problems": self.problems,
@@ -113,7 +119,7 @@ def plan_file(
 
 def plan_keywords(ledger: Ledger, origin: str, meanings: Mapping[str, str]) -> Plan:
     """What listing these keywords, each with its meaning, would change."""
-    plan = Plan(origin)
+    plan = Plan(origin, is_keyword_list=True)
     listed = ledger.vocabulary.listed()
     for keyword, meaning in meanings.items():
         name = ledger.find(keyword) or keyword
@@ -150,13 +156,16 @@ def plan_records(project: Project, ledger: Ledger, origin: str, records: Sequenc
     plan = Plan(origin, from_model=len(records) - len(by_people))
     spelling = _spellings(ledger, by_people)
     matches = Matcher(project.catalogue.paths()).match_all(record.image for record in by_people)
+    left_out = project.settings.read().left_out
     by_photo = defaultdict(list)
     for record in by_people:
         match = matches[record.image]
         if match.photo is None:
-            plan.unmatched.append({"row": record.row, "image": record.image, "reason": match.problem})
+            reason = "its sub-folder is left out" if names_one_of(record.image, left_out) else match.problem
+            plan.unmatched.append({"row": record.row, "image": record.image, "reason": reason})
         else:
             by_photo[match.photo].append(record)
+    plan.excluded = len(by_photo.keys() & excluded_photos(project))
     splits = split_of(by_photo) if role == Role.REFERENCE else {}
     for photo, rows in by_photo.items():
         present = frozenset(spelling[name] for row in rows for name in row.keywords)

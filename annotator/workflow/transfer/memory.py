@@ -9,7 +9,7 @@ from annotator.keywords import key
 from annotator.project import Project
 from annotator.project.kinds import ActionKind, Channel
 from annotator.project.ledger import Ledger
-from annotator.workflow.transfer.merging import Changes, Names, Seen, compare, without
+from annotator.workflow.transfer.merging import Changes, Names, Seen, among, compare, without
 from annotator.workflow.transfer.photo_files import FileKeywords
 
 _UNSETTLED = ("added", "news", "removed", "unread")
@@ -46,6 +46,13 @@ class Memory:
             return not seen.keywords
         same_lines = set(_lines(seen)) == set(self._lines.get(photo, ()))
         return same_lines and keys(self._keywords[photo]) == keys(seen.keywords)
+
+
+def lost_keywords(ledger: Ledger, seen: Seen, changes: Changes) -> Names:
+    """The agreed keywords that the files have lost. A synonym is no loss while its keyword stays in them."""
+    staying = without(seen.keywords, changes.removed)
+    synonyms = (synonym for keyword in staying for synonym in ledger.synonyms_of(keyword))
+    return without(among(changes.removed, seen.keywords), synonyms if changes.removed else ())
 
 
 def rows(channel: Channel, seen: Mapping[int, Seen]) -> dict[Channel, dict[int, Names]]:

@@ -18,6 +18,7 @@ from annotator.formats.text import decoded
 from annotator.images.find import extension
 from annotator.keywords import distinct, key, leaf
 from annotator.project.ledger import Ledger
+from annotator.sources import Source
 from annotator.workflow.jobs import Report
 from annotator.workflow.transfer.photo_files import PhotoFiles
 
@@ -76,6 +77,7 @@ def read_people(
     people = People()
     reader = NameReader(files)
     in_files = {record.image: record.keywords for record in others}
+    whole_labels = {record.image for record in others if not record.partial and record.source != Source.MODEL}
     by_leaf = _by_leaf(ledger, (name for record in others for name in record.keywords))
     for done, (photo, paths) in enumerate(files.paths.items()):
         report(done, len(files.paths))
@@ -92,8 +94,8 @@ def read_people(
         for name in names:
             keyword = _keyword_for(ledger, name, by_leaf.get(key(name), set()), own)
             is_news = key(name) not in keys(before) and keyword not in answered
-            # The other record may be a whole label, which must not take away a name that came in earlier.
-            if is_news or (keyword in has and paths[0] in in_files):
+            # A whole label must not take away a name that came in earlier. A removal from the keyword fields does.
+            if is_news or (keyword in has and paths[0] in whole_labels):
                 keywords.append(keyword)
         if keywords:
             people.records.append(Record(paths[0], distinct(keywords), partial=True))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from annotator.keywords import clean, key
 from annotator.project.ledger import Ledger
 from annotator.workflow.transfer.export_formats.base import KeywordUpdate
+from annotator.workflow.transfer.memory import lost_keywords
 from annotator.workflow.transfer.merging import Changes, Names, Seen, among, without
 from annotator.workflow.transfer.photo_files import FileKeywords
 
@@ -29,7 +30,7 @@ class Before:
 
     def removed_there(self, ledger: Ledger, photo: int) -> Names:
         """The photo's keywords that its files have lost, under any of their names."""
-        removed = among(self.changes.removed, self.seen.keywords)
+        removed = lost_keywords(ledger, self.seen, self.changes)
         return among(sorted(ledger.keywords_of(photo)), (ledger.find(name) or name for name in removed))
 
     def update(
@@ -43,11 +44,12 @@ class Before:
         ever_had = {*self.seen.keywords, *self.guessed}
         ever_had.update(*(entry.keywords for entry in ledger.entries_of(photo) if entry.kind.is_answer))
         under_any_name = ever_had.union(*map(former_names, ever_had))
-        synonyms = [name for name in self.found.keywords if _is_synonym(ledger, name, by_people)]
-        spared = [*synonyms, *(self.news if self.seen.files else ())]
+        synonyms = tuple(name for name in self.found.keywords if key(name) in ledger.synonyms)
+        still_true = [name for name in synonyms if ledger.find(name) in by_people]
+        spared = [*still_true, *(self.news if self.seen.files else ())]
         removed = without([*under_any_name, *self.changes.leftovers], by_people, guesses, spared)
         renamed = {former: name for name in by_people for former in former_names(name)}
-        return KeywordUpdate(list(by_people), list(guesses), set(removed), renamed)
+        return KeywordUpdate(list(by_people), list(guesses), set(removed), renamed, synonyms)
 
     def seen_after(self, update: KeywordUpdate, after: FileKeywords) -> Seen:
         """What to remember once the files are written. An import must still find what other programs did."""
@@ -68,8 +70,3 @@ class Before:
         return replace(
             seen, added=added, news=without(self.news, written), unread=without(self.changes.unread, written)
         )
-
-
-def _is_synonym(ledger: Ledger, name: str, keywords: Names) -> bool:
-    synonym = ledger.synonyms.get(key(name))
-    return synonym is not None and synonym.keyword in keywords

@@ -6,7 +6,9 @@ from annotator.errors import AnnotatorError
 from annotator.images import exclusions
 from annotator.images.exclusions import Exclusions, tidied
 from annotator.images.find import find_photos
+from annotator.people import Person
 from annotator.project import Project
+from annotator.workflow.exchange import Sync, exchange
 from annotator.workflow.indexing.excluding import checked_patterns
 from annotator.workflow.indexing.scan import index, status
 from annotator.workflow.workspace import Workspace
@@ -104,3 +106,19 @@ def test_a_catalogue_stays_in_if_it_was_indexed_and_holds_the_only_file_of_a_lab
     assert only in exported(cli, folder)
     assert cli.json("index", folder, "--exclude", "*.photoslibrary")["labelled"] == 1
     assert cli.json("index", folder, "--clear-excludes")["labelled"] == 2
+
+
+def test_an_import_excludes_too_and_says_which_rows_are_for_excluded_photos(make_folder, cli):
+    folder = make_folder(3)
+    paths = spread(folder, "drafts", "old", "best")
+    table = folder.parent / "labels.csv"
+    table.write_text("image,keywords\n" + "".join(f"{path},sky\n" for path in paths))
+    [row] = cli.json("import", folder, table, "--exclude", "drafts")["unmatched"]
+    assert (row["image"], row["reason"]) == (paths[0], "its sub-folder is left out")
+    assert "--dry-run" in cli.error("import", folder, table, "--exclude", "best", "--dry-run")
+    assert "1 in a sub-folder that is left out" in cli("import", folder, table, "--exclude", "old").stdout
+    result = cli.json("index", folder, "--features", "blobs")
+    with Project(folder) as project:
+        sync = Sync(project.settings.read().identity, "tab")
+        work = exchange(Workspace(project), sync, Person("me", is_owner=True))
+    assert (result["exclude"], result["labelled"], work.labelled) == (["drafts", "old"], 1, 1)

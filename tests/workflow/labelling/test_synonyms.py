@@ -1,9 +1,11 @@
 import pytest
 
 from annotator.errors import AnnotatorError
+from annotator.formats import xmp
 from annotator.workflow.labelling import synonyms, upkeep
 from annotator.workflow.labelling.naming import Names
 from annotator.workflow.labelling.terms import terms_of
+from tests.support.exiftool import exiftool
 
 LIGHTROOM = "[Animals]\n\t{fauna}\n\tdog\n\t\t{puppy}\n\t\t{Hound}\n\tcat\n\t{beasts}\nsky\n\t{cat}\n\t{puppy}\n"
 
@@ -66,3 +68,25 @@ def test_a_name_never_stands_for_two_keywords(project):
     synonyms.add(project, "me", "dog", "cat")
     project.history.undo(deletion.uid, "me")
     assert found(project, "cat") == "cat"
+
+
+def test_a_repeated_keyword_list_is_counted_in_keywords(project, cli, tmp_path):
+    (tmp_path / "list.txt").write_text("dog\ncat\n")
+    said = [cli("import", project.folder, tmp_path / "list.txt", "--as", "vocabulary").stdout for _ in range(2)]
+    assert said == ["Imported 2 keywords from list.txt.\n", "Imported 0 keywords from list.txt; 2 unchanged.\n"]
+
+
+def test_another_programs_synonym_stays_in_its_field_and_can_leave_without_the_keyword(project, cli):
+    upkeep.add(project, "me", "Animals|bison")
+    synonyms.add(project, "me", "Animals|bison", "buffalo")
+    path = min(project.catalogue.paths())
+    sidecar = project.folder / f"{path}.xmp"
+    sidecar.write_bytes(xmp.updated(None, ["sky"], [], []))
+    cli.json("import", project.folder)
+    for edit, flat in (("+=", {"sky", "bison", "buffalo"}), ("-=", {"sky", "bison"})):
+        exiftool("-overwrite_original", f"-XMP:Subject{edit}buffalo", sidecar)
+        for command in [["export", "--format", "xmp"], ["import"]] * 2:
+            cli.json(*command, project.folder)
+        tags = xmp.read(sidecar.read_bytes())
+        assert (set(tags.flat), set(tags.paths)) == (flat, {"sky", "Animals|bison"})
+        assert project.labels() == {path: ["Animals|bison", "sky"]}

@@ -7,6 +7,7 @@ from PIL import Image
 from annotator.formats import faces, takeout
 from annotator.project import Project
 from annotator.workflow.labelling import upkeep
+from tests.support.exiftool import exiftool
 
 PACKET = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
 <rdf:Description rdf:about="" xmlns:mwg-rs="http://www.metadataworkinggroup.com/schemas/regions/"
@@ -108,4 +109,24 @@ def test_a_name_removed_here_stays_away_and_an_export_keeps_the_regions(make_fol
         cli.json("import", folder)
         assert keywords(folder) == [["Mother"]]
         cli.json("export", folder, "--format", "xmp")
+    assert regions(sidecar) == before
+
+
+@pytest.mark.parametrize("edited", [["Subject"], ["TagsList"], ["Subject", "HierarchicalSubject", "TagsList"]])
+def test_a_name_removed_from_the_keyword_fields_elsewhere_stays_away(make_folder, cli, edited):
+    folder = make_folder(1)
+    [photo] = folder.glob("*.jpg")
+    sidecar = photo.with_suffix(".jpg.xmp")
+    sidecar.write_text(PACKET.format(REGIONS))
+    photo.with_suffix(".jpg.supplemental-metadata.json").write_text(takeout_file("Zoë"))
+    cli.json("import", folder)
+    cli.json("export", folder, "--format", "xmp")
+    removals = [f"-XMP:{field}-={name}" for field in edited for name in ("Zoë", "Uncle")]
+    exiftool("-overwrite_original", *removals, sidecar)
+    before = regions(sidecar)
+    for imported in (1, 0):
+        assert cli.json("import", folder)["imported"] == imported
+        assert keywords(folder) == [["Mother"]]
+        cli.json("export", folder, "--format", "xmp")
+    assert "Zoë" not in sidecar.read_text(encoding="utf-8")
     assert regions(sidecar) == before

@@ -57,6 +57,8 @@ class KeywordUpdate:
     """What the photo has had here, and no longer has."""
     renamed: Mapping[str, str] = field(default_factory=dict)
     """Today's name of each of its keywords, by the key of a former one."""
+    synonyms: tuple[str, ...] = ()
+    """Other programs' words in the files that stand for a keyword. They are not copied to further fields."""
 
     @property
     def written(self) -> list[str]:

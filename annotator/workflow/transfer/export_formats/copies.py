@@ -20,7 +20,7 @@ def _rewrites(files: PhotoFiles, photo: int, update: KeywordUpdate, naming: Side
         is_another_photo = old is not None and not old.endswith(picture)
         if is_original or is_another_photo:
             raise AnnotatorError("Another photo, or the original, is there. Export to an empty folder.")
-        return jpeg.with_keywords(old or original, update.keywords, update.from_model, update.removed)
+        return jpeg.with_keywords(old or original, update.keywords, update.from_model, update.removed, update.synonyms)
 
     return {path: partial(rewrite, path) for path in files.paths[photo]}
 

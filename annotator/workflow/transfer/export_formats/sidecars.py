@@ -22,12 +22,13 @@ def _rewrites(files: PhotoFiles, photo: int, update: KeywordUpdate, naming: Side
             old = load(beside_the_photo)
         inside = _keywords_inside(files.folder / path)
         if not update.written and not among(inside, update.removed):
-            return None if old is None else xmp.updated(old, [], [], update.removed)
+            return None if old is None else xmp.updated(old, [], [], update.removed, synonyms=update.synonyms)
         # The first keyword in a sidecar hides those of the photo, so they go along.
         is_first = old is None or xmp.FLAT not in xmp.read(old).fields
         carried = without(inside, update.removed, update.from_model) if is_first else ()
         packet = seed(files.folder / path) if old is None else old
-        return xmp.updated(packet, [*carried, *update.keywords], update.from_model, update.removed, inside)
+        keywords = [*carried, *update.keywords]
+        return xmp.updated(packet, keywords, update.from_model, update.removed, inside, update.synonyms)
 
     rewrites: dict[str, Rewrite] = {}
     for path in files.with_twins(photo):
