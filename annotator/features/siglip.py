@@ -13,6 +13,7 @@ from PIL import Image
 from annotator.arrays import Floats, unit_rows
 from annotator.errors import AnnotatorError
 from annotator.features.cache import FeatureCache
+from annotator.features.common_keywords import common_vectors
 from annotator.features.encoder import Encoded, Encoder
 from annotator.features.network import Network, Source, Weights, pixels
 from annotator.features.vectors import Features, TextFeatures
@@ -83,7 +84,7 @@ class Siglip(Encoder):
                     cache.write(self.text_version, new)
             return np.array([known.get(text, unread) for text in texts])
 
-        return TextFeatures(vectors, embed)
+        return TextFeatures(vectors, embed, background=common_vectors().mean(axis=0))
 
     @cached_property
     def _tokenizer(self) -> Any:

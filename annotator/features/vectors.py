@@ -98,9 +98,11 @@ class TextFeatures(Features):
     `embed` gives a unit row for each text, or zeros for one that it could not read without a download.
     """
 
-    def __init__(self, vectors: ArrayLike, embed: Callable[[Sequence[str]], Floats]) -> None:
+    def __init__(self, vectors: ArrayLike, embed: Callable[[Sequence[str]], Floats], background: Floats) -> None:
         super().__init__(vectors, in_place=True)
         self.embed = embed
+        self.background = background
+        """The mean vector of many everyday keywords. It is as good a rival to a text as all of them together."""
         self.windows: Windows | None = None
         self._remembered: dict[bytes, Any] = {}
 

@@ -46,7 +46,7 @@ class RoughModel:
         same_keyword = np.equal.outer(predictor.corrected, columns).astype(np.float32)
         corrected = predictor.weights[:, columns] + predictor.corrections @ same_keyword
         directions = self.features.vectors[predictor.support].T @ corrected
-        rough = (self.features.vectors @ directions)[photos]
+        rough: Floats = (self.features.vectors @ directions)[photos]
         if self.text and not self.examples[columns].all():
             rough = np.where(self.examples[columns] > 0, rough, self.text.likeness(photos, columns))
         rough = _standardised(rough)

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.special import softmax
 
 from annotator.arrays import Floats, Indices
-from annotator.features.common_keywords import common_vectors
 from annotator.features.vectors import TextFeatures
 
 # The constants were chosen by mean average precision on the training photos of everyday.
@@ -34,7 +33,7 @@ class WindowScores:
 
     def __init__(self, features: TextFeatures, texts: Floats) -> None:
         self._features = features
-        self._directions = np.vstack([texts, _background()]).astype(np.float32)
+        self._directions = np.vstack([texts, features.background]).astype(np.float32)
         is_read = texts.any(axis=1)
         self._leads = np.append(np.where(is_read, 0, -0.5), BACKGROUND_LEAD).astype(np.float32)
         self.popularity = self._adapt()
@@ -93,7 +92,7 @@ def query_scores(features: TextFeatures, photos: Indices, query: Floats) -> Floa
     """
     if not features.has_regions:
         return features.text_cosines(slice(None), query[None])[photos, 0]
-    against_background = (query - _background())[None]
+    against_background = (query - features.background)[None]
     wholes = features.text_cosines(slice(None), against_background)[photos, 0]
     searched = np.argsort(-wholes)[:_MOST_SEARCHED]
     pooled = _pooled(features.window_cosines(photos[searched], against_background))[:, 0]
@@ -105,11 +104,6 @@ def query_scores(features: TextFeatures, photos: Indices, query: Floats) -> Floa
 def _pooled(fits: Floats) -> Floats:
     """The best window's fit, with some of the whole photo's. (n_photos, n_windows, n_texts) -> (n_photos, n_texts)."""
     return (fits.max(axis=1) + WHOLE_WEIGHT * fits[:, 0]) / (1 + WHOLE_WEIGHT)
-
-
-def _background() -> Floats:
-    """The mean of the built-in keywords' vectors. It is as good a rival as all of them, at the cost of one."""
-    return common_vectors().mean(axis=0)
 
 
 def _blocks(values: Indices) -> Iterator[Indices]:

@@ -5,7 +5,7 @@ import pytest
 
 from annotator.features.common_keywords import common_keywords, common_vectors
 from annotator.features.siglip import Siglip
-from annotator.features.windows import WHOLE_PHOTO
+from annotator.features.vectors import WHOLE_PHOTO
 from annotator.models.places import CELLS, among_windows, of_regions, speaking_blobs
 
 BOXES = np.vstack([WHOLE_PHOTO, Siglip.window_boxes])
