@@ -151,14 +151,17 @@ def test_a_photo_that_was_never_shown_cannot_be_saved(server, page):
     assert not server.project.labels()
 
 
-def test_queued_photos_learn_but_the_one_on_screen_keeps_its_suggestions(person):
-    person.label("brand new")
-    on_screen = person.suggestions()
-    person.wait_until_saved()
-    assert person.suggestions() == on_screen
-    assert "brand new" not in on_screen
-    person.label("brand new")
-    assert person.suggestions()[0] == "brand new"
+def test_queued_photos_learn_but_the_one_on_screen_keeps_its_suggestions(tmp_path, page):
+    """The preset leaves SigLIP out, so that all suggestions come from the labels."""
+    with Server("demo", "--project", tmp_path / "demo", "--preset", "default") as server:
+        person = Labeller(page, server.url)
+        person.label("brand new")
+        on_screen = person.suggestions()
+        person.wait_until_saved()
+        assert person.suggestions() == on_screen
+        assert "brand new" not in on_screen
+        person.label("brand new")
+        assert person.suggestions()[0] == "brand new"
 
 
 def test_curves_appear_after_a_round_and_all_fits_a_small_screen(person, page):
