@@ -21,6 +21,7 @@ from annotator.images.find import photos_in
 from annotator.images.matching import Matcher
 from annotator.keywords import distinct, key
 from annotator.locations import SAMPLE_DATA, user_cache
+from annotator.models.text_prior import prompt
 from annotator.workflow.experiments.mulan import load_mulan
 from annotator.workflow.experiments.shipped import seed_with_sample_vectors
 from annotator.workflow.indexing.encoding import examine_all, known_content
@@ -76,6 +77,10 @@ def _load_photos(
     keywords, labels = _labels(by_file)
     feature_cache = FeatureCache(Path(cache or user_cache()))
     parts = [_features(folder, paths, kind, feature_cache, report) for kind in resolved(kinds)]
+    for kind, part in zip(resolved(kinds), parts, strict=True):
+        # A result must not depend on whether the text side happens to be on this machine.
+        if part.text and not part.text.embed([prompt(keyword) for keyword in keywords]).any(axis=1).all():
+            ENCODERS[kind].prepare()
     train = np.flatnonzero(splits == "train")
     test = np.flatnonzero(splits == "test")
     return Dataset(join(parts), labels, keywords, train, test, paths)
