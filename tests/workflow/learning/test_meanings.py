@@ -32,7 +32,7 @@ def test_a_changed_meaning_takes_effect_at_once(demo):
     prepared("siglip")
     upkeep.add(demo.project, "owner", "K7")
     answer_round(demo, "owner")  # with labels, the model is updated and not fitted afresh
-    for meaning, keyword in [("An eagle or a parrot", "bird"), ("A mill with sails", "windmill")]:
+    for meaning, keyword in [("A parrot", "bird"), ("A mill with sails", "windmill")]:
         upkeep.describe(demo.project, "owner", "K7", meaning)
         snapshot = demo.snapshot()
         collection = snapshot.collection
