@@ -8,8 +8,10 @@ from annotator.arrays import Indices, at_most, indices
 from annotator.errors import AnnotatorError
 from annotator.selection.covering import coverage, diverse
 from annotator.selection.doubts import most_errors
+from annotator.selection.geometry import coreset, typiclust
 from annotator.selection.paper import at_random, least_confident, least_confident_near_targets
 from annotator.selection.pool import Pool, Strategy
+from annotator.selection.uncertainty import badge, entropy, margin
 
 STRATEGIES: dict[str, Strategy] = {
     "diverse": diverse,
@@ -18,6 +20,11 @@ STRATEGIES: dict[str, Strategy] = {
     "uncertainty": least_confident,
     "coverage": coverage,
     "errors": most_errors,
+    "margin": margin,
+    "entropy": entropy,
+    "coreset": coreset,
+    "badge": badge,
+    "typiclust": typiclust,
 }
 DEFAULT_STRATEGY = "diverse"
 MAX_CANDIDATES = 4500
