@@ -21,6 +21,8 @@ class Dataset:
     test: Indices
     paths: Sequence[str] = ()
     """Of the photos, from the data set's folder, where it has any."""
+    groups: Sequence[Sequence[int]] = ()
+    """The columns of each one-of group, as `Model.set_groups` takes them."""
 
     def __post_init__(self) -> None:
         for name, kind in (("labels", bool), ("train", np.intp), ("test", np.intp)):  # a caller may give lists
