@@ -1,7 +1,6 @@
 """The two papers' experiments, each as rows with the published figures beside ours."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,8 @@ from annotator.evaluation.dataset import Dataset
 from annotator.evaluation.retrieval import Quality
 from annotator.evaluation.simulation import Protocol, simulate
 from annotator.evaluation.tuning import configured, tune
+from annotator.features.vectors import Features
+from annotator.models.base import Model
 from annotator.models.picsom import PicSOM
 
 Row = dict[str, Any]
@@ -32,8 +33,7 @@ def reproduce(dataset: Dataset, min_count: int, seeds: int, report: Callable[[in
         model = configured(name, dataset, dataset.train, constants[name])
         measured[name, length] = assess(dataset, model, None, length, min_count).measures()
     report(3, _STEPS)
-    tuned = configured("clmfl", dataset, dataset.train, constants["clmfl"])
-    active_learning = list(_active_learning(replace(dataset, features=tuned.features), min_count, seeds))
+    active_learning = list(_active_learning(dataset, constants["clmfl"], min_count, seeds))
     report(4, _STEPS)
     return {
         "keywords": int(dataset.scored(min_count).sum()),
@@ -61,10 +61,17 @@ def _mean_and_spread(rows: list[Row], names: Iterable[str]) -> Row:
     return {name: float(values.mean()) for name, values in columns.items()} | {"spread": spread}
 
 
-def _active_learning(dataset: Dataset, min_count: int, seeds: int) -> Iterator[Row]:
-    """Table 4, and Figures 1 and 2. A small data set starts from a quarter of its training photos."""
+def _active_learning(dataset: Dataset, constants: Mapping[str, Any], min_count: int, seeds: int) -> Iterator[Row]:
+    """Table 4, and Figures 1 and 2. CLMFL picks the rounds and is scored, both with these constants.
+
+    A small data set starts from a quarter of its training photos.
+    """
+
+    def tuned(_: Features) -> Model:
+        return configured("clmfl", dataset, dataset.train, constants)
+
     initial = min(1000, len(dataset.train) // 4)
-    protocol = Protocol(initial=initial, rounds=4, seeds=seeds, targets="test", min_count=min_count)
+    protocol = Protocol(model=tuned, initial=initial, rounds=4, seeds=seeds, targets="test", min_count=min_count)
     rows = list(simulate(dataset, _STRATEGIES, protocol))
     for strategy, number, labels in dict.fromkeys((row["strategy"], row["round"], row["labels"]) for row in rows):
         repeats = [row for row in rows if (row["strategy"], row["round"]) == (strategy, number)]

@@ -1,9 +1,9 @@
 """The labelling loop with the reference answering."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,18 +12,23 @@ from annotator.errors import AnnotatorError, member
 from annotator.evaluation.dataset import Dataset
 from annotator.evaluation.keystrokes import keystrokes, typing_costs
 from annotator.evaluation.retrieval import quality
+from annotator.features.vectors import Features
 from annotator.models import MODELS
+from annotator.models.base import Model
 from annotator.models.language import CLMFL
 from annotator.models.thresholds import rule
 from annotator.selection import STRATEGIES, choose
 from annotator.selection.pool import Pool, Strategy
+
+SomeModel = TypeVar("SomeModel", bound=Model)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Protocol:
     """Round 0 is `initial` random photos, the same for each strategy; `rounds` rounds of `batch` photos follow."""
 
-    model: str = "clmfl"
+    model: str | Callable[[Features], Model] = "clmfl"
+    """A name, or what makes the model. A CLMFL with constants of its own also picks the rounds with them."""
     initial: int = 20
     batch: int = 20
     rounds: int = 10
@@ -50,7 +55,6 @@ def simulate(
         raise AnnotatorError(
             f"Cannot start from {protocol.initial} labels: there are {len(dataset.train)} to train on."
         )
-    make_model = member(MODELS, protocol.model, "model")
     scored = dataset.scored(protocol.min_count)
     truth = dataset.labels[dataset.test]
     costs = typing_costs(dataset.keywords, dataset.labels[dataset.train].sum(axis=0))
@@ -58,7 +62,7 @@ def simulate(
         for seed in range(protocol.seeds):
             rounds = labelled_by_round(dataset, strategy, protocol, np.random.default_rng(seed))
             for number, labelled in enumerate(rounds):
-                model = make_model(dataset.features).fit(labelled, dataset.labels[labelled], dataset.keywords)
+                model = _fitted(dataset, _evaluated(dataset, protocol), labelled)
                 scores = model.scores(dataset.test)
                 result = quality(truth[:, scored], rule(model)(scores)[:, scored])._asdict()
                 place = {"strategy": name, "seed": seed, "round": number, "labels": len(labelled)}
@@ -76,12 +80,24 @@ def labelled_by_round(
         candidates = np.setdiff1d(dataset.train, labelled)
         if not len(candidates):
             return
-        model = CLMFL(dataset.features).fit(labelled, dataset.labels[labelled])
-        pool = Pool(model, candidates, targets, guess=partial(_scores, dataset, protocol.model, labelled))
+        evaluated = _evaluated(dataset, protocol)
+        selector = evaluated if isinstance(evaluated, CLMFL) else CLMFL(dataset.features)
+        guess = partial(_scores, dataset, evaluated, labelled)
+        pool = Pool(_fitted(dataset, selector, labelled), candidates, targets, guess=guess)
         labelled = np.append(labelled, choose(strategy, pool, protocol.batch, rng))
         yield labelled
 
 
-def _scores(dataset: Dataset, model: str, labelled: Indices, photos: Indices) -> Floats:
+def _evaluated(dataset: Dataset, protocol: Protocol) -> Model:
+    make = member(MODELS, protocol.model, "model") if isinstance(protocol.model, str) else protocol.model
+    return make(dataset.features)
+
+
+def _fitted(dataset: Dataset, model: SomeModel, labelled: Indices) -> SomeModel:
+    model.set_groups(dataset.groups)
+    return model.fit(labelled, dataset.labels[labelled], dataset.keywords)
+
+
+def _scores(dataset: Dataset, model: Model, labelled: Indices, photos: Indices) -> Floats:
     """The evaluated model's scores. It is fitted only for a strategy that asks."""
-    return MODELS[model](dataset.features).fit(labelled, dataset.labels[labelled], dataset.keywords).scores(photos)
+    return _fitted(dataset, model, labelled).scores(photos)
