@@ -19,6 +19,8 @@ OFFSET_SPREAD = 0.5
 """How far, in log odds, a swept keyword is expected to stray from the pooled regression."""
 COINCIDENCE = 0.3
 """How much certainty is held back from a keyword with few examples. Chosen on seeds 10 to 17 of everyday."""
+NAME_DOUBT = 0.12
+"""The same where names are read. Chosen on seeds 10 and 11 of everyday's training photos."""
 _NO_CROWDING = np.array([0.0, 1.0, 0.0, 0.0])
 CROWDING_PULL = 100.0
 _PLAUSIBLE_SCORE = 0.03
@@ -77,7 +79,8 @@ class Evidence(NamedTuple):
         odds = sum(weight * term for weight, term in zip(calibration.crowding.tolist(), terms, strict=True))
         chances = expit(odds)
         if self.text is not None:
-            return chances
+            # Picked photos are clear examples, on which names do better than on the rest. No guess changes sides.
+            return chances - NAME_DOUBT / np.sqrt(self.examples + 2) * np.maximum(2 * chances - 1, 0)
         # A keyword may be incidental to its few examples, as a chair is to a room. Their look-alikes score higher than
         # any held-out label does, so the regression never sees them fail, and there is no name to check them against.
         held_back = COINCIDENCE / (self.examples + 2)
