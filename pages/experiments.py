@@ -30,7 +30,7 @@ def ask() -> experiments.Experiment | None:
         source = st.radio("Photos and their right answers", [SAMPLE, OWN, FOLDER], horizontal=True)
         typed = ""
         if source == FOLDER:
-            typed = st.text_input("Folder", placeholder="With photos and a reference.csv, or with Mulan ARFF files")
+            typed = st.text_input("Folder", placeholder="With class folders, a reference.csv, or Mulan ARFF files")
         offered = dict.fromkeys([*ENCODERS, *project.settings.read().features])
         features = st.multiselect("Features", offered, format_func=title_of, placeholder="The data set's default")
         models = st.multiselect("Models", MODELS, ["clmfl"])

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from annotator.cli.shared import RegistryOption, features_option, json_option, progress_bar, show
+from annotator import plugins
+from annotator.cli.shared import RegistryOption, features_option, json_option, progress_bar, show, warn
 
 if TYPE_CHECKING:
     from annotator.evaluation.dataset import Dataset
@@ -28,7 +29,7 @@ model_option = click.option(
     cls=RegistryOption,
     registry="annotator.models:MODELS",
     describe=_summary,
-    help="One of these models.",
+    help="A scikit-learn classifier as FILE.py:NAME or MODULE:NAME, or one of these models.",
 )
 
 seeds_option = click.option(
@@ -58,13 +59,20 @@ def on_dataset(default_features: tuple[str, ...] = ()) -> Callable[[Any], Any]:
         def loading(
             dataset: Path, features: tuple[str, ...], reference: Path | None, project: Path | None, **options: Any
         ) -> None:
+            from annotator.evaluation.leaks import leak_warning
             from annotator.workflow.experiments.datasets import load_dataset
 
+            if "model" in options:
+                plugins.add_model(options["model"])
+            for strategy in options.get("strategies", ()):
+                plugins.add_strategy(strategy)
             cache = project / "cache" if project else None
             with progress_bar("Indexing") as report:
                 data = load_dataset(
                     dataset, features or default_features, reference=reference, cache=cache, report=report
                 )
+            if warning := leak_warning(data):
+                warn(warning)
             command(data, **options)
 
         return loading
@@ -111,7 +119,7 @@ def evaluate(data: "Dataset", model: str, labels: int | None, seed: int, as_json
     cls=RegistryOption,
     registry="annotator.selection:STRATEGIES",
     describe=_summary,
-    help="One or more of these strategies.",
+    help="One or more: your own as FILE.py:NAME or MODULE:NAME, or these strategies.",
 )
 @model_option
 @click.option("--initial", type=click.IntRange(0), default=20, help="Random labels in round 0.")

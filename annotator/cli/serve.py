@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from annotator import plugins
 from annotator.cli.photos import clear_excludes_option, exclude_option, open_for_indexing, remember_excludes
 from annotator.cli.shared import features_option, folder_argument, json_option, project_option, show, warn
 from annotator.locations import default_project, demo_project
@@ -21,11 +22,19 @@ preset_option = click.option(
     type=click.Choice(["default", "paper"]),
     help="paper is the 2004 paper throughout, and needs no download.",
 )
+strategy_option = click.option(
+    "--strategy", help="Picks the rounds: a name as in simulate, FILE.py:NAME or MODULE:NAME."
+)
+model_option = click.option(
+    "--model", help="Makes the suggestions: a name as in simulate, FILE.py:NAME or MODULE:NAME."
+)
 
 
 @click.command()
 @project_option
 @preset_option
+@strategy_option
+@model_option
 @port_option
 @no_browser_option
 @json_option
@@ -43,6 +52,8 @@ def demo(directory: Path | None, **options: Any) -> None:
 @exclude_option
 @clear_excludes_option
 @preset_option
+@strategy_option
+@model_option
 @click.option("--share", is_flag=True, help="Serve other machines too, behind a link with a secret.")
 @click.option("--host", help="With --share: the address to listen on, if not all of this machine's.")
 @port_option
@@ -65,6 +76,8 @@ def _run(
     no_browser: bool,
     as_json: bool,
     preset: str | None,
+    strategy: str | None,
+    model: str | None,
     features: tuple[str, ...] = (),
     exclude: tuple[str, ...] = (),
     clear_excludes: bool = False,
@@ -86,6 +99,12 @@ def _run(
     changes = dict(PRESETS.get(preset or "", {}))
     if features:
         changes["features"] = resolved(features)
+    if strategy:
+        plugins.add_strategy(strategy)
+        changes["strategy"] = strategy
+    if model:
+        plugins.add_model(model)
+        changes["model"] = model
     lock = AppLock(directory)
 
     def announce(links: dict[str, str]) -> None:

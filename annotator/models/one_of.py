@@ -14,6 +14,13 @@ _MARGIN = 1e-6
 _WIDEST_LOG_WEIGHT = 30.0
 
 
+def questions(groups: Sequence[Columns], keywords: int) -> list[list[int]]:
+    """The columns of each question that a label answers: each group, and then each other keyword by itself."""
+    grouped = {column for columns in groups for column in columns}
+    single = [[column] for column in range(keywords) if column not in grouped]
+    return [list(columns) for columns in groups if columns] + single
+
+
 def normalised(probabilities: Floats, none_weight: float) -> Floats:
     """Members' separate probabilities (n_photos, n_members), given that at most one of them holds.
 

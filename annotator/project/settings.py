@@ -1,10 +1,13 @@
 """A project's settings."""
 
+import functools
 import json
+import logging
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any
 
+from annotator import plugins
 from annotator.project.database import Database
 
 
@@ -77,14 +80,28 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
+@functools.cache
+def _warn_once_of_default(kind: str, name: str) -> None:
+    default = getattr(Settings, kind)
+    logging.getLogger(__name__).warning(
+        f"This project's {kind} is code of your own, which runs only if the app is started with --{kind} {name}. "
+        f"Using {default} in its place; start the app with --{kind} {default} to keep that."
+    )
+
+
 class SettingsTable:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def read(self) -> Settings:
+        """The settings. The default stands in for a strategy or a model whose code this process has not been given."""
         stored = dict(self._database.query("SELECT name, value FROM settings"))
         known = (item.name for item in fields(Settings) if item.name in stored)
         settings = Settings(**{name: json.loads(stored[name]) for name in known})
+        for kind in ("strategy", "model"):
+            if plugins.is_missing(kind, getattr(settings, kind)):
+                _warn_once_of_default(kind, getattr(settings, kind))
+                settings = replace(settings, **{kind: getattr(Settings, kind)})
         return replace(settings, checks=Checks(settings.checks), targets=Targets(settings.targets))
 
     def update(self, **changes: Any) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import entr
 
 from annotator.arrays import Floats, Indices
+from annotator.models.one_of import questions
 from annotator.selection.pool import Pool
 
 
@@ -18,7 +19,7 @@ def margin(pool: Pool, count: int, rng: np.random.Generator) -> Indices:
     """
     candidates = rng.permutation(pool.candidates)
     margins = np.ones(len(candidates))
-    for outcomes in _questions(pool, candidates):
+    for outcomes in _outcomes(pool, candidates):
         ranked = np.sort(outcomes, axis=1)
         margins = np.minimum(margins, ranked[:, -1] - ranked[:, -2])
     return candidates[np.argsort(margins, kind="stable")[:count]]
@@ -31,7 +32,7 @@ def entropy(pool: Pool, count: int, rng: np.random.Generator) -> Indices:
     """
     candidates = rng.permutation(pool.candidates)
     entropies = np.zeros(len(candidates))
-    for outcomes in _questions(pool, candidates):
+    for outcomes in _outcomes(pool, candidates):
         entropies += entr(outcomes).sum(axis=1)
     return candidates[np.argsort(-entropies, kind="stable")[:count]]
 
@@ -62,21 +63,18 @@ def badge(pool: Pool, count: int, rng: np.random.Generator) -> Indices:
 def _residuals(pool: Pool, photos: Indices) -> Floats:
     """Each keyword's probability, less 1 where it is its question's likeliest outcome, (n_photos, n_keywords)."""
     parts = [np.zeros((len(photos), 0))]
-    for outcomes in _questions(pool, photos):
+    for outcomes in _outcomes(pool, photos):
         is_likeliest = np.arange(outcomes.shape[1]) == outcomes.argmax(axis=1)[:, None]
         parts.append((outcomes - is_likeliest)[:, :-1])
     return np.hstack(parts)
 
 
-def _questions(pool: Pool, photos: Indices) -> list[Floats]:
+def _outcomes(pool: Pool, photos: Indices) -> list[Floats]:
     """For each question, its outcomes' probabilities (n_photos, n_members + 1). The last is "no" or "none of them"."""
     probabilities = pool.probabilities(photos).astype(float)
-    groups = [columns for columns in pool.model.groups if columns]
-    grouped = {column for columns in groups for column in columns}
-    single = [[column] for column in range(probabilities.shape[1]) if column not in grouped]
-    questions = []
-    for columns in groups + single:
+    by_question = []
+    for columns in questions(pool.model.groups, probabilities.shape[1]):
         members = probabilities[:, columns]
         total = members.sum(axis=1, keepdims=True)
-        questions.append(np.hstack([members, np.maximum(1 - total, 0)]) / np.maximum(total, 1))
-    return questions
+        by_question.append(np.hstack([members, np.maximum(1 - total, 0)]) / np.maximum(total, 1))
+    return by_question

@@ -21,7 +21,8 @@ def strategy(snapshot: Snapshot) -> None:
         "How the next photos are picked. Diverse looks for photos that resemble many uncovered targets. "
         "The paper's own takes those that the model is least sure of."
     )
-    _choice(snapshot.settings, "Strategy", "strategy", words.STRATEGIES, hint)
+    options = {name: words.STRATEGIES.get(name, name) for name in (*words.STRATEGIES, snapshot.settings.strategy)}
+    _choice(snapshot.settings, "Strategy", "strategy", options, hint)
 
 
 def targets(snapshot: Snapshot) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -22,6 +23,7 @@ from annotator.images.matching import Matcher
 from annotator.keywords import distinct, key
 from annotator.locations import SAMPLE_DATA, user_cache
 from annotator.models.text_prior import prompt
+from annotator.workflow.experiments.class_folders import class_records
 from annotator.workflow.experiments.mulan import load_mulan
 from annotator.workflow.experiments.shipped import seed_with_sample_vectors
 from annotator.workflow.indexing.encoding import examine_all, known_content
@@ -37,7 +39,7 @@ def load_dataset(
     cache: str | PathLike[str] | None = None,
     report: Report = quietly,
 ) -> Dataset:
-    """A folder with photos and a reference.csv (by default the sample photos), or one of Mulan ARFF files.
+    """A folder with photos and a reference.csv (by default the sample photos), class folders, or Mulan ARFF files.
 
     `features` default to dinov2. They are kept in the folder `cache`, by default the user's.
     """
@@ -46,15 +48,21 @@ def load_dataset(
         features = [features]
     kinds = [str(kind) for kind in features]
     table = Path(reference or folder / "reference.csv")
-    if reference or table.is_file():
-        return _load_photos(folder, table, kinds or ["dinov2"], cache, report)
-    return _load_arff(folder, kinds)
+    has_table = bool(reference) or table.is_file()
+    arff_files = sorted(path for path in folder.glob("*") if path.suffix.lower() == ".arff")
+    if arff_files and not has_table:
+        return _load_arff(folder, arff_files, kinds)
+    files = sorted(photos_in(folder).files) if has_table or folder.is_dir() else []
+    by_file = _reference(table, files) if has_table else class_records(folder, files)
+    if len(set(split_of(by_file).values())) < 2:
+        raise AnnotatorError(f"{table if has_table else folder} needs both train and test photos.")
+    dataset = _load_photos(
+        folder, files, by_file, kinds or ["dinov2"], FeatureCache(Path(cache or user_cache())), report
+    )
+    return dataset if has_table else replace(dataset, groups=[list(range(len(dataset.keywords)))])
 
 
-def _load_arff(folder: Path, kinds: list[str]) -> Dataset:
-    tables = sorted(path for path in folder.glob("*") if path.suffix.lower() == ".arff")
-    if not tables:
-        raise AnnotatorError(f"{folder} is not a data set: it has neither a reference.csv nor ARFF files.")
+def _load_arff(folder: Path, tables: list[Path], kinds: list[str]) -> Dataset:
     if set(kinds) - {"blobs"}:
         raise AnnotatorError(
             f"{folder} has ARFF files, which bring their own features.",
@@ -64,19 +72,19 @@ def _load_arff(folder: Path, kinds: list[str]) -> Dataset:
 
 
 def _load_photos(
-    folder: Path, table: Path, kinds: list[str], cache: str | PathLike[str] | None, report: Report
+    folder: Path,
+    files: list[str],
+    by_file: dict[int, list[Record]],
+    kinds: list[str],
+    cache: FeatureCache,
+    report: Report,
 ) -> Dataset:
-    """The photos that a reference table names, with its keywords and its split."""
-    files = sorted(photos_in(folder).files)
-    by_file = _reference(table, files)
+    """The photos that have records, with those records' keywords and split."""
     paths = [files[number] for number in by_file]
     split_by_file = split_of(by_file)
     splits = np.array([split_by_file.get(number) for number in by_file])
-    if len(set(splits)) < 2:
-        raise AnnotatorError(f"{table} needs both train and test photos.")
     keywords, labels = _labels(by_file)
-    feature_cache = FeatureCache(Path(cache or user_cache()))
-    parts = [_features(folder, paths, kind, feature_cache, report) for kind in resolved(kinds)]
+    parts = [_features(folder, paths, kind, cache, report) for kind in resolved(kinds)]
     for kind, part in zip(resolved(kinds), parts, strict=True):
         # A result must not depend on whether the text side happens to be on this machine.
         if part.text and not part.text.embed([prompt(keyword) for keyword in keywords]).any(axis=1).all():

@@ -21,6 +21,11 @@ _WHY: dict[str, str] = {
     "coverage": "Picked because it resembles photos that no label covers yet.",
     "paper": "Picked because the model is least sure of it.",
     "uncertainty": "Picked because the model is least sure of it.",
+    "margin": "Picked because one of its keywords is a close call for the model.",
+    "entropy": "Picked because the model is unsure of its keywords.",
+    "badge": "Picked because its label should change the model, and in another way than the round's other photos.",
+    "coreset": "Picked because it is the least like any labelled photo.",
+    "typiclust": "Picked because it is typical of a cluster of photos with few labels or none.",
     "random": "Picked at random.",
 }
 

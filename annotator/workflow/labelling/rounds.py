@@ -21,7 +21,7 @@ from annotator.selection import MAX_TARGETS, STRATEGIES, choose
 from annotator.selection.checks import ENOUGH_TO_AUDIT, few_checks
 from annotator.selection.pool import Pool
 from annotator.workflow.indexing.collection import Collection
-from annotator.workflow.learning.chances import in_blocks
+from annotator.workflow.learning.chances import in_blocks, in_columns
 from annotator.workflow.learning.snapshot import Snapshot
 
 _LOOKALIKES = 3
@@ -157,10 +157,12 @@ def choose_round(snapshot: Snapshot, kind: RoundKind = RoundKind.TEACH) -> list[
     checks = at_most(wanted_checks, np.intersect1d(free, aim), rng)
     pending = collection.rows(offer.photo for offer in waiting if offer.reason != Reason.CHECK)
     strategy = member(STRATEGIES, settings.strategy, "strategy")
-    # A check photo's label must not steer the strategy that it judges. The detectors know it, and CLMFL does not.
-    guess = None if is_study(snapshot) else partial(_probabilities, snapshot)
-    with snapshot.selector().following(ledger, without=ledger.checks | ledger.test_photos) as model:
+    # A check photo's label must not steer the strategy that a study judges, and the account's detectors know it.
+    by_account = not is_study(snapshot) and settings.strategy == "errors"
+    selector = snapshot.selector()
+    with selector.following(ledger, without=ledger.checks | ledger.test_photos) as model:
         assert isinstance(model, CLMFL)
+        guess = partial(_account_chances if by_account else _model_scores, snapshot, selector.keywords)
         pool = Pool(model, without(free, checks), aim, pending, guess)
         picks = choose(strategy, pool, settings.round_size - len(checks), rng)
 
@@ -191,8 +193,16 @@ def store_round(project: Project, snapshot: Snapshot, planned: list[Offer]) -> b
     return True
 
 
-def _probabilities(snapshot: Snapshot, rows: Indices) -> Floats:
-    return np.vstack([block.values for block in in_blocks(snapshot, rows)])
+def _account_chances(snapshot: Snapshot, keywords: list[str], rows: Indices) -> Floats:
+    return np.vstack([in_columns(keywords, block.values, block.keywords) for block in in_blocks(snapshot, rows)])
+
+
+def _model_scores(snapshot: Snapshot, keywords: list[str], rows: Indices) -> Floats:
+    """What the project's model says without the check photos. It is fitted only for a strategy that asks."""
+    ledger = snapshot.ledger
+    learner = snapshot.selector(snapshot.settings.model)
+    with learner.following(ledger, without=ledger.checks | ledger.test_photos) as model:
+        return in_columns(keywords, model.scores(rows), learner.keywords)
 
 
 def _awaits_second_reader(offer: Offer, ledger: Ledger, who: str) -> bool:

@@ -46,9 +46,15 @@ def model_chances(snapshot: Snapshot, rows: Indices, keywords: list[str]) -> Flo
     """The detectors' probabilities (n_photos, n_keywords), answered or not. A photo's own label has no say."""
     learner = snapshot.learner("detectors")
     with learner.following(snapshot.ledger) as model:
-        scores = model.fair_scores(rows)
-        column_of = {keyword: column for column, keyword in enumerate(learner.keywords)}
-    # The learner may be ahead of this snapshot, and lack a keyword that has since gone. That one scores 0.
+        return in_columns(keywords, model.fair_scores(rows), learner.keywords)
+
+
+def in_columns(keywords: list[str], scores: Floats, scored: list[str]) -> Floats:
+    """The scores of the keywords `scored`, rearranged as `keywords`.
+
+    A learner may be ahead of a snapshot, and lack a keyword that has since gone. That one scores 0.
+    """
+    column_of = {keyword: column for column, keyword in enumerate(scored)}
     columns = [column_of.get(keyword, len(column_of)) for keyword in keywords]
     return np.pad(scores, ((0, 0), (0, 1)))[:, columns]
 

@@ -73,9 +73,9 @@ class Snapshot:
         """The learner of a model that knows every label; by default, of the project's model."""
         return self.learners.get(model or self.settings.model, _Role.SUGGESTING)
 
-    def selector(self) -> Learner:
-        """The CLMFL that picks the rounds. It is kept apart, since it must not know the check photos' labels."""
-        return self.learners.get("clmfl", _Role.SELECTING)
+    def selector(self, model: str = "clmfl") -> Learner:
+        """A model that picks the rounds. It is kept apart, since it must not know the check photos' labels."""
+        return self.learners.get(model, _Role.SELECTING)
 
     def cached(self, compute: Callable[..., Result], *arguments: Any) -> Result:
         """compute(snapshot, *arguments), kept until an answer, a setting or an argument changes."""

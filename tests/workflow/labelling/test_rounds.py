@@ -15,7 +15,7 @@ def curves_of(workspace):
     return latest_curves(workspace, workspace.snapshot(), wait=None).result
 
 
-@pytest.mark.parametrize("strategy", ["diverse", "paper"])
+@pytest.mark.parametrize("strategy", ["diverse", "paper", "badge"])
 def test_a_check_photos_keywords_change_no_pick(make_project, strategy):
     def picks(name, keywords_of):
         project = make_project(120, name)
