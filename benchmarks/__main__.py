@@ -6,11 +6,11 @@ from pathlib import Path
 import click
 
 from annotator.locations import SAMPLE_DATA
-from benchmarks import indexing, kills, latency, refit, scale, selection
+from benchmarks import baselines, indexing, kills, latency, refit, scale, selection
 from benchmarks.places import ROOT
 
 COREL = ROOT.parent / "shared" / "corel5k" / "photos"
-ON_A_DATASET = {"selection": selection.main, "refit": refit.main}
+ON_A_DATASET = {"selection": selection.main, "baselines": baselines.main, "refit": refit.main}
 OTHERS = {"indexing": indexing.main, "scale": scale.main, "latency": latency.main, "kills": kills.main}
 
 
