@@ -1,9 +1,9 @@
-import time
 from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
+from annotator.errors import AnnotatorError
 from annotator.evaluation.simulation import Protocol
 from annotator.features.kinds import ENCODERS, title_of
 from annotator.locations import SAMPLE_DATA
@@ -14,6 +14,7 @@ from annotator.ui import state
 from annotator.ui.panels import runs
 from annotator.ui.words import as_typed
 from annotator.workflow.experiments import runs as experiments
+from annotator.workflow.experiments.series import Run
 from annotator.workflow.job_lines import time_left
 from annotator.workflow.jobs import Job, JobKind
 
@@ -79,19 +80,35 @@ def watch(job: Job[str]) -> None:
 
 
 @st.cache_data(max_entries=50, show_spinner=False)
-def read(run: str) -> experiments.Run:
+def read(run: str) -> Run:
     return experiments.read_run(project, run)
 
 
-def name(run: str) -> str:
-    return f"{read(run)['title']}, {time.strftime('%d %b %H:%M:%S', time.localtime(read(run)['started']))}"
+def rename(chosen: list[str]) -> None:
+    with st.form("rename", border=False):
+        typed = {}
+        for run in chosen:
+            label = as_typed(f"Name of {kept[run]}")
+            typed[run] = st.text_input(label, kept[run], max_chars=experiments.LONGEST_NAME)
+        if not st.form_submit_button("Save"):
+            return
+    try:
+        for run, name in typed.items():
+            experiments.rename_run(project, run, name)
+    except AnnotatorError as error:
+        st.error(as_typed(error))
+        return
+    st.session_state[selection] = chosen
+    st.rerun()
 
 
 st.title("Experiments")
 st.caption(
     "Compare models and ways of picking photos, on photos whose keywords are known. Your labels are not changed."
 )
-kept = experiments.kept_runs(project)
+kept = experiments.run_names(project)
+# A rename redraws the list of runs, which keeps its selection under this key until a run comes or goes.
+selection = f"shown of {list(kept)}"
 with st.expander("New run", expanded=not kept):
     if experiment := ask():
         workspace.jobs.start(JobKind.EXPERIMENT, partial(experiments.run_experiment, project, experiment))
@@ -103,9 +120,10 @@ if job := workspace.jobs.newest(JobKind.EXPERIMENT):
     elif job.cancelled:
         st.info("The run was cancelled.")
 
-chosen = (
-    st.multiselect("Runs to show; choose several to overlay them", kept, kept[:1], format_func=name) if kept else []
-)
+chosen = []
+if kept:
+    first = st.session_state.get(selection, list(kept)[:1])
+    chosen = st.multiselect("Runs to show; choose several to overlay them", kept, first, format_func=kept.__getitem__)
 if chosen:
     views = {
         "Learning curves": runs.curves,
@@ -116,10 +134,13 @@ if chosen:
     }
     for tab, view in zip(st.tabs(list(views)), views.values(), strict=True):
         with tab:
-            view({name(run): read(run) for run in chosen})
+            view({kept[run]: read(run) for run in chosen})
     if any(read(run)["title"] == SAMPLE for run in chosen):
         st.caption("The sample photos' reference keywords are model-labelled.")
-    with st.popover("Delete"):
+    actions = st.container(horizontal=True)
+    with actions.popover("Rename"):
+        rename(chosen)
+    with actions.popover("Delete"):
         if st.button("Delete the runs shown"):
             for run in chosen:
                 experiments.delete_run(project, run)

@@ -106,7 +106,12 @@ def evaluate(data: "Dataset", model: str, labels: int | None, seed: int, as_json
     result = assess(data, member(MODELS, model, "model")(data.features), photos=photos, **scoring)
     measures = result.measures()
     text = "\n".join(f"{name:<16}{value:>8.4g}" for name, value in measures.items())
-    show(measures | {"by_keyword": result.by_keyword()}, as_json, text)
+    details = {"by_keyword": result.by_keyword()}
+    if result.confusions:
+        details["confusion"] = [asdict(matrix) for matrix in result.confusions]
+    for matrix in result.confusions:
+        text += f"\n\nTest photos by true keyword (rows) and guess (columns).\n{matrix.table().to_string()}"
+    show(measures | details, as_json, text)
 
 
 @click.command()
@@ -130,23 +135,45 @@ def evaluate(data: "Dataset", model: str, labels: int | None, seed: int, as_json
     "--targets", type=click.Choice(["pool", "test"]), default="pool", help="test is the paper's protocol, and flatters."
 )
 @min_count_option(1)
-def simulate(data: "Dataset", strategies: tuple[str, ...], as_json: bool, **settings: Any) -> None:
+@click.option(
+    "--measure",
+    default="f1",
+    cls=RegistryOption,
+    registry="annotator.evaluation.comparison:CURVE_MEASURES",
+    describe=lambda measure: f"{measure.title}.",
+    help="The verdict and the figure go by one of these measures.",
+)
+@click.option(
+    "--level", type=click.FloatRange(0), help="Count the labels to reach this value, by default where random ends."
+)
+@click.option(
+    "--output", type=click.Path(path_type=Path), help="A folder or a .zip file for the figure, the CSV and the table."
+)
+def simulate(
+    data: "Dataset",
+    strategies: tuple[str, ...],
+    measure: str,
+    level: float | None,
+    output: Path | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
     """Run the labelling loop on DATASET, with its reference answering."""
-    import pandas as pd
-
+    from annotator.cli.simulation_output import as_curves, chosen_measure, simulation_text
     from annotator.evaluation import simulation
+    from annotator.workflow.experiments.bundle import bundle, write_bundle
 
+    judged_by = chosen_measure(measure, data)
     protocol = simulation.Protocol(**settings)
     rows = []
     with progress_bar("Simulating", "round") as report:
         for row in simulation.simulate(data, strategies, protocol):
             rows.append(row)
             report(len(rows), len(strategies) * protocol.seeds * (protocol.rounds + 1))
-    means = pd.DataFrame(rows).drop(columns=["seed", "round"]).groupby(["strategy", "labels"]).mean()
-    heading = f"Means of {protocol.seeds} seeds."
-    if protocol.targets == "test":
-        heading += " Rounds aimed at the test photos, which flatters."
-    show(rows, as_json, f"{heading}\n{means.round(3).to_string()}")
+    curves = as_curves(rows, click.get_current_context().params)
+    show(rows, as_json, simulation_text(curves, judged_by, level))
+    if output:
+        write_bundle(bundle(curves, judged_by, level), output)
 
 
 @click.command()

@@ -1,16 +1,18 @@
 """Train on a data set's training split, and take every measure on its test split."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import auc, average_precision_score, roc_curve
+from sklearn.metrics import auc, roc_curve
 
 from annotator.arrays import Bools, Floats, Indices
 from annotator.evaluation import information
 from annotator.evaluation.dataset import Dataset
-from annotator.evaluation.retrieval import pair_f1, pair_quality, per_keyword, quality
+from annotator.evaluation.one_of import Confusion, accuracy, confusions
+from annotator.evaluation.retrieval import mean_average_precision, pair_f1, pair_quality, per_keyword, quality
 from annotator.models.base import Model
 from annotator.models.thresholds import rule
 
@@ -24,6 +26,7 @@ class Assessment:
     truth: Bools
     scores: Floats
     predicted: Bools
+    confusions: Sequence[Confusion] = ()
 
     def measures(self) -> dict[str, float]:
         truth = self.truth
@@ -37,7 +40,7 @@ class Assessment:
         return {
             "keywords": len(self.keywords),
             **quality(truth, predicted)._asdict(),
-            "map": float(np.mean(list(map(average_precision_score, truth.T, self.scores.T)))),
+            "map": mean_average_precision(truth, self.scores),
             "pair_f1": pair_f1(truth, predicted),
             "pair_precision": pairs.precision,
             "pair_recall": pairs.recall,
@@ -49,6 +52,7 @@ class Assessment:
             "entropy": information.annotation_entropy(truth),
             "auc": float(np.mean(areas)) if areas else 0.5,
             "length": float(predicted.sum(axis=1).mean()),
+            **accuracy(self.confusions),
         }
 
     def by_keyword(self) -> list[dict[str, Any]]:
@@ -93,8 +97,12 @@ def assess(
     photos = dataset.train if photos is None else photos
     scored = dataset.scored(min_count)
     training = dataset.labels[photos]
+    model.set_groups(dataset.groups)
     scores = model.fit(photos, training, dataset.keywords).scores(dataset.test)
     predicted = rule(model, thresholds, length, scored)(scores)
     keywords = list(compress(dataset.keywords, scored))
     truth = dataset.labels[dataset.test]
-    return Assessment(keywords, training[:, scored], truth[:, scored], scores[:, scored], predicted[:, scored])
+    matrices = confusions(dataset, scores)
+    return Assessment(
+        keywords, training[:, scored], truth[:, scored], scores[:, scored], predicted[:, scored], matrices
+    )

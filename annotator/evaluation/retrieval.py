@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.stats import rankdata
 
 from annotator.arrays import Bools, Floats
 
@@ -34,6 +35,14 @@ def quality(truth: Bools, predicted: Bools) -> Quality:
 def pair_f1(truth: Bools, predicted: Bools) -> float:
     """F1 over all pairs of a photo and a keyword, so that a common keyword counts for more than a rare one."""
     return float(2 * (predicted & truth).sum() / max(predicted.sum() + truth.sum(), 1))
+
+
+def mean_average_precision(truth: Bools, scores: Floats) -> float:
+    """The mean over keywords of the precision at each true photo's rank. Tied photos share their last rank."""
+    retrieved = rankdata(-scores, "max", axis=0)
+    hits = rankdata(np.where(truth, retrieved, np.inf), "max", axis=0)
+    precisions = np.where(truth, hits / retrieved, 0)
+    return float(np.mean(precisions.sum(axis=0) / np.maximum(truth.sum(axis=0), 1)))
 
 
 def pair_quality(truth: Bools, predicted: Bools, queries: int = 100) -> Quality:

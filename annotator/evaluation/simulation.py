@@ -7,11 +7,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from annotator.arrays import Floats, Indices
+from annotator.arrays import Bools, Floats, Indices
 from annotator.errors import AnnotatorError, member
 from annotator.evaluation.dataset import Dataset
 from annotator.evaluation.keystrokes import keystrokes, typing_costs
-from annotator.evaluation.retrieval import quality
+from annotator.evaluation.one_of import accuracy, confusions
+from annotator.evaluation.retrieval import mean_average_precision, pair_f1, quality
 from annotator.features.vectors import Features
 from annotator.models import MODELS
 from annotator.models.base import Model
@@ -64,9 +65,19 @@ def simulate(
             for number, labelled in enumerate(rounds):
                 model = _fitted(dataset, _evaluated(dataset, protocol), labelled)
                 scores = model.scores(dataset.test)
-                result = quality(truth[:, scored], rule(model)(scores)[:, scored])._asdict()
+                result = _measures(truth[:, scored], scores[:, scored], rule(model)(scores)[:, scored])
+                result |= accuracy(confusions(dataset, scores))
                 place = {"strategy": name, "seed": seed, "round": number, "labels": len(labelled)}
                 yield place | result | keystrokes(model, scores, truth, costs)
+
+
+def _measures(truth: Bools, scores: Floats, predicted: Bools) -> dict[str, float]:
+    """The measures of one round. The matrices are (n_test, n_scored_keywords)."""
+    return {
+        **quality(truth, predicted)._asdict(),
+        "map": mean_average_precision(truth, scores),
+        "pair_f1": pair_f1(truth, predicted),
+    }
 
 
 def labelled_by_round(

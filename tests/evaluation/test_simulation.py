@@ -53,6 +53,8 @@ def test_diverse_leads_on_corel5k(cli, shared):
         (["--strategy", "best"], "Choose one of: diverse"),
         (["--model", "best"], "no model called 'best'"),
         (["--features", "best"], "no features called 'best'"),
+        (["--measure", "best"], "no measure called 'best'"),
+        (["--measure", "accuracy"], "no one-of group"),
         (["--initial", 999], "there are 267"),
         (["--min-count", 999], "nothing to score"),
     ],

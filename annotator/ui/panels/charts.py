@@ -2,41 +2,35 @@
 
 import html
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from itertools import cycle
+from typing import Any
 
 import altair as alt
 import pandas as pd
 import streamlit as st
 
 from annotator.ui.words import MEASURES
-
-# Each is readable on the light and on the dark background.
-TEAL = "#14958a"
-GREY = "#8b9296"
-PALETTE = [TEAL, "#d9772b", "#7b6fde", "#d0507f", "#3b8ed6", "#8f9a27", "#a9714b"]
-
-
-class Line(NamedTuple):
-    """How a series is drawn, and its name in the legend."""
-
-    name: str
-    colour: str
-    dashed: bool = False
+from annotator.workflow.experiments.series import GREY, PALETTE, Line
 
 
 def learning_curves(
-    rows: Sequence[Any], lines: Mapping[str, Line], height: int = 270, marks: Mapping[int, str] | None = None
+    rows: Sequence[Any],
+    lines: Mapping[str, Line],
+    height: int = 270,
+    marks: Mapping[int, str] | None = None,
+    measures: Mapping[str, tuple[str, str]] = MEASURES,
 ) -> None:
     """A chart for each measure, side by side. Rows have series, round, labels, measure, mean, low and high.
 
     `marks` are captions for upright lines, by the number of labels at which they stand.
+    `measures` have a title and a meaning each.
     """
     frame = pd.DataFrame(rows)
     shown = {series: line for series, line in lines.items() if series in set(frame["series"])}
     frame["line"] = frame["series"].map({series: line.name for series, line in shown.items()})
     _legend(list(shown.values()))
-    for column, measure in zip(st.columns(len(MEASURES)), MEASURES, strict=True):
-        name, meaning = MEASURES[measure]
+    for column, measure in zip(st.columns(len(measures)), measures, strict=True):
+        name, meaning = measures[measure]
         title = alt.Title(name, subtitle=meaning, subtitleColor=GREY)
         chart = _curve(frame[frame["measure"] == measure], list(shown.values()), is_count=measure == "ret_query")
         if marks:
@@ -68,7 +62,7 @@ def _curve(frame: pd.DataFrame, lines: list[Line], is_count: bool) -> Any:
     else:
         y = y.axis(format=".0%", tickCount=5, tickMinStep=0.01)
     colours = alt.Scale(domain=names, range=[line.colour for line in lines])
-    dashes = alt.Scale(domain=names, range=[[5, 4] if line.dashed else [1, 0] for line in lines])
+    dashes = alt.Scale(domain=names, range=[list(line.dashes or (1, 0)) for line in lines])
     tooltip = [
         alt.Tooltip("line:N", title="Line"),
         alt.Tooltip("round:Q", title="Round"),
@@ -76,7 +70,7 @@ def _curve(frame: pd.DataFrame, lines: list[Line], is_count: bool) -> Any:
         alt.Tooltip("mean:Q", title="Value", format=".1f" if is_count else ".1%"),
     ]
     base = alt.Chart(frame).encode(x, alt.Color("line:N", legend=None, scale=colours))
-    bands = base.mark_area(opacity=0.16).encode(alt.Y("low:Q"), alt.Y2("high:Q"))
+    bands = base.mark_area(opacity=min(0.16, 0.7 / len(lines))).encode(alt.Y("low:Q"), alt.Y2("high:Q"))
     strokes = base.mark_line(strokeWidth=2.5).encode(y, alt.StrokeDash("line:N", legend=None, scale=dashes))
     points = base.mark_circle(size=36, opacity=1).encode(y, tooltip=tooltip)
     return bands + strokes + points
@@ -97,5 +91,10 @@ def _legend(lines: list[Line]) -> None:
 
 
 def _legend_key(line: Line) -> str:
-    style = "dashed" if line.dashed else "solid"
-    return f'<span><i style="border-top: 3px {style} {line.colour}"></i>{html.escape(line.name)}</span>'
+    stops = []
+    start = 0
+    for length, ink in zip(line.dashes or (40,), cycle([line.colour, "transparent"])):
+        stops.append(f"{ink} {start}px {start + length}px")
+        start += length
+    pattern = f"repeating-linear-gradient(to right, {', '.join(stops)})"
+    return f'<span><i style="background: {pattern}"></i>{html.escape(line.name)}</span>'

@@ -10,10 +10,11 @@ from annotator.evaluation.live import Point, Series
 from annotator.project.settings import Checks, Targets
 from annotator.ui import state
 from annotator.ui.panels import settings
-from annotator.ui.panels.charts import GREY, TEAL, Line, learning_curves
+from annotator.ui.panels.charts import learning_curves
 from annotator.ui.words import MODELS, as_typed
 from annotator.wording import counted
 from annotator.workflow.corner import curves_lead
+from annotator.workflow.experiments.series import DASHED, GREY, TEAL, Line
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.curves import Curves, table
@@ -21,7 +22,7 @@ from annotator.workflow.scheduling import latest_curves
 
 _WITH_REFERENCE: dict[str, Line] = {
     Series.YOURS: Line("Your labels", TEAL),
-    Series.PICKS: Line("The same photos, with the reference's answers", TEAL, dashed=True),
+    Series.PICKS: Line("The same photos, with the reference's answers", TEAL, DASHED),
     Series.RANDOM: Line("Random photos, with the reference's answers", GREY),
 }
 _BY_CHECKS: dict[str, Line] = {

@@ -1,21 +1,29 @@
 """Draw kept experiment runs."""
 
 from collections.abc import Iterator, Mapping
-from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from annotator.evaluation.comparison import CURVE_MEASURES, Verdict
+from annotator.evaluation.one_of import Confusion
 from annotator.formats.sheet import csv_text
 from annotator.images.decode import UnreadablePhoto, as_jpeg
-from annotator.ui.panels.charts import PALETTE, Line, learning_curves, roc_curves
+from annotator.ui.panels.charts import learning_curves, roc_curves
 from annotator.ui.words import MEASURES, as_typed
-from annotator.workflow.experiments.runs import Run
+from annotator.workflow.experiments.bundle import bundle, zipped
+from annotator.workflow.experiments.series import Curves, Run, table_of
 
+_ALL_MEASURES = MEASURES | {
+    "map": ("mAP", "How well photos are ranked for a keyword"),
+    "pair_f1": ("Pair F1", "F1 in which common keywords count more"),
+    "accuracy": ("Accuracy", "Right choices in one-of groups"),
+}
 _MEASURE_COLUMNS = {
-    name: (title, "%d" if name == "ret_query" else "percent", meaning) for name, (title, meaning) in MEASURES.items()
+    name: (title, "%d" if name == "ret_query" else "percent", meaning)
+    for name, (title, meaning) in _ALL_MEASURES.items()
 }
 # The heading, number format and tooltip of each column.
 _COLUMNS = {
@@ -35,24 +43,37 @@ _COLUMNS = {
 
 
 def curves(runs: Mapping[str, Run]) -> None:
-    rows = _rows(runs, "curves")
-    if rows.empty:
+    if not any(run["curves"] for run in runs.values()):
         st.info("These runs have no strategy, so they have no learning curves.")
         return
-    naming = ["run", "model", "strategy"] if len(runs) > 1 else ["model", "strategy"]
-    rows["series"] = rows[naming].agg(" · ".join, axis=1)
-    lines = {}
-    for name, colour in zip(rows["series"].unique(), cycle(PALETTE)):
-        lines[name] = Line(name, colour, dashed=name.endswith("random"))
-    learning_curves(_bands(rows).to_dict("records"), lines)
-    aims_at_test = any(run["targets"] == "test" for run in runs.values())
-    flatters = " Rounds aimed at the test photos, which flatters." if aims_at_test else ""
-    st.caption(f"Means over the seeds, with bands of one standard deviation.{flatters}")
-    _download("curves", rows.drop(columns="series"))
+    shown = Curves(runs)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        offered = [measure.key for measure in shown.measures()]
+        key = st.selectbox("Judge by", offered, format_func=lambda key: CURVE_MEASURES[key].title, width=220)
+        measure = CURVE_MEASURES[key]
+        st.download_button(
+            "Download the figure and tables",
+            lambda: zipped(bundle(shown, measure)),
+            "experiment.zip",
+            "application/zip",
+            help="The figure as PDF and SVG, the curves as CSV, a LaTeX table, and the commands that repeat them.",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    for name, verdict in shown.verdicts(measure).items():
+        _verdict(name, verdict)
+    st.caption(
+        f"The tables show {measure.heading}. A lead is the difference between two curves' mean heights, seed by seed. "
+        "If its interval includes 0, it may be luck."
+    )
+    charted = {name: _ALL_MEASURES[name] for name in [*MEASURES, key]}
+    bands = pd.concat(map(shown.bands, charted))
+    learning_curves(bands.to_dict("records"), shown.lines(), measures=charted)
+    st.caption(shown.caption())
 
 
 def measures(runs: Mapping[str, Run]) -> None:
-    rows = _rows(runs, "measures")
+    rows = table_of(runs, "measures")
     _table(rows)
     distinct_sizes = dict.fromkeys(run["test_photos"] for run in runs.values())
     sizes = " and ".join(f"{size:,}" for size in distinct_sizes)
@@ -60,10 +81,14 @@ def measures(runs: Mapping[str, Run]) -> None:
         f"Trained on the whole training split, and scored on {sizes} test photos. Point at a heading for its meaning."
     )
     _download("measures", rows)
+    for name, run in runs.items():
+        for matrix in run.get("confusion", []):
+            st.caption(as_typed(f"{name} · {matrix['model']}: test photos by true keyword (rows) and guess (columns)."))
+            st.dataframe(Confusion(matrix["keywords"], matrix["counts"]).table())
 
 
 def keywords(runs: Mapping[str, Run]) -> None:
-    rows = _rows(runs, "keywords")
+    rows = table_of(runs, "keywords")
     left, right = st.columns([3, 2])
     with left:
         figures = rows.drop(columns="roc")
@@ -96,15 +121,11 @@ def commands(runs: Mapping[str, Run]) -> None:
         st.code("\n".join(run["commands"]), "sh", wrap_lines=True)
 
 
-def _bands(rows: pd.DataFrame) -> pd.DataFrame:
-    """Each measure's mean over the seeds at each point of a curve, with one standard deviation below and above."""
-    point = ["series", "round", "labels"]
-    values = rows.melt(id_vars=point, value_vars=list(MEASURES), var_name="measure")
-    over_seeds = values.groupby([*point, "measure"])["value"]
-    bands = over_seeds.agg(["mean", "std"]).fillna(0).reset_index()
-    bands["low"] = bands["mean"] - bands["std"]
-    bands["high"] = bands["mean"] + bands["std"]
-    return bands
+def _verdict(name: str, verdict: Verdict) -> None:
+    with st.container(border=True):
+        heading = f"**{as_typed(name)}**  \n" if name else ""
+        st.markdown(heading + as_typed(verdict.sentence()))
+        st.dataframe(verdict.table(), hide_index=True)
 
 
 def _keyword_lines(example: dict[str, Any]) -> Iterator[str]:
@@ -121,14 +142,6 @@ def _photo(path: Path) -> None:
         st.image(as_jpeg(path, 400), width="stretch")
     except UnreadablePhoto as error:
         st.caption(as_typed(error))
-
-
-def _rows(runs: Mapping[str, Run], part: str) -> pd.DataFrame:
-    """One part of several runs as one table, whose first column names the run."""
-    rows = []
-    for name, run in runs.items():
-        rows += [{"run": name} | row for row in run[part]]
-    return pd.DataFrame(rows)
 
 
 def _table(rows: pd.DataFrame) -> None:

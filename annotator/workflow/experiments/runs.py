@@ -1,11 +1,11 @@
 """Run an experiment for the Experiments page, and keep it."""
 
 import json
-import shlex
 import shutil
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +22,13 @@ from annotator.formats.table import join_keywords
 from annotator.models import MODELS
 from annotator.project import Project
 from annotator.workflow.experiments.datasets import load_dataset
+from annotator.workflow.experiments.repeating import command_line, versions
+from annotator.workflow.experiments.series import Run
 from annotator.workflow.jobs import Report
 
-Run = dict[str, Any]
 _EXAMPLES = 6
 _FEWEST_LABELS = 20
+LONGEST_NAME = 80
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ def run_experiment(project: Project, experiment: Experiment, report: Report) -> 
     place = _runs_folder(project) / f"{time.time_ns() // 10**6}"
     try:
         run = _measure(project, experiment, place, report)
+        write_file(place / "name.txt", _numbered_name(project, experiment.title).encode())
         write_file(place / "run.json", json.dumps(run).encode())
     except BaseException:
         shutil.rmtree(place, ignore_errors=True)
@@ -68,12 +71,49 @@ def read_run(project: Project, run: str) -> Run:
         raise AnnotatorError(f"The run in {_runs_folder(project) / run} is damaged. Delete that folder.") from error
 
 
+def run_names(project: Project) -> dict[str, str]:
+    """A distinct name for each kept run, newest first. One that was given none goes by its time and title."""
+    names: dict[str, str] = {}
+    for run in reversed(kept_runs(project)):
+        name = _given_name(project, run) or _dated_name(read_run(project, run))
+        names[run] = f"{name} ({run})" if name in names.values() else name
+    return dict(reversed(names.items()))
+
+
+def rename_run(project: Project, run: str, name: str) -> None:
+    name = " ".join(name.split())
+    others = run_names(project)
+    if others.pop(run, None) is None:
+        raise AnnotatorError("That run has been deleted.")
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise AnnotatorError(f"A run's name needs 1 to {LONGEST_NAME} characters.")
+    if name in others.values():
+        raise AnnotatorError(f"Another run is called {name}. Choose a different name.")
+    write_file(_runs_folder(project) / run / "name.txt", name.encode())
+
+
 def delete_run(project: Project, run: str) -> None:
     shutil.rmtree(_runs_folder(project) / run)
 
 
 def _runs_folder(project: Project) -> Path:
     return project.directory / "experiments"
+
+
+def _given_name(project: Project, run: str) -> str:
+    path = _runs_folder(project) / run / "name.txt"
+    return path.read_text("utf-8", "replace").strip() if path.exists() else ""
+
+
+def _dated_name(run: Run) -> str:
+    return f"{time.strftime('%d %b %H:%M:%S', time.localtime(run['started']))}, {run['title']}"
+
+
+def _numbered_name(project: Project, title: str) -> str:
+    """A name that starts with a number of its own, so that it differs even where it is cut short."""
+    taken = [_given_name(project, run).partition(",")[0] for run in kept_runs(project)]
+    number = next(number for number in count(len(taken) + 1) if f"Run {number}" not in taken)
+    return f"Run {number}, {title}"[:LONGEST_NAME]
 
 
 def _measure(project: Project, experiment: Experiment, place: Path, report: Report) -> Run:
@@ -95,14 +135,15 @@ def _measure(project: Project, experiment: Experiment, place: Path, report: Repo
         report_progress()
         assessment = assess(data, MODELS[model](data.features), **scoring)
         assessments[model] = assessment
-        run["commands"].append(_command("evaluate", folder, {**data_options, "model": model, **scoring}))
+        run["commands"].append(command_line("evaluate", folder, {**data_options, "model": model, **scoring}))
         run["measures"].append({"model": model, **assessment.measures()})
+        run["confusion"] += [{"model": model, **asdict(matrix)} for matrix in assessment.confusions]
         for column, row in enumerate(assessment.by_keyword()):
             run["keywords"].append({"model": model, **row, "roc": assessment.roc(column)})
         if experiment.strategies:
             protocol = replace(experiment.protocol, model=model)
             options = {**data_options, "strategy": experiment.strategies, **asdict(protocol)}
-            run["commands"].append(_command("simulate", folder, options))
+            run["commands"].append(command_line("simulate", folder, options))
             for row in simulate(data, experiment.strategies, protocol):
                 run["curves"].append({"model": model, **row})
                 report_progress()
@@ -129,9 +170,11 @@ def _empty_run(experiment: Experiment, folder: Path, data: Dataset) -> Run:
         "folder": str(folder),
         "targets": experiment.protocol.targets,
         "test_photos": len(data.test),
+        "versions": versions(),
         "commands": [],
         "measures": [],
         "keywords": [],
+        "confusion": [],
         "curves": [],
     }
 
@@ -154,19 +197,6 @@ def _freeze_labels(project: Project, place: Path) -> Path:
     rows = [[photo.path, join_keywords(sorted(labels[photo.id])), "human"] for photo in photos]
     write_file(place / "reference.csv", csv_text([["image", "keywords", "source"], *rows]).encode())
     return place / "reference.csv"
-
-
-def _command(name: str, folder: Path, options: dict[str, Any]) -> str:
-    """A line for the shell that runs a command. An option that is None is left out, and a list repeats its flag."""
-    words = ["annotator", name, str(folder)]
-    for option, given in options.items():
-        if given is None:
-            continue
-        flag = "--" + option.replace("_", "-")
-        values = given if isinstance(given, list) else [given]
-        for value in values:
-            words += [flag, str(value)]
-    return shlex.join(words)
 
 
 def _examples(data: Dataset, assessments: dict[str, Assessment]) -> list[dict[str, Any]]:

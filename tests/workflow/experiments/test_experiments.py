@@ -1,9 +1,11 @@
+import json
 import shlex
 
 import pandas as pd
 import pytest
 
 from annotator import MODELS, Protocol, load_dataset
+from annotator.errors import AnnotatorError
 from annotator.locations import SAMPLE_DATA
 from annotator.models.thresholds import THRESHOLDS
 from annotator.workflow.experiments import runs as experiments
@@ -93,6 +95,22 @@ def test_a_kept_runs_commands_repeat_it_even_after_more_labelling(cli, make_proj
     del measures["by_keyword"]
     assert [{"model": "clm"} | measures] == run["measures"]
     assert [{"model": "clm"} | row for row in curves] == run["curves"]
+
+
+def test_runs_have_distinct_names_and_can_be_renamed(project):
+    for unnamed in ("1", "2"):
+        path = project.directory / "experiments" / unnamed / "run.json"
+        path.parent.mkdir(parents=True)
+        path.write_text(json.dumps({"title": "sample", "started": 1e9}))
+    experiment = experiments.Experiment("sample", SAMPLE_DATA, [], ["clmfl"], [], Protocol())
+    run = experiments.run_experiment(project, experiment, quietly)
+    names = experiments.run_names(project)
+    assert (len(set(names.values())), names[run]) == (3, "Run 3, sample")
+    experiments.rename_run(project, "1", " Año  1 ")
+    for refused, cause in (("Año 1", "Another run"), (" ", "1 to 80"), ("x" * 81, "1 to 80")):
+        with pytest.raises(AnnotatorError, match=cause):
+            experiments.rename_run(project, run, refused)
+    assert experiments.run_names(project) == {run: names[run], "2": names["1"], "1": "Año 1"}
 
 
 def test_a_cancelled_run_leaves_nothing(project):
