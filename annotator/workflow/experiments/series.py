@@ -14,8 +14,8 @@ Run = dict[str, Any]
 # Each is readable on the light and on the dark background.
 TEAL = "#14958a"
 GREY = "#8b9296"
-PALETTE = [TEAL, "#d9772b", "#7b6fde", "#e0609f", "#2f9be0", "#8f9a27"]
-PALETTE += ["#d63a3a", "#96664a", "#b53fc9", "#2fa840", "#c29a00", "#3563d9"]
+PALETTE = [TEAL, "#d9772b", "#7b6fde", "#e0609f", "#2794da", "#8a9525"]
+PALETTE += ["#d63a3a", "#96664a", "#b53fc9", "#2ba33c", "#b08b00", "#3563d9"]
 _MARKERS = "os^Dv<P>*hXp"
 # Seven patterns and twelve colours come back to the same pair only after 84 lines.
 _DASHES = [(), (10, 3), (2, 2), (9, 3, 2, 3), (4, 2), (8, 2, 2, 2, 2, 2), (2, 6)]
