@@ -23,6 +23,7 @@ __all__ = [
     "Protocol",
     "annotate",
     "load_dataset",
+    "load_model",
     "simulate",
 ]
 

@@ -11,3 +11,4 @@ from annotator.project import Project
 from annotator.selection import STRATEGIES
 from annotator.selection.pool import Pool
 from annotator.workflow.experiments.datasets import load_dataset
+from annotator.workflow.transfer.trained_model import load_model

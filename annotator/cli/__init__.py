@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from annotator.cli import experiments, export, history, keywords, photos, serve, transfer
+from annotator.cli import experiments, export, history, keywords, photos, predict, serve, transfer
 from annotator.errors import AnnotatorError
 
 
@@ -47,6 +47,6 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
 
 
-for _module in (serve, photos, transfer, export, history, keywords, experiments):
+for _module in (serve, photos, transfer, export, predict, history, keywords, experiments):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -45,7 +45,10 @@ _FORMATS = "annotator.workflow.transfer.export_formats:FORMATS"
     help="What to write.",
 )
 @click.option(
-    "--output", "destination", type=click.Path(), help="A table's file, or the folder for sidecars, captions or copies."
+    "--output",
+    "destination",
+    type=click.Path(),
+    help="The file of a table, model or vectors, or the folder for sidecars, captions, copies or a training set.",
 )
 @click.option("--auto", is_flag=True, help="Add the model's keywords where people have not answered.")
 @click.option(
@@ -66,6 +69,8 @@ _FORMATS = "annotator.workflow.transfer.export_formats:FORMATS"
     type=click.Choice([name.value for name in SidecarName]),
     help="name.ext.xmp, or name.xmp as Lightroom wants it.",
 )
+@click.option("--group", metavar="NAME", help="For dataset: a class folder for each member of this one-of group.")
+@click.option("--seed", type=click.IntRange(0), help="For dataset: draws the validation photos; 0 unless given.")
 @dry_run_option
 @project_option
 @json_option
@@ -78,6 +83,8 @@ def export(
     min_probability: float | None,
     branch: str | None,
     sidecar_name: str | None,
+    group: str | None,
+    seed: int | None,
     dry_run: bool,
     directory: Path | None,
     as_json: bool,
@@ -86,8 +93,15 @@ def export(
     from annotator.project import Project
     from annotator.workflow.transfer import exporting
     from annotator.workflow.transfer.export_formats import FORMATS
-    from annotator.workflow.transfer.export_formats.base import PhotoFileFormat, TableFormat
+    from annotator.workflow.transfer.export_formats.base import (
+        ArrayFormat,
+        FolderFormat,
+        PhotoFileFormat,
+        SplitOptions,
+        TableFormat,
+    )
     from annotator.workflow.transfer.file_export import FileExport, export_files
+    from annotator.workflow.transfer.training_export import export_arrays, export_folder
     from annotator.workflow.workspace import fully_indexed
 
     if destination == "-":
@@ -95,6 +109,10 @@ def export(
     _check_sureness(auto, precision, min_probability)
     if branch is not None and not (auto and isinstance(FORMATS[format_name], PhotoFileFormat)):
         raise click.UsageError("--branch needs --auto, and sidecars, copies or captions. A table marks guesses itself.")
+    if (group is not None or seed is not None) and not isinstance(FORMATS[format_name], FolderFormat):
+        raise click.UsageError("--group and --seed divide a training set, so they need --format dataset.")
+    if isinstance(FORMATS[format_name], ArrayFormat | FolderFormat) and (auto or not destination):
+        raise click.UsageError(f"--format {format_name} needs --output PATH, and holds no guesses, so takes no --auto.")
     with Project(folder, directory) as project, progress_bar("Exporting") as report:
         follow_files(project)
         ledger = project.history.ledger()
@@ -115,6 +133,12 @@ def export(
                 naming = SidecarName(sidecar_name) if sidecar_name else None
                 request = FileExport(file_format, output, naming, dry_run, branch)
                 outcome = export_files(keywords, request, owner_name(), report)
+            case ArrayFormat() as array_format:
+                path = exporting.table_path(str(destination), array_format)
+                outcome = export_arrays(project, fully_indexed(project, report), array_format, path, dry_run)
+            case FolderFormat() as folder_format:
+                layout = folder_format.lay_out(project, fully_indexed(project, report), SplitOptions(seed or 0, group))
+                outcome = export_folder(project, layout, Path(str(destination)), dry_run, report)
             case unknown:
                 assert_never(unknown)
     _print_outcome(outcome, dry_run, as_json)

@@ -63,6 +63,11 @@ class Features:
     def __len__(self) -> int:
         return len(self.vectors)
 
+    @property
+    def centres(self) -> list[Floats]:
+        """The collection's mean vector for each kind that went into these features."""
+        return [self._mean]
+
     def sample(self) -> Indices:
         """Enough photos to stand for the collection, always the same ones."""
         return at_most(SAMPLE_SIZE, np.arange(len(self)), fixed_rng())
@@ -193,6 +198,10 @@ class JoinedFeatures(Features):
         self.text = next((part.text for part in parts if part.text), None)
         self.vectors = np.hstack([part.vectors for part in parts])
         self.vectors /= np.sqrt(len(parts))
+
+    @property
+    def centres(self) -> list[Floats]:
+        return [centre for part in self.parts for centre in part.centres]
 
     def log_likelihood(self, photos: Indices, given: Indices) -> Floats:
         return np.mean([part.log_likelihood(photos, given) for part in self.parts], axis=0)

@@ -79,6 +79,16 @@ class Predictor(NamedTuple):
     corrections: Floats
     """What those answers add, (n_support, n_corrected)."""
 
+    def evidence(self, likeness: Floats, prior: Evidence) -> Evidence:
+        """The evidence for photos with this likeness to the support. `prior` has the keywords' means for scores."""
+        scores = prior.scores + likeness @ self.weights
+        rivals = rivalry(scores)  # before the partial labels, which teach their own keyword alone
+        corrections = likeness @ self.corrections
+        scores[:, self.corrected] += corrections
+        if prior.misreading is not None:  # it knows only complete labels, so sweeps correct it as they do the scores
+            prior.misreading[:, self.corrected] += corrections
+        return prior._replace(scores=scores, rivalry=rivals)
+
 
 def predictor_with(support: Indices, weights: Floats, corrections: Mapping[int, Correction]) -> Predictor:
     """The complete labels' weights and each keyword's correction, on one list of photos."""

@@ -13,6 +13,7 @@ from annotator.features.vectors import Features
 from annotator.models.base import SHORTLIST, Model
 from annotator.models.calibration import Calibration, Evidence, calibrate, rivalry
 from annotator.models.corrections import MOST_ANSWERS, Correction, Fitted, Predictor, predictor_with
+from annotator.models.frozen import FrozenDetectors
 from annotator.models.misreadings import Misreadings
 from annotator.models.neighbours import Neighbours, Timeline, Trials, validated
 from annotator.models.one_of import normalised, weight_of_none
@@ -114,16 +115,34 @@ class Detectors(Model):
 
     def evidence(self, photos: Indices) -> Evidence:
         """What the calibration needs to know of some photos to give their probabilities."""
+        prior = Evidence(self._means, np.zeros(0), self._examples, len(self.photos), *self._from_names(photos))
+        return self._predictor.evidence(kernel(self.features, photos, self._predictor.support), prior)
+
+    def frozen(self) -> FrozenDetectors:
+        """These detectors as plain arrays, for photos outside the collection. The `dated_keywords` lose their vote."""
         predictor = self._predictor
-        likeness = kernel(self.features, photos, predictor.support)
-        scores = self._means + likeness @ predictor.weights
-        rivals = rivalry(scores)  # before the partial labels, which teach their own keyword alone
-        text, misreading = self._from_names(photos)
-        corrections = likeness @ predictor.corrections
-        scores[:, predictor.corrected] += corrections
-        if misreading is not None:  # it knows only complete labels, so sweeps correct it as they do the scores
-            misreading[:, predictor.corrected] += corrections
-        return Evidence(scores, rivals, self._examples, len(self.photos), text, misreading)
+        is_used = predictor.weights.any(axis=1) | predictor.corrections.any(axis=1)
+        return FrozenDetectors(
+            centre=np.concatenate(self.features.centres),
+            support=self.features.vectors[predictor.support[is_used]],
+            weights=predictor.weights[is_used],
+            corrected=indices(predictor.corrected),
+            corrections=predictor.corrections[is_used],
+            means=self._means,
+            examples=self._examples,
+            labelled=np.array([len(self.photos)]),
+            calibration=self._calibration.weights,
+            offsets=self._calibration.offsets,
+            crowding=self._calibration.crowding,
+            none_weights=np.array(self.none_weights),
+            **(self._text.arrays() if self._text else {}),
+            **(self._misreadings.arrays() if self._misreadings else {}),
+        )
+
+    @property
+    def dated_keywords(self) -> list[int]:
+        """The columns in which a photo's neighbours in time have a vote."""
+        return list(self._neighbours)
 
     def _scores(self, photos: Indices) -> Floats:
         return self._probabilities(self.evidence(photos), photos)

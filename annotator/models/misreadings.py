@@ -37,3 +37,7 @@ class Misreadings:
         is_learned = np.isin(photos, self._photos)
         shortfalls[is_learned] = self._held_out[np.searchsorted(self._photos, photos[is_learned])]
         return shortfalls
+
+    def arrays(self) -> dict[str, Floats]:
+        """What has been learned, as fields of `FrozenDetectors`."""
+        return {"misread": self._features.vectors[self._photos], "misreading_weights": self._weights}

@@ -18,7 +18,11 @@ _BLOCK = 2000
 
 def kernel(features: Features, photos: Indices, others: Indices) -> Floats:
     """The likeness of photos to others, from 0 to 1, (n_photos, n_others)."""
-    values = features.cosines(photos, others)
+    return kernel_of(features.cosines(photos, others))
+
+
+def kernel_of(values: Floats) -> Floats:
+    """The likeness that goes with these cosines, which it overwrites."""
     values -= 1
     values *= SHARPNESS
     return np.exp(values, out=values)

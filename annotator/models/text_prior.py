@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import logit, logsumexp
 
-from annotator.arrays import Floats, Indices
+from annotator.arrays import Bools, Floats, Indices
 from annotator.features.vectors import TextFeatures
 from annotator.keywords import in_words
 from annotator.models.window_scores import WindowScores
@@ -23,6 +23,22 @@ def prompt(keyword: str) -> str:
     return f"a photo of {in_words(keyword)}"
 
 
+def window_fits(log_shares: Floats) -> Floats:
+    """The log odds of each keyword's share of its best window, (n_photos, n_keywords)."""
+    return logit(_SUREST * np.exp(log_shares))
+
+
+def whole_fits(cosines: Floats) -> Floats:
+    """Each keyword's log share of the whole photo, from their cosines, (n_photos, n_keywords)."""
+    odds = SHARPNESS * (cosines - SOMETHING_ELSE)
+    return odds - np.logaddexp(logsumexp(odds, axis=1, keepdims=True), 0)
+
+
+def balanced(fits: Floats, is_read: Bools, handicap: Floats, unread: float) -> Floats:
+    """The prior from the fits (n_photos, n_keywords). A keyword that was not read has `unread` everywhere."""
+    return np.where(is_read, fits - handicap, unread) + 3
+
+
 class TextPrior:
     """The keywords compete for each photo. Those that win everywhere in the collection are then held back."""
 
@@ -38,21 +54,25 @@ class TextPrior:
             popularity = np.exp(self._fits(features.sample())).mean(axis=0)
             balance = BALANCE
         self._handicap = balance * np.log(popularity / popularity.mean())
-        self.is_read = self._texts.any(axis=1)
+        self.is_read = np.any(self._texts, axis=1)
         """Whether the encoder has read each keyword. One that it has not is as likely as a typical one, everywhere."""
         typical = (popularity * np.exp(-self._handicap))[self.is_read]
         self._unread = float(np.log(typical.mean())) if typical.size else 0.0
 
     def __call__(self, photos: Indices) -> Floats:
         """(n_photos, n_keywords); about 0 where a keyword is as likely as not."""
-        return np.where(self.is_read, self._fits(photos) - self._handicap, self._unread) + 3
+        return balanced(self._fits(photos), self.is_read, self._handicap, self._unread)
+
+    def arrays(self) -> dict[str, Floats]:
+        """The names as this collection has balanced them, as fields of `FrozenDetectors`."""
+        own = {"texts": self._texts, "handicap": self._handicap, "unread": np.array([self._unread])}
+        return own | (self._windows.arrays() if self._windows else {})
 
     def _fits(self, photos: Indices) -> Floats:
         """The log odds of each keyword's share of its best window, or without regions the log share of the photo."""
         if self._windows:
-            return logit(_SUREST * np.exp(self._windows(photos)))
-        odds = SHARPNESS * (self._features.text_cosines(photos, self._texts) - SOMETHING_ELSE)
-        return odds - np.logaddexp(logsumexp(odds, axis=1, keepdims=True), 0)
+            return window_fits(self._windows(photos))
+        return whole_fits(self._features.text_cosines(photos, self._texts))
 
     def likeness(self, photos: Indices, columns: Sequence[int]) -> Floats:
         """The plain cosines of a few keywords, which are quick for a whole collection."""

@@ -93,10 +93,15 @@ def _expected(model: Model, length: int, among: Bools) -> Rule:
 
     With honest probabilities, that follows from the unlabelled photos too.
     """
+    cuts = expected_cuts(model, among)
+    return lambda scores: scores > cuts
+
+
+def expected_cuts(model: Model, among: Bools) -> Floats:
+    """The probability that each keyword must exceed under the rule `expected`, (n_keywords,)."""
     chances = -np.sort(-model.fair_scores(model.features.sample()).clip(0, 1), axis=0)
     best = _f1(chances.cumsum(axis=0), np.arange(1.0, len(chances) + 1)[:, None], among).max(axis=0)
-    cuts = np.clip(CUT_SHARE * chances.mean(axis=0) ** RARITY * best, LOWEST_CUT, HIGHEST_CUT)
-    return lambda scores: scores > cuts
+    return np.clip(CUT_SHARE * chances.mean(axis=0) ** RARITY * best, LOWEST_CUT, HIGHEST_CUT)
 
 
 def _learned(objective: Objective) -> Callable[[Model, int, Bools], Rule]:

@@ -48,17 +48,16 @@ class WindowScores:
         is_kept = self._is_kept[photos]
         scores[is_kept] = self._kept[photos[is_kept]]
         for places in _blocks(np.flatnonzero(~is_kept)):
-            shares = self._shares(self._features.window_vectors(photos[places]))
-            scores[places] = _pooled(np.log(shares))
+            windows = self._features.window_vectors(photos[places])
+            scores[places] = best_window_scores(windows, self._directions, self._leads)
             fitting = places[photos[places] < len(self._kept)]
             self._kept[photos[fitting]] = scores[fitting]
             self._is_kept[photos[fitting]] = True
         return scores.astype(np.float32)
 
-    def _shares(self, windows: Floats) -> Floats:
-        """Windows (n_photos, n_windows, width) -> each text's share of each, (n_photos, n_windows, n_texts)."""
-        cosines = np.tensordot(windows, self._directions, axes=(2, 1)) + self._leads
-        return np.maximum(softmax(SHARPNESS * cosines, axis=2)[:, :, :-1], 1e-20)
+    def arrays(self) -> dict[str, Floats]:
+        """The texts as this collection has moved them, as fields of `FrozenDetectors`."""
+        return {"directions": self._directions, "leads": self._leads}
 
     def _adapt(self) -> Floats:
         """Move each text toward what sets its windows apart in a sample of the photos, and return its popularity.
@@ -72,7 +71,7 @@ class WindowScores:
         centre = np.zeros(sums.shape[1], np.float32)
         for photos in _blocks(sample):
             windows = self._features.window_vectors(photos)
-            shares = self._shares(windows)
+            shares = _shares(windows, self._directions, self._leads)
             best = shares.max(axis=1, keepdims=True)
             votes = np.where(shares == best, shares**_SURENESS, 0)
             sums += np.tensordot(votes, windows, axes=([0, 1], [0, 1]))
@@ -83,6 +82,17 @@ class WindowScores:
         self._directions[:-1] += moves
         self._leads[:-1] -= moves @ centre  # a typical window gains nothing
         return popularity
+
+
+def best_window_scores(windows: Floats, directions: Floats, leads: Floats) -> Floats:
+    """Each text's log share of its best window, (n_photos, n_texts), as coarse as the scores that are kept."""
+    return _pooled(np.log(_shares(windows, directions, leads))).astype(np.float16).astype(np.float32)
+
+
+def _shares(windows: Floats, directions: Floats, leads: Floats) -> Floats:
+    """Windows (n_photos, n_windows, width) -> each text's share of each, (n_photos, n_windows, n_texts)."""
+    cosines = np.tensordot(windows, directions, axes=(2, 1)) + leads
+    return np.maximum(softmax(SHARPNESS * cosines, axis=2)[:, :, :-1], 1e-20)
 
 
 def query_scores(features: TextFeatures, photos: Indices, query: Floats) -> Floats:

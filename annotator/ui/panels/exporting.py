@@ -7,6 +7,7 @@ from typing import assert_never
 
 import streamlit as st
 
+from annotator.errors import AnnotatorError
 from annotator.people import owner_name
 from annotator.project.ledger import Ledger
 from annotator.ui import state
@@ -14,10 +15,17 @@ from annotator.ui.words import as_typed
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.transfer import exporting
 from annotator.workflow.transfer.export_formats import FORMATS
-from annotator.workflow.transfer.export_formats.base import PhotoFileFormat, TableFormat
+from annotator.workflow.transfer.export_formats.base import (
+    ArrayFormat,
+    FolderFormat,
+    PhotoFileFormat,
+    SplitOptions,
+    TableFormat,
+)
 from annotator.workflow.transfer.file_export import FileExport, export_files
 from annotator.workflow.transfer.guesses import Guesses
 from annotator.workflow.transfer.options import SidecarName
+from annotator.workflow.transfer.training_export import export_folder
 
 _SIDECAR_NAMES = {
     None: "As found, or else name.ext.xmp",
@@ -42,6 +50,10 @@ def show(snapshot: Snapshot, guesses: Guesses | None) -> None:
             _download(export_format, ledger, keywords)
         case PhotoFileFormat():
             _write_files(export_format, keywords, workspace.is_demo, has_guesses=guesses is not None)
+        case ArrayFormat():
+            _download_arrays(export_format, snapshot)
+        case FolderFormat():
+            _write_folder(export_format, snapshot)
         case _:
             assert_never(export_format)
 
@@ -62,8 +74,7 @@ def _write_files(
     left, right = st.columns(2)
     needs_folder = file_format.copies_photos or is_demo
     placeholder = "A path on this machine" if needs_folder else "Beside the photos"
-    typed = left.text_input("Into the folder", placeholder=placeholder).strip()
-    output = Path(typed.strip('"')).expanduser() if typed else None
+    output = _typed_path(left.text_input("Into the folder", placeholder=placeholder))
     naming = None
     if file_format.takes_sidecar_name:
         naming = right.selectbox("Sidecar names", _SIDECAR_NAMES, format_func=_SIDECAR_NAMES.__getitem__)
@@ -83,11 +94,55 @@ def _write_files(
         _show_outcome(outcome, dry_run)
 
 
+def _download_arrays(array_format: ArrayFormat, snapshot: Snapshot) -> None:
+    st.caption(f"{array_format.about} The choice of guesses above does not apply.")
+    if not st.button("Make the file"):
+        return
+    try:
+        with st.spinner("Making the file"):
+            built = array_format.build(state.workspace().project, snapshot)
+    except AnnotatorError as error:
+        st.error(as_typed(str(error)))
+        return
+    _show_notices(built.notices)
+    name = array_format.file_name
+    st.download_button(
+        f"Download {name}", built.data, name, type="primary", icon=":material/download:", on_click="ignore"
+    )
+
+
+def _write_folder(folder_format: FolderFormat, snapshot: Snapshot) -> None:
+    st.caption(f"{folder_format.about} The choice of guesses above does not apply.")
+    output = _typed_path(st.text_input("Into an empty folder", placeholder="A path on this machine"))
+    group = None
+    if names := [each.name for each in snapshot.ledger.groups]:
+        group = st.selectbox("Class folders for", names, index=None, placeholder="No group: list every keyword")
+    if not st.button("Write the training set", type="primary", disabled=not output) or not output:
+        return
+    project = state.workspace().project
+    try:
+        with st.spinner("Copying the photos"):
+            layout = folder_format.lay_out(project, snapshot, SplitOptions(group=group))
+            outcome = export_folder(project, layout, output, dry_run=False)
+    except AnnotatorError as error:
+        st.error(as_typed(str(error)))
+        return
+    _show_outcome(outcome, dry_run=False)
+
+
+def _typed_path(typed: str) -> Path | None:
+    return Path(typed.strip().strip('"')).expanduser() if typed.strip() else None
+
+
+def _show_notices(notices: list[str]) -> None:
+    if notices:
+        st.info("\n\n".join(map(as_typed, notices)), icon=":material/info:")
+
+
 def _show_outcome(outcome: exporting.Outcome, dry_run: bool) -> None:
     announce = st.warning if outcome.problems else st.success
     announce(outcome.sentence(dry_run))
-    if outcome.notices:
-        st.info("\n\n".join(map(as_typed, outcome.notices)), icon=":material/info:")
+    _show_notices(outcome.notices)
     for title, lines in {"Problems": outcome.problems, "Files": outcome.written}.items():
         if lines:
             st.dataframe({title: lines}, height=min(250, 36 + 35 * len(lines)))

@@ -14,7 +14,7 @@ from annotator.sources import Source
 from annotator.wording import counted
 from annotator.workflow.indexing.excluding import excluded_photos
 from annotator.workflow.learning.predictions import Automatic
-from annotator.workflow.transfer.export_formats.base import TableFormat
+from annotator.workflow.transfer.export_formats.base import ArrayFormat, TableFormat
 
 
 @dataclass(frozen=True)
@@ -89,19 +89,25 @@ def caveats(ledger: Ledger, table: TableFormat) -> list[str]:
     return list(filter(None, map(table.caveat, ledger.counts)))
 
 
-def table_path(typed: str, table: TableFormat) -> Path:
+def table_path(typed: str, table: TableFormat | ArrayFormat) -> Path:
     """The file that a typed destination means. It may name the folder to put it in, which need not exist yet."""
     path = Path(typed)
     is_folder = path.is_dir() or typed.endswith(("/", os.sep))
-    if is_folder or (table.needs_its_file_name and not extension(path.name)):
+    needs_its_name = isinstance(table, TableFormat) and table.needs_its_file_name
+    if is_folder or (needs_its_name and not extension(path.name)):
         return path / table.file_name
     return path
 
 
-def export_table(keywords: ProjectKeywords, table: TableFormat, path: Path, dry_run: bool) -> Outcome:
-    """Write the table to `path`, and its extra files beside it."""
+def require_harmless_name(path: Path) -> None:
+    """Refuse a destination that may be somebody's photo, sidecar or project."""
     if extension(path.resolve().name) in EXTENSIONS | {"xmp", "sqlite"}:
         raise AnnotatorError(f"{path} is named like a photo, a sidecar or a project. Choose another name.")
+
+
+def export_table(keywords: ProjectKeywords, table: TableFormat, path: Path, dry_run: bool) -> Outcome:
+    """Write the table to `path`, and its extra files beside it."""
+    require_harmless_name(path)
     files = {path: as_bytes(keywords, table)}
     for extra in table.extra_files:
         files[extra.beside(path)] = extra.write(keywords.ledger.counts).encode()

@@ -12,13 +12,14 @@ from annotator.formats import jpeg, xmp
 from annotator.keywords import distinct
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.transfer.export_formats import FORMATS
-from annotator.workflow.transfer.export_formats.base import TableFormat
+from annotator.workflow.transfer.export_formats.base import PhotoFileFormat, TableFormat
 from annotator.workflow.transfer.exporting import ProjectKeywords
 from annotator.workflow.transfer.file_export import FileExport, export_files
 from tests.conftest import SAMPLE_PHOTOS
 from tests.support.exiftool import exiftool, fields
 from tests.support.helpers import label, label_from_reference
 
+IMPORTABLE = [name for name, each in FORMATS.items() if isinstance(each, TableFormat | PhotoFileFormat)]
 A, B, C = (path.name for path in SAMPLE_PHOTOS[:3])
 ODD = ["=1+1", "'=x", "a;b\\", "black, white", "R&D <draft>", "Places|Spain", "Spain", "東京", "007", "AC/DC", '"']
 KEYWORD_FIELDS = {"XMP-dc:Subject", "XMP-lr:HierarchicalSubject", "XMP-digiKam:TagsList"}
@@ -45,7 +46,7 @@ def export_and_import(cli, folder, name, scratch, *options, into=None):
     return result["problems"]
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", IMPORTABLE)
 @settings(max_examples=20)
 @given(keywords=labels.filter(bool))
 @example(keywords=ODD)
@@ -83,7 +84,7 @@ def taught(project):
     return project
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", IMPORTABLE)
 def test_the_models_keywords_never_come_back_as_a_persons(cli, taught, tmp_path, name):
     before = taught.history.ledger().entries
     export_and_import(cli, taught.folder, name, tmp_path, "--auto")

@@ -4,9 +4,12 @@ from annotator.workflow.transfer.export_formats import (
     captions,
     copies,
     csv_table,
+    dataset,
     json_lines,
     label_studio,
+    model,
     sidecars,
+    vectors,
 )
 from annotator.workflow.transfer.export_formats.base import ExportFormat
 
@@ -18,4 +21,7 @@ FORMATS: dict[str, ExportFormat] = {
     "huggingface": json_lines.HUGGING_FACE,
     "captions": captions.FORMAT,
     "label-studio": label_studio.FORMAT,
+    "model": model.FORMAT,
+    "dataset": dataset.FORMAT,
+    "vectors": vectors.FORMAT,
 }

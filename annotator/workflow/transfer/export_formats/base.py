@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from annotator.formats.record import Record
+from annotator.project import Project
 from annotator.project.kinds import Channel
+from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.transfer.options import SidecarName
 from annotator.workflow.transfer.photo_files import PhotoFiles
 
@@ -87,5 +89,52 @@ class PhotoFileFormat:
     caveat: Caveat = _no_caveat
 
 
-ExportFormat = TableFormat | PhotoFileFormat
+@dataclass(frozen=True)
+class Built:
+    """The content of one file, and what a person should know about it."""
+
+    data: bytes
+    notices: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ArrayFormat:
+    """One file of numbers that come from the photos' features. It is downloaded or saved."""
+
+    title: str
+    about: str
+    """What it is good for, for somebody who has to choose."""
+    file_name: str
+    build: Callable[[Project, Snapshot], Built]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a folder is to hold, by path inside it."""
+
+    photos: dict[str, Path]
+    """The original of each copy."""
+    texts: dict[str, str]
+    notices: list[str]
+
+
+@dataclass(frozen=True)
+class SplitOptions:
+    """How a training set is divided."""
+
+    seed: int = 0
+    group: str | None = None
+    """The one-of group whose members become class folders."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class FolderFormat:
+    """A folder of its own, with copies of photos and texts about them."""
+
+    title: str
+    about: str
+    lay_out: Callable[[Project, Snapshot, SplitOptions], Layout]
+
+
+ExportFormat = TableFormat | PhotoFileFormat | ArrayFormat | FolderFormat
 """The command and the page `match` on this, so the type checker finds the places that a further kind needs."""
