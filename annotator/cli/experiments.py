@@ -174,6 +174,7 @@ def simulate(
     show(rows, as_json, simulation_text(curves, judged_by, level))
     if output:
         write_bundle(bundle(curves, judged_by, level), output)
+        warn(f"Wrote the figure, its numbers and the table to {output}.")
 
 
 @click.command()

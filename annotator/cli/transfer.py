@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from annotator.project import Project
     from annotator.workflow.transfer.importing import Plan
 
+_UNMATCHED_SHOWN = 20
+
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 
 
@@ -119,8 +121,10 @@ def import_labels(
 def _warn_about(plan: "Plan") -> None:
     for line in [*plan.encoding_notices("with --encoding"), *plan.problems]:
         warn(line)
-    for row in plan.unmatched:
+    for row in plan.unmatched[:_UNMATCHED_SHOWN]:
         warn(f"Row {row['row']}, {row['image']}: {row['reason']}.")
+    if len(plan.unmatched) > _UNMATCHED_SHOWN:
+        warn(f"{len(plan.unmatched):,} rows are unmatched in all; --json lists them.")
 
 
 def _warn_of_undo(project: "Project") -> None:

@@ -25,7 +25,10 @@ _STYLE = {
     "lines.scale_dashes": False,
     "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
     "text.parse_math": False,  # a dollar sign in a name stays one
+    "svg.hashsalt": "annotator",
 }
+# With no date, and the salt above, the same curves give the same bytes.
+_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 def figure_files(curves: Curves, measure: Measure) -> dict[str, bytes]:
@@ -33,9 +36,9 @@ def figure_files(curves: Curves, measure: Measure) -> dict[str, bytes]:
     files = {}
     with style.context(["default", _STYLE]):
         figure = _draw(curves, measure)
-        for kind in ("pdf", "svg"):
+        for kind, metadata in _UNDATED.items():
             file = io.BytesIO()
-            figure.savefig(file, format=kind, bbox_inches="tight", pad_inches=0.03)
+            figure.savefig(file, format=kind, metadata=metadata, bbox_inches="tight", pad_inches=0.03)
             files[f"figure.{kind}"] = file.getvalue()
     return files
 

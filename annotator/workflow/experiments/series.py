@@ -46,6 +46,8 @@ class Curves:
     def __init__(self, runs: Mapping[str, Run]) -> None:
         self.runs = {name: run for name, run in runs.items() if run["curves"]}
         self.rows = table_of(self.runs, "curves")
+        for column in ("model", "strategy"):
+            self.rows[column] = _without_folders(self.rows[column])
         self._differing = [column for column in ("run", "model") if self.rows[column].nunique() > 1]
         self._series = self.rows[[*self._differing, "strategy"]].agg(" · ".join, axis=1)
 
@@ -85,6 +87,12 @@ class Curves:
         """A sentence to append where the protocol flatters, or nothing."""
         aims_at_test = any(run["targets"] == "test" for run in self.runs.values())
         return " Rounds aimed at the test photos, which flatters." if aims_at_test else ""
+
+
+def _without_folders(names: pd.Series) -> pd.Series:
+    """`~/work/mine.py:pick` as `mine.py:pick`, unless two names would then be the same."""
+    short = names.str.replace(r"^.*[/\\]", "", regex=True)
+    return short if short.nunique() == names.nunique() else names
 
 
 def _numbered_line(name: str, number: int) -> Line:

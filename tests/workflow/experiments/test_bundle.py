@@ -32,8 +32,14 @@ def test_simulate_ends_with_the_verdict_and_writes_a_bundle_whose_command_repeat
     (command,) = (line for line in repeat.splitlines() if line.startswith("annotator"))
     cli(*shlex.split(command)[1:], "--output", tmp_path / "again.zip")
     again = zipfile.ZipFile(tmp_path / "again.zip")
-    for name in ("curves.csv", "table.tex"):
+    for name in ("curves.csv", "table.tex", "figure.svg", "figure.pdf"):
         assert again.read(name) == (tmp_path / name).read_bytes()
+
+
+def test_a_strategy_is_named_without_its_folder_unless_that_sets_it_apart():
+    assert list(Curves({"run": released_run(["/home/me/mine.py:pick"])}).lines()) == ["mine.py:pick"]
+    twins = ["old/mine.py:pick", "new/mine.py:pick"]
+    assert list(Curves({"run": released_run(twins)}).lines()) == twins
 
 
 def test_names_stay_text_and_released_runs_go_beside_later_ones():
