@@ -38,6 +38,6 @@ with right:
     if is_owner:
         undo_buttons(KIND)
 if is_owner:
-    # Proposals lead until labelling has begun. They are drawn last, so that nothing waits for them.
-    with st.container() if ledger.labels else top:
+    # Proposals lead until labelling has begun, or when asked for. They are drawn last, so that nothing waits for them.
+    with top if "proposals" in st.query_params or not ledger.labels else st.container():
         proposals.show(snapshot)

@@ -72,7 +72,7 @@ def _cards(snapshot: Snapshot, shown: list[Proposal]) -> None:
 def _title(proposal: Proposal) -> str:
     count = f"about {counted(proposal.photos, 'photo')}"
     if 0 < proposal.undescribed < proposal.photos:
-        count += f", {proposal.undescribed:,} with no keyword"
+        count += f", {proposal.undescribed:,} that no keyword describes"
     return f'<b title="{escape(proposal.meaning)}">{escape(proposal.keyword)}</b><small>{count}</small>'
 
 

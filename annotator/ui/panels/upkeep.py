@@ -47,7 +47,7 @@ def examples(ledger: Ledger, keyword: str) -> None:
     if names := ledger.synonyms_of(keyword):
         st.caption(f"Also found as: {as_typed('; '.join(names))}")
     if not pictures:
-        st.caption("No photo to show has this keyword yet.")
+        st.caption("No photos to show for this keyword yet.")
         return
     with st.container(key="examples"):
         for column, jpeg in zip(st.columns(_EXAMPLES, gap="xsmall"), pictures, strict=False):

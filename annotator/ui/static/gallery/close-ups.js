@@ -27,6 +27,7 @@ export class CloseUps {
   /** @param {string | undefined} keyword What the tiles that have just been made are asked about. */
   show(keyword) {
     this.#keyword = keyword;
+    this.#page.parts.get("#close-ups small").textContent = "";
     if (this.#isOn && this.#page.data.shows_where) this.#page.attempt(this.#zoomTiles());
   }
 
@@ -55,6 +56,7 @@ export class CloseUps {
     if (!this.#keyword || !tiles.length) return;
     const photos = tiles.map((tile) => Number(tile.getAttribute("data-photo")));
     const boxes = await call("close_ups", { photos, keyword: this.#keyword });
+    if (this.#isOn && !boxes.some(Boolean)) this.#page.parts.get("#close-ups small").textContent = " (none here)";
     const zooms = boxes.map((box, index) => box && this.#zoom(tiles[index], photos[index], box));
     await Promise.allSettled(zooms); // a tile whose larger picture fails keeps its thumbnail
   }

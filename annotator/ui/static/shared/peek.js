@@ -42,7 +42,7 @@ export class Peek {
   ifHeld(keyword, takeBack) {
     this.#after(HOLD_MS, () => {
       takeBack();
-      this.#spotlight.show(keyword, { explainsNone: true });
+      this.#spotlight.show(keyword);
     });
   }
 
@@ -51,7 +51,7 @@ export class Peek {
     const keyword = keywordUnder(event);
     if (event.pointerType === "touch" || !keyword || keyword === this.#pointedAt) return;
     this.#pointedAt = keyword;
-    this.#after(REST_MS, () => this.#spotlight.show(keyword, { explainsNone: false }));
+    this.#after(REST_MS, () => this.#spotlight.show(keyword));
   }
 
   /** @param {PointerEvent} event */

@@ -22,11 +22,8 @@ export class Spotlight {
     this.#frame = frame;
   }
 
-  /**
-   * @param {string} keyword
-   * @param {{ explainsNone: boolean }} options Whether to say so if no part speaks for it.
-   */
-  async show(keyword, { explainsNone }) {
+  /** @param {string} keyword */
+  async show(keyword) {
     const turn = ++this.#turn;
     const picture = this.#frame.querySelector("img");
     if (!picture?.naturalWidth) return;
@@ -39,7 +36,7 @@ export class Spotlight {
       this.#shade.getBoundingClientRect(); // lays it out while it is clear, so that it fades in
     }
     if (light) paintShade(this.#shade, light, picture);
-    const hasCaption = Boolean(light) || (light === null && explainsNone);
+    const hasCaption = light !== undefined;
     if (hasCaption) this.#caption.textContent = `${light ? "This part" : "No one part"} speaks for “${keyword}”`;
     this.#shade.classList.toggle("on", Boolean(light));
     this.#caption.classList.toggle("on", hasCaption);
