@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 
 from annotator.locations import SAMPLE_DATA
 from annotator.selection.costs import label_seconds
@@ -17,4 +18,11 @@ def test_more_time_leaves_fewer_errors_and_enough_time_none(cli):
         assert 0 < early["labels"] <= 10 * 60 / 3
         assert done["pair_f1"] == 1
     assert [bool(rows[-1]["answers"]) for rows in by_plan.values()] == [True, False, False]
-    assert by_plan["guided"][1]["pair_f1"] > by_plan["random"][1]["pair_f1"]
+
+
+def test_guided_beats_random_on_average(cli):
+    # Several seeds, since random's differ from each other by more than the lead.
+    plans = ("--plan", "guided", "--plan", "random")
+    rows = cli.json("effort", SAMPLE_DATA, "--seeds", 8, "--minutes", 10, "--minutes", 25, *plans)
+    means = pd.DataFrame(rows).groupby(["plan", "minutes"])["pair_f1"].mean()
+    assert (means["guided"] > means["random"]).all()
