@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -165,3 +166,11 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture(autouse=True)
+def main_module_restored():
+    """Streamlit's AppTest leaves its script as `__main__`, which a later test's spawned workers would run."""
+    module = sys.modules["__main__"]
+    yield
+    sys.modules["__main__"] = module

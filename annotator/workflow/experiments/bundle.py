@@ -3,11 +3,13 @@
 import io
 import zipfile
 from collections.abc import Iterable, Mapping
+from itertools import count
 from pathlib import Path
 
 from annotator.evaluation.comparison import BASELINE, Measure, Verdict
 from annotator.files import write_file
 from annotator.formats.sheet import csv_text
+from annotator.workflow.experiments.repeating import flags
 from annotator.workflow.experiments.series import Curves
 
 _LATEX = str.maketrans(
@@ -90,11 +92,13 @@ def _latex_row(cells: Iterable[str]) -> str:
 
 def _how_to_repeat(curves: Curves, measure: Measure) -> str:
     lines = [f"The figure shows {measure.heading} on the test photos. {curves.caption()}"]
+    numbers = count(1)
     for name, run in curves.runs.items():
         lines += ["", name]
         simulations = [command for command in run["commands"] if command.startswith("annotator simulate ")]
-        lines += [f"{command} --measure {measure.key}" for command in simulations]
+        for command in simulations:
+            lines.append(f"{command} {flags({'measure': measure.key, 'output': f'figure-{next(numbers)}'})}")
         versions = ", ".join(f"{package} {version}" for package, version in run.get("versions", {}).items())
         lines.append(f"Versions: {versions or 'not recorded'}.")
-    lines += ["", "With --output FOLDER, a command writes these files for its own curves."]
+    lines += ["", "Each command writes these files for its own curves, into the folder that it names last."]
     return "\n".join(lines) + "\n"

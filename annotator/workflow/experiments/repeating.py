@@ -10,8 +10,13 @@ _PACKAGES = ("clm-annotator", "numpy", "scipy", "scikit-learn", "onnxruntime", "
 
 
 def command_line(name: str, folder: Path, options: dict[str, Any]) -> str:
-    """A line for the shell that runs a command. An option that is None is left out, and a list repeats its flag."""
-    words = ["annotator", name, str(folder)]
+    """A line for the shell that runs a command."""
+    return f"{shlex.join(['annotator', name, str(folder)])} {flags(options)}".rstrip()
+
+
+def flags(options: dict[str, Any]) -> str:
+    """Options as the shell takes them. One that is None is left out, and a list repeats its flag."""
+    words = []
     for option, given in options.items():
         if given is None:
             continue

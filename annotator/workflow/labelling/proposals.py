@@ -43,10 +43,10 @@ class Proposal:
 def require_text_encoder(settings: Settings) -> None:
     """Refuse a project for which nothing could be proposed, and say how to mend that."""
     if "siglip" not in settings.features:
-        options = " ".join(f"--features {shlex.quote(kind)}" for kind in [*settings.features, "siglip"])
+        kinds = [shlex.quote(kind) for kind in [*settings.features, "siglip"]]
         raise AnnotatorError(
             "Proposing keywords needs the encoder siglip, which this project does not use.",
-            in_terminal=f"Add it with `annotator index FOLDER {options}`.",
+            in_terminal=f"Add it with `annotator index FOLDER --features {' --features '.join(kinds)}`.",
         )
 
 

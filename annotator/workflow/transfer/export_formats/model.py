@@ -102,7 +102,7 @@ def _notes(project_model: str, dated: list[str]) -> list[str]:
 
 FORMAT = ArrayFormat(
     title="The model, to keyword other photos",
-    about="One file with what the model has learned, and no photos. `annotator predict` keywords any folder with it.",
+    about="One file with what the model has learned, and no photos. It keywords any other folder, with no project.",
     file_name="keywords.model",
     build=_build,
 )
