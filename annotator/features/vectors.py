@@ -109,7 +109,7 @@ class TextFeatures(Features):
         self.background = background
         """The mean vector of many everyday keywords. It is as good a rival to a text as all of them together."""
         self.windows: Windows | None = None
-        self._remembered: dict[bytes, Any] = {}
+        self._cached: dict[bytes, Any] = {}
 
     @property
     def text(self) -> Self:  # type: ignore[override]
@@ -142,11 +142,11 @@ class TextFeatures(Features):
             cosines[block] = np.tensordot(self.window_vectors(photos[block]), texts, axes=(2, 1))
         return cosines
 
-    def remembered(self, texts: Floats, work_out: Callable[[Self, Floats], Result]) -> Result:
+    def cached(self, texts: Floats, work_out: Callable[[Self, Floats], Result]) -> Result:
         """What follows from these texts' vectors. That of the last texts is kept, for the next fit of a model."""
         key = texts.tobytes()
-        result = self._remembered.get(key) or work_out(self, texts)
-        self._remembered = {key: result}
+        result = self._cached.get(key) or work_out(self, texts)
+        self._cached = {key: result}
         return cast(Result, result)
 
 

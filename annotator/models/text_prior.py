@@ -45,7 +45,7 @@ class TextPrior:
     def __init__(self, features: TextFeatures, keywords: Sequence[str]) -> None:
         self._features = features
         self._texts = features.embed([prompt(keyword) for keyword in keywords])
-        self._windows = features.remembered(self._texts, WindowScores) if features.has_regions else None
+        self._windows = features.cached(self._texts, WindowScores) if features.has_regions else None
         self.has_regions = features.has_regions
         if self._windows:
             popularity = self._windows.popularity

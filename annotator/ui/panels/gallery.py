@@ -7,7 +7,7 @@ import numpy as np
 from annotator.ui import state
 from annotator.ui.panels import next_step
 from annotator.ui.panels.frame import component
-from annotator.ui.server.gallery_routes import GalleryPage, GalleryStart, GalleryView, standing
+from annotator.ui.server.gallery_routes import GalleryPage, GalleryStart, GalleryView, surroundings
 from annotator.workflow.labelling import team, where
 from annotator.workflow.learning.snapshot import Snapshot
 
@@ -23,6 +23,6 @@ def show(snapshot: Snapshot, view: GalleryView, start: GalleryStart) -> None:
         has_dates=bool(np.isfinite(snapshot.collection.taken).any()),
         folders=snapshot.collection.folders(),
         people=sorted({entry.who for entry in team.answers(snapshot.ledger)}),
-        standing=standing(state.workspace().project, snapshot, state.person()),
+        surroundings=surroundings(state.workspace().project, snapshot, state.person()),
     )
     next_step.follow(component("gallery", **asdict(page)))

@@ -42,7 +42,7 @@ class Undoable:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Surroundings:
     """What the component shows around the photos, and is sent again after each change."""
 
     keywords: list[tuple[str, str]]
@@ -70,7 +70,7 @@ class GalleryPage:
     has_dates: bool
     folders: list[str]
     people: list[str]
-    standing: Standing
+    surroundings: Surroundings
 
 
 @dataclass(frozen=True)
@@ -108,16 +108,16 @@ class ClassSweep:
 @dataclass(frozen=True)
 class Changed:
     outcome: Outcome
-    standing: Standing
+    surroundings: Surroundings
     late_keyword: LateKeyword | None
     former_aim: changes.Aim | None
     """What new targets have taken the place of."""
 
 
-def standing(project: Project, snapshot: Snapshot, person: Person) -> Standing:
+def surroundings(project: Project, snapshot: Snapshot, person: Person) -> Surroundings:
     ledger = snapshot.ledger
     latest = undoing.latest_own(project, person, [ActionKind.EDIT])
-    return Standing(
+    return Surroundings(
         keywords=list(ledger.meanings.items()),
         aliases=naming.aliases(ledger),
         members=[member for group in ledger.groups for member in group.members],
@@ -158,4 +158,6 @@ def change(request: changes.ChangeRequest, person: Person) -> Changed:
     former_aim = changes.current_aim(project) if isinstance(request.targets, list) else None
     outcome = changes.apply(project, person, request)
     snapshot = state.snapshot()
-    return Changed(outcome, standing(project, snapshot, person), late_keyword(snapshot.ledger, person.name), former_aim)
+    return Changed(
+        outcome, surroundings(project, snapshot, person), late_keyword(snapshot.ledger, person.name), former_aim
+    )

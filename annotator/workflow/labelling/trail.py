@@ -28,7 +28,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Standing:
+class CurrentLabel:
     """A labelled photo as it stands, and what a correction of it is to send."""
 
     photo: int
@@ -41,7 +41,7 @@ class Standing:
 class Trail:
     steps: list[Step]
     """Those in force, oldest first."""
-    labels: list[Standing]
+    labels: list[CurrentLabel]
     cards: list[Card]
     """Of the photos that the tab does not have yet."""
 
@@ -55,7 +55,7 @@ def trail(snapshot: Snapshot, learner: Learner, who: str, known: Sequence[int]) 
     lacking = [latest_offers[photo] for photo in own.keys() - known]
     return Trail(
         steps=[Step(entry.action, entry.photo, _KINDS[entry.kind], sorted(entry.keywords)) for entry in entries],
-        labels=[_standing(ledger, last) for *_, last in own.values() if last.kind == EntryKind.COMPLETE],
+        labels=[_current_label(ledger, last) for *_, last in own.values() if last.kind == EntryKind.COMPLETE],
         cards=[replace(card, guessed=[]) for card in cards(snapshot, learner, lacking)],
     )
 
@@ -78,10 +78,10 @@ def _own_entries(snapshot: Snapshot, who: str, known: Sequence[int]) -> dict[int
     return {photo: entries for photo, entries in own.items() if entries}
 
 
-def _standing(ledger: Ledger, last: Entry) -> Standing:
+def _current_label(ledger: Ledger, last: Entry) -> CurrentLabel:
     """A second reader is shown their own label, and never the first reader's, until somebody changes the photo."""
     is_last_word = ledger.entries_of(last.photo)[-1].moment == last.moment
     if is_last_word and is_second_reading(ledger, last):
         own_label = sorted(last.keywords)
-        return Standing(last.photo, own_label, base=0, corrects=own_label)
-    return Standing(last.photo, sorted(ledger.labels[last.photo]), base=ledger.version, corrects=None)
+        return CurrentLabel(last.photo, own_label, base=0, corrects=own_label)
+    return CurrentLabel(last.photo, sorted(ledger.labels[last.photo]), base=ledger.version, corrects=None)

@@ -16,7 +16,7 @@ _NAMED = 8
 
 
 @dataclass(frozen=True)
-class Standing:
+class PhotoState:
     """One photo's answers."""
 
     is_labelled: bool
@@ -34,8 +34,8 @@ class Standing:
 @dataclass(frozen=True)
 class PhotoChange:
     photo: int
-    before: Standing
-    after: Standing
+    before: PhotoState
+    after: PhotoState
 
 
 @dataclass(frozen=True)
@@ -70,15 +70,15 @@ def preview(project: Project, person: Person, ids: Sequence[int]) -> Preview:
 def changed_photos(before: Ledger, after: Ledger) -> list[PhotoChange]:
     """The photos whose answers differ between two ledgers."""
     return [
-        PhotoChange(photo, _standing(before, photo), _standing(after, photo))
+        PhotoChange(photo, _photo_state(before, photo), _photo_state(after, photo))
         for photo in sorted(before.photos.keys() | after.photos.keys())
         if before.labels.get(photo) != after.labels.get(photo) or before.partial.get(photo) != after.partial.get(photo)
     ]
 
 
-def _standing(ledger: Ledger, photo: int) -> Standing:
+def _photo_state(ledger: Ledger, photo: int) -> PhotoState:
     keywords = ledger.keywords_of(photo)
-    return Standing(photo in ledger.labels, keywords, frozenset(ledger.partial.get(photo, ())) - keywords)
+    return PhotoState(photo in ledger.labels, keywords, frozenset(ledger.partial.get(photo, ())) - keywords)
 
 
 def _other_changes(before: Ledger, after: Ledger) -> Iterator[str]:

@@ -17,7 +17,7 @@ import { Search } from "./search.js";
 import { Sweep } from "./sweep.js";
 import { Undo } from "./undo.js";
 
-/** @import { Changed, Detail, GalleryData, Standing } from "./types.js" */
+/** @import { Changed, Detail, GalleryData, Surroundings } from "./types.js" */
 
 const KEY_HINTS = {
   gallery: "Click, Shift+click, or arrows and Space select · Ctrl/⌘+A all results · double-click or Enter opens",
@@ -76,10 +76,10 @@ export class GalleryPage {
 
   /** @param {AbortSignal} unmounted */
   start(unmounted) {
-    const { standing, start, view } = this.data;
+    const { surroundings, start, view } = this.data;
     this.frame.dataset.view = view;
     this.search.fill(start.search ?? {});
-    this.#takeStanding(standing, null);
+    this.#takeSurroundings(surroundings, null);
     this.sweep.offerEarlier(null);
     this.#drawSelection();
     if (start.guided) this.sweep.begin("guided");
@@ -163,20 +163,20 @@ export class GalleryPage {
   }
 
   /** @param {Changed} reply */
-  async #showSaved({ outcome, standing, late_keyword, former_aim }) {
+  async #showSaved({ outcome, surroundings, late_keyword, former_aim }) {
     if (!this.sweep.isUnderWay) {
       this.sweep.offerEarlier(late_keyword);
       if (!this.editor.isOpen) await this.#refresh();
     }
-    this.#takeStanding(standing, former_aim);
+    this.#takeSurroundings(surroundings, former_aim);
     this.#write("#status", outcomeInWords(outcome, this.data.is_owner), outcome.waiting ? "warning" : "clipped");
   }
 
   /**
-   * @param {Standing} standing
+   * @param {Surroundings} surroundings
    * @param {Changed["former_aim"]} formerAim
    */
-  #takeStanding({ keywords, aliases, members, undoable, conflicts, targets }, formerAim) {
+  #takeSurroundings({ keywords, aliases, members, undoable, conflicts, targets }, formerAim) {
     this.meanings = new Map(keywords);
     this.members = new Set(members);
     this.names = new Names(this.meanings.keys(), aliases);

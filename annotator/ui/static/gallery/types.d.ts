@@ -17,5 +17,5 @@ export type Change = Requests["change"];
 export type Edit = NonNullable<Change["edit"]>;
 export type Changed = Replies["change"];
 export type Outcome = Changed["outcome"];
-export type Standing = Changed["standing"];
+export type Surroundings = Changed["surroundings"];
 export type Side = Detail["sides"][number];

@@ -3,7 +3,7 @@
 import { isMeant } from "../shared/intent.js";
 
 /** @import { GalleryPage } from "./gallery.js" */
-/** @import { Change, Changed, Standing } from "./types.js" */
+/** @import { Change, Changed, Surroundings } from "./types.js" */
 
 export class Undo {
   #page;
@@ -22,7 +22,7 @@ export class Undo {
   }
 
   /**
-   * @param {Standing["undoable"]} undoable
+   * @param {Surroundings["undoable"]} undoable
    * @param {Changed["former_aim"]} formerAim
    */
   offer(undoable, formerAim) {

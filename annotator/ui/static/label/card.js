@@ -2,7 +2,7 @@
 
 import { areSameKeywords, fold, isSuggested, toggled } from "../shared/keywords.js";
 
-/** @import { Answer, Offer, Standing } from "./types.js" */
+/** @import { Answer, Offer, CurrentLabel } from "./types.js" */
 /** @typedef {Pick<Card, "photo" | "ticked" | "base" | "corrects" | "answers">} Draft Unsaved ticks, with what they were made on. */
 
 export class Card {
@@ -87,14 +87,14 @@ export class Card {
   /**
    * Show what the server holds. Unsaved ticks stay on the answers that they were made on.
    * @param {Answer} answer The person's latest.
-   * @param {Standing | undefined} standing Undefined for a photo that they skipped.
+   * @param {CurrentLabel | undefined} current Undefined for a photo that they skipped.
    */
-  follow(answer, standing) {
+  follow(answer, current) {
     if (this.hasUnsavedTicks) return;
-    this.setAnswer(standing ? { ...answer, keywords: standing.keywords } : answer);
-    if (standing) {
-      this.base = standing.base;
-      this.corrects = standing.corrects;
+    this.setAnswer(current ? { ...answer, keywords: current.keywords } : answer);
+    if (current) {
+      this.base = current.base;
+      this.corrects = current.corrects;
     }
     if (this.hasUnsavedTicks) this.resetTicks();
   }

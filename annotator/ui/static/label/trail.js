@@ -13,7 +13,7 @@ import { Card } from "./card.js";
 export function followed(known, history) {
   const offered = history.cards.map((offer) => new Card(offer));
   const available = new Map([...offered, ...known].map((card) => [card.photo, card]));
-  const standing = new Map(history.labels.map((label) => [label.photo, label]));
+  const current = new Map(history.labels.map((label) => [label.photo, label]));
   /** @type {Map<Card, Answer>} */
   const latest = new Map();
   /** @type {Step[]} */
@@ -24,7 +24,7 @@ export function followed(known, history) {
     steps.push({ id: answer.id, card, before: latest.get(card) ?? null });
     latest.set(card, answer);
   }
-  for (const [card, answer] of latest) card.follow(answer, standing.get(card.photo));
+  for (const [card, answer] of latest) card.follow(answer, current.get(card.photo));
   return { cards: [...latest.keys()], steps };
 }
 

@@ -17,6 +17,6 @@ export type Receipt = Extract<LabelReply, { refused: unknown }>;
 export type Update = Extract<LabelReply, { queue: unknown }>;
 export type Offer = Update["queue"][number];
 export type Trail = Update["history"];
-export type Standing = Trail["labels"][number];
+export type CurrentLabel = Trail["labels"][number];
 export type Keywords = NonNullable<Update["keywords"]>;
 export type Corner = Update["corner"];
