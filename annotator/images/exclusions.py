@@ -1,10 +1,11 @@
 """Which sub-folders are no part of a collection."""
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
+
+from annotator.file_names import folded
 
 _BINS = ("@Recycle", "@Recycle.bin", "#recycle", "$RECYCLE.BIN", "RECYCLER", "Network Trash Folder", "lost+found")
 _SNAPSHOTS = ("#snapshot", "@Recently-Snapshot", "@sharesnap", "~snapshot", "Backups.backupdb")
@@ -42,8 +43,8 @@ class Exclusions:
 
 def matches(pattern: str, folder: str) -> bool:
     """Whether a pattern names a sub-folder: by its path if the pattern has a `/`, and else by its name."""
-    wanted = _folded(pattern).replace("[", "[[]")  # brackets are common in folders' names, so they stand for themselves
-    path = f"/{_folded(folder)}"
+    wanted = folded(pattern).replace("[", "[[]")  # brackets are common in folders' names, so they stand for themselves
+    path = f"/{folded(folder)}"
     if "/" not in wanted:
         return fnmatchcase(path.rpartition("/")[2], wanted)
     anchored = f"/{wanted.lstrip('/')}"
@@ -63,7 +64,3 @@ def with_parents(folder: str) -> list[str]:
     """A sub-folder and those above it."""
     path = PurePosixPath(folder)
     return [str(each) for each in (path, *path.parents) if each.name]
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()

@@ -1,6 +1,5 @@
 """The conditions that a photo must meet to be found at all."""
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -12,6 +11,7 @@ import numpy as np
 
 from annotator.arrays import Indices, among, indices, without
 from annotator.errors import AnnotatorError
+from annotator.file_names import folded
 from annotator.project.ledger import Ledger
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.labelling import review, team
@@ -58,8 +58,8 @@ def filtered(learner: Learner, ledger: Ledger, filters: Filters) -> Indices:
         rows = among(rows, collection.rows(answered))
     if unwanted := filters.without.strip():
         rows = without(rows, collection.rows(_having_any(ledger, unwanted)))
-    if part := _folded(filters.name.strip()):
-        rows = indices(row for row in rows if part in _folded(collection.paths[row].rpartition("/")[2]))
+    if part := folded(filters.name.strip()):
+        rows = indices(row for row in rows if part in folded(collection.paths[row].rpartition("/")[2]))
     return _taken_between(collection, rows, filters.since, filters.until)
 
 
@@ -99,11 +99,6 @@ def _having_any(ledger: Ledger, text: str) -> list[int]:
         raise AnnotatorError(no_such_keyword(ledger, text))
     keywords = set(chain.from_iterable(terms))
     return [photo for photo in ledger.photos if keywords & ledger.keywords_of(photo)]
-
-
-def _folded(name: str) -> str:
-    """A name without its case, and with accents stored one way whichever system wrote it."""
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _taken_between(collection: Collection, rows: Indices, since: date | None, until: date | None) -> Indices:

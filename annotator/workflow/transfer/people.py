@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from annotator.errors import AnnotatorError
+from annotator.file_names import folded
 from annotator.formats import embedded, faces, takeout
 from annotator.formats.reading import about, load
 from annotator.formats.record import Record, keys
@@ -128,4 +129,4 @@ def _keyword_for(ledger: Ledger, name: str, ending_in_it: set[str], own: set[str
 def _json_files(folder: Path) -> dict[str, str]:
     """The names of a folder's JSON files, by the form in which they are compared."""
     names = (file.name for file in folder.glob("*.[jJ][sS][oO][nN]"))
-    return {unicodedata.normalize("NFC", name).casefold(): name for name in names}
+    return {folded(name): name for name in names}

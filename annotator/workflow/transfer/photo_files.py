@@ -2,13 +2,13 @@
 
 import contextlib
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from annotator.errors import AnnotatorError
+from annotator.file_names import folded
 from annotator.formats import captions, embedded, xmp
 from annotator.formats.reading import about, load
 from annotator.formats.text import decode
@@ -52,7 +52,7 @@ class PhotoFiles:
         self._photos_by_stem: dict[str, set[int]] = defaultdict(set)
         for path, photo in sorted(photo_at.items()):
             self.paths[photo].append(path)
-            self._photos_by_stem[_folded(stem(path))].add(photo)
+            self._photos_by_stem[folded(stem(path))].add(photo)
         self._listings: dict[Path, dict[str, list[str]]] = {}
         self._duplicates: dict[tuple[Path, str], list[str]] = defaultdict(list)
 
@@ -69,7 +69,7 @@ class PhotoFiles:
 
     def owns_stem(self, path: str) -> bool:
         """Whether no other photo shares the stem. With a.jpg and a different a.png, a.xmp could mean either."""
-        return len(self._photos_by_stem[_folded(stem(path))]) <= 1
+        return len(self._photos_by_stem[folded(stem(path))]) <= 1
 
     def beside(self, path: str, suffix: str, root: Path | None = None) -> list[str]:
         """The files name.ext.SUFFIX and name.SUFFIX that exist."""
@@ -87,9 +87,9 @@ class PhotoFiles:
         if not self.owns_stem(path):
             shared = (name for name in self._named_like(root, path) if extension(name) == "xmp")
             names += [name for name in shared if _is_for(root / name, place.name)]
-        for duplicate in sorted(self._duplicates.get((root / place.parent, _folded(place.name)), ())):
+        for duplicate in sorted(self._duplicates.get((root / place.parent, folded(place.name)), ())):
             name = str(place.parent / duplicate)
-            has_own_photo = _folded(stem(name)) in map(_folded, self._named_like(self.folder, stem(name)))
+            has_own_photo = folded(stem(name)) in map(folded, self._named_like(self.folder, stem(name)))
             if not has_own_photo and _is_for(root / name, place.name) is not False:
                 names.append(name)
         return names
@@ -152,11 +152,11 @@ class PhotoFiles:
             by_stem = defaultdict(list)
             with contextlib.suppress(OSError):
                 for file in folder.iterdir():
-                    by_stem[_folded(stem(file.name))].append(file.name)
+                    by_stem[folded(stem(file.name))].append(file.name)
                     if duplicate := _DUPLICATE.fullmatch(file.name):
-                        self._duplicates[folder, _folded(duplicate[1] + duplicate[2])].append(file.name)
+                        self._duplicates[folder, folded(duplicate[1] + duplicate[2])].append(file.name)
             self._listings[folder] = by_stem
-        names = self._listings[folder].get(_folded(stem(place.name)), [])
+        names = self._listings[folder].get(folded(stem(place.name)), [])
         return [str(place.parent / name) for name in sorted(names)]
 
 
@@ -165,7 +165,3 @@ def _is_for(sidecar: Path, file_name: str) -> bool | None:
         return xmp.is_for(load(sidecar), file_name)
     except AnnotatorError:
         return None
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
