@@ -82,7 +82,7 @@ def test_renewing_the_link_shuts_open_pages_and_a_guest_comes_back_under_their_n
     page.wait_for_function("stream.readyState === WebSocket.OPEN")
     page.route("**/_stcore/health", lambda route: route.abort())  # so that only the server can close the socket
 
-    (owner := new_page()).goto(server.links["address"])
+    owner = Labeller(new_page(), server.links["address"]).page  # past the first run, which would cover the links
     owner.get_by_role("link", name="Team").click()
     link = owner.locator("pre code")
     expect(link).to_have_text(server.links["share"])
