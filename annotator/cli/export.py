@@ -23,7 +23,7 @@ from annotator.people import owner_name
 from annotator.workflow.transfer.options import SidecarName
 
 if TYPE_CHECKING:
-    from annotator.workflow.learning.predictions import Automatic
+    from annotator.workflow.learning.automatic import Automatic
     from annotator.workflow.learning.snapshot import Snapshot
     from annotator.workflow.transfer.export_formats.base import TableFormat
     from annotator.workflow.transfer.exporting import Outcome, ProjectKeywords

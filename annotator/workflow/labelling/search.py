@@ -17,9 +17,9 @@ from annotator.workflow.labelling import team
 from annotator.workflow.labelling.fields import Limit, PhotoId
 from annotator.workflow.labelling.filters import Filters, PhotoState, filtered
 from annotator.workflow.labelling.terms import no_such_keyword, terms_of
+from annotator.workflow.learning.automatic import automatic_keywords
 from annotator.workflow.learning.chances import in_blocks
 from annotator.workflow.learning.learner import Learner
-from annotator.workflow.learning.predictions import automatic_keywords
 from annotator.workflow.learning.snapshot import Snapshot
 
 _SUREST_GUESS = 0.9999

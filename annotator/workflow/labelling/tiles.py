@@ -11,7 +11,8 @@ from annotator.project.ledger import Entry, Ledger
 from annotator.sources import Source
 from annotator.workflow.labelling import conflicts, team
 from annotator.workflow.labelling.classes import Classes, classes_of
-from annotator.workflow.learning.predictions import Suggestion, automatic_keywords, suggestions
+from annotator.workflow.learning.automatic import automatic_keywords
+from annotator.workflow.learning.predictions import Suggestion, suggestions
 from annotator.workflow.learning.snapshot import Snapshot
 
 

@@ -13,7 +13,7 @@ from annotator.project.ledger import Ledger
 from annotator.sources import Source
 from annotator.wording import counted
 from annotator.workflow.indexing.excluding import excluded_photos
-from annotator.workflow.learning.predictions import Automatic
+from annotator.workflow.learning.automatic import Automatic
 from annotator.workflow.transfer.export_formats.base import ArrayFormat, TableFormat
 
 

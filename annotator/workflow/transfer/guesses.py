@@ -10,8 +10,8 @@ import numpy as np
 from annotator.evaluation.account import CUT, Tally, cut_for_precision
 from annotator.evaluation.audit import Audit
 from annotator.wording import counted
+from annotator.workflow.learning.automatic import Automatic, automatic_keywords
 from annotator.workflow.learning.chances import Chances, in_blocks
-from annotator.workflow.learning.predictions import Automatic, automatic_keywords
 from annotator.workflow.learning.snapshot import Snapshot
 
 _BY_CHANCE = attrgetter("chance")

@@ -6,8 +6,9 @@ import pytest
 from annotator.errors import AnnotatorError
 from annotator.project.kinds import ActionKind
 from annotator.workflow.labelling import class_sweep, conflicts, editing, team, upkeep
+from annotator.workflow.learning.automatic import automatic_keywords
 from annotator.workflow.learning.chances import chances
-from annotator.workflow.learning.predictions import automatic_keywords, suggestions
+from annotator.workflow.learning.predictions import suggestions
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES, SAMPLE_PHOTOS
 from tests.support.helpers import OWNER, guest, label
