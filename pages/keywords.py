@@ -5,7 +5,7 @@ from annotator.ui.panels import groups, proposals, upkeep
 from annotator.ui.panels.checklist import quality_table
 from annotator.ui.panels.undoing import undo_buttons
 from annotator.workflow.labelling.upkeep import KIND
-from annotator.workflow.scheduling import current_account
+from annotator.workflow.progress_jobs import current_account
 
 snapshot = state.snapshot()
 ledger = snapshot.ledger

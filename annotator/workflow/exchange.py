@@ -6,7 +6,6 @@ from enum import StrEnum
 from typing import Literal
 
 from annotator.people import Person
-from annotator.project.ledger import Ledger
 from annotator.project.offers import Offer
 from annotator.workflow import scheduling
 from annotator.workflow.corner import Corner, corner
@@ -16,7 +15,7 @@ from annotator.workflow.jobs import JobKind
 from annotator.workflow.labelling import cards, rounds
 from annotator.workflow.labelling.answers import Answer, clashes, store_all
 from annotator.workflow.labelling.fields import ClientId, PhotoIds
-from annotator.workflow.labelling.naming import aliases
+from annotator.workflow.labelling.keyword_list import KeywordList, keywords_unless_known
 from annotator.workflow.labelling.sweep import LateKeyword, late_keyword
 from annotator.workflow.labelling.trail import Trail, trail
 from annotator.workflow.learning.snapshot import Snapshot
@@ -66,22 +65,6 @@ class Waiting:
     text: str = ""
     onward: Destination | None = None
     """Where Continue leads."""
-
-
-@dataclass(frozen=True)
-class Keyword:
-    name: str
-    meaning: str
-
-
-@dataclass(frozen=True)
-class KeywordList:
-    version: str
-    all: list[Keyword]
-    aliases: list[tuple[str, str]]
-    """Former names and leaves, each with the keyword that it leads to."""
-    scored: list[str] | None
-    """Those that the reference knows, if there is one."""
 
 
 @dataclass(frozen=True)
@@ -156,7 +139,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         corner=corner(workspace, snapshot, person, is_opening=not sync.holding),
         history=trail(snapshot, learner, person.name, sync.trail),
         restores=Restores(project.restores, project.restored) if person.is_owner else None,
-        keywords=_keywords_unless_known(ledger, sync.keywords_version),
+        keywords=keywords_unless_known(snapshot, sync.keywords_version),
     )
 
 
@@ -226,13 +209,3 @@ def _why_no_photo(workspace: Workspace, snapshot: Snapshot, person: Person, stop
 def _stop_at(step: NextStep, code: WaitingCode) -> Waiting:
     text = f"{step.why} {step.time_left}".strip()
     return Waiting(code, step.title, text, step.destination if step.can_continue else None)
-
-
-def _keywords_unless_known(ledger: Ledger, known_version: str) -> KeywordList | None:
-    meanings = ledger.meanings
-    version = str(hash(frozenset(meanings.items())))
-    if version == known_version:
-        return None
-    scored = {keyword for entry in ledger.reference.values() for keyword in entry.keywords}
-    keywords = [Keyword(name, meaning) for name, meaning in meanings.items()]
-    return KeywordList(version, keywords, aliases(ledger), sorted(scored) or None)

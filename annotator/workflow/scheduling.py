@@ -11,11 +11,9 @@ from annotator.project.kinds import Channel
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.excluding import exclusions_of
 from annotator.workflow.indexing.scan import index
-from annotator.workflow.jobs import JobKind, Latest, Report
+from annotator.workflow.jobs import JobKind, Report
 from annotator.workflow.labelling import rounds
 from annotator.workflow.learning.snapshot import Learners, Snapshot
-from annotator.workflow.progress.account import QUICK_PHOTOS, Account, account
-from annotator.workflow.progress.curves import Curves, curve_inputs, make_curves
 from annotator.workflow.progress.next_step import Destination, next_step
 from annotator.workflow.transfer.file_import import has_keywords
 from annotator.workflow.transfer.first_imports import FirstImport, import_indexed
@@ -26,8 +24,6 @@ _GROWTH = 1.1
 _GROWTH_BETWEEN_IMPORTS = 2
 """Each import reads the files of all indexed photos, and is a step in the history."""
 _ROUNDS_OF_PHOTOS_TO_START = 3
-_ANSWERS_BETWEEN_COUNTS = 10
-"""In a large collection, a count after every answer would hold up the suggestions."""
 
 
 def start_indexing(workspace: Workspace, downloads: Sequence[str] = ()) -> None:
@@ -61,33 +57,6 @@ def plan_round(workspace: Workspace, kind: rounds.RoundKind = rounds.RoundKind.T
         planned = rounds.choose_round(snapshot, rounds.RoundKind.TEACH if snapshot.settings.teach else kind)
         if rounds.store_round(workspace.project, snapshot, planned):
             return bool(planned)
-
-
-def current_account(workspace: Workspace, snapshot: Snapshot) -> Account:
-    """The account as of this snapshot. In a large collection it is from a sample until all photos are counted."""
-    quick = snapshot.cached(account, QUICK_PHOTOS)
-    if not quick.is_sampled:
-        return quick
-    inputs = (snapshot.collection, snapshot.ledger.version, snapshot.settings.goal)
-    whole = workspace.jobs.keep_fresh(JobKind.ACCOUNT, partial(account, snapshot), inputs)
-    return whole.result if whole.result and whole.is_current and not whole.error else quick
-
-
-def recent_account(workspace: Workspace, snapshot: Snapshot, wait: float | None = 0) -> Account | None:
-    """The newest account that is ready, for a person who is labelling and must not wait for it."""
-    ledger = snapshot.ledger
-    is_large = len(snapshot.collection.present) > QUICK_PHOTOS
-    moment = len(ledger.entries) // _ANSWERS_BETWEEN_COUNTS if is_large else ledger.version
-    inputs = (snapshot.collection, moment, snapshot.settings.goal)
-    work = partial(snapshot.cached, account, QUICK_PHOTOS)
-    return workspace.jobs.keep_fresh(JobKind.ACCOUNT, work, inputs, "recent", wait).result
-
-
-def latest_curves(workspace: Workspace, snapshot: Snapshot, wait: float | None = 0) -> Latest[Curves]:
-    """The newest curves. If a round has ended since they were drawn, new ones are begun."""
-    model = snapshot.settings.curves_model
-    work = partial(make_curves, snapshot, model)
-    return workspace.jobs.keep_fresh(JobKind.CURVES, work, curve_inputs(snapshot), model, wait)
 
 
 def _is_too_early(workspace: Workspace, snapshot: Snapshot) -> bool:

@@ -11,7 +11,7 @@ from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import Account
 from annotator.workflow.progress.next_step import next_step
 from annotator.workflow.progress.report import audit_line, headline, is_reached
-from annotator.workflow.scheduling import current_account
+from annotator.workflow.progress_jobs import current_account
 
 _QUALITY = (
     "How good the keywords would be if you stopped here: your answers, and the model's guesses for the rest. "

@@ -18,7 +18,7 @@ from annotator.workflow.experiments.series import DASHED, GREY, TEAL, Line
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.curves import Curves, table
-from annotator.workflow.scheduling import latest_curves
+from annotator.workflow.progress_jobs import latest_curves
 
 _WITH_REFERENCE: dict[str, Line] = {
     Series.YOURS: Line("Your labels", TEAL),

@@ -10,7 +10,7 @@ from annotator.ui import state
 from annotator.wording import percentage
 from annotator.workflow.labelling.upkeep import set_never_guess
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.scheduling import current_account
+from annotator.workflow.progress_jobs import current_account
 from annotator.workflow.transfer.guesses import Guess, Guesses, at_precision, expected_of
 
 _PRECISIONS = (0.7, 0.8, 0.9, 0.95, 0.99)

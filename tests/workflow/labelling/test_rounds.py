@@ -5,7 +5,7 @@ from annotator.workflow.demo import answer_round, start_over
 from annotator.workflow.labelling.answers import Answer, store
 from annotator.workflow.labelling.rounds import change_settings, choose_round, offer_of, store_round
 from annotator.workflow.learning.predictions import guesses_are_trusted
-from annotator.workflow.scheduling import latest_curves
+from annotator.workflow.progress_jobs import latest_curves
 from annotator.workflow.workspace import Workspace
 from tests.support.helpers import OWNER, REFERENCE, label
 from tests.support.rounds import full_queue, run_rounds

@@ -4,7 +4,7 @@ import pytest
 
 from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Entry
-from annotator.workflow import scheduling
+from annotator.workflow import progress_jobs, scheduling
 from annotator.workflow.corner import corner
 from annotator.workflow.demo import answer_round
 from annotator.workflow.jobs import JobKind
@@ -92,9 +92,9 @@ def test_a_large_collection_is_sampled_at_once_and_counted_in_the_background(tau
     monkeypatch.setattr(scheduling, "QUICK_PHOTOS", 50)
     workspace = Workspace(taught)
     snapshot = workspace.snapshot()
-    scheduling.current_account(workspace, snapshot)
+    progress_jobs.current_account(workspace, snapshot)
     workspace.jobs.newest(JobKind.ACCOUNT).wait()
-    assert not scheduling.current_account(workspace, snapshot).is_sampled
+    assert not progress_jobs.current_account(workspace, snapshot).is_sampled
 
 
 def test_test_photos_that_disagree_with_the_model_overrule_it(demo):
@@ -111,16 +111,16 @@ def test_test_photos_that_disagree_with_the_model_overrule_it(demo):
 def test_the_corner_repeats_what_progress_leads_with(taught, demo):
     workspace = Workspace(taught)
     snapshot = workspace.snapshot()
-    scheduling.recent_account(workspace, snapshot, wait=None)
+    progress_jobs.recent_account(workspace, snapshot, wait=None)
     step = next_step(snapshot, OWNER)
     shown = corner(workspace, snapshot, OWNER, is_opening=False)
-    assert (shown.points, shown.line) == ([], headline(scheduling.current_account(workspace, snapshot), step))
+    assert (shown.points, shown.line) == ([], headline(progress_jobs.current_account(workspace, snapshot), step))
     assert step.title in shown.ahead
     assert step.time_left in shown.ahead
 
     answer_round(demo, "owner")
     demo.project.settings.update(curves_model="detectors")
-    curves = scheduling.latest_curves(demo, demo.snapshot(), wait=None).result
+    curves = progress_jobs.latest_curves(demo, demo.snapshot(), wait=None).result
     shown = corner(demo, demo.snapshot(), OWNER, is_opening=False)
     assert shown.line == curves.sentence()
     assert shown.points[0].mean == curves.quality[0].repeats[0, 0]
