@@ -2,7 +2,7 @@ import threading
 
 from annotator import AnnotatorError
 from annotator.people import Person
-from annotator.workflow import progress_jobs, scheduling
+from annotator.workflow import progress_jobs
 from annotator.workflow.exchange import Sync, exchange
 from annotator.workflow.jobs import JobKind, Jobs
 
@@ -40,7 +40,7 @@ def test_work_is_repeated_for_new_inputs_alone_and_its_last_result_outlives_a_fa
 
 
 def test_a_failure_of_the_curves_reaches_the_label_page(demo, monkeypatch):
-    monkeypatch.setattr(scheduling, "make_curves", fail)
+    monkeypatch.setattr(progress_jobs, "make_curves", fail)
     snapshot = demo.snapshot()
     progress_jobs.latest_curves(demo, snapshot, wait=None)
     reply = exchange(demo, Sync(snapshot.settings.identity, "tab"), Person("owner", is_owner=True))

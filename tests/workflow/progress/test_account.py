@@ -4,7 +4,7 @@ import pytest
 
 from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Entry
-from annotator.workflow import progress_jobs, scheduling
+from annotator.workflow import progress_jobs
 from annotator.workflow.corner import corner
 from annotator.workflow.demo import answer_round
 from annotator.workflow.jobs import JobKind
@@ -89,7 +89,7 @@ def test_the_expected_keywords_are_near_the_true_ones_and_a_sample_is_near_the_w
 
 
 def test_a_large_collection_is_sampled_at_once_and_counted_in_the_background(taught, monkeypatch):
-    monkeypatch.setattr(scheduling, "QUICK_PHOTOS", 50)
+    monkeypatch.setattr(progress_jobs, "QUICK_PHOTOS", 50)
     workspace = Workspace(taught)
     snapshot = workspace.snapshot()
     progress_jobs.current_account(workspace, snapshot)
