@@ -62,6 +62,10 @@ class Ledger:
             ledger._take(photo, answers)
         return ledger
 
+    def changed_since(self, older: "Ledger") -> set[int]:
+        """The photos whose label or partial answers differ in another ledger, if only by a keyword's name."""
+        return _differing(self.labels, older.labels) | _differing(self.partial, older.partial)
+
     def keywords_of(self, photo: int) -> frozenset[str]:
         """All that people have said yes to."""
         if photo in self.labels:
@@ -166,3 +170,10 @@ class Ledger:
             self.skipped.add(photo)
         if answers.reference:
             self.reference[photo] = answers.reference
+
+
+def _differing(first: Mapping[int, object], second: Mapping[int, object]) -> set[int]:
+    differing = {
+        photo for photo, value in first.items() if second.get(photo) is not value and second.get(photo) != value
+    }
+    return differing | (second.keys() - first.keys())
