@@ -30,7 +30,7 @@ check: .venv/dev node_modules/.ready
 	$(BIN)/lint-imports
 	npm run check
 
-bench: .venv/dev .bench/peers/ready .bench/label-studio/ready
+bench: .venv/dev .bench/release .bench/peers/ready .bench/label-studio/ready
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:
@@ -47,6 +47,11 @@ $(BIN)/python:
 node_modules/.ready: package.json
 	npm install --no-audit --no-fund
 	touch $@
+
+LAST_RELEASE := f831c3a
+.bench/release:
+	mkdir -p $@
+	git archive $(LAST_RELEASE) | tar -x -C $@
 
 # The peers' requirements clash with ours and with each other's, so each has an environment of its own.
 .bench/peers/ready: PEER = torch==2.13.0 transformers==5.27.1 pillow scikit-activeml==1.0.1
