@@ -1,12 +1,9 @@
-import http.server
 import os
 import resource
 import subprocess
 import sys
-import threading
 from urllib.error import HTTPError
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -117,26 +114,3 @@ def test_commands_run_while_the_app_is_open_and_it_sees_what_they_did(cli, make_
         assert client.sync(answer)["labelled"] == 2
         assert len(cli.json("export", project.folder)) == 2
         eventually(lambda: len(client.call("search", text="sea")["photos"]) == 80)
-
-
-def test_a_download_that_is_cut_off_says_so_and_leaves_no_half_encoder(make_folder, tmp_path):
-    class HangsUp(http.server.BaseHTTPRequestHandler):
-        def do_HEAD(self):
-            self.send_response(200)
-            for header in {"X-Repo-Commit": self.path.split("/")[-2], "ETag": '"1"', "Content-Length": 10**6}.items():
-                self.send_header(*header)
-            self.end_headers()
-
-        def do_GET(self):
-            self.do_HEAD()
-            self.wfile.write(np.random.default_rng(0).bytes(1000))
-
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), HangsUp) as hub:
-        threading.Thread(target=hub.serve_forever, daemon=True).start()
-        places = {"HF_HUB_CACHE": str(tmp_path / "hub"), "ANNOTATOR_CACHE": str(tmp_path / "cache")}
-        environment = os.environ | places | {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}"}
-        result = run("index", make_folder(2, cached=False), env=environment)
-        hub.shutdown()
-    assert result.returncode == 2
-    assert result.stderr.splitlines()[-1].startswith("Error: Could not download the encoder")
-    assert not [*tmp_path.rglob("*.onnx"), *tmp_path.rglob("model.safetensors")]

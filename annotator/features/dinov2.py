@@ -6,8 +6,9 @@ import numpy as np
 from PIL import Image
 
 from annotator.arrays import Floats, unit_rows
+from annotator.features.download import Source
 from annotator.features.encoder import Encoder
-from annotator.features.network import Network, Source, Weights, pixels
+from annotator.features.network import Network, Weights, pixels
 
 if TYPE_CHECKING:
     import onnx
@@ -15,7 +16,13 @@ if TYPE_CHECKING:
 SIDE = 168
 PATCH = 14
 _TRAINED_GRID = 37
-_SOURCE = Source("facebook/dinov2-small", revision="ed25f3a31f01632728cabb09d1542f84ab7b0056")
+_SOURCE = Source(
+    "facebook/dinov2-small",
+    revision="ed25f3a31f01632728cabb09d1542f84ab7b0056",
+    name="model.safetensors",
+    size=88_249_960,
+    sha256="ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+)
 
 
 class Dinov2(Encoder):

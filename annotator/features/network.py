@@ -1,10 +1,9 @@
-"""Fetch a pretrained network once, quantise it, and run it on onnxruntime."""
+"""Quantise a pretrained network once, and run it on onnxruntime."""
 
 import logging
 import tempfile
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,43 +12,13 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from annotator.arrays import Floats
-from annotator.errors import AnnotatorError
+from annotator.features.download import DownloadError, Source
 from annotator.locations import user_cache
 
 if TYPE_CHECKING:
     import onnx
 
 Weights = dict[str, NDArray[Any]]
-
-
-class DownloadError(AnnotatorError):
-    """An encoder's files could not be fetched."""
-
-
-@dataclass(frozen=True)
-class Source:
-    """A model on the Hugging Face hub, pinned to one revision."""
-
-    repository: str
-    revision: str
-
-    def download(self, file: str) -> Path:
-        """The local copy of one of its files, fetched if need be."""
-        from huggingface_hub import hf_hub_download
-
-        logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-        try:
-            return Path(hf_hub_download(self.repository, file, revision=self.revision))
-        except Exception as error:  # the client passes on the errors of its HTTP library, the hub and the disk
-            raise DownloadError(
-                f"Could not download the encoder {self.repository} from huggingface.co ({_first_sentence(error)}). "
-                "Check the connection and the free disk space, then try again."
-            ) from error
-
-
-def _first_sentence(error: Exception) -> str:
-    first_line = str(error).strip().split("\n")[0]
-    return first_line.split(". ")[0].rstrip(".") or type(error).__name__
 
 
 class Network:
@@ -96,15 +65,20 @@ class Network:
         from onnxruntime.quantization import quantize_dynamic
         from safetensors.numpy import load_file
 
-        weights_file = self._source.download("model.safetensors")
+        weights_file = self._source.download()
         model = self._build(load_file(weights_file))
-        path.parent.mkdir(parents=True, exist_ok=True)
         logging.disable(logging.WARNING)  # the quantiser advises steps that this graph does not need
         try:
+            path.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
                 draft = Path(scratch) / path.name
                 quantize_dynamic(model, draft, ["MatMul"], per_channel=True, reduce_range=True)
                 draft.replace(path)
+        except OSError as error:
+            raise DownloadError(
+                f"Could not store the encoder in {path.parent}: {error.strerror or error}. "
+                "Free some space there, or name another folder in ANNOTATOR_CACHE."
+            ) from error
         finally:
             logging.disable(logging.NOTSET)
 

@@ -4,6 +4,7 @@ import contextlib
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -14,8 +15,9 @@ from annotator.arrays import Floats, unit_rows
 from annotator.errors import AnnotatorError
 from annotator.features.cache import FeatureCache
 from annotator.features.common_keywords import common_vectors
+from annotator.features.download import Source
 from annotator.features.encoder import Encoded, Encoder
-from annotator.features.network import Network, Source, Weights, pixels
+from annotator.features.network import Network, Weights, pixels
 from annotator.features.vectors import Features, TextFeatures
 
 if TYPE_CHECKING:
@@ -30,14 +32,26 @@ WINDOWS = [(top, left, side) for side, starts in _STARTS_BY_SIDE.items() for top
 """The squares of patches that get a vector of their own."""
 TOKENS = 64
 END_TOKEN = 1
-_SOURCE = Source("google/siglip-base-patch16-224", revision="7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed")
+_SOURCE = Source(
+    "google/siglip-base-patch16-224",
+    revision="7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    name="model.safetensors",
+    size=812_672_320,
+    sha256="2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
+)
+_TOKENIZER = replace(
+    _SOURCE,
+    name="tokenizer.json",
+    size=2_399_357,
+    sha256="c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920",
+)
 
 
 class Siglip(Encoder):
     title = "SigLIP"
     description = "Makes all keywords better as a second encoder, and indexing about five times slower."
     version = "siglip-base-224-int8-1"
-    download_megabytes = 775
+    download_megabytes = 815
     reads_text = True
     window_boxes = np.array([(left, top, left + side, top + side) for top, left, side in WINDOWS]) / GRID
     text_version = f"{version}-text"
@@ -90,7 +104,7 @@ class Siglip(Encoder):
     def _tokenizer(self) -> Any:
         from tokenizers import Tokenizer
 
-        return Tokenizer.from_file(str(_SOURCE.download("tokenizer.json"))).compile()
+        return Tokenizer.from_file(str(_TOKENIZER.download())).compile()
 
 
 def _tower(graph: "Graph", tokens: str, side: str) -> str:

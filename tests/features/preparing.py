@@ -1,7 +1,7 @@
 import pytest
 
+from annotator.features.download import DownloadError
 from annotator.features.kinds import ENCODERS
-from annotator.features.network import DownloadError
 from tests.conftest import missing
 
 

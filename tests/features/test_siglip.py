@@ -51,7 +51,7 @@ def test_a_pasted_list_gives_suggestions_before_the_first_label(cli, mixed, page
     with Server("open", mixed) as server, Project(mixed) as project:
         page.goto(server.url + "project")
         page.get_by_role("tab", name="Encoders").click()
-        expect(page.get_by_text("775 MB")).to_be_visible()
+        expect(page.get_by_text("815 MB")).to_be_visible()
         page.get_by_role("button", name="Switch SigLIP on").click()
         eventually(lambda: "siglip" in project.settings.read().features and not without_features(project), 120)
         page.goto(server.url + "keywords")

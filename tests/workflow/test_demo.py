@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from annotator.errors import AnnotatorError
-from annotator.features.network import Source
+from annotator.features.download import Source
 from annotator.workflow.demo import open_demo
 from annotator.workflow.labelling import upkeep
 from annotator.workflow.labelling.search import Query, search
@@ -11,8 +11,8 @@ from annotator.workflow.learning.predictions import suggestions
 
 @pytest.fixture(autouse=True)
 def no_encoder_on_the_machine(monkeypatch, tmp_path):
-    monkeypatch.setattr("annotator.features.network.user_cache", lambda: tmp_path)
-    monkeypatch.setattr(Source, "download", lambda source, file: pytest.fail(f"{file} was fetched unasked"))
+    monkeypatch.setattr("annotator.features.download.user_cache", lambda: tmp_path)
+    monkeypatch.setattr(Source, "download", lambda source: pytest.fail(f"{source.name} was fetched unasked"))
 
 
 def first_suggestions(snapshot, photos):

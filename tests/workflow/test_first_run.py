@@ -5,7 +5,7 @@ import pytest
 
 from annotator import Project
 from annotator.errors import AnnotatorError
-from annotator.features.network import DownloadError
+from annotator.features.download import DownloadError
 from annotator.features.siglip import Siglip
 from annotator.people import Person
 from annotator.project.kinds import ActionKind
@@ -108,7 +108,7 @@ def test_indexing_goes_on_while_siglip_downloads_and_a_failure_is_shown(fresh, m
 
     monkeypatch.setattr(Siglip, "is_downloaded", False)
     monkeypatch.setattr(Siglip, "prepare", slow_download)
-    assert first_run.findings(fresh.project).siglip_megabytes == 775
+    assert first_run.findings(fresh.project).siglip_megabytes == 815
     first_run.set_up(fresh, "owner", Setup(wants_siglip=True))
     fresh.jobs.newest(JobKind.INDEXING).wait()
     assert len(fresh.snapshot().collection.present) == len(PATHS)

@@ -108,12 +108,12 @@ def test_an_empty_folder_gets_a_plain_message_and_stays_empty(cli, tmp_path, com
     assert not list(tmp_path.iterdir())
 
 
-def test_a_failed_download_gets_a_plain_message(make_folder, tmp_path):
+def test_the_hubs_offline_mode_gets_a_plain_message(make_folder, tmp_path):
     offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "hub"), "ANNOTATOR_CACHE": str(tmp_path / "cache")}
     command = [sys.executable, "-m", "annotator", "index", make_folder(2, cached=False)]
     result = subprocess.run(command, env=os.environ | offline, capture_output=True, text=True)
     assert result.returncode == 2
-    assert result.stderr.startswith("Error: Could not download the encoder facebook/dinov2-small")
+    assert result.stderr.startswith("Error: Could not download the encoder facebook/dinov2-small: downloads are")
     assert len(result.stderr.splitlines()) == 1
 
 
