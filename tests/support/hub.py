@@ -42,7 +42,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         hub = self.server
         if hub.page_status:
             self._answer(hub.page_status, {"Content-Type": "text/html", "Content-Length": len(PAGE)}, PAGE)
-        elif self.path != "/stored":
+        elif not self.path.endswith("/stored"):  # a proxy is given the whole address
             self._answer(302, {"Location": "/stored", "Content-Length": 0})
         else:
             self._send_the_file(hub)
