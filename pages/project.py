@@ -2,9 +2,11 @@ import streamlit as st
 
 from annotator.ui import state
 from annotator.ui.panels import folders, importing, settings
+from annotator.ui.panels.encoders import offer_ways_on
 from annotator.ui.panels.frame import plain_errors
 from annotator.ui.words import as_typed
 from annotator.wording import counted
+from annotator.workflow.downloads import failed_download
 from annotator.workflow.indexing.scan import status
 from annotator.workflow.job_lines import indexing_line
 from annotator.workflow.jobs import JobKind
@@ -32,6 +34,8 @@ for column, (name, count) in zip(st.columns(len(counts)), counts.items(), strict
     column.metric(name.replace("_", " ").capitalize(), f"{count:,}", border=True)
 if indexing_line(workspace.jobs):
     indexing_progress()
+elif download := failed_download(workspace):
+    offer_ways_on(workspace, download)
 else:
     if failure := workspace.jobs.failure(JobKind.INDEXING, JobKind.DOWNLOAD, JobKind.PLANNING):
         st.error(as_typed(failure))

@@ -9,8 +9,9 @@ from annotator.people import Person
 from annotator.project.offers import Offer
 from annotator.workflow import scheduling
 from annotator.workflow.corner import Corner, corner
+from annotator.workflow.downloads import FailedDownload, failed_download
 from annotator.workflow.indexing.excluding import excluded_photos
-from annotator.workflow.job_lines import JobLine, background_line
+from annotator.workflow.job_lines import JobLine, background_line, indexing_line
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.labelling import cards, rounds
 from annotator.workflow.labelling.answers import Answer, clashes, store_all
@@ -100,6 +101,8 @@ class Work(Receipt):
     waiting: Waiting | None
     labelled: int
     indexing: JobLine | None
+    failed_download: FailedDownload | None
+    """For the owner only."""
     has_keywords_to_import: bool
     has_proposals: bool
     late_keyword: LateKeyword | None
@@ -126,13 +129,15 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
     learner = snapshot.learner()
     if not sync.holding and learner.is_slow_to_start(ledger):
         learner = snapshot.learner("clmfl")  # needs no fit, so the first photo waits for none; the next exchange does
+    failure = failed_download(workspace) if person.is_owner else None
     return Work(
         refused=refused,
         clashes=clashing,
         queue=cards.cards(snapshot, learner, queue),
         waiting=None if queue else _why_no_photo(workspace, snapshot, person, sync.stops),
         labelled=_count_labelled(workspace, snapshot),
-        indexing=background_line(workspace.jobs),
+        indexing=indexing_line(workspace.jobs) if failure else background_line(workspace.jobs),
+        failed_download=failure,
         has_keywords_to_import=workspace.has_keywords_to_import and person.is_owner,
         has_proposals=person.is_owner and not workspace.is_demo and _is_gathering_keywords(snapshot),
         late_keyword=late_keyword(ledger, person.name),
@@ -186,6 +191,8 @@ def next_photos(
 
 def _why_no_photo(workspace: Workspace, snapshot: Snapshot, person: Person, stops: Container[Destination]) -> Waiting:
     jobs = workspace.jobs
+    if person.is_owner and jobs.failure(JobKind.INDEXING) and failed_download(workspace):
+        return Waiting(WaitingCode.FAILED, "No photo can be offered yet", "The photos wait for an encoder: see above.")
     if failure := jobs.failure(JobKind.INDEXING, JobKind.PLANNING):
         text = f"{failure} The Project page can try again." if person.is_owner else "Tell the project's owner."
         return Waiting(WaitingCode.FAILED, "No photo can be offered", text)

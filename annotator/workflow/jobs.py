@@ -42,6 +42,7 @@ class Job(Generic[Result]):
         self.total = 0
         self.result: Result | None = None
         self.error: str | None = None
+        self.cause: AnnotatorError | None = None
         self.cancelled = False
         self._started = time.monotonic()
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
@@ -81,6 +82,7 @@ class Job(Generic[Result]):
             pass
         except AnnotatorError as error:
             self.error = str(error)
+            self.cause = error
         except Exception as error:  # nobody is above this thread to see it
             logging.getLogger(__name__).exception("Background work failed")
             self.error = f"Something went wrong ({error!r}). The terminal has the details."

@@ -9,7 +9,7 @@ from annotator.features.download import DownloadError
 from annotator.features.siglip import Siglip
 from annotator.people import Person
 from annotator.project.kinds import ActionKind
-from annotator.workflow import first_run
+from annotator.workflow import downloads, first_run
 from annotator.workflow.first_run import Purpose, Setup
 from annotator.workflow.job_lines import background_line
 from annotator.workflow.jobs import JobKind
@@ -116,3 +116,8 @@ def test_indexing_goes_on_while_siglip_downloads_and_a_failure_is_shown(fresh, m
     hung_up.set()
     fresh.jobs.newest(JobKind.DOWNLOAD).wait()
     assert background_line(fresh.jobs).text == "The download failed. The line is dead."
+    assert downloads.failed_download(fresh) == downloads.FailedDownload("The line is dead.", "Go on without it")
+    downloads.go_on_without(fresh)
+    assert fresh.snapshot().settings.features == ["dinov2"]
+    assert not downloads.failed_download(fresh)
+    fresh.jobs.newest(JobKind.INDEXING).wait()

@@ -8,6 +8,8 @@ import streamlit as st
 from annotator.features.kinds import ENCODERS
 from annotator.project.settings import PRESETS
 from annotator.ui import words
+from annotator.workflow.downloads import FailedDownload, go_on_without, try_again
+from annotator.workflow.workspace import Workspace
 
 _INTRODUCTION = (
     "An encoder turns a photo into the numbers that the model learns from. With several switched on, the model sees "
@@ -46,6 +48,13 @@ def choose_features(chosen: list[str], in_use: list[str], is_indexing: bool) -> 
     )
     choices.append(_preset(is_paper=chosen == PRESETS["paper"]["features"]))
     return next(filter(None, choices), None)
+
+
+def offer_ways_on(workspace: Workspace, failure: FailedDownload) -> None:
+    st.error(words.as_typed(failure.text))
+    with st.container(horizontal=True):
+        st.button("Try again", type="primary", on_click=try_again, args=[workspace])
+        st.button(failure.without, on_click=go_on_without, args=[workspace])
 
 
 def _encoder(name: str, chosen: list[str], is_indexing: bool) -> Choice | None:

@@ -80,6 +80,8 @@ CALLS = {
     "findings": Call(start_routes.findings),
     "pace": Call(start_routes.pace),
     "start": Call(start_routes.start),
+    "download_again": Call(start_routes.download_again),
+    "go_on_without": Call(start_routes.go_on_without),
 }
 ROUTES = [
     Route("/annotator/photo/{photo:int}/{size}", _photo),

@@ -1,4 +1,4 @@
-"""What the first run's screen asks for."""
+"""What the first run's screen asks for, and the notice of a failed download."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ from annotator.errors import AnnotatorError
 from annotator.people import Person
 from annotator.ui import state
 from annotator.wording import duration
-from annotator.workflow import first_run
+from annotator.workflow import downloads, first_run
 from annotator.workflow.indexing.pace import siglip_seconds_a_photo
 from annotator.workflow.labelling.fields import Limit
 from annotator.workflow.workspace import Workspace
@@ -39,6 +39,16 @@ def pace(request: Amount, person: Person) -> Estimate:
 
 def start(request: first_run.Setup, person: Person) -> Nothing:
     first_run.set_up(_owners_workspace(person), person.name, request)
+    return Nothing()
+
+
+def download_again(request: Nothing, person: Person) -> Nothing:
+    downloads.try_again(_owners_workspace(person))
+    return Nothing()
+
+
+def go_on_without(request: Nothing, person: Person) -> Nothing:
+    downloads.go_on_without(_owners_workspace(person))
     return Nothing()
 
 

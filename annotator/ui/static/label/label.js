@@ -8,6 +8,7 @@ import { messageOf } from "../shared/words.js";
 import { KeywordBox } from "./box.js";
 import { makeCommands } from "./commands.js";
 import { clashLine } from "./delivery.js";
+import { drawFailedDownload } from "./download.js";
 import { listenToKeys } from "./keys.js";
 import { Link } from "./link.js";
 import { Onward } from "./onward.js";
@@ -112,6 +113,7 @@ class LabelPage {
     if (reply.keywords) this.vocabulary.replace(reply.keywords);
     this.session.takeQueue(reply.queue, this.outbox.all());
     this.view.drawCorner(reply.corner);
+    drawFailedDownload(this.parts, reply.failed_download);
     this.view.drawLateKeyword(reply.late_keyword);
     const hasDeclined = (/** @type {string} */ offer) => localStorage.getItem(offer) === this.author.project;
     this.parts.get("#offer").hidden = !reply.has_keywords_to_import || hasDeclined(DECLINED_IMPORT);
