@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from annotator.errors import AnnotatorError
+from annotator.formats import limits
 from annotator.formats.text import decoded
 from annotator.keywords import clean, distinct, key
 
@@ -19,7 +20,9 @@ def read(data: bytes) -> tuple[str, ...]:
 
 def from_text(text: str) -> tuple[str, ...]:
     """The keywords between a caption's commas and line breaks."""
-    return distinct(_keyword(tag.strip()) for tag in re.split(r"[,\r\n]", text))
+    tags = dict.fromkeys(re.split(r"[,\r\n]", text))
+    limits.require_at_most(limits.PHOTO_KEYWORDS, len(tags), "keywords for one photo", way_out="")
+    return distinct(_keyword(tag.strip()) for tag in tags)
 
 
 def _keyword(tag: str) -> str:

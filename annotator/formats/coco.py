@@ -1,43 +1,68 @@
 """COCO: a photo's keywords are the categories of its objects."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from annotator.errors import AnnotatorError
+from annotator.formats import json_text, limits
 from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.record import Record, parsed
 
+Objects = dict[tuple[str, str], int]
+"""By the ids of a photo and a category, the number of the first annotation that joins them."""
+
 
 def _recognises(file: InputFile) -> bool:
-    match file.json_documents:
-        case [(_, {"images": list()})]:
-            return True
-    return False
+    is_one_document = file.is_json and not file.name.lower().endswith(".jsonl")
+    return is_one_document and json_text.has_list(file.text.open(), "images")
 
 
-def _read(file: InputFile) -> list[Record]:
-    [(_, document)] = file.json_documents
-    for part in ("categories", "annotations"):
-        if not isinstance(document.get(part), list):
-            raise AnnotatorError(f"It is a COCO file with no list of {part}, so it names no keywords.")
-    if not document["annotations"]:
-        raise AnnotatorError("It is a COCO file with no annotations, so it names no keywords. Export it with them.")
-    names = _by_id(document["categories"], "name")
-    files = _by_id(document["images"], "file_name")
+def _read(file: InputFile) -> Iterator[Record]:
+    """A record for each photo. The outlines, which are most of such a file, are dropped as they are read."""
+    files: dict[str, str] = {}
+    names = None
+    objects = None
+    for part, items in json_text.lists(file.text.open()):
+        if part == "images":
+            files = _by_id(items, "file_name")
+        elif part == "categories":
+            names = _by_id(items, "name")
+        elif part == "annotations":
+            objects = _objects(items)
+    if names is None or objects is None:
+        lacking = "categories" if names is None else "annotations"
+        raise AnnotatorError(f"It is a COCO file with no list of {lacking}, so it names no keywords.")
     keywords: dict[str, list[str]] = {image: [] for image in files}
-    for number, annotation in enumerate(document["annotations"], 1):
+    for (image, category), number in objects.items():
+        if image not in files or category not in names:
+            raise _unlisted(number)
+        keywords[image].append(names[category])
+    for number, image in enumerate(files, 1):
+        record = parsed(number, files[image], keywords[image])
+        yield record if record.keywords else replace(record, is_silent=True)
+
+
+def _objects(annotations: Iterable[Any]) -> Objects:
+    objects: Objects = {}
+    number = 0
+    for number, annotation in enumerate(annotations, 1):
         try:
             for found in annotation.get("segments_info", [annotation]):  # a panoptic file nests them
-                keywords[annotation["image_id"]].append(names[found["category_id"]])
+                objects.setdefault((annotation["image_id"], found["category_id"]), number)
         except (KeyError, TypeError, AttributeError) as error:
-            raise AnnotatorError(
-                f"Annotation {number} needs an image_id and a category_id that the file lists."
-            ) from error
-    records = [parsed(number, files[image], keywords[image]) for number, image in enumerate(files, 1)]
-    return [replace(record, is_silent=not record.keywords) for record in records]
+            raise _unlisted(number) from error
+        limits.require_at_most(limits.ROWS, len(objects), "pairs of a photo and a category")
+    if not number:
+        raise AnnotatorError("It is a COCO file with no annotations, so it names no keywords. Export it with them.")
+    return objects
 
 
-def _by_id(items: list[Any], field: str) -> dict[str, str]:
+def _unlisted(number: int) -> AnnotatorError:
+    return AnnotatorError(f"Annotation {number} needs an image_id and a category_id that the file lists.")
+
+
+def _by_id(items: Iterable[Any], field: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for number, item in enumerate(items, 1):
         if not (isinstance(item, dict) and isinstance(item.get("id"), str) and isinstance(item.get(field), str)):

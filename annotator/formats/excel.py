@@ -1,17 +1,31 @@
 """Find the table in an Excel workbook."""
 
 import io
+import re
 import warnings
 import zipfile
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, partial
+from itertools import islice
 from typing import Any
 
 from annotator.errors import AnnotatorError
-from annotator.formats.sheet import Row, Sheet, from_rows
+from annotator.formats import limits
+from annotator.formats.csv_rows import Row
+from annotator.formats.sheet import Sheet, from_rows
 
 Workbook = dict[str, list[Row]]
 """The rows of each visible sheet, by its title."""
 _MOST_UNPACKED = 1000 * 10**6
+_MOST_CELLS = 10_000_000
+_MOST_TAGS = 5 * _MOST_CELLS
+_MOST_HELD_AT_ONCE = 20 * 10**6
+"""Bytes of XML. openpyxl makes objects of a whole row, a whole text, or all styles, at up to 100 times their size."""
+_READ_WHOLE = re.compile(r"(^|/)(styles|workbook|core|custom|\[Content_Types\])\.xml$|\.rels$")
+_READ_BY_ENTRY = re.compile(r"(^|/)(worksheets/[^/]*|sharedStrings)\.xml$")
+_ENTRY_END = re.compile(rb"</(?:\w+:)?(?:row|si)>")
+_PIECE = 10**6
+_WAY_OUT = "Save it as CSV."
 
 
 def is_workbook(data: bytes) -> bool:
@@ -24,8 +38,8 @@ def from_workbook(workbook: Workbook, anchors: Collection[str]) -> Sheet | None:
     """The one visible sheet whose header has a column named in `anchors`."""
     found = {}
     for title, rows in workbook.items():
-        sheet = from_rows(rows, anchors)
-        if sheet and sheet.rows:
+        sheet = from_rows(rows.__iter__, anchors)
+        if sheet and not sheet.is_empty:
             found[title] = sheet
     if len(found) > 1:
         raise AnnotatorError(f"Several sheets have such a table ({', '.join(found)}). Save each as a file of its own.")
@@ -49,31 +63,72 @@ def as_lines(workbook: Workbook) -> str | None:
 
 def parse(data: bytes) -> Workbook:
     """The cells of an .xlsx file, as text."""
-    import openpyxl
-
     try:
-        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        if sum(part.file_size for part in parts) > _MOST_UNPACKED:
-            raise AnnotatorError(f"Unpacked, it is larger than the limit of {_MOST_UNPACKED // 10**6:,} MB.")
+        _refuse_bombs(zipfile.ZipFile(io.BytesIO(data)))
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            # openpyxl gives a cell's result or its formula. Only both together show that a result is missing.
-            results = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=False)
-            visible = [sheet for sheet in results if sheet.sheet_state == "visible"]
-            return {sheet.title: _rows(sheet, formulas[sheet.title]) for sheet in visible}
-    except AnnotatorError:
+            return _visible_sheets(data)
+    except (AnnotatorError, MemoryError):
         raise
     except Exception as error:  # the reader passes on whatever its zip and XML parsers raise
         raise AnnotatorError(f"It is not a readable .xlsx workbook ({error}). Save it as .xlsx or as CSV.") from error
 
 
-def _rows(results: Any, formulas: Any) -> list[Row]:
-    results.reset_dimensions()  # some programs state too few
-    formulas.reset_dimensions()
-    rows = []
-    for number, (result_row, formula_row) in enumerate(zip(results.rows, formulas.rows, strict=True), 1):
-        rows.append((number, list(map(_text, result_row, formula_row))))
-    return rows
+def _refuse_bombs(archive: zipfile.ZipFile) -> None:
+    """Raise if parsing the workbook would take too much memory or time. A small file can unpack to a great deal."""
+    parts = archive.infolist()
+    if sum(part.file_size for part in parts) > _MOST_UNPACKED:
+        raise AnnotatorError(f"Unpacked, it is larger than the limit of {_MOST_UNPACKED // 10**6:,} MB. {_WAY_OUT}")
+    held_whole = sum(part.file_size for part in parts if _READ_WHOLE.search(part.filename))
+    limits.require_at_most(_MOST_HELD_AT_ONCE, held_whole, "bytes of styles and settings", _WAY_OUT)
+    tags = 0
+    entries = 0
+    for part in filter(lambda part: _READ_BY_ENTRY.search(part.filename), parts):
+        unbroken = 0
+        for piece in iter(partial(archive.open(part).read, _PIECE), b""):
+            ends = len(_ENTRY_END.findall(piece))
+            entries += ends
+            tags += piece.count(b"<")
+            unbroken = 0 if ends else unbroken + len(piece)
+            limits.require_at_most(_MOST_HELD_AT_ONCE, unbroken, "bytes in one row or text", _WAY_OUT)
+            limits.require_at_most(limits.ROWS, entries, "rows and different texts", _WAY_OUT)
+            limits.require_at_most(_MOST_TAGS, tags, "XML tags", _WAY_OUT)
+
+
+def _visible_sheets(data: bytes) -> Workbook:
+    import openpyxl
+
+    # openpyxl gives a cell's formula or its result. Only both together show that a result is missing.
+    load = partial(openpyxl.load_workbook, read_only=True)
+    formulas = load(io.BytesIO(data), data_only=False)
+    results = cache(lambda: load(io.BytesIO(data), data_only=True))
+    workbook: Workbook = {}
+    cell_count = 0
+    for sheet in formulas:
+        if sheet.sheet_state != "visible":
+            continue
+        workbook[sheet.title] = []
+        for number, cells in _rows(sheet, results):
+            cell_count += max(len(cells), 1)
+            limits.require_at_most(_MOST_CELLS, cell_count, "cells", _WAY_OUT)
+            limits.require_at_most(limits.ROWS, number, "rows")
+            if cells:
+                workbook[sheet.title].append((number, cells))
+    return workbook
+
+
+def _rows(sheet: Any, results: Callable[[], Any]) -> Iterator[Row]:
+    """A sheet's rows. The workbook of `results` takes as long again, so it is read from the first formula on."""
+    result_rows = None
+    for number, formula_row in enumerate(_cell_rows(sheet), 1):
+        if result_rows is None and any(cell.data_type == "f" for cell in formula_row):
+            result_rows = islice(_cell_rows(results()[sheet.title]), number - 1, None)
+        result_row = formula_row if result_rows is None else next(result_rows)
+        yield number, list(map(_text, result_row, formula_row))
+
+
+def _cell_rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
+    sheet.reset_dimensions()  # some programs state too few
+    return iter(sheet.rows)
 
 
 def _text(cell: Any, formula: Any) -> str:
@@ -83,8 +138,10 @@ def _text(cell: Any, formula: Any) -> str:
         raise AnnotatorError(
             f"The formula in cell {formula.coordinate} has no result. Mend it, and save the file again."
         )
-    if cell.is_date and cell.value is not None:
+    if cell.value is None or isinstance(cell.value, str):
+        return cell.value or ""
+    if cell.is_date:
         return str(cell.value).removesuffix(" 00:00:00")
     if isinstance(cell.value, int) and not cell.number_format.strip("0"):
         return str(cell.value).zfill(len(cell.number_format))  # 007, as the sheet shows it
-    return "" if cell.value is None else str(cell.value)
+    return str(cell.value)

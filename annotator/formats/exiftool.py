@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from annotator.errors import AnnotatorError
@@ -17,14 +18,17 @@ _FIELDS = ("Subject", "Keywords", "XPKeywords", "HierarchicalSubject", "TagsList
 
 
 def _recognises(file: InputFile) -> bool:
-    return any(isinstance(row, dict) and "SourceFile" in row for _, row in file.json_rows)
+    return any(isinstance(row, dict) and "SourceFile" in row for _, row in islice(file.json_rows(), 1))
 
 
-def _read(file: InputFile) -> list[Record]:
-    records = [_record(number, row) for number, row in file.json_rows]
-    if all(record.is_silent for record in records):
+def _read(file: InputFile) -> Iterator[Record]:
+    says_anything = False
+    for number, row in file.json_rows():
+        record = _record(number, row)
+        says_anything = says_anything or not record.is_silent
+        yield record
+    if not says_anything:
         raise AnnotatorError(f"It is exiftool's JSON, but no photo in it has any of {', '.join(_FIELDS)}.")
-    return records
 
 
 def _record(number: int, row: Any) -> Record:

@@ -1,23 +1,22 @@
 """A file to import, and what a format needs in order to read one."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from annotator.formats import excel, sheet
+from annotator.formats import csv_rows, excel, json_text, sheet
 from annotator.formats.headings import IMAGE
-from annotator.formats.json_text import JsonRow, documents
+from annotator.formats.json_text import JsonRow
 from annotator.formats.record import Hints, Record
-from annotator.formats.text import Decoded, decode
+from annotator.formats.text import Text, decode
 
-_FENCE = re.compile(r"(?m)^```\w*(?=[ \r]*$)")
 _JSON_START = re.compile(r"\s*(\{|\[\s*[{\]])")
 
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file as text, as JSON or as a table. Each is parsed once, when a reader first asks for it."""
+    """A file as text, as JSON or as a table. Its rows are parsed as a reader goes through them, and are not kept."""
 
     name: str
     data: bytes
@@ -32,38 +31,31 @@ class InputFile:
         return self.workbook is None
 
     @cached_property
-    def _decoded(self) -> Decoded:
+    def text(self) -> Text:
         return decode(self.data, self.hints.encoding)
 
-    @cached_property
-    def text(self) -> str:
-        """The text, less the Markdown fences that come with pasting. Their lines stay, so rows keep their numbers."""
-        return _FENCE.sub("", self._decoded.text)
+    @property
+    def is_blank(self) -> bool:
+        return self.is_text and not any(csv_rows.unfenced(piece).strip() for piece in self.text.pieces())
 
     @property
     def assumed_encoding(self) -> str | None:
-        return self._decoded.assumed_encoding if self.is_text else None
+        return self.text.assumed_encoding if self.is_text else None
 
     @property
     def is_named_json(self) -> bool:
         return self.name.lower().endswith((".json", ".jsonl"))
 
-    @property
+    @cached_property
     def is_json(self) -> bool:
-        return self.is_text and (self.is_named_json or bool(_JSON_START.match(self.text)))
+        if not self.is_text:
+            return False
+        start = csv_rows.unfenced(next(self.text.pieces(), ""))
+        return self.is_named_json or bool(_JSON_START.match(start))
 
-    @cached_property
-    def json_documents(self) -> list[JsonRow]:
-        """Its JSON values; none if it is not JSON."""
-        return documents(self.text) if self.is_json else []
-
-    @cached_property
-    def json_rows(self) -> list[JsonRow]:
-        """The items of its one JSON list, or else its JSON values."""
-        match self.json_documents:
-            case [(_, list(items))]:
-                return list(enumerate(items, 1))
-        return self.json_documents
+    def json_rows(self) -> Iterator[JsonRow]:
+        """The items of its one JSON list, or else its JSON values; none if it is not JSON."""
+        return json_text.rows(self.text.open()) if self.is_json else iter(())
 
     @cached_property
     def label_sheet(self) -> sheet.Sheet | None:
@@ -82,4 +74,5 @@ class Reader:
     """A format that labels are imported from."""
 
     recognises: Callable[[InputFile], bool]
-    read: Callable[[InputFile], list[Record]]
+    read: Callable[[InputFile], Iterable[Record]]
+    """It should yield each record as it comes, so that a file which is past a limit is refused early."""

@@ -1,7 +1,7 @@
 """JSON Lines: the one format that carries everything, probabilities included."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -44,8 +44,8 @@ def fields(record: Record) -> dict[str, Any]:
     return row
 
 
-def _read(file: InputFile) -> list[Record]:
-    return [_record(number, value) for number, value in file.json_rows]
+def _read(file: InputFile) -> Iterator[Record]:
+    return (_record(number, value) for number, value in file.json_rows())
 
 
 def _record(number: int, value: Any) -> Record:

@@ -1,6 +1,7 @@
 """A list of keywords: one a line, or a table with the columns keyword and meaning."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from annotator.errors import AnnotatorError
@@ -25,8 +26,8 @@ def from_sheet(sheet: Sheet) -> dict[str, str]:
     keyword = sheet.column(KEYWORD) or 0
     meaning = sheet.column(_MEANING)
     if len(sheet.header) == 1:
-        return _checked([(sheet.delimiter.join(cells), "") for _, cells in sheet.rows])
-    return _checked([(cells[keyword], _meaning(sheet, cells, meaning)) for _, cells in sheet.rows])
+        return _checked((sheet.delimiter.join(cells), "") for _, cells in sheet.rows())
+    return _checked((cells[keyword], _meaning(sheet, cells, meaning)) for _, cells in sheet.rows())
 
 
 def _meaning(sheet: Sheet, cells: list[str], column: int | None) -> str:
@@ -63,7 +64,9 @@ def from_lines(text: str, separator: str | None = None) -> KeywordList:
             synonyms.setdefault(_name(owner), []).append(braced[1])
         elif name:
             parents[depth:] = [name]
-            pairs += [("|".join([*parents[:-1], part]), "") for part in split_keywords(name, separator or ";")]
+            parts = split_keywords(name, separator or ";")
+            _require_room(len(pairs) + len(parts))
+            pairs += [(clean("|".join([*parents[:-1], part])), "") for part in parts]
     return KeywordList(_checked(pairs), synonyms)
 
 
@@ -71,11 +74,15 @@ def _name(keyword: str) -> str:
     return clean(unguarded(keyword.strip()))
 
 
-def _checked(pairs: list[tuple[str, str]]) -> dict[str, str]:
-    if len(pairs) > MAX_KEYWORDS:
-        raise AnnotatorError(f"It lists {len(pairs):,} keywords; a project holds at most {MAX_KEYWORDS:,}.")
+def _checked(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     meanings = {}
-    for keyword, meaning in pairs:
+    for count, (keyword, meaning) in enumerate(pairs, 1):
+        _require_room(count)
         if name := _name(keyword):
             meanings[name] = unguarded(meaning)
     return meanings
+
+
+def _require_room(count: int) -> None:
+    if count > MAX_KEYWORDS:
+        raise AnnotatorError(f"It lists more keywords than a project holds, which is at most {MAX_KEYWORDS:,}.")

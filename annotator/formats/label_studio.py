@@ -2,16 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any
 from urllib.parse import quote, unquote
 from xml.sax.saxutils import quoteattr
 
 from annotator.errors import AnnotatorError
+from annotator.formats import limits
 from annotator.formats.headings import IMAGE, KEYWORDS
 from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.json_text import JsonRow, documents
-from annotator.formats.record import Record, parsed
+from annotator.formats.record import Record, parsed, within_limits
 from annotator.formats.sheet import Sheet, heading
 from annotator.formats.table import is_list_of_texts
 from annotator.images.find import EXTENSIONS, extension
@@ -19,6 +22,8 @@ from annotator.images.matching import UploadName
 from annotator.sources import Source
 
 _HOUSEKEEPING = {"id", "annotator", "annotationid", "createdat", "updatedat", "leadtime", "agreement"}
+_SEARCHED_ROWS = 10_000
+"""In JSON-MIN, a task that nobody has annotated does not show the format."""
 
 
 def _is_task(row: Any) -> bool:
@@ -34,18 +39,16 @@ def _is_flat_row(row: Any) -> bool:
     return isinstance(row, dict) and "annotation_id" in row and _is_flat(row)
 
 
-def _read_tasks(rows: Sequence[JsonRow]) -> list[Record]:
+def _read_tasks(rows: Iterable[JsonRow]) -> Iterator[Record]:
     """A record for each task: its ground truth, or else its latest annotation. A skip or a prediction is no label."""
-    records = []
     for number, task in rows:
         finished = [annotation for annotation in _annotations(number, task) if not annotation.get("was_cancelled")]
         image = _image(number, task["data"])
         if finished:
             best = max(reversed(finished), key=_precedence)
-            records.append(_record(number, image, list(_keywords(number, best["result"])), task.get("meta")))
+            yield _record(number, image, list(_keywords(number, best["result"])), task.get("meta"))
         elif task.get("predictions"):
-            records.append(parsed(number, image, [], Source.MODEL))
-    return records
+            yield parsed(number, image, [], Source.MODEL)
 
 
 def _record(number: int, image: str, keywords: list[str], meta: Any) -> Record:
@@ -55,7 +58,8 @@ def _record(number: int, image: str, keywords: list[str], meta: Any) -> Record:
     answered = meta.get("answered")
     if meta.get("partial") is not True or not is_list_of_texts(answered):
         return parsed(number, image, keywords, source)
-    return parsed(number, image, keywords, source, absent=[name for name in answered if name not in keywords])
+    chosen = set(keywords)
+    return parsed(number, image, keywords, source, absent=[name for name in answered if name not in chosen])
 
 
 def _annotations(number: int, task: Any) -> list[dict[str, Any]]:
@@ -74,33 +78,40 @@ def _precedence(annotation: dict[str, Any]) -> tuple[bool, str]:
     return bool(annotation.get("ground_truth")), str(annotation.get("updated_at", ""))
 
 
-def _read_flat(rows: Sequence[JsonRow]) -> list[Record]:
-    """The latest annotation of each task in JSON-MIN. It has a row for each, in which a single choice is plain text."""
-    tidy = []
-    for number, row in rows:
-        if not isinstance(row, dict):
-            raise AnnotatorError(f"Row {number} is not a Label Studio annotation.")
-        tidy.append((number, {heading(name): value for name, value in row.items()}))
-    columns = _answer_columns([row for _, row in tidy])
+def _read_flat(rows: Callable[[], Iterable[JsonRow]]) -> list[Record]:
+    """The latest annotation of each task in JSON-MIN, which has a row for each. A call of `rows` starts from the top."""
+    columns = _answer_columns(row for _, row in _by_heading(rows()))
+    stamps: dict[int, tuple[str, str]] = {}
+
+    def annotations() -> Iterator[Record]:
+        for number, row in _by_heading(rows()):
+            if row.get("annotationid"):
+                stamps[number] = (str(row.get("updatedat", "")), str(row.get("id")))
+                answers = [row[name] for name in sorted(columns & row.keys()) if row[name]]
+                # A single choice is plain text.
+                answers = [{"choices": [answer]} if isinstance(answer, str) else answer for answer in answers]
+                yield parsed(number, _image(number, row), _keywords(number, answers))
+
     latest = {}
-    for number, row in sorted(tidy, key=lambda pair: str(pair[1].get("updatedat", ""))):
-        if row.get("annotationid"):
-            answers = [row[name] for name in columns if row.get(name)]
-            answers = [{"choices": [answer]} if isinstance(answer, str) else answer for answer in answers]
-            record = parsed(number, _image(number, row), _keywords(number, answers))
-            latest[str(row.get("id")), record.image] = record
+    for record in sorted(within_limits(annotations()), key=lambda record: stamps[record.row]):
+        _, task = stamps[record.row]
+        latest[task, record.image] = record
     return sorted(latest.values(), key=lambda record: record.row)
 
 
-def _read_sheet(sheet: Sheet) -> list[Record]:
-    """The records of the CSV export, which is JSON-MIN as a table."""
-    rows = []
-    for number, cells in sheet.rows:
+def _by_heading(rows: Iterable[JsonRow]) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, row in rows:
+        if not isinstance(row, dict):
+            raise AnnotatorError(f"Row {number} is not a Label Studio annotation.")
+        yield number, {heading(name): value for name, value in row.items()}
+
+
+def _sheet_rows(sheet: Sheet) -> Iterator[JsonRow]:
+    """The rows of the CSV export, which is JSON-MIN as a table."""
+    for number, cells in sheet.rows():
         if any(cell.strip() for cell in cells[len(sheet.header) :]):
             raise AnnotatorError(f"Row {number} has more cells than the header.")
-        values = {name: _cell_value(number, cell) for name, cell in zip(sheet.header, cells, strict=False)}
-        rows.append((number, values))
-    return _read_flat(rows)
+        yield number, {name: _cell_value(number, cell) for name, cell in zip(sheet.header, cells, strict=False)}
 
 
 def _cell_value(number: int, cell: str) -> Any:
@@ -166,19 +177,28 @@ def _image(number: int, fields: dict[str, Any]) -> str:
     return unquote(address.partition("?")[0]) if "://" in address else address
 
 
-def _answer_columns(rows: list[dict[str, Any]]) -> list[str]:
+def _answer_columns(rows: Iterable[dict[str, Any]]) -> set[str]:
     """The columns that hold answers. Only their structure or their name tells them from a task's own data."""
-    cells = [(name, value) for row in rows for name, value in row.items() if name not in _HOUSEKEEPING and value]
-    files = {name for name, value in cells if isinstance(value, str) and extension(value) in EXTENSIONS}
-    filled = {name for name, _ in cells}
-    photos = {"image"} if "image" in filled else files
-    others = sorted(filled - photos)
-    named = {name for name in others if name in (*KEYWORDS, "choice", "choices")}
-    structured = {name for name, value in cells if isinstance(value, dict | list)}
-    columns = named | structured
+    filled = set()
+    files = set()
+    structured = set()
+    for row in rows:
+        for name, value in row.items():
+            if name in _HOUSEKEEPING or not value:
+                continue
+            filled.add(name)
+            if isinstance(value, dict | list):
+                structured.add(name)
+            elif isinstance(value, str) and extension(value) in EXTENSIONS:
+                files.add(name)
+        limits.require_at_most(limits.COLUMNS, len(filled), "different fields")
+    others = filled - ({"image"} if "image" in filled else files)
+    columns = (others & {*KEYWORDS, "choice", "choices"}) | structured
     if not columns and len(others) > 1:
-        raise AnnotatorError(f"Any of {', '.join(others)} may hold the keywords. Export as JSON, which says which.")
-    return sorted(columns) or others
+        raise AnnotatorError(
+            f"Any of {', '.join(sorted(others))} may hold the keywords. Export as JSON, which says which."
+        )
+    return columns or others
 
 
 def _keywords(number: int, answer: Any) -> Iterator[str]:
@@ -202,14 +222,14 @@ def _keywords(number: int, answer: Any) -> Iterator[str]:
 def _recognises(file: InputFile) -> bool:
     if file.label_sheet:
         return _is_flat(file.label_sheet.header)
-    return any(_is_task(row) or _is_flat_row(row) for _, row in file.json_rows)
+    return any(_is_task(row) or _is_flat_row(row) for _, row in islice(file.json_rows(), _SEARCHED_ROWS))
 
 
-def _read(file: InputFile) -> list[Record]:
+def _read(file: InputFile) -> Iterable[Record]:
     if file.label_sheet:
-        return _read_sheet(file.label_sheet)
-    if any(_is_task(row) for _, row in file.json_rows):
-        return _read_tasks(file.json_rows)
+        return _read_flat(partial(_sheet_rows, file.label_sheet))
+    if any(_is_task(row) for _, row in islice(file.json_rows(), _SEARCHED_ROWS)):
+        return _read_tasks(file.json_rows())
     return _read_flat(file.json_rows)
 
 

@@ -20,7 +20,9 @@ from annotator.errors import AnnotatorError
 FORMAT = "annotator-model"
 LATEST = 1
 """It rises whenever the same arrays would give other probabilities. Every earlier version must stay readable."""
-MOST_BYTES = 2_000_000_000
+MOST_BYTES = 1_000_000_000
+"""Loading takes up to three times as much memory."""
+_MOST_DESCRIPTION_BYTES = 50 * 10**6
 _DESCRIPTION = "model.json"
 _ARRAYS = "arrays.safetensors"
 _UNSOUND = (zipfile.BadZipFile, zlib.error, SafetensorError, EOFError, KeyError, RuntimeError, TypeError, ValueError)
@@ -63,6 +65,8 @@ def write(description: Description, arrays: Arrays) -> bytes:
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_DESCRIPTION, json.dumps(fields, indent=2, ensure_ascii=False))
         archive.writestr(_ARRAYS, safetensors.numpy.save(contiguous))
+    if file.tell() > MOST_BYTES:
+        raise AnnotatorError(f"The model takes more than the {MOST_BYTES / 1e9:g} GB that a model file may hold.")
     return file.getvalue()
 
 
@@ -72,11 +76,15 @@ def read(path: Path) -> tuple[Description, Arrays]:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
                 raise AnnotatorError(f"Cannot use {path}: a model may hold at most {MOST_BYTES / 1e9:g} GB.")
+            if archive.getinfo(_DESCRIPTION).file_size > _MOST_DESCRIPTION_BYTES:
+                raise unsound(path)
             fields = json.loads(archive.read(_DESCRIPTION))
             _require_known_version(path, fields)
             return TypeAdapter(Description).validate_python(fields), safetensors.numpy.load(archive.read(_ARRAYS))
     except OSError as error:
         raise AnnotatorError(f"Cannot read {path}: {error.strerror or error}.") from error
+    except MemoryError as error:
+        raise AnnotatorError(f"Cannot read {path}: there is not enough memory.") from error
     except _UNSOUND as error:
         raise unsound(path) from error
 

@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
-from annotator.formats import coco, excel, exiftool, jsonl, keyword_list, label_studio, table
+from annotator.formats import coco, csv_rows, excel, exiftool, jsonl, keyword_list, label_studio, limits, table
 from annotator.formats.headings import IMAGE
 from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.keyword_list import KeywordList
-from annotator.formats.record import Hints, Record, keywords_used
+from annotator.formats.record import Hints, Record, keywords_used, within_limits
 from annotator.formats.sheet import Sheet, heading
-
-MAX_BYTES = 500 * 10**6
 
 READERS: dict[str, Reader] = {
     "COCO": coco.READER,
@@ -30,8 +28,8 @@ _PHOTO_HEADINGS = [name for name in IMAGE if name not in keyword_list.KEYWORD]
 def load(path: Path) -> bytes:
     """The content of a file, which is refused unread if it is past the limit."""
     with about(str(path)):
-        if path.stat().st_size > MAX_BYTES:
-            raise AnnotatorError(f"It is larger than the limit of {MAX_BYTES // 10**6} MB.")
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise AnnotatorError(f"It is larger than the limit of {limits.FILE_BYTES // 10**6} MB.")
         return path.read_bytes()
 
 
@@ -46,11 +44,11 @@ def read_keywords(name: str, data: bytes, hints: Hints | None = None) -> dict[st
 def records_in(file: InputFile) -> list[Record]:
     """What a file of labels says about each photo."""
     with about(file.name):
-        if file.is_text and not file.text.strip():
+        if file.is_blank:
             raise AnnotatorError("It is empty.")
-        if file.label_sheet and not file.label_sheet.rows:
+        if file.label_sheet and file.label_sheet.is_empty:
             raise AnnotatorError(_ONLY_A_HEADER)
-        return _records(file)
+        return list(_records(file))
 
 
 def keywords_in(file: InputFile) -> KeywordList:
@@ -62,20 +60,20 @@ def keywords_in(file: InputFile) -> KeywordList:
         return listed
 
 
-def _records(file: InputFile) -> list[Record]:
+def _records(file: InputFile) -> Iterator[Record]:
     reader = next(reader for reader in READERS.values() if reader.recognises(file))
-    return reader.read(file)
+    return within_limits(reader.read(file))
 
 
 def _keywords(file: InputFile) -> KeywordList:
     if file.is_text and file.is_named_json:
         return KeywordList(keywords_used(_records(file)))
     sheet = file.find_sheet(keyword_list.KEYWORD)
-    if sheet and not sheet.rows and len(sheet.header) > 1:
+    if sheet and sheet.is_empty and len(sheet.header) > 1:
         raise AnnotatorError(_ONLY_A_HEADER)
     if sheet and sheet.column(_PHOTO_HEADINGS) is not None:
-        return KeywordList(keywords_used(table.read(sheet, file.hints)))
-    lines = file.text if file.workbook is None else excel.as_lines(file.workbook)
+        return KeywordList(keywords_used(within_limits(table.read(sheet, file.hints))))
+    lines = csv_rows.unfenced(file.text.whole()) if file.workbook is None else excel.as_lines(file.workbook)
     if sheet and _has_real_header(sheet, lines):
         return KeywordList(keyword_list.from_sheet(sheet))
     if lines is None:
@@ -100,3 +98,5 @@ def about(name: str) -> Iterator[None]:
         raise AnnotatorError(f"Cannot read {name}. {error}", in_terminal=error.in_terminal) from error
     except OSError as error:
         raise AnnotatorError(f"Cannot read {name}: {error.strerror}.") from error
+    except MemoryError as error:
+        raise AnnotatorError(f"Cannot read {name}: there is not enough memory. Split it into several files.") from error

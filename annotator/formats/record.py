@@ -1,14 +1,15 @@
 """What every format reads and writes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from annotator.errors import AnnotatorError
+from annotator.formats import limits
 from annotator.keywords import distinct, key
 from annotator.sources import Source
 
-SOURCES = tuple(Source)
+SOURCES = {source.value: source for source in Source}
 
 
 class Split(StrEnum):
@@ -70,21 +71,36 @@ def parsed(
     try:
         if not image.strip():
             raise AnnotatorError("It names no photo.")
+        if len(image) > limits.NAME_LENGTH or image.count("/") + image.count("\\") > limits.NAME_DEPTH:
+            raise AnnotatorError(f"{image[:60]!r}… is too long to be the name of a photo.")
         if image != image.encode(errors="replace").decode():
             raise AnnotatorError(f"The name {image!a} is not valid Unicode.")
         if source not in SOURCES:
-            raise AnnotatorError(f"Its source is {source!r}; it must be one of {', '.join(SOURCES)}.")
+            raise AnnotatorError(f"Its source is {source[:60]!r}; it must be one of {', '.join(SOURCES)}.")
         return Record(
             image,
             distinct(keywords),
-            Source(source),
+            SOURCES[source],
             partial=absent is not None,
-            absent=distinct(absent or ()),
+            absent=distinct(absent) if absent else (),
             split=_SPLIT_SPELLINGS.get(split, split),
             row=row,
         )
     except AnnotatorError as error:
         raise AnnotatorError(f"Row {row}: {error}") from error
+
+
+def within_limits(records: Iterable[Record]) -> Iterator[Record]:
+    """The records, which end in an error as soon as they hold more than one import can take."""
+    answers = 0
+    spellings: set[str] = set()
+    for count, record in enumerate(records, 1):
+        answers += len(record.keywords) + len(record.absent)
+        spellings.update(record.keywords, record.absent)
+        limits.require_at_most(limits.ROWS, count, "rows")
+        limits.require_at_most(limits.ANSWERS, answers, "keywords in all its rows")
+        limits.require_at_most(limits.SPELLINGS, len(spellings), "different keywords", way_out="")
+        yield record
 
 
 def keys(*groups: Iterable[str]) -> set[str]:

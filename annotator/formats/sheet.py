@@ -3,13 +3,16 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import islice
 
 from annotator.errors import AnnotatorError
+from annotator.formats import csv_rows, limits
+from annotator.formats.csv_rows import Row
+from annotator.formats.text import Text
 
-Row = tuple[int, list[str]]
 _SEARCHED_ROWS = 50
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -19,9 +22,13 @@ class Sheet:
     """A table of text, from a CSV file or a workbook."""
 
     header: list[str]
-    rows: list[Row]
-    """Below the header and not empty, each with its number in the file and at least one cell a column."""
+    rows: Callable[[], Iterator[Row]]
+    """Goes through those below the header that are not empty. Each has at least one cell a column."""
     delimiter: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        return next(self.rows(), None) is None
 
     def column(self, names: Collection[str]) -> int | None:
         """The column with the earliest of these names."""
@@ -31,11 +38,8 @@ class Sheet:
             raise AnnotatorError(f"Two columns are called {self.header[headings.index(name)]!r}. Keep one of them.")
         return headings.index(name) if name else None
 
-    def values(self, column: int) -> list[str]:
-        """Its cells that are not empty."""
-        return [value for _, cells in self.rows if (value := cells[column].strip())]
 
-
+@lru_cache(maxsize=1024)  # each row of a JSON file repeats them
 def heading(cell: str) -> str:
     """A header cell as it is compared: `File Name`, `file_name` and `filename` are one heading."""
     return re.sub(r"[\W_]", "", cell.casefold())
@@ -58,38 +62,49 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
-def from_text(text: str, anchors: Collection[str]) -> Sheet | None:
+def from_text(text: Text, anchors: Collection[str]) -> Sheet | None:
     """The table whose header has a column named in `anchors`, under the delimiter that gives it most columns."""
-    if "\0" in text:
-        raise AnnotatorError("It is not text in a known encoding. Save it as CSV in UTF-8.")
+    limits.require_at_most(limits.ROWS, text.data.count(b"\n"), "rows")  # at once, and not after reading that many
 
     def merit(delimiter: str) -> tuple[bool, int]:
-        header = _header(islice(_rows(text, delimiter, strict=False), _SEARCHED_ROWS), anchors)
+        header = _header(islice(csv_rows.rows(text, delimiter, strict=False), _SEARCHED_ROWS), anchors)
         return (_is_plainly_a_header(header), _width(header)) if header else (False, 0)
 
-    delimiter = max(",;\t|", key=merit)
-    _, width = merit(delimiter)
+    merits = {delimiter: merit(delimiter) for delimiter in ",;\t|"}
+    delimiter = max(merits, key=merits.__getitem__)
+    _, width = merits[delimiter]
     if not width:
         return None
-    return from_rows(_rows(text, delimiter, strict=True), anchors, delimiter)
+    return from_rows(partial(csv_rows.rows, text, delimiter, strict=True), anchors, delimiter)
 
 
-def from_rows(rows: Iterable[Row], anchors: Collection[str], delimiter: str = "") -> Sheet | None:
-    """The table below the header that has a column named in `anchors`."""
-    filled = [(number, cells) for number, cells in rows if any(map(str.strip, cells))]
-    found = _header(filled[:_SEARCHED_ROWS], anchors)
+def from_rows(rows: Callable[[], Iterable[Row]], anchors: Collection[str], delimiter: str = "") -> Sheet | None:
+    """The table below the header that has a column named in `anchors`. Each call of `rows` starts from the top."""
+    found = _header(islice(_filled(rows()), _SEARCHED_ROWS), anchors)
     if not found:
         return None
     start, header_row = found
-    header = header_row
-    while not header[-1].strip():
-        header = header[:-1]
-    body = [
-        (number, cells + [""] * (len(header) - len(cells)))
-        for number, cells in filled
-        if number > start and cells != header_row  # files that were pasted together repeat the header
-    ]
-    return Sheet([cell.strip() for cell in header], body, delimiter)
+    header = [cell.strip() for cell in header_row]
+    while not header[-1]:
+        header.pop()
+
+    def body() -> Iterator[Row]:
+        for number, cells in _filled(rows(), len(header)):
+            if number > start and cells != header_row:  # files that were pasted together repeat the header
+                yield number, cells + [""] * (len(header) - len(cells))
+
+    return Sheet(header, body, delimiter)
+
+
+def _filled(rows: Iterable[Row], width: int = 0) -> Iterator[Row]:
+    """The rows that are not empty. Towards the limit, a short one counts for the table's whole `width`."""
+    count = 0
+    for number, cells in rows:
+        is_filled = any(map(str.strip, cells))
+        count += max(len(cells), width if is_filled else 0)
+        limits.require_at_most(limits.CELLS, count, "cells")
+        if is_filled:
+            yield number, cells
 
 
 def _header(rows: Iterable[Row], anchors: Collection[str]) -> Row | None:
@@ -99,6 +114,7 @@ def _header(rows: Iterable[Row], anchors: Collection[str]) -> Row | None:
     """
     candidates = []
     for number, cells in rows:
+        limits.require_at_most(limits.COLUMNS, len(cells), "cells in one row")
         if any(heading(cell) in anchors for cell in cells):
             candidates.append((number, cells))
     widest = max(candidates, key=_width, default=None)
@@ -113,23 +129,3 @@ def _is_plainly_a_header(row: Row) -> bool:
 def _width(row: Row) -> int:
     _, cells = row
     return sum(map(bool, cells))
-
-
-def _rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
-    # Spaces between a closing quote and the delimiter are harmless, but the strict reader refuses them.
-    tidy = re.sub(rf'("(?:[^"]|"")*") *(?={re.escape(delimiter)}|\r|\n|$)|"(?:[^"]|"")*"', _without_spaces, text)
-    reader = csv.reader(io.StringIO(tidy, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
-    start = 1
-    try:
-        for cells in reader:
-            yield start, cells
-            start = reader.line_num + 1
-    except csv.Error as error:
-        if strict:
-            raise AnnotatorError(
-                f"Row {start}: a quotation mark is not closed, or a cell is too long ({error})."
-            ) from error
-
-
-def _without_spaces(match: re.Match[str]) -> str:
-    return match[1] or match[0]

@@ -3,20 +3,23 @@
 import ast
 import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from typing import TypeGuard
 
 from annotator.errors import AnnotatorError
 from annotator.formats import ticks
+from annotator.formats.csv_rows import Row
 from annotator.formats.headings import IMAGE, KEYWORDS
 from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.record import SOURCES, Hints, Record, parsed
-from annotator.formats.sheet import Row, Sheet, csv_text, heading, unguarded
+from annotator.formats.sheet import Sheet, csv_text, heading, unguarded
 from annotator.keywords import MAX_LENGTH, key
 
 _HEADER = ["image", "keywords", "source"]
 _WIDE_HEADER = [*_HEADER, "guesses", "partial", "absent"]
+_PYTHON_LIST = re.compile(r"""\[\s*+(['"].*['"])?\s*\]""")
 
 
 def write(records: Iterable[Record]) -> str:
@@ -38,29 +41,32 @@ def join_keywords(keywords: Iterable[str], separator: str = ";") -> str:
 
 def split_keywords(cell: str, separator: str = ";") -> list[str]:
     """The keywords in a cell, undoing `join_keywords`. A line break also separates; other backslashes stay."""
+    if "\\" not in cell and len(separator) == 1:  # the usual case, several times faster
+        return list(filter(None, cell.replace("\r", separator).replace("\n", separator).split(separator)))
     mark = re.escape(separator)
     parts = re.findall(rf"(?:\\[\\{mark}]|[^{mark}\r\n])+", cell)
     return [re.sub(rf"\\([\\{mark}])", r"\1", part) for part in parts]
 
 
-def read(sheet: Sheet, hints: Hints) -> list[Record]:
+def read(sheet: Sheet, hints: Hints) -> Iterator[Record]:
     """A record for each row of a table."""
     image = sheet.column(IMAGE)
     source = sheet.column(["source"])
     split = sheet.column(["split"])
     folder = sheet.column(["directory", "folder"])
-    if source is not None and not any(cells[source].strip().lower() in SOURCES for _, cells in sheet.rows):
+    if source is not None and not any(cells[source].strip().lower() in SOURCES for _, cells in sheet.rows()):
         source = None  # some other source, such as a credit
     partial = None
     absent = None
-    if columns := _keyword_columns(sheet):
+    held = ticks.survey(sheet)
+    if columns := _keyword_columns(sheet, held):
         _refuse_denials(sheet)
         if source is not None:
             partial = sheet.column(["partial"])
             absent = sheet.column(["absent"])
-        keywords = _listed_keywords(sheet, columns, hints, ours=source is not None)
+        keywords_of = _list_reader(sheet, columns, hints, ours=source is not None)
     else:
-        keywords = ticks.read(sheet, but={image, folder, source, split})
+        keywords_of = ticks.reader(sheet, held, but={image, folder, source, split})
 
     def cell(cells: list[str], column: int | None) -> str:
         return "" if column is None else unguarded(cells[column])
@@ -68,7 +74,7 @@ def read(sheet: Sheet, hints: Hints) -> list[Record]:
     def path(cells: list[str]) -> str:
         name = cell(cells, image)
         parent = cell(cells, folder).strip()
-        is_bare_name = name.strip() and not re.search(r"[/\\]", name)
+        is_bare_name = name.strip() and "/" not in name and "\\" not in name
         return f"{parent}/{name.strip()}" if parent and is_bare_name else name
 
     def denied(number: int, cells: list[str]) -> list[str] | None:
@@ -78,16 +84,16 @@ def read(sheet: Sheet, hints: Hints) -> list[Record]:
             raise AnnotatorError(f"Row {number}: partial must be yes, no or empty.")
         return split_keywords(cell(cells, absent)) if is_partial else None
 
-    records = [
-        parsed(number, path(cells), names, cell(cells, source), cell(cells, split), denied(number, cells))
-        for (number, cells), names in zip(sheet.rows, keywords, strict=True)
-    ]
-    if sheet.column(["sourcefile"]) is not None:  # exiftool lists every file, whether or not anybody has tagged it
-        return [replace(record, is_silent=not record.keywords) for record in records]
-    return records
+    # exiftool lists every file, whether or not anybody has tagged it
+    lists_every_file = sheet.column(["sourcefile"]) is not None
+    for row in sheet.rows():
+        number, cells = row
+        keywords = keywords_of(row)
+        record = parsed(number, path(cells), keywords, cell(cells, source), cell(cells, split), denied(number, cells))
+        yield replace(record, is_silent=True) if lists_every_file and not record.keywords else record
 
 
-def _keyword_columns(sheet: Sheet) -> list[int]:
+def _keyword_columns(sheet: Sheet, held: ticks.Columns) -> list[int]:
     """The columns that list keywords, such as `tag` and `tag 2`. A table of ticks has none."""
     if sheet.header == _WIDE_HEADER:  # `partial` holds ticks, but is no keyword
         return [_WIDE_HEADER.index("keywords")]
@@ -103,12 +109,9 @@ def _keyword_columns(sheet: Sheet) -> list[int]:
         if wanted in names:
             groups.append([column for column, name in enumerate(names) if name == wanted])
     # The earliest name whose columns are not empty wins.
-    columns = max(groups, key=lambda group: any(map(sheet.values, group)), default=[])
-    ticked = {
-        column
-        for column in range(len(names))
-        if ticks.holds_ticks(sheet, column) and names[column] not in ("", *ticks.ROW_NUMBERS)
-    }
+    filled = held.ticked | held.texts
+    columns = max(groups, key=lambda group: not filled.isdisjoint(group), default=[])
+    ticked = {column for column in held.ticked if names[column] not in ("", *ticks.ROW_NUMBERS)}
     return [] if ticked > set(columns) else columns
 
 
@@ -117,7 +120,7 @@ def _refuse_denials(sheet: Sheet) -> None:
     column = sheet.column(["value", "present", "confidence"])
     if column is None:
         return
-    for number, cells in sheet.rows:
+    for number, cells in sheet.rows():
         if cells[column].strip() and ticks.tick(cells[column]) is False:
             raise AnnotatorError(
                 f"Row {number} names a keyword, but its column {sheet.header[column]!r} says no. "
@@ -125,22 +128,30 @@ def _refuse_denials(sheet: Sheet) -> None:
             )
 
 
-def _listed_keywords(sheet: Sheet, columns: list[int], hints: Hints, ours: bool) -> list[list[str]]:
-    """The keywords of each row. In a table that is `ours`, a comma never separates them."""
-    cells = [_keyword_cell(sheet, row, columns) for row in sheet.rows]
-    lists = _python_lists(cells) if sheet.header not in (_HEADER, _WIDE_HEADER) else None
-    if lists:
-        return lists
-    knows_separator = hints.separator or ours or any(";" in cell for cell in cells)
-    if not knows_separator:
-        for (number, _), cell in zip(sheet.rows, cells, strict=True):
+def _list_reader(sheet: Sheet, columns: list[int], hints: Hints, ours: bool) -> Callable[[Row], list[str]]:
+    """The function that gives a row's keywords. In a table that is `ours`, a comma never separates them."""
+
+    def cells() -> Iterator[str]:
+        return (_keyword_cell(sheet, row, columns) for row in sheet.rows())
+
+    if sheet.header not in (_HEADER, _WIDE_HEADER) and None not in map(_python_list, cells()):
+        return lambda row: _python_list(_keyword_cell(sheet, row, columns)) or []
+
+    @cache
+    def knows_separator() -> bool:
+        return bool(hints.separator) or ours or any(";" in cell for cell in cells())
+
+    def keywords(row: Row) -> list[str]:
+        number, _ = row
+        cell = _keyword_cell(sheet, row, columns)
+        if "," in cell and "\n" not in cell and not knows_separator():
             _refuse_ambiguous_comma(number, cell, hints)
-    return [split_keywords(cell, hints.separator or ";") for cell in cells]
+        return split_keywords(cell, hints.separator or ";")
+
+    return keywords
 
 
 def _refuse_ambiguous_comma(number: int, cell: str, hints: Hints) -> None:
-    if "," not in cell or "\n" in cell:
-        return
     if len(cell) > MAX_LENGTH or key(cell) not in hints.known_keys:
         raise AnnotatorError(
             f"Row {number}: {cell[:60]!r} may be one keyword with a comma, or several. Write ; between "
@@ -149,13 +160,15 @@ def _refuse_ambiguous_comma(number: int, cell: str, hints: Hints) -> None:
         )
 
 
-def _python_lists(cells: list[str]) -> list[list[str]] | None:
-    """The lists in a column, if all its cells are lists as pandas writes them."""
-    if all(re.fullmatch(r"""(\[\s*(['"].*['"])?\s*\])?""", cell) for cell in cells):
-        with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-            lists = [ast.literal_eval(re.sub(r"' '", "', '", cell) or "[]") for cell in cells]
-            if all(map(is_list_of_texts, lists)):
-                return lists
+def _python_list(cell: str) -> list[str] | None:
+    """The texts in a cell that is empty, or a list as pandas writes one; None for any other."""
+    if not cell:
+        return []
+    if _PYTHON_LIST.fullmatch(cell):
+        with contextlib.suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            value = ast.literal_eval(cell.replace("' '", "', '"))
+            if is_list_of_texts(value):
+                return value
     return None
 
 
@@ -174,7 +187,7 @@ def _keyword_cell(sheet: Sheet, row: Row, columns: list[int]) -> str:
     return "\n".join([unguarded(cells[column].strip()) for column in columns] + spilt)
 
 
-def _read_file(file: InputFile) -> list[Record]:
+def _read_file(file: InputFile) -> Iterator[Record]:
     if not file.label_sheet:
         raise AnnotatorError("It has no header row with a column called image. Add one: image,keywords")
     return read(file.label_sheet, file.hints)

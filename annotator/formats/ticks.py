@@ -1,15 +1,31 @@
 """A table with a column for each keyword, and a yes or no in each cell."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress, islice
 
 from annotator.errors import AnnotatorError
+from annotator.formats.csv_rows import Row
 from annotator.formats.sheet import Sheet, heading, unguarded
 
 ROW_NUMBERS = ("id", "index")
 """Headings of columns that may hold 0 and 1, and are no keyword."""
 _TICKS = dict.fromkeys(("true", "yes", "y", "x", "✓", "✔", "☑"), True) | dict.fromkeys(("false", "no", "n", ""), False)
+_BLOCK_CELLS = 20_000
+_SHOWN = 500
 
 
+@dataclass(frozen=True)
+class Columns:
+    """The columns of a table that are not empty, by what they hold."""
+
+    ticked: set[int]
+    """Nothing but a yes or a no."""
+    texts: set[int]
+
+
+@lru_cache(maxsize=1024)
 def tick(cell: str) -> bool | None:
     """Whether a cell says yes or no; None if it says neither."""
     try:
@@ -18,37 +34,56 @@ def tick(cell: str) -> bool | None:
         return _TICKS.get(cell.strip().lower())
 
 
-def holds_ticks(sheet: Sheet, column: int) -> bool:
-    values = sheet.values(column)
-    return bool(values) and all(tick(value) is not None for value in values)
+def survey(sheet: Sheet) -> Columns:
+    """What each column holds. The reading ends once all have shown some text, as those of most tables do at once."""
+    width = len(sheet.header)
+    filled = set()
+    texts: set[int] = set()
+    rows = (cells[:width] for _, cells in sheet.rows())
+    while len(texts) < width and (block := list(islice(rows, max(20, _BLOCK_CELLS // width)))):
+        for column, cells in enumerate(zip(*block, strict=True)):
+            if column not in texts and (values := list(filter(str.strip, set(cells)))):
+                filled.add(column)
+                if None in map(tick, values):
+                    texts.add(column)
+    return Columns(filled - texts, texts)
 
 
-def read(sheet: Sheet, but: Collection[int | None]) -> list[list[str]]:
-    """The keywords of each row. Beside several such columns, one of other text, such as notes, is left out."""
+def reader(sheet: Sheet, columns: Columns, but: Collection[int | None]) -> Callable[[Row], list[str]]:
+    """The function that gives a row's keywords. Beside several such columns, one of other text is left out."""
     named = [at for at, name in enumerate(sheet.header) if name and at not in but and heading(name) not in ROW_NUMBERS]
-    ticked = [column for column in named if holds_ticks(sheet, column)]
-    texts = [column for column in named if column not in ticked and sheet.values(column)]
-    for column in texts:
-        _refuse_stray_value(sheet, column)
+    ticked = [column for column in named if column in columns.ticked]
+    texts = [column for column in named if column in columns.texts]
+    lists_keywords = bool(texts) and _lists_keywords(sheet, texts)
     fewest_ticked = 2 if texts else 1
-    lists_keywords = any(";" in value for column in texts for value in sheet.values(column))
     if len(ticked) < fewest_ticked or lists_keywords:
+        shown = ", ".join(sheet.header)
         raise AnnotatorError(
             "It has no column called keywords, and is no plain table of 0/1 columns. "
-            f"Its columns are: {', '.join(sheet.header)}."
+            f"Its columns are: {shown[:_SHOWN]}{'…' if len(shown) > _SHOWN else '.'}"
         )
-    keywords = []
-    for _, cells in sheet.rows:
-        keywords.append([unguarded(sheet.header[column]) for column in ticked if tick(cells[column])])
+    names = [unguarded(sheet.header[column]) for column in ticked]
+
+    def keywords(row: Row) -> list[str]:
+        _, cells = row
+        return list(compress(names, map(tick, map(cells.__getitem__, ticked))))
+
     return keywords
 
 
-def _refuse_stray_value(sheet: Sheet, column: int) -> None:
-    """Raise if a column mixes ticks with other text."""
-    if all(tick(value) is None for value in sheet.values(column)):
-        return
-    for number, cells in sheet.rows:
-        if tick(cells[column]) is None:
-            raise AnnotatorError(
-                f"Row {number}: the column {sheet.header[column]!r} holds {cells[column]!r}, where 0 or 1 belongs."
-            )
+def _lists_keywords(sheet: Sheet, texts: list[int]) -> bool:
+    """Whether one of these columns of text lists keywords. One that mixes ticks with other text is refused."""
+    has_list = False
+    for _, cells in sheet.rows():
+        for column in texts:
+            has_list = has_list or ";" in cells[column]
+            if tick(cells[column]) is not None and cells[column].strip():
+                raise _stray_value(sheet, column)
+    return has_list
+
+
+def _stray_value(sheet: Sheet, column: int) -> AnnotatorError:
+    number, value = next((number, cells[column]) for number, cells in sheet.rows() if tick(cells[column]) is None)
+    return AnnotatorError(
+        f"Row {number}: the column {sheet.header[column]!r} holds {value[:60]!r}, where 0 or 1 belongs."
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from lxml import etree
@@ -78,12 +79,18 @@ def read(packet: bytes) -> Tags:
     return _tags(parse(packet))
 
 
-def holds(field_name: str, values: Iterable[str], keyword: str) -> bool:
+def holds(field_name: str, values: tuple[str, ...], keyword: str) -> bool:
     """Whether a field holds a keyword, in that field's way of writing a hierarchy."""
-    held = keys(values)
+    held = _held(field_name, values)
     if field_name == _DIGIKAM.name:
-        return key(keyword.replace("/", "|")) in keys(name.replace("/", "|") for name in held)
+        return key(keyword.replace("/", "|")) in held
     return key(keyword) in held or (field_name != _LIGHTROOM.name and key(leaf(keyword)) in held)
+
+
+@lru_cache(maxsize=64)  # a merge asks about each of a photo's keywords in turn
+def _held(field_name: str, values: tuple[str, ...]) -> set[str]:
+    held = keys(values)
+    return keys(name.replace("/", "|") for name in held) if field_name == _DIGIKAM.name else held
 
 
 def is_for(packet: bytes, file_name: str) -> bool | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from lxml import etree
 
 from annotator.errors import AnnotatorError
+from annotator.formats import limits
 from annotator.formats.safe_xml import parse_xml
 from annotator.keywords import distinct, key
 
@@ -47,7 +48,9 @@ class Field:
         return [text for text in found if text.strip()]
 
     def keywords(self, rdf: etree._Element) -> tuple[str, ...]:
-        return distinct(self.texts(rdf))
+        texts = self.texts(rdf)
+        limits.require_at_most(limits.PHOTO_KEYWORDS, len(texts), "keywords for one photo", way_out="")
+        return distinct(texts)
 
     def edit(self, rdf: etree._Element, wanted: Iterable[str], is_stale: Callable[[str], bool]) -> None:
         """Make it hold the `wanted` keywords, and drop those whose key is stale."""

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from annotator import AnnotatorError
 from annotator.formats import arff, captions, jpeg, xmp
 from annotator.formats.reading import read_keywords, read_records
-from annotator.formats.text import decoded
+from annotator.formats.text import decode
 from annotator.images.matching import Matcher
 
 EXAMPLES = settings(max_examples=int(os.environ.get("FUZZ", 100)))
@@ -65,7 +65,7 @@ def original(name, shared):
 
 def read(name, data):
     if name.endswith(".arff"):
-        names, table = arff.read(decoded(data))
+        names, table = arff.read(decode(data))
         assert table.shape[1] == len(names)
     elif name.endswith(".xmp"):
         assert "new" in xmp.read(xmp.updated(data, ["new"], [], ["sky"])).keywords()

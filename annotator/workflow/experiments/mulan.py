@@ -11,7 +11,7 @@ from annotator.evaluation.dataset import Dataset, held_out_quarter
 from annotator.features.vectors import BlobFeatures, Features
 from annotator.formats import arff
 from annotator.formats.reading import about, load
-from annotator.formats.text import decoded
+from annotator.formats.text import decode
 
 
 def load_mulan(folder: Path, tables: list[Path]) -> Dataset:
@@ -81,4 +81,4 @@ def _table(path: Path) -> tuple[list[str], Floats]:
     """The attribute names and the rows of an ARFF file."""
     data = load(path)
     with about(str(path)):
-        return arff.read(decoded(data))
+        return arff.read(decode(data))

@@ -135,7 +135,7 @@ class PhotoFiles:
             data = load(self.root / name)
             with about(name):
                 content = decode(data, self._encoding)
-                keywords += captions.from_text(content.text)
+                keywords += captions.from_text(content.whole())
             if content.assumed_encoding:
                 self.assumed_encodings[name] = content.assumed_encoding
         return FileKeywords(tuple(keywords)) if names else None

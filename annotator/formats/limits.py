@@ -1,0 +1,30 @@
+"""How much a file that is read may hold. Within these limits a reader needs less than 4 GB: see benchmarks/limits.py."""
+
+from annotator.errors import AnnotatorError
+
+FILE_BYTES = 500 * 10**6
+ROWS = 2_000_000
+"""Twenty for each of 100,000 photos, in a table with one row a keyword."""
+ROW_LENGTH = 10 * 10**6
+"""Characters in a row of a table, in a JSON value that is read whole, in a keyword list or in a caption."""
+COLUMNS = 50_000
+CELLS = 100_000_000
+ANSWERS = 10_000_000
+"""Keywords, counted once for each row that has them."""
+SPELLINGS = 100_000
+"""Different keywords. It is more than a project holds, since some are synonyms or differ only in case."""
+NAME_LENGTH = 4096
+NAME_DEPTH = 100
+"""Folders in a photo's path."""
+PHOTO_KEYWORDS = 5000
+"""In one field of a photo's metadata, or in its caption."""
+
+
+def require_at_most(limit: int, count: int, what: str, way_out: str = "Split it into several files.") -> None:
+    """Refuse a file with too many of something. `what` is in the plural."""
+    if count > limit:
+        raise AnnotatorError(f"It has more than the limit of {limit:,} {what}. {way_out}".strip())
+
+
+def row_too_long(number: int) -> AnnotatorError:
+    return AnnotatorError(f"Row {number} is longer than the limit of {ROW_LENGTH:,} characters.")
