@@ -22,7 +22,7 @@ from annotator.workflow.transfer.options import Role
 
 if TYPE_CHECKING:
     from annotator.project import Project
-    from annotator.workflow.transfer.importing import Plan
+    from annotator.workflow.transfer.plan import Plan
 
 _UNMATCHED_SHOWN = 20
 
@@ -124,7 +124,7 @@ def _warn_about(plan: "Plan") -> None:
     for row in plan.unmatched[:_UNMATCHED_SHOWN]:
         warn(f"Row {row['row']}, {row['image']}: {row['reason']}.")
     if len(plan.unmatched) > _UNMATCHED_SHOWN:
-        warn(f"{len(plan.unmatched):,} rows are unmatched in all; --json lists them.")
+        warn(f"{plan.why_unmatched()} --json lists them all.")
 
 
 def _warn_of_undo(project: "Project") -> None:

@@ -103,6 +103,7 @@ def _visible_sheets(data: bytes) -> Workbook:
     results = cache(lambda: load(io.BytesIO(data), data_only=True))
     workbook: Workbook = {}
     cell_count = 0
+    length = 0
     for sheet in formulas:
         if sheet.sheet_state != "visible":
             continue
@@ -110,6 +111,8 @@ def _visible_sheets(data: bytes) -> Workbook:
         for number, cells in _rows(sheet, results):
             cell_count += max(len(cells), 1)
             limits.require_at_most(_MOST_CELLS, cell_count, "cells", _WAY_OUT)
+            length += sum(map(len, cells))  # one stored text can fill any number of cells
+            limits.require_at_most(limits.FILE_BYTES, length, "characters")
             limits.require_at_most(limits.ROWS, number, "rows")
             if cells:
                 workbook[sheet.title].append((number, cells))

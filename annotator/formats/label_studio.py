@@ -79,7 +79,7 @@ def _precedence(annotation: dict[str, Any]) -> tuple[bool, str]:
 
 
 def _read_flat(rows: Callable[[], Iterable[JsonRow]]) -> list[Record]:
-    """The latest annotation of each task in JSON-MIN, which has a row for each. A call of `rows` starts from the top."""
+    """The latest annotation of each task in JSON-MIN, which has a row for each. Each call of `rows` starts anew."""
     columns = _answer_columns(row for _, row in _by_heading(rows()))
     stamps: dict[int, tuple[str, str]] = {}
 

@@ -1,4 +1,4 @@
-"""How much a file that is read may hold. Within these limits a reader needs less than 4 GB: see benchmarks/limits.py."""
+"""How much a file may hold, so that reading it takes less than 4 GB. benchmarks/limits.py tries the worst shapes."""
 
 from annotator.errors import AnnotatorError
 

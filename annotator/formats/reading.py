@@ -10,7 +10,7 @@ from annotator.formats.headings import IMAGE
 from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.keyword_list import KeywordList
 from annotator.formats.record import Hints, Record, keywords_used, within_limits
-from annotator.formats.sheet import Sheet, heading
+from annotator.formats.sheet import heading
 
 READERS: dict[str, Reader] = {
     "COCO": coco.READER,
@@ -73,17 +73,19 @@ def _keywords(file: InputFile) -> KeywordList:
         raise AnnotatorError(_ONLY_A_HEADER)
     if sheet and sheet.column(_PHOTO_HEADINGS) is not None:
         return KeywordList(keywords_used(within_limits(table.read(sheet, file.hints))))
+    if sheet and len(sheet.header) > 1:
+        return KeywordList(keyword_list.from_sheet(sheet))
     lines = csv_rows.unfenced(file.text.whole()) if file.workbook is None else excel.as_lines(file.workbook)
-    if sheet and _has_real_header(sheet, lines):
+    if sheet and _starts_with_header(lines):
         return KeywordList(keyword_list.from_sheet(sheet))
     if lines is None:
         raise AnnotatorError("It has no header row with a column called keyword. Add one.")
     return keyword_list.from_lines(lines, file.hints.separator)
 
 
-def _has_real_header(sheet: Sheet, lines: str | None) -> bool:
-    """Whether the sheet's header is one. In a plain list, `tag` or `name` further down is a keyword."""
-    if not lines or len(sheet.header) > 1:
+def _starts_with_header(lines: str | None) -> bool:
+    """Whether a single column has a header. In a plain list, `tag` or `name` further down is a keyword."""
+    if not lines:
         return True
     first_word = lines.split(maxsplit=1)[0]
     return heading(first_word) in keyword_list.KEYWORD

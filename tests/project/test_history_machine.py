@@ -20,6 +20,7 @@ from annotator.project.offers import Offer
 from annotator.workflow.labelling import answers, editing, upkeep
 from annotator.workflow.transfer import importing
 from annotator.workflow.transfer.options import Role
+from annotator.workflow.transfer.record_import import plan_records
 from tests.support.history_model import OWNER, Model, RefusedError, State, Write
 
 PHOTOS = [1, 2]
@@ -106,7 +107,7 @@ class Histories(RuleBasedStateMachine):
             writes = [] if now.labels().get(photo) == yes else [Write(photo, "complete", yes, self.base(0))]
         path = self.project.catalogue.path(photo)
         record = Record(image=path, keywords=tuple(present), absent=tuple(absent), partial=is_partial)
-        plan = importing.plan_records(self.project, self.ledger, "a file", [record], Role.LABELS)
+        plan = plan_records(self.project, self.ledger, "a file", [record], Role.LABELS)
         importing.apply(self.project, plan, OWNER)
         if writes:
             self.model.write(OWNER, writes, is_import=True)

@@ -18,6 +18,7 @@ from annotator.workflow.transfer import importing
 from annotator.workflow.transfer.file_import import CHANNELS, plan_photo_files
 from annotator.workflow.transfer.options import Role
 from annotator.workflow.transfer.photo_files import PhotoFiles
+from annotator.workflow.transfer.plan import Plan
 
 _A_FILE = "file"
 _SOURCES = {_A_FILE: "A file"} | {channel: reader.origin.capitalize() for channel, reader in CHANNELS.items()}
@@ -43,8 +44,7 @@ def show(snapshot: Snapshot) -> None:
     with plain_errors():
         if source == _A_FILE:
             separator = middle.selectbox("Between keywords in a cell", _SEPARATORS, format_func=_SEPARATORS.__getitem__)
-            if file := st.file_uploader("CSV, Excel, JSON Lines, COCO, a Label Studio export or a keyword list"):
-                plan = importing.plan_file(project, ledger, file.name, file.getvalue(), role, separator, encoding)
+            plan = _upload_plan(project, ledger, role, separator, encoding)
         else:
             plan = _photo_files_plan(project, ledger, Channel(source), role, encoding)
         if plan:
@@ -52,20 +52,38 @@ def show(snapshot: Snapshot) -> None:
     undo_buttons(ActionKind.IMPORT)
 
 
+def _upload_plan(
+    project: Project, ledger: Ledger, role: Role, separator: str | None, encoding: str | None
+) -> Plan | None:
+    """The plan for the uploaded file. A large one is slow to read, so the plan is kept until something changes."""
+    file = st.file_uploader("CSV, Excel, JSON Lines, COCO, a Label Studio export or a keyword list")
+    kept: dict[object, Plan] = st.session_state.setdefault("upload_plan", {})
+    if not file:
+        kept.clear()
+        return None
+    photos = hash(frozenset(project.catalogue.paths().items()))
+    inputs = (file.file_id, role, separator, encoding, ledger.version, photos)
+    if inputs not in kept:
+        kept.clear()  # first, so that two large plans are never in memory together
+        with st.spinner("Reading the file"):
+            kept[inputs] = importing.plan_file(project, ledger, file.name, file.getvalue(), role, separator, encoding)
+    return kept[inputs]
+
+
 def _photo_files_plan(
     project: Project, ledger: Ledger, channel: Channel, role: Role, encoding: str | None
-) -> importing.Plan | None:
+) -> Plan | None:
     """The plan that Preview made. Reading every file is slow, so it is kept until a label or a choice changes."""
     inputs = (channel, role, encoding, ledger.version)
     if st.button("Preview", icon=":material/visibility:"):
         with st.spinner("Reading the files"):
             files = PhotoFiles.of(project, encoding=encoding)
             st.session_state.photo_files_plan = {inputs: plan_photo_files(project, ledger, files, channel, role)}
-    kept: dict[object, importing.Plan] = st.session_state.get("photo_files_plan", {})
+    kept: dict[object, Plan] = st.session_state.get("photo_files_plan", {})
     return kept.get(inputs)
 
 
-def _preview(project: Project, ledger: Ledger, plan: importing.Plan) -> None:
+def _preview(project: Project, ledger: Ledger, plan: Plan) -> None:
     workspace = state.workspace()
     is_indexing = workspace.jobs.is_running(JobKind.INDEXING)
     if plan.has_changes:
@@ -82,8 +100,8 @@ def _preview(project: Project, ledger: Ledger, plan: importing.Plan) -> None:
         st.toast(as_typed(f"Imported {plan.sentence()}"), icon=":material/check:")
         st.rerun()
     if plan.unmatched:
-        st.warning("These rows name no photo here, or several, and are left out.")
-        st.dataframe(plan.unmatched, hide_index=True, height=180)
+        st.warning(plan.why_unmatched())
+        st.dataframe(plan.unmatched[:_PREVIEW_ROWS], hide_index=True, height=180)
     if plan.problems:
         st.warning(
             "Unreadable files and synonyms that are taken are left out. "
@@ -94,7 +112,7 @@ def _preview(project: Project, ledger: Ledger, plan: importing.Plan) -> None:
         st.dataframe(rows, hide_index=True, height=min(280, 36 + 35 * len(rows)))
 
 
-def _rows(project: Project, ledger: Ledger, plan: importing.Plan) -> list[dict[str, Any]]:
+def _rows(project: Project, ledger: Ledger, plan: Plan) -> list[dict[str, Any]]:
     """The table of the preview: the keywords to list, or else the first changes to photos."""
     if plan.meanings:
         return [

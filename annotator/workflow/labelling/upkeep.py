@@ -12,13 +12,14 @@ from annotator.project.kinds import ActionKind
 from annotator.project.ledger import Ledger
 from annotator.workflow.labelling.naming import Names
 from annotator.workflow.transfer import importing
+from annotator.workflow.transfer.list_import import plan_list
 
 KIND = ActionKind.UPKEEP
 
 
 def add(project: Project, who: str, lines: str) -> list[str]:
     """List the keywords on these lines, whether or not a photo has them. Returns why synonyms were left out."""
-    plan = importing.plan_list(project.history.ledger(), "a list", from_lines(lines))
+    plan = plan_list(project.history.ledger(), "a list", from_lines(lines))
     importing.apply(project, plan, who, KIND)
     return plan.problems
 

@@ -20,12 +20,14 @@ from annotator.project.kinds import Channel
 from annotator.project.ledger import Ledger
 from annotator.sources import Source
 from annotator.workflow.jobs import Report, quietly
-from annotator.workflow.transfer.importing import Plan, plan_keywords, plan_records
+from annotator.workflow.transfer.list_import import plan_keywords
 from annotator.workflow.transfer.memory import Memory, lost_keywords, rows
 from annotator.workflow.transfer.merging import Changes, Names, Seen, among, compare, without
 from annotator.workflow.transfer.options import Role
 from annotator.workflow.transfer.people import NameReader, People, read_people
 from annotator.workflow.transfer.photo_files import FileKeywords, PhotoFiles
+from annotator.workflow.transfer.plan import Plan
+from annotator.workflow.transfer.record_import import plan_records
 
 _PROBED = 300
 

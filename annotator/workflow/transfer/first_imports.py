@@ -13,6 +13,8 @@ from annotator.workflow.transfer import importing
 from annotator.workflow.transfer.file_import import plan_photo_files
 from annotator.workflow.transfer.options import Role
 from annotator.workflow.transfer.photo_files import PhotoFiles
+from annotator.workflow.transfer.plan import Plan
+from annotator.workflow.transfer.record_import import plan_records
 
 
 class FirstImport(StrEnum):
@@ -35,12 +37,12 @@ def import_indexed(project: Project, is_last: bool = False) -> None:
             project.settings.update(first_imports=[])
 
 
-def _plan(project: Project, ledger: Ledger, source: FirstImport) -> importing.Plan:
+def _plan(project: Project, ledger: Ledger, source: FirstImport) -> Plan:
     match source:
         case FirstImport.METADATA | FirstImport.FOLDERS:
             return plan_photo_files(project, ledger, PhotoFiles.of(project), Channel(source), Role.LABELS)
         case FirstImport.CLASS_FOLDERS:
-            return importing.plan_records(project, ledger, "folder names", _classes(project, ledger), Role.LABELS)
+            return plan_records(project, ledger, "folder names", _classes(project, ledger), Role.LABELS)
         case _:
             assert_never(source)
 
