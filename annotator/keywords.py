@@ -29,6 +29,7 @@ def clean(keyword: str) -> str:
     return name
 
 
+@lru_cache(maxsize=2 * MAX_KEYWORDS)
 def key(keyword: str) -> str:
     """The form in which keywords are compared: those with the same key are one keyword."""
     return unicodedata.normalize("NFC", clean(keyword).casefold())

@@ -18,12 +18,17 @@ NAME_DEPTH = 100
 """Folders in a photo's path."""
 PHOTO_KEYWORDS = 5000
 """In one field of a photo's metadata, or in its caption."""
+_SPLIT = "Split it into several files."
 
 
-def require_at_most(limit: int, count: int, what: str, way_out: str = "Split it into several files.") -> None:
-    """Refuse a file with too many of something. `what` is in the plural."""
+def require_at_most(limit: int, count: int, what: str, way_out: str = _SPLIT) -> None:
     if count > limit:
-        raise AnnotatorError(f"It has more than the limit of {limit:,} {what}. {way_out}".strip())
+        raise too_many(limit, what, way_out)
+
+
+def too_many(limit: int, what: str, way_out: str = _SPLIT) -> AnnotatorError:
+    """The error for a file that is past a limit. `what` is in the plural."""
+    return AnnotatorError(f"It has more than the limit of {limit:,} {what}. {way_out}".strip())
 
 
 def row_too_long(number: int) -> AnnotatorError:

@@ -22,7 +22,7 @@ class Split(StrEnum):
 _SPLIT_SPELLINGS = {"training": Split.TRAIN, "testing": Split.TEST}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # a frozen one takes five times as long to make, and a file has up to millions
 class Record:
     """What a file says about one photo."""
 
@@ -73,7 +73,7 @@ def parsed(
             raise AnnotatorError("It names no photo.")
         if len(image) > limits.NAME_LENGTH or image.count("/") + image.count("\\") > limits.NAME_DEPTH:
             raise AnnotatorError(f"{image[:60]!r}… is too long to be the name of a photo.")
-        if image != image.encode(errors="replace").decode():
+        if not image.isascii() and image != image.encode(errors="replace").decode():
             raise AnnotatorError(f"The name {image!a} is not valid Unicode.")
         if source not in SOURCES:
             raise AnnotatorError(f"Its source is {source[:60]!r}; it must be one of {', '.join(SOURCES)}.")
@@ -97,9 +97,12 @@ def within_limits(records: Iterable[Record]) -> Iterator[Record]:
     for count, record in enumerate(records, 1):
         answers += len(record.keywords) + len(record.absent)
         spellings.update(record.keywords, record.absent)
-        limits.require_at_most(limits.ROWS, count, "rows")
-        limits.require_at_most(limits.ANSWERS, answers, "keywords in all its rows")
-        limits.require_at_most(limits.SPELLINGS, len(spellings), "different keywords", way_out="")
+        if count > limits.ROWS:
+            raise limits.too_many(limits.ROWS, "rows")
+        if answers > limits.ANSWERS:
+            raise limits.too_many(limits.ANSWERS, "keywords in all its rows")
+        if len(spellings) > limits.SPELLINGS:
+            raise limits.too_many(limits.SPELLINGS, "different keywords", way_out="")
         yield record
 
 

@@ -91,18 +91,21 @@ def from_rows(rows: Callable[[], Iterable[Row]], anchors: Collection[str], delim
     def body() -> Iterator[Row]:
         for number, cells in _filled(rows(), len(header)):
             if number > start and cells != header_row:  # files that were pasted together repeat the header
-                yield number, cells + [""] * (len(header) - len(cells))
+                yield number, cells
 
     return Sheet(header, body, delimiter)
 
 
 def _filled(rows: Iterable[Row], width: int = 0) -> Iterator[Row]:
-    """The rows that are not empty. Towards the limit, a short one counts for the table's whole `width`."""
+    """The rows that are not empty, each with at least `width` cells."""
     count = 0
     for number, cells in rows:
         is_filled = any(map(str.strip, cells))
-        count += max(len(cells), width if is_filled else 0)
-        limits.require_at_most(limits.CELLS, count, "cells")
+        if is_filled and len(cells) < width:
+            cells = cells + [""] * (width - len(cells))
+        count += len(cells)
+        if count > limits.CELLS:
+            raise limits.too_many(limits.CELLS, "cells")
         if is_filled:
             yield number, cells
 

@@ -73,13 +73,15 @@ def read(sheet: Sheet, hints: Hints) -> Iterator[Record]:
 
     def path(cells: list[str]) -> str:
         name = cell(cells, image)
+        if folder is None:
+            return name
         parent = cell(cells, folder).strip()
         is_bare_name = name.strip() and "/" not in name and "\\" not in name
         return f"{parent}/{name.strip()}" if parent and is_bare_name else name
 
     def denied(number: int, cells: list[str]) -> list[str] | None:
         """The keywords that a partial row says no to. None for a whole label."""
-        is_partial = ticks.tick(cell(cells, partial))
+        is_partial = partial is not None and ticks.tick(cell(cells, partial))
         if is_partial is None:
             raise AnnotatorError(f"Row {number}: partial must be yes, no or empty.")
         return split_keywords(cell(cells, absent)) if is_partial else None
@@ -178,6 +180,8 @@ def is_list_of_texts(value: object) -> TypeGuard[list[str]]:
 
 def _keyword_cell(sheet: Sheet, row: Row, columns: list[int]) -> str:
     number, cells = row
+    if len(columns) == 1 and len(cells) == len(sheet.header):
+        return unguarded(cells[columns[0]].strip())
     spilt = [cell for cell in cells[len(sheet.header) :] if cell.strip()]
     # Keywords typed into a semicolon file without quotes spill over the last column, and mean just that.
     if spilt and (sheet.delimiter == "," or columns[-1] != len(sheet.header) - 1):

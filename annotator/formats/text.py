@@ -45,7 +45,7 @@ class Text:
             if len(line) > limits.ROW_LENGTH:
                 raise limits.row_too_long(number)
             if number > limits.ROWS:
-                limits.require_at_most(limits.ROWS, number, "rows")
+                raise limits.too_many(limits.ROWS, "rows")
             yield line
 
 

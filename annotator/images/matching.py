@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import permutations
+from itertools import product
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -80,7 +80,7 @@ class Matcher:
             if match.photo is not None:
                 claims[match.photo].append(name)
         for rivals in claims.values():
-            for name, other in permutations(rivals, 2):
+            for name, other in product(rivals, rivals[:10]):  # all pairs would take hours in a large table
                 if not matches[name].exact and _differ_by_folder(name, other):
                     matches[name] = Match(None, f"only its file name matches, and {other} matches that photo too")
         return matches

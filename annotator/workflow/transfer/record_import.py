@@ -28,7 +28,8 @@ def plan_records(project: Project, ledger: Ledger, origin: str, records: Sequenc
     for record in by_people:
         match = matches[record.image]
         if match.photo is None:
-            reason = "its sub-folder is left out" if names_one_of(record.image, left_out) else match.problem
+            is_left_out = bool(left_out) and names_one_of(record.image, left_out)
+            reason = "its sub-folder is left out" if is_left_out else match.problem
             plan.unmatched.append({"row": record.row, "image": record.image, "reason": reason})
         else:
             by_photo[match.photo].append(record)
