@@ -5,12 +5,15 @@ python -m benchmarks.verdicts DATASET [RUNS]
 
 import sys
 from collections.abc import Iterator
+from functools import partial
+from itertools import compress
 
 import numpy as np
 
-from annotator import MODELS, STRATEGIES, Dataset, Protocol, annotate, load_dataset
+from annotator import MODELS, STRATEGIES, Dataset, Protocol, load_dataset
 from annotator.evaluation import live
-from annotator.evaluation.live import Labelled, Point, Scorer, TrainingLabels
+from annotator.evaluation.live import Point, TrainingLabels
+from annotator.evaluation.scorer import Labelled, Scorer
 from annotator.evaluation.simulation import labelled_by_round
 
 
@@ -18,9 +21,10 @@ def trials(
     data: Dataset, strategy: str, held_out: int, runs: int, with_reference: bool, model: str = "clmfl"
 ) -> Iterator[list[Point]]:
     """The curves of one imagined user a run. `held_out` photos are their check photos, or their reference's test."""
+    labels = [frozenset(compress(data.keywords, label)) for label in data.labels]
 
     def known(photos: np.ndarray) -> Labelled:
-        return Labelled(photos, data.labels[photos])
+        return Labelled.of(photos, [labels[photo] for photo in photos])
 
     for run in range(runs):
         rng = np.random.default_rng([1, run])
@@ -31,7 +35,7 @@ def trials(
         training = TrainingLabels(
             known(picks[:0]), known(picks), {number: 10 * number for number in range(1, protocol.rounds + 1)}
         )
-        score = Scorer(lambda train, photos: annotate(MODELS[model](data.features).fit(*train), photos))
+        score = Scorer(partial(MODELS[model], data.features))
         if with_reference:
             yield [
                 *live.quality_by_round(score, training, known(held), live.Series.SELECTED),
@@ -52,7 +56,7 @@ def share_called_different(
 
 def main(folder: str, runs: str = "100") -> None:
     data = load_dataset(folder)
-    for with_reference, held_out in [(False, 60), (False, 120), (True, 60)]:
+    for with_reference, held_out in [(False, 60), (False, 120), (False, 400), (True, 60)]:
         shares = {
             name: share_called_different(data, name, held_out, int(runs), with_reference)
             for name in ("random", "diverse")

@@ -4,9 +4,11 @@ from annotator.people import owner_name
 from annotator.sources import Source
 from annotator.ui import state
 from annotator.ui.panels import account, curves, next_step, settings
+from annotator.ui.panels.filling_in import patience
 from annotator.wording import counted
 from annotator.workflow import demo
 from annotator.workflow.corner import curves_lead
+from annotator.workflow.progress_jobs import overview
 
 workspace = state.workspace()
 snapshot = workspace.snapshot()
@@ -57,9 +59,10 @@ if curves_lead(workspace, snapshot):
         demo_caption()
     curves.show(snapshot)
     st.divider()
-    account.show(snapshot)
+    account.show(snapshot, overview(workspace, snapshot, state.person(), patience(snapshot)))
 else:
-    next_step.show(snapshot)
-    account.show(snapshot)
+    ready = overview(workspace, snapshot, state.person(), patience(snapshot))
+    next_step.show(ready.step)
+    account.show(snapshot, ready)
     st.divider()
     curves.show(snapshot)

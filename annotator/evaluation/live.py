@@ -1,19 +1,21 @@
 """Learning curves of a person's own labels, against random selection."""
 
-import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from annotator.arrays import Bools, Floats, Indices
-from annotator.evaluation.retrieval import Quality, quality
+from annotator.arrays import Floats, Indices
+from annotator.evaluation.retrieval import Quality
+from annotator.evaluation.scorer import Labelled, Scorer
 
 RANDOM_SEEDS = 10
 CHECK_SPLITS = 20
 MIN_CHECKS = 60
+CHECK_STEPS = (120, 180, 270, 400)
+"""From the first of these on, more check photos are taken in only at the next: a new test means scoring all again."""
 MAX_POINTS = 24
 MAX_COMPARED_POINTS = 6
 # A lead counts when it is this many standard deviations of the repeats. docs/method.md says how each was set.
@@ -41,19 +43,6 @@ class VerdictKind(StrEnum):
     BETTER = "better"
     SAME = "same"
     WORSE = "worse"
-
-
-class Labelled(NamedTuple):
-    """Photos (n_photos,) with their labels (n_photos, n_keywords)."""
-
-    photos: Indices
-    labels: Bools
-
-    def take(self, rows: Indices | slice) -> "Labelled":
-        return Labelled(self.photos[rows], self.labels[rows])
-
-    def plus(self, other: "Labelled") -> "Labelled":
-        return Labelled(np.concatenate([self.photos, other.photos]), np.vstack([self.labels, other.labels]))
 
 
 @dataclass(frozen=True)
@@ -91,28 +80,18 @@ class Verdict(NamedTuple):
     """At the curve's end."""
 
 
-class Scorer:
-    """Trains and scores, and remembers: after a new round, most points of a curve are the ones it had before."""
-
-    def __init__(self, annotate: Callable[[Labelled, Indices], Bools]) -> None:
-        self.annotate = annotate
-        self._known: dict[bytes, Quality] = {}
-
-    def __call__(self, train: Labelled, test: Labelled) -> Quality:
-        parts = (train.photos, np.packbits(train.labels), test.photos, np.packbits(test.labels))
-        digest = hashlib.sha256(b"|".join(part.tobytes() for part in parts)).digest()
-        if digest not in self._known:
-            self._known[digest] = quality(test.labels, self.annotate(train, test.photos))
-        return self._known[digest]
-
-
 def quality_by_round(
     score: Scorer, training: TrainingLabels, test: Labelled, series: Series = Series.YOURS
 ) -> Iterator[Point]:
     """The learning curve of the person's labels."""
     for number, count in _thinned(training.round_ends, MAX_POINTS):
-        result = score(training.first(count), test)
-        yield Point(series, number, count, np.array([result]))
+        yield Point(series, number, count, score(training.first(count), test))
+
+
+def quality_on_checks(score: Scorer, training: TrainingLabels, checks: Labelled) -> Iterator[Point]:
+    """The learning curve of the person's labels, where no verdict needs its points to be evenly spaced."""
+    for number, count in _ladder(training.round_ends):
+        yield Point(Series.YOURS, number, count, score(training.first(count), checks))
 
 
 def random_by_round(score: Scorer, training: TrainingLabels, pool: Labelled, test: Labelled) -> Iterator[Point]:
@@ -122,7 +101,7 @@ def random_by_round(score: Scorer, training: TrainingLabels, pool: Labelled, tes
         if count <= len(pool.photos):
             draws = [pool.take(order[:count]) for order in orders]
             repeats = [score(training.given.plus(draw), test) for draw in draws]
-            yield Point(Series.RANDOM, number, count, np.array(repeats))
+            yield Point(Series.RANDOM, number, count, np.vstack(repeats))
 
 
 def against_checks(score: Scorer, training: TrainingLabels, checks: Labelled) -> Iterator[Point]:
@@ -134,18 +113,18 @@ def against_checks(score: Scorer, training: TrainingLabels, checks: Labelled) ->
     if not third:
         return
     orders = _shuffles(checks, CHECK_SPLITS)
+    tests = [checks.take(order[:third]) for order in orders]
     ends = _capped(training.round_ends, len(checks.photos) - third)
     for number, count in _thinned(ends, MAX_COMPARED_POINTS):
-        selected = training.first(count)
-        of_selected = []
-        of_random = []
-        for order in orders:
-            test = checks.take(order[:third])
-            drawn = checks.take(order[third : third + count])
-            of_selected.append(score(selected, test))
-            of_random.append(score(training.given.plus(drawn), test))
-        yield Point(Series.SELECTED, number, count, np.array(of_selected))
-        yield Point(Series.RANDOM, number, count, np.array(of_random))
+        draws = [checks.take(order[third : third + count]) for order in orders]
+        of_random = [score(training.given.plus(draw), test) for draw, test in zip(draws, tests, strict=True)]
+        yield Point(Series.SELECTED, number, count, score(training.first(count), *tests))
+        yield Point(Series.RANDOM, number, count, np.vstack(of_random))
+
+
+def checks_to_use(labelled: int) -> int:
+    """How many of this many check photos, the earliest first, the curves rest on."""
+    return max((step for step in CHECK_STEPS if step <= labelled), default=labelled)
 
 
 def verdict(points: list[Point], series: Series, margin: float) -> Verdict:
@@ -191,3 +170,12 @@ def _thinned(ends: dict[int, int], most: int) -> list[tuple[int, int]]:
     while len(rounds) > most * stride:
         stride *= 2
     return rounds[:-1:stride] + rounds[-1:]
+
+
+def _ladder(ends: dict[int, int]) -> list[tuple[int, int]]:
+    """The first 16 rounds, then the 24th, 32nd, 48th, 64th and so on, and the last."""
+    rounds = list(ends.items())
+    rungs = set(range(1, 17))
+    for doublings in range(len(rounds).bit_length()):
+        rungs |= {24 << doublings, 32 << doublings}
+    return [end for place, end in enumerate(rounds, start=1) if place in rungs or place == len(rounds)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from annotator.people import Person
 from annotator.workflow import progress_jobs
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.progress.curves import CurveRow, table
+from annotator.workflow.progress.curves import CurveRow
 from annotator.workflow.progress.next_step import latest_step
 from annotator.workflow.progress.report import headline
 from annotator.workflow.workspace import Workspace
@@ -30,11 +30,12 @@ def curves_lead(workspace: Workspace, snapshot: Snapshot) -> bool:
 def corner(workspace: Workspace, snapshot: Snapshot, person: Person, is_opening: bool) -> Corner:
     """What is ready to show. A page that is opening waits a moment, since much may have been answered elsewhere."""
     if not curves_lead(workspace, snapshot):
-        account = progress_jobs.recent_account(workspace, snapshot, _OPENING_PATIENCE_SECONDS if is_opening else 0)
+        wait = _OPENING_PATIENCE_SECONDS if is_opening else 0
+        account = progress_jobs.latest_sample(workspace, snapshot, wait, progress_jobs.CORNER_BURST).result
         step = latest_step(snapshot, person)
         ahead = f"Next: {step.title}. {step.time_left}".strip() if step else ""
         return Corner([], headline(account, step) if account else "", ahead)
-    curves = progress_jobs.latest_curves(workspace, snapshot).result
+    curves = progress_jobs.latest_curves(workspace, snapshot, burst=progress_jobs.CORNER_BURST).result
     if not curves or not curves.quality:
         return Corner([], "Curves appear here after the first round.")
-    return Corner(table(curves.comparison or curves.quality), curves.sentence())
+    return Corner(curves.leading_rows, curves.sentence())

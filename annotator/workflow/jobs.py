@@ -1,10 +1,11 @@
 """Background work. This is the only module that starts a thread for it, and it keeps every failure to be shown."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Generic, TypeVar
 
@@ -13,6 +14,8 @@ from annotator.errors import AnnotatorError
 Result = TypeVar("Result")
 Report = Callable[[int, int], None]
 """Called with how many steps are done, and how many there are."""
+_SHARE = 0.03
+"""Of one core: what repeated work may take in the long run, once its burst is spent."""
 
 
 def quietly(done: int, total: int) -> None:
@@ -44,6 +47,8 @@ class Job(Generic[Result]):
         self.error: str | None = None
         self.cause: AnnotatorError | None = None
         self.cancelled = False
+        self.processor_seconds = 0.0
+        """What its thread has used, once it has ended."""
         self._started = time.monotonic()
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
@@ -86,6 +91,7 @@ class Job(Generic[Result]):
         except Exception as error:  # nobody is above this thread to see it
             logging.getLogger(__name__).exception("Background work failed")
             self.error = f"Something went wrong ({error!r}). The terminal has the details."
+        self.processor_seconds = time.thread_time()
 
 
 @dataclass(frozen=True)
@@ -106,6 +112,17 @@ class _Slot:
     inputs: object = None
     earlier_result: Any = None
     earlier_error: str | None = None
+    earlier_rested_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def rested_at(self) -> float:
+        """The time at which the jobs so far will have taken no more than their share."""
+        return self.earlier_rested_at + self.job.processor_seconds / _SHARE
+
+    def is_due(self, inputs: object, burst: float) -> bool:
+        """Whether to do the work again."""
+        seconds_over_share = (self.rested_at - time.monotonic()) * _SHARE
+        return self.inputs != inputs and not self.job.running and seconds_over_share <= burst
 
     @property
     def result(self) -> Any:
@@ -158,12 +175,21 @@ class Jobs:
             self._slots[kind, ""] = _Slot(Job(after_the_earlier))
 
     def keep_fresh(
-        self, kind: JobKind, work: Callable[[], Result], inputs: object, variant: str = "", wait: float | None = 0
+        self,
+        kind: JobKind,
+        work: Callable[[], Result],
+        inputs: object,
+        variant: str = "",
+        wait: float | None = 0,
+        burst: float = math.inf,
     ) -> Latest[Result]:
-        """The latest result. The work starts again if its `inputs` differ from last time, and gets `wait` seconds."""
+        """The latest result. The work starts again if its `inputs` differ from last time, and gets `wait` seconds.
+
+        It rests instead while it has used `burst` seconds of the processor more than its small share.
+        """
         with self._lock:
             slot = self._slots.get((kind, variant))
-            if slot is None or (slot.inputs != inputs and not slot.job.running):
+            if slot is None or slot.is_due(inputs, burst):
                 slot = self._begin((kind, variant), lambda _: work(), inputs)
         slot.job.wait(wait)
         is_current = not slot.job.running and slot.inputs == inputs
@@ -184,6 +210,9 @@ class Jobs:
 
     def _begin(self, name: tuple[JobKind, str], work: Callable[[Report], object], inputs: object = None) -> _Slot:
         earlier = self._slots.get(name)
-        slot = _Slot(Job(work), inputs, earlier.result, earlier.error) if earlier else _Slot(Job(work), inputs)
+        if earlier:
+            slot = _Slot(Job(work), inputs, earlier.result, earlier.error, max(earlier.rested_at, time.monotonic()))
+        else:
+            slot = _Slot(Job(work), inputs)
         self._slots[name] = slot
         return slot

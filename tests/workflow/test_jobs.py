@@ -39,6 +39,16 @@ def test_work_is_repeated_for_new_inputs_alone_and_its_last_result_outlives_a_fa
     assert jobs.keep_fresh(JobKind.CURVES, lambda: "third", inputs=2, wait=None).result == "third"
 
 
+def test_repeated_work_rests_once_its_burst_is_spent():
+    jobs = Jobs()
+    jobs.keep_fresh(JobKind.CURVES, lambda: "first", inputs=1, wait=None, burst=10)
+    jobs.newest(JobKind.CURVES).processor_seconds = 60
+    resting = jobs.keep_fresh(JobKind.CURVES, lambda: "second", inputs=2, wait=None, burst=10)
+    assert (resting.result, resting.is_current) == ("first", False)
+    assert jobs.keep_fresh(JobKind.CURVES, lambda: "second", inputs=2, wait=None, burst=100).result == "second"
+    assert jobs.keep_fresh(JobKind.CURVES, lambda: "third", inputs=3, wait=None, burst=10).result == "second"
+
+
 def test_a_failure_of_the_curves_reaches_the_label_page(demo, monkeypatch):
     monkeypatch.setattr(progress_jobs, "make_curves", fail)
     snapshot = demo.snapshot()

@@ -2,16 +2,18 @@
 
 import streamlit as st
 
+from annotator.arrays import among
 from annotator.ui import state
 from annotator.ui.panels import checklist, settings
+from annotator.ui.panels.filling_in import differs, redraw_when
 from annotator.ui.words import as_typed
 from annotator.wording import counted, percentage
-from annotator.workflow.jobs import JobKind
+from annotator.workflow.jobs import JobKind, Latest
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import Account
-from annotator.workflow.progress.next_step import next_step
+from annotator.workflow.progress.next_step import NextStep
 from annotator.workflow.progress.report import audit_line, headline, is_reached
-from annotator.workflow.progress_jobs import current_account
+from annotator.workflow.progress_jobs import Overview, overview
 
 _QUALITY = (
     "How good the keywords would be if you stopped here: your answers, and the model's guesses for the rest. "
@@ -19,8 +21,41 @@ _QUALITY = (
 )
 
 
-def show(snapshot: Snapshot) -> None:
-    account = current_account(state.workspace(), snapshot)
+def show(snapshot: Snapshot, shown: Overview) -> None:
+    # Each part has a place of its own, so that one that comes or goes does not move the others.
+    figures = st.container()
+    status = st.container()
+    account = shown.account.result
+    with figures:
+        if account is None:
+            _counts(snapshot)
+        else:
+            _account(snapshot, account, shown.step.result if shown.step.is_current else None)
+    with status:
+        _status(shown)
+    with st.container():
+        if account and account.keywords:
+            checklist.show(account)
+
+
+def _counts(snapshot: Snapshot) -> None:
+    """What is known without a model."""
+    ledger = snapshot.ledger
+    collection = snapshot.collection
+    photos = len(collection.present)
+    labelled = len(among(collection.rows(ledger.labels), collection.present))
+    partly = len(among(collection.rows(ledger.partial), collection.present))
+    st.header(f"{labelled:,} of {counted(photos, 'photo')} are labelled.", anchor=False)
+    first, second, third = st.columns(3)
+    with first:
+        _figure("Labelled", percentage(labelled / max(photos, 1)), f"{photos - labelled:,} have no label")
+    with second:
+        _figure("Partly answered", f"{partly:,}", "in sweeps and the Gallery")
+    with third:
+        _figure("Keywords", f"{len(ledger.counts):,}", f"given {counted(sum(ledger.counts.values()), 'time')}")
+
+
+def _account(snapshot: Snapshot, account: Account, step: NextStep | None) -> None:
     if not account.keywords:
         st.info(
             f"None of the {counted(account.photos, 'photo')} has a keyword yet. Label a few, and this page shows "
@@ -28,7 +63,6 @@ def show(snapshot: Snapshot) -> None:
             icon=":material/checklist:",
         )
         return
-    step = next_step(snapshot, state.person())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         icon = ":green[:material/check_circle:] " if is_reached(account, step) else ""
         st.header(icon + headline(account, step), anchor=False)
@@ -37,7 +71,6 @@ def show(snapshot: Snapshot) -> None:
                 settings.goal(snapshot)
     _figures(account)
     _grounds(account)
-    checklist.show(account)
 
 
 def _figures(account: Account) -> None:
@@ -72,17 +105,31 @@ def _grounds(account: Account) -> None:
         st.caption(line)
     if account.test_photos:
         st.caption(f"The reference's {counted(account.test_photos, 'test photo')} stay unanswered and are not counted.")
-    if not account.is_sampled:
-        return
-    if failure := state.workspace().jobs.failure(JobKind.ACCOUNT):
-        st.error(as_typed(f"{failure} These figures are from a sample."), icon=":material/error:")
-    else:
-        _redraw_when_counted()
 
 
-@st.fragment(run_every=2)
-def _redraw_when_counted() -> None:
+def _status(shown: Overview) -> None:
+    """Say how final the figures are, and fill in the rest."""
     workspace = state.workspace()
-    if workspace.jobs.failure(JobKind.ACCOUNT) or not current_account(workspace, workspace.snapshot()).is_sampled:
-        st.rerun()
-    st.caption("These figures are from a sample, while all photos are being counted…")
+    account = shown.account.result
+    if shown.error:
+        caveat = " These figures are from a sample." if account and account.is_sampled else ""
+        st.error(as_typed(f"{JobKind.ACCOUNT.value} failed. {shown.error}{caveat}"), icon=":material/error:")
+        st.button("Try again", "count_again", on_click=workspace.jobs.forget_failures, args=[JobKind.ACCOUNT])
+    if shown.is_final:
+        return
+
+    def has_news() -> bool:
+        latest = overview(workspace, workspace.snapshot(), state.person())
+        return differs(shown.account, latest.account) or differs(shown.step, latest.step)
+
+    redraw_when(has_news, _awaited(shown.account))
+
+
+def _awaited(account: Latest[Account]) -> str:
+    if account.result is None:
+        return "Estimating the quality, and which keywords need work…"
+    if not account.is_current:
+        return "These figures are from before the latest changes, while new ones are being counted…"
+    if account.result.is_sampled:
+        return "These figures are from a sample, while all photos are being counted…"
+    return ""

@@ -11,6 +11,7 @@ from annotator.project.settings import Checks, Targets
 from annotator.ui import state
 from annotator.ui.panels import settings
 from annotator.ui.panels.charts import learning_curves
+from annotator.ui.panels.filling_in import differs, patience, redraw_when
 from annotator.ui.words import MODELS, as_typed
 from annotator.wording import counted
 from annotator.workflow.corner import curves_lead
@@ -28,7 +29,7 @@ _WITH_REFERENCE: dict[str, Line] = {
 _BY_CHECKS: dict[str, Line] = {
     Series.SELECTED: Line("Picked photos", TEAL),
     Series.RANDOM: Line("Random photos", GREY),
-    Series.YOURS: Line("Picked photos, scored on all check photos", TEAL),
+    Series.YOURS: Line("Picked photos, scored on the check photos", TEAL),
 }
 
 
@@ -42,7 +43,7 @@ def show(snapshot: Snapshot) -> None:
             f"are {len(ledger.checks)}. A study, which the owner can switch on on the Project page, draws them sooner."
         )
         return
-    latest = latest_curves(workspace, snapshot, wait=3)
+    latest = latest_curves(workspace, snapshot, patience(snapshot))
     curves = latest.result
     with st.container():
         if latest.error:
@@ -57,7 +58,7 @@ def show(snapshot: Snapshot) -> None:
         elif latest.is_current and not latest.error:
             _before_data(snapshot)
         if not latest.is_current:
-            _redraw_when_ready()
+            redraw_when(lambda: differs(latest, latest_curves(workspace, workspace.snapshot())), "Updating the curves…")
 
 
 def figures_csv(curves: Curves) -> str:
@@ -109,7 +110,7 @@ def _with_reference(snapshot: Snapshot, curves: Curves) -> None:
 def _by_checks(curves: Curves) -> None:
     if curves.comparison:
         st.write(
-            f"The {counted(curves.test_photos, 'check photo')} are split {live.CHECK_SPLITS} times: "
+            f"The first {counted(curves.test_photos, 'check photo')} are split {live.CHECK_SPLITS} times: "
             f"{curves.test_photos // 3} to score on, and the rest to stand for random picks, so the lines end where "
             "those run out. Bands are one standard deviation. The charts below go on to the latest round."
         )
@@ -129,11 +130,3 @@ def _before_data(snapshot: Snapshot) -> None:
         f"After your first round of {chosen.round_size} photos, curves here show how fast the model learns. "
         f"Whether the photos that the app picks teach it more than random ones is said after {needed}."
     )
-
-
-@st.fragment(run_every=1)
-def _redraw_when_ready() -> None:
-    workspace = state.workspace()
-    if latest_curves(workspace, workspace.snapshot()).is_current:
-        st.rerun()
-    st.caption("Updating the curves…")

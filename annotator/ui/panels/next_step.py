@@ -4,15 +4,17 @@ from typing import assert_never
 
 import streamlit as st
 
-from annotator.ui import state
 from annotator.ui.panels.frame import go_to
 from annotator.ui.words import as_typed
-from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.progress.next_step import Destination, next_step
+from annotator.workflow.jobs import Latest
+from annotator.workflow.progress.next_step import Destination, NextStep
+
+_MEANWHILE = NextStep(Destination.LABEL, "Working out the next step…", "You can go on labelling meanwhile.")
 
 
-def show(snapshot: Snapshot) -> None:
-    step = next_step(snapshot, state.person())
+def show(latest: Latest[NextStep]) -> None:
+    """An earlier step is not shown, since it may be done by now."""
+    step = latest.result if latest.result and latest.is_current and not latest.error else _MEANWHILE
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{as_typed(step.title)}**  \n{as_typed(step.why)} {step.time_left}", width="stretch")
         if step.can_continue and st.button("Continue", type="primary", icon=":material/arrow_forward:"):

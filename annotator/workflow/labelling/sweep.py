@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import takewhile
 from typing import NamedTuple, assert_never
 
 import numpy as np
@@ -68,21 +69,23 @@ def next_grid(snapshot: Snapshot, name: str, earlier: bool = False) -> Grid:
     ledger = snapshot.ledger
     collection = snapshot.collection
     keyword = _known(ledger, name)
+    unasked = ledger.unasked(keyword)
     if earlier:
-        rows = np.intersect1d(collection.present, collection.rows(ledger.unasked(keyword)))
+        rows = np.intersect1d(collection.present, collection.rows(unasked))
     else:
         swept = (photo for photo, answers in ledger.partial.items() if keyword in answers)
         rows = without(collection.present, collection.rows([*ledger.labels, *swept, *ledger.test_photos]))
-    scored, chances = _scored(snapshot, keyword, rows, is_apart=earlier or is_late(ledger, keyword))
+    scored, chances = _scored(snapshot, keyword, rows, is_apart=earlier or is_late(ledger, len(unasked)))
     best = _likeliest(chances)
-    return _grid(snapshot, keyword, scored[best], chances[best], len(rows))
+    return _grid(snapshot, keyword, scored[best], chances[best], len(rows), len(unasked))
 
 
 def guided_grid(snapshot: Snapshot, page: Page) -> Grid:
     """A page out of all the keyword's open pairs, those of labelled photos included. It shows the likeliest first."""
     keyword = _known(snapshot.ledger, page.keyword)
-    rows = open_rows(snapshot, keyword)
-    scored, chances = _scored(snapshot, keyword, rows, is_apart=is_late(snapshot.ledger, keyword))
+    rows = _open_rows(snapshot, keyword)
+    unasked = snapshot.ledger.unasked(keyword)
+    scored, chances = _scored(snapshot, keyword, rows, is_apart=is_late(snapshot.ledger, len(unasked)))
     match page.kind:
         case PageKind.DOUBTS:
             doubtful = page_of(chances)
@@ -91,20 +94,12 @@ def guided_grid(snapshot: Snapshot, page: Page) -> Grid:
             best = _likeliest(chances)
         case unknown:
             assert_never(unknown)
-    return _grid(snapshot, keyword, scored[best], chances[best], len(rows))
+    return _grid(snapshot, keyword, scored[best], chances[best], len(rows), len(unasked))
 
 
-def open_rows(snapshot: Snapshot, keyword: str) -> Indices:
-    """The photos that a page may ask about."""
-    ledger = snapshot.ledger
-    collection = snapshot.collection
-    closed = [*_answers(ledger, keyword), *ledger.skipped, *ledger.test_photos]
-    return without(collection.present, collection.rows(closed))
-
-
-def is_late(ledger: Ledger, keyword: str) -> bool:
-    """Whether most labels were given before the keyword existed, and still say nothing about it."""
-    return len(ledger.unasked(keyword)) >= max(FEWEST_UNASKED, len(ledger.labels) / 2)
+def is_late(ledger: Ledger, unasked: float) -> bool:
+    """Whether a keyword that is open for this many labelled photos came after most labels."""
+    return unasked >= max(FEWEST_UNASKED, len(ledger.labels) / 2)
 
 
 def late_keyword(ledger: Ledger, who: str) -> LateKeyword | None:
@@ -114,9 +109,26 @@ def late_keyword(ledger: Ledger, who: str) -> LateKeyword | None:
             continue
         for keyword in sorted(entry.keywords):
             if entry.moment in map(ledger.vocabulary.made_at, ledger.vocabulary.ids(keyword)):
-                missed = len(ledger.unasked(keyword))
+                missed = _count_missed(ledger, keyword, entry.moment)
                 return LateKeyword(keyword, missed) if missed >= FEWEST_UNASKED else None
     return None
+
+
+def _count_missed(ledger: Ledger, keyword: str, made_at: int) -> int:
+    """The number of labels that say nothing about a new keyword. As a rule, only the entries since it need a look."""
+    if ledger.groups.of(keyword) or len(ledger.vocabulary.members(keyword)) > 1:  # older answers may then count for it
+        return len(ledger.unasked(keyword))
+    since = {entry.photo for entry in takewhile(lambda entry: entry.moment >= made_at, reversed(ledger.entries))}
+    asked = [photo for photo in since if photo in ledger.labels and ledger.answer(photo, keyword) is not None]
+    return len(ledger.labels) - len(asked)
+
+
+def _open_rows(snapshot: Snapshot, keyword: str) -> Indices:
+    """The photos that a page may ask about."""
+    ledger = snapshot.ledger
+    collection = snapshot.collection
+    closed = [*_answers(ledger, keyword), *ledger.skipped, *ledger.test_photos]
+    return without(collection.present, collection.rows(closed))
 
 
 def _known(ledger: Ledger, name: str) -> str:
@@ -168,7 +180,7 @@ def _likeliest(chances: Floats) -> Indices:
     return np.argsort(-chances, kind="stable")[:GRID]
 
 
-def _grid(snapshot: Snapshot, keyword: str, rows: Indices, chances: Floats, left: int) -> Grid:
+def _grid(snapshot: Snapshot, keyword: str, rows: Indices, chances: Floats, left: int, unasked: int) -> Grid:
     ledger = snapshot.ledger
     return Grid(
         keyword=keyword,
@@ -176,7 +188,7 @@ def _grid(snapshot: Snapshot, keyword: str, rows: Indices, chances: Floats, left
         chances=chances.tolist(),
         left=left,
         found=ledger.counts[keyword],
-        unasked=len(ledger.unasked(keyword)),
+        unasked=unasked,
         version=ledger.version,
         test_photos=len(ledger.test_photos),
     )

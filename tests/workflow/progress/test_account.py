@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 
 import pytest
@@ -97,6 +98,31 @@ def test_a_large_collection_is_sampled_at_once_and_counted_in_the_background(tau
     assert not progress_jobs.current_account(workspace, snapshot).is_sampled
 
 
+def test_the_overview_waits_for_no_model_and_fills_in_from_a_sample_and_then_from_all_photos(taught, monkeypatch):
+    monkeypatch.setattr(progress_jobs, "QUICK_PHOTOS", 50)
+    is_free = threading.Event()
+    monkeypatch.setattr(progress_jobs, "account", lambda *given: is_free.wait() and account(*given))
+    workspace = Workspace(taught)
+    snapshot = workspace.snapshot()
+    first = progress_jobs.overview(workspace, snapshot, OWNER)
+    assert (first.account.result, first.is_final) == (None, False)
+
+    is_free.set()
+    assert progress_jobs.latest_sample(workspace, snapshot, wait=None).result.is_sampled
+    assert progress_jobs.overview(workspace, snapshot, OWNER, wait=None).step.result == next_step(snapshot, OWNER)
+    workspace.jobs.newest(JobKind.ACCOUNT).wait()
+    whole = progress_jobs.overview(workspace, snapshot, OWNER)
+    assert (whole.account.result.is_sampled, whole.is_final) == (False, True)
+
+    is_free.clear()
+    label(taught, NAMES[-1], "sky")
+    earlier = progress_jobs.overview(workspace, workspace.snapshot(), OWNER)
+    assert (earlier.account.result.labelled, earlier.account.is_current) == (whole.account.result.labelled, False)
+    is_free.set()
+    progress_jobs.overview(workspace, workspace.snapshot(), OWNER, wait=None)
+    workspace.jobs.stop(60)
+
+
 def test_test_photos_that_disagree_with_the_model_overrule_it(demo):
     """The person gives each keyword to only some of its photos, so the model expects too few."""
     run_rounds(demo.project, 8, lambda offer, path: REFERENCE[path] if offer.photo % 3 == 0 else [])
@@ -111,7 +137,7 @@ def test_test_photos_that_disagree_with_the_model_overrule_it(demo):
 def test_the_corner_repeats_what_progress_leads_with(taught, demo):
     workspace = Workspace(taught)
     snapshot = workspace.snapshot()
-    progress_jobs.recent_account(workspace, snapshot, wait=None)
+    progress_jobs.latest_sample(workspace, snapshot, wait=None)
     step = next_step(snapshot, OWNER)
     shown = corner(workspace, snapshot, OWNER, is_opening=False)
     assert (shown.points, shown.line) == ([], headline(progress_jobs.current_account(workspace, snapshot), step))
