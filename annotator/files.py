@@ -1,14 +1,20 @@
 """Write a file whole or not at all."""
 
 import contextlib
+import errno
 import os
 import secrets
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
+
+_HELD_OPEN = (5, 32)
+"""Windows' codes for a file that cannot be replaced, since some program has it open."""
+_PAUSES_SECONDS = (0.02, 0.1, 0.4)
 
 
 @contextlib.contextmanager
@@ -23,7 +29,7 @@ def atomically(path: Path) -> Iterator[Path]:
         _flush_to_disk(draft)
         if path.exists():
             _copy_access(path, draft)
-        draft.replace(path)
+        _replace(draft, path)
     except OSError as error:
         raise AnnotatorError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
@@ -34,6 +40,20 @@ def atomically(path: Path) -> Iterator[Path]:
 def write_file(path: Path, data: bytes) -> None:
     with atomically(path) as draft:
         draft.write_bytes(data)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Rename, with a few further tries on Windows, where a virus scanner or a reader holds a file for a moment."""
+    for pause in (0, *_PAUSES_SECONDS):
+        if pause:
+            time.sleep(pause)
+        try:
+            draft.replace(path)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _HELD_OPEN:
+                raise
+    raise PermissionError(errno.EACCES, "another program has it open. Close it there, then try again")
 
 
 def _require_replaceable(path: Path) -> None:
@@ -51,7 +71,8 @@ def _copy_access(old: Path, new: Path) -> None:
         with contextlib.suppress(OSError):
             os.chown(new, -1, status.st_gid)  # first, since only root may give a file away
             os.chown(new, status.st_uid, -1)
-    shutil.copystat(old, new)
+    with contextlib.suppress(PermissionError):  # FAT and some network drives keep no modes
+        shutil.copystat(old, new)
     os.utime(new)  # other programs notice a change by its time
 
 

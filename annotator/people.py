@@ -13,5 +13,5 @@ def owner_name() -> str:
     """The person at this machine goes by their login name."""
     try:
         return getpass.getuser()
-    except (KeyError, OSError):  # a container may run under a user id with no name
+    except (KeyError, OSError, ImportError):  # a container may run under a user id with no name
         return "owner"

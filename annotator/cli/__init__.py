@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from annotator.cli import experiments, export, history, keywords, photos, predict, serve, transfer
+from annotator.cli import experiments, export, history, keywords, photos, predict, serve, transfer, windows
 from annotator.errors import AnnotatorError
 
 
@@ -33,6 +33,8 @@ class _Group(click.Group):
     def main(self, *arguments: Any, **options: Any) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # as on stderr: a console's encoding may lack a letter
+        if sys.platform == "win32" and not arguments:
+            options.setdefault("args", windows.expanded(sys.argv[1:]))
         return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:

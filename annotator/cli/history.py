@@ -22,7 +22,7 @@ _LISTED = 20
 def _timestamp(ctx: click.Context, param: click.Parameter, text: str | None) -> float | None:
     try:
         return None if text is None else datetime.fromisoformat(text).timestamp()
-    except (ValueError, OverflowError) as error:
+    except (ValueError, OverflowError, OSError) as error:  # Windows knows no local time before 1970
         raise click.BadParameter(f"{text!r} is not a time. Write it as 2025-03-01 or 2025-03-01T14:30.") from error
 
 

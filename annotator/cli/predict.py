@@ -33,7 +33,7 @@ def predict(model: Path, photos: tuple[Path, ...], min_probability: float | None
         raise AnnotatorError("There is no photo that can be read. Check the paths.")
     rows = [{"image": each.image, "keywords": each.keywords, "probabilities": each.probabilities} for each in read]
     text = table.write(Record(each.image, tuple(each.keywords), Source.MODEL) for each in read)
-    show(rows, as_json, text.rstrip("\r\n"))
+    show(rows, as_json, text.rstrip("\r\n").encode(errors="backslashreplace"))
 
 
 COMMANDS = [predict]

@@ -69,8 +69,8 @@ features_option = click.option(
 )
 
 
-def show(result: Any, as_json: bool, text: str) -> None:
-    """Print a command's result on stdout, as JSON or as text."""
+def show(result: Any, as_json: bool, text: str | bytes) -> None:
+    """Print a command's result on stdout, as JSON or as text. Bytes keep their encoding and line ends on Windows."""
     click.echo(json.dumps(result, indent=2) if as_json else text)
 
 

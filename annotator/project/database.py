@@ -49,6 +49,7 @@ def connect(path: Path) -> sqlite3.Connection:
     """A connection to a file that exists. Its commits survive a power cut."""
     connection = sqlite3.connect(existing(path), uri=True, timeout=60, isolation_level=None, check_same_thread=False)
     connection.execute("PRAGMA synchronous = EXTRA")
+    connection.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops at the drive's cache
     return connection
 
 
@@ -155,7 +156,8 @@ class Database:
             except sqlite3.Error as error:
                 cause = self._cause(error)
                 self._has_failed = cause == _DAMAGED
-                self._connection = self._in_memory
+                if not self._has_failed:  # or else it is closed before the restore, which Windows requires
+                    self._connection = self._in_memory
                 raise ProjectError(f"Cannot use the project file {self.path}: {cause}.") from error
 
     def _outermost_use(self) -> Iterator[sqlite3.Connection]:

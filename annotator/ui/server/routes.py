@@ -19,6 +19,7 @@ from annotator.ui.server import gallery_routes, label_routes, start_routes, wher
 from annotator.workflow.indexing.pictures import SIDES, picture
 
 mimetypes.add_type("text/javascript", ".js")  # Windows may have another type on record, which stops modules loading
+mimetypes.add_type("text/css", ".css")
 _NAMED_FAULTS = 5
 
 

@@ -18,6 +18,8 @@ from annotator.ui.server.access import Access
 from annotator.workflow.workspace import Workspace
 
 _LOOPBACK_OF_ANY = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
+_LOOP = "asyncio:SelectorEventLoop"
+"""The same on every system. Windows would get another, on which the server is not tested."""
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -29,7 +31,10 @@ def listen(host: str, port: int) -> socket.socket:
             raise AnnotatorError(
                 f"Port {port} is in use. Stop the program that has it.", in_terminal="Or choose another with --port."
             ) from error
-        raise AnnotatorError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
+        raise AnnotatorError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}.",
+            in_terminal="If the system reserves that port, choose another with --port.",
+        ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
@@ -53,7 +58,7 @@ def serve(
     announce(links)
     if browser:
         threading.Thread(target=webbrowser.open, args=[links["address"]], daemon=True).start()
-    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
+    server = uvicorn.Server(uvicorn.Config(app, loop=_LOOP, log_level="warning", timeout_graceful_shutdown=2))
     with contextlib.suppress(KeyboardInterrupt):
         server.run([listener])
     workspace.jobs.stop(seconds=3)

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from posixpath import dirname
 
+from annotator.file_names import folded, real_path
 from annotator.images.exclusions import Exclusions, tidied, with_parents
 from annotator.images.find import photos_in
 from annotator.project import Project
@@ -34,8 +35,8 @@ def checked_patterns(project: Project, typed: Iterable[str]) -> list[str]:
 def _from_top(folder: Path, pattern: str) -> str:
     """A pattern in which a sub-folder's full path, as a shell completes it, has become its path from the top folder."""
     path = Path(pattern)
-    if path.is_absolute() and path.resolve().is_relative_to(folder):
-        return f"/{path.resolve().relative_to(folder).as_posix()}"
+    if path.is_absolute() and (real := real_path(path, folder)).is_relative_to(folder):
+        return f"/{real.relative_to(folder).as_posix()}"
     return pattern
 
 
@@ -49,5 +50,5 @@ def excluded_photos(project: Project) -> set[int]:
 
 def names_one_of(path: str, sub_folders: Iterable[str]) -> bool:
     """Whether a path in a table, be it relative, absolute or from Windows, leads through one of these sub-folders."""
-    rooted = "/" + path.replace("\\", "/")
-    return any(f"/{folder}/" in rooted for folder in sub_folders)
+    rooted = "/" + folded(path).replace("\\", "/")
+    return any(f"/{folded(folder)}/" in rooted for folder in sub_folders)

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
+from annotator.file_names import real_path
 from annotator.files import write_file
 from annotator.formats.reading import load
 from annotator.project import Project
@@ -90,7 +91,7 @@ def export_files(keywords: ProjectKeywords, export: FileExport, who: str, report
 
 def _destination(project: Project, export: FileExport) -> PhotoFiles:
     """The photos' files under the export's folder, which is refused if originals would be overwritten."""
-    root = export.output.resolve() if export.output else project.folder
+    root = real_path(export.output, project.folder) if export.output else project.folder
     if export.format.copies_photos and root.is_relative_to(project.folder):
         raise AnnotatorError("Originals are never modified: name a folder for the copies, outside the photo folder.")
     if not project.folder.is_dir():

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
+from annotator.file_names import real_path
 from annotator.files import write_file
 from annotator.images.decode import UnreadablePhoto, as_jpeg
 from annotator.project import Project
@@ -40,7 +41,7 @@ def export_folder(project: Project, layout: Layout, output: Path, dry_run: bool,
 
 
 def _require_empty(project: Project, output: Path) -> None:
-    if output.resolve().is_relative_to(project.folder):
+    if real_path(output, project.folder).is_relative_to(project.folder):
         raise AnnotatorError(f"{output} is among the photos, where the copies would be indexed. Choose another folder.")
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise AnnotatorError(f"{output} is not an empty folder. Choose one that is empty or does not exist yet.")

@@ -3,6 +3,7 @@
 from functools import partial
 
 from annotator.errors import AnnotatorError
+from annotator.file_names import real_path
 from annotator.formats import jpeg, xmp
 from annotator.formats.reading import load
 from annotator.project.kinds import Channel
@@ -15,7 +16,7 @@ def _rewrites(files: PhotoFiles, photo: int, update: KeywordUpdate, naming: Side
     def rewrite(path: str, old: bytes | None) -> bytes:
         original = load(files.folder / path)
         _, picture = jpeg.split(original)
-        target = (files.root / path).resolve()
+        target = real_path(files.root / path, files.folder)
         is_original = target.is_relative_to(files.folder) or target == (files.folder / path).resolve()
         is_another_photo = old is not None and not old.endswith(picture)
         if is_original or is_another_photo:

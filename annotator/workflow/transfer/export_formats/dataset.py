@@ -1,9 +1,9 @@
 """Export people's answers as a training set: an image folder with a data card."""
 
 import json
-import re
 
 from annotator.errors import AnnotatorError
+from annotator.file_names import UNFIT, escaped
 from annotator.images.find import extension
 from annotator.project import Project
 from annotator.project.groups import Group, Groups
@@ -14,7 +14,6 @@ from annotator.workflow.transfer.training_set import Example, Split, training_se
 
 _READ_EVERYWHERE = frozenset({"jpg", "jpeg", "png", "webp", "bmp", "tif", "tiff"})
 _NAME_LENGTH = 50
-_UNFIT_FOR_A_NAME = re.compile(r'[<>:"/\\|?*%\[\]\x00-\x1f]|^[._]|[. ]$')
 _LABELS = {True: 1, False: 0, None: -1}
 
 
@@ -23,7 +22,7 @@ def _lay_out(project: Project, snapshot: Snapshot, options: SplitOptions) -> Lay
     training = training_set(snapshot, options.seed, group)
     photos = {}
     for example in training.examples:
-        folder = f"{example.split}/{_escaped(example.keywords[0])}" if group else example.split
+        folder = f"{example.split}/{escaped(example.keywords[0])}" if group else example.split
         photos[f"{folder}/{_file_name(example)}"] = project.folder / example.path
     texts = {"README.md": data_card(training)}
     if not group:
@@ -42,13 +41,8 @@ def _group_called(name: str, groups: Groups) -> Group:
 
 def _file_name(example: Example) -> str:
     """A name that no other photo has. Sub-folders are dropped, since loaders take them for classes or splits."""
-    name = _UNFIT_FOR_A_NAME.sub("_", example.path.rpartition("/")[2][-_NAME_LENGTH:])
+    name = UNFIT.sub("_", example.path.rpartition("/")[2][-_NAME_LENGTH:])
     return f"{example.photo}-{name}" if extension(name) in _READ_EVERYWHERE else f"{example.photo}-{name}.jpg"
-
-
-def _escaped(keyword: str) -> str:
-    """A keyword as the name of one visible folder, which no other keyword has."""
-    return _UNFIT_FOR_A_NAME.sub(lambda match: f"%{ord(match[0]):02X}", keyword)
 
 
 def _line(example: Example) -> str:
