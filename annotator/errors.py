@@ -3,7 +3,11 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
+from annotator.wording import shortened
+
 Member = TypeVar("Member")
+_LONGEST_LINE = 800
+"""Only a quotation makes a line longer. The cause stands before it and the way out after it, so both stay."""
 
 
 class AnnotatorError(Exception):
@@ -11,7 +15,7 @@ class AnnotatorError(Exception):
 
     def __init__(self, message: str, *, in_terminal: str = "") -> None:
         """Pages show the message too, so advice that names a flag or a command goes `in_terminal`."""
-        super().__init__(message)
+        super().__init__("\n".join(shortened(line, _LONGEST_LINE) for line in message.split("\n")))
         self.in_terminal = in_terminal
 
 

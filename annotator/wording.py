@@ -1,4 +1,4 @@
-"""Numbers in words, for the command line and the pages."""
+"""Numbers and quotations in words, for the command line and the pages."""
 
 
 def counted(count: int, noun: str) -> str:
@@ -16,3 +16,10 @@ def duration(seconds: float) -> str:
     if seconds > 90:
         return f"{seconds / 60:.0f} min"
     return f"{seconds:.0f} s"
+
+
+def shortened(text: str, most: int = 60) -> str:
+    """A text of at most this many characters. A longer one loses its middle."""
+    if len(text) <= most:
+        return text
+    return f"{text[: most // 2]}…{text[len(text) - (most - 1) // 2 :]}"

@@ -10,7 +10,7 @@ from annotator.cli.shared import folder_argument, json_option, project_option, s
 from annotator.errors import AnnotatorError
 from annotator.keywords import key
 from annotator.people import Person, owner_name
-from annotator.wording import counted
+from annotator.wording import counted, shortened
 
 if TYPE_CHECKING:
     from annotator.project import Project
@@ -23,7 +23,8 @@ def _timestamp(ctx: click.Context, param: click.Parameter, text: str | None) -> 
     try:
         return None if text is None else datetime.fromisoformat(text).timestamp()
     except (ValueError, OverflowError, OSError) as error:  # Windows knows no local time before 1970
-        raise click.BadParameter(f"{text!r} is not a time. Write it as 2025-03-01 or 2025-03-01T14:30.") from error
+        typed = shortened(text or "")
+        raise click.BadParameter(f"{typed!r} is not a time. Write it as 2025-03-01 or 2025-03-01T14:30.") from error
 
 
 who_option = click.option("--who", metavar="NAME", help="Only this person's actions.")

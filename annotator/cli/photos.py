@@ -109,11 +109,12 @@ def search(folder: Path, query: str, limit: int, directory: Path | None, as_json
     """List the photos that best fit QUERY: keywords with commas between them or, with siglip, any text."""
     from annotator.models.base import SHORTLIST
     from annotator.project import Project
-    from annotator.workflow.labelling import search
+    from annotator.workflow.labelling import search, terms
     from annotator.workflow.workspace import fully_indexed
 
     if not query.strip():
         raise click.UsageError("QUERY is empty. Name a keyword.")
+    terms.require_short(query)
     with Project(folder, directory) as project:
         follow_files(project)
         with progress_bar("Indexing") as report:

@@ -7,9 +7,10 @@ from annotator.people import Person
 from annotator.project import Project
 from annotator.project.kinds import ActionKind
 from annotator.ui import state
-from annotator.workflow.labelling import changes, naming, tiles, undoing
+from annotator.workflow.labelling import changes, tiles, undoing
 from annotator.workflow.labelling.class_sweep import ClassGrid, class_grid
 from annotator.workflow.labelling.fields import PhotoIds
+from annotator.workflow.labelling.keyword_list import KeywordList, keywords_unless_known
 from annotator.workflow.labelling.outcome import Outcome
 from annotator.workflow.labelling.search import Found, Query, count_conflicts, search
 from annotator.workflow.labelling.sweep import Grid, LateKeyword, guided_grid, late_keyword, next_grid
@@ -45,9 +46,8 @@ class Undoable:
 class Surroundings:
     """What the component shows around the photos, and is sent again after each change."""
 
-    keywords: list[tuple[str, str]]
-    """Each with its meaning."""
-    aliases: list[tuple[str, str]]
+    keywords: KeywordList | None
+    """Only if the page has another version."""
     members: list[str]
     """The keywords that are in one-of groups."""
     undoable: Undoable | None
@@ -106,6 +106,11 @@ class ClassSweep:
 
 
 @dataclass(frozen=True)
+class Change(changes.ChangeRequest):
+    keywords_version: str = ""
+
+
+@dataclass(frozen=True)
 class Changed:
     outcome: Outcome
     surroundings: Surroundings
@@ -114,12 +119,11 @@ class Changed:
     """What new targets have taken the place of."""
 
 
-def surroundings(project: Project, snapshot: Snapshot, person: Person) -> Surroundings:
+def surroundings(project: Project, snapshot: Snapshot, person: Person, keywords_version: str = "") -> Surroundings:
     ledger = snapshot.ledger
     latest = undoing.latest_own(project, person, [ActionKind.EDIT])
     return Surroundings(
-        keywords=list(ledger.meanings.items()),
-        aliases=naming.aliases(ledger),
+        keywords=keywords_unless_known(snapshot, keywords_version),
         members=[member for group in ledger.groups for member in group.members],
         undoable=Undoable(latest.uid, latest.summary) if latest else None,
         conflicts=count_conflicts(snapshot),
@@ -153,11 +157,10 @@ def classes(request: ClassSweep, person: Person) -> ClassGrid:
     return class_grid(state.snapshot(), request.member, request.of_none)
 
 
-def change(request: changes.ChangeRequest, person: Person) -> Changed:
+def change(request: Change, person: Person) -> Changed:
     project = state.workspace().project
     former_aim = changes.current_aim(project) if isinstance(request.targets, list) else None
     outcome = changes.apply(project, person, request)
     snapshot = state.snapshot()
-    return Changed(
-        outcome, surroundings(project, snapshot, person), late_keyword(snapshot.ledger, person.name), former_aim
-    )
+    around = surroundings(project, snapshot, person, request.keywords_version)
+    return Changed(outcome, around, late_keyword(snapshot.ledger, person.name), former_aim)

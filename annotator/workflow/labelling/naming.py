@@ -6,21 +6,22 @@ from annotator.keywords import MAX_LENGTH, clean, distinct, key, leaf
 from annotator.project.ledger import Ledger
 
 
-def aliases(ledger: Ledger) -> list[tuple[str, str]]:
-    """The other names that lead to a keyword, each with it: synonyms, former names, and leaves that only one has."""
+def aliases(ledger: Ledger) -> dict[str, str]:
+    """The keys of the synonyms and the former names, each with the keyword that it leads to."""
     today = set(map(key, ledger.counts))
-    sharing = Counter(map(leaf, today))
-    leaves = {key(leaf(name)): name for name in ledger.counts if sharing[key(leaf(name))] == 1}
     former = {alias: name for alias, name in ledger.vocabulary.ever_called().items() if name in ledger.counts}
     synonyms = {alias: synonym.keyword for alias, synonym in ledger.synonyms.items()}
-    return [(alias, name) for alias, name in (leaves | former | synonyms).items() if alias not in today]
+    return {alias: name for alias, name in (former | synonyms).items() if alias not in today}
 
 
 class Names:
     """The keywords of a ledger, by everything that a person may call them."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self._keywords = dict(aliases(ledger)) | {key(name): name for name in ledger.counts}
+        today = {key(name): name for name in ledger.counts}
+        sharing = Counter(map(leaf, today))
+        leaves = {leaf(whole): name for whole, name in today.items() if sharing[leaf(whole)] == 1}
+        self._keywords = leaves | aliases(ledger) | today
 
     def find(self, typed: str) -> str | None:
         """The keyword with this name today, or else this synonym or former name, or the only one with this leaf."""

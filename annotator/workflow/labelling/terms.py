@@ -5,9 +5,21 @@ import re
 from collections import defaultdict
 from itertools import chain
 
+from annotator.errors import AnnotatorError
 from annotator.keywords import MAX_LENGTH, key
 from annotator.project.ledger import Ledger
+from annotator.wording import shortened
 from annotator.workflow.labelling.naming import Names
+
+LONGEST_SEARCH = 1000
+
+
+def require_short(text: str) -> None:
+    """Refuse a text that is too long to be a search, such as a document that was pasted by mistake."""
+    if len(text) > LONGEST_SEARCH:
+        raise AnnotatorError(
+            f"The search {shortened(text)!r} has {len(text):,} characters; the limit is {LONGEST_SEARCH:,}."
+        )
 
 
 def terms_of(ledger: Ledger, text: str) -> list[list[str]] | None:
@@ -15,6 +27,7 @@ def terms_of(ledger: Ledger, text: str) -> list[list[str]] | None:
 
     The terms are the whole text, or else its parts between semicolons, commas or spaces.
     """
+    require_short(text)
     keywords_by_term = _keywords_by_term(ledger)
     names = Names(ledger)
 
@@ -46,4 +59,4 @@ def no_such_keyword(ledger: Ledger, text: str) -> str:
     """What to say of a text that has no terms."""
     close = difflib.get_close_matches(text, ledger.counts, 1)
     hint = f"Did you mean {close[0]!r}? " if close else ""
-    return f"No keyword is called {text!r}. {hint}Separate several with commas."
+    return f"No keyword is called {shortened(text)!r}. {hint}Separate several with commas."

@@ -68,9 +68,9 @@ export class Bulk {
 
   /** @param {"yes" | "no"} kind */
   #askAndAnswer(kind) {
-    const { names, changes } = this.#page;
+    const { keywords: known, changes } = this.#page;
     if (changes.isSaving) return;
-    const readings = names.readings(this.#box.value);
+    const readings = known.names.readings(this.#box.value);
     // Only keywords that exist can be removed, so the text as one new keyword is no reading then.
     this.#choice.ask(kind === "yes" ? readings : readings.slice(0, 1), (keywords) => {
       this.#page.attempt(this.#answer(kind, keywords));

@@ -8,13 +8,16 @@ import { counted } from "../shared/words.js";
 export class Changes {
   isSaving = false;
   #project;
+  #keywords;
   #onSaved;
 
   /**
    * @param {string} project
+   * @param {{ version: string }} keywords Those that the page has.
    * @param {(reply: Changed) => Promise<void>} onSaved The next change waits for it, so that it has a fresh base.
    */
-  constructor(project, onSaved) {
+  constructor(project, keywords, onSaved) {
+    this.#keywords = keywords;
     this.#project = project;
     this.#onSaved = onSaved;
   }
@@ -29,7 +32,11 @@ export class Changes {
     if (this.isSaving) throw new Error("The last change is still being saved.");
     this.isSaving = true;
     try {
-      const reply = await call("change", { project: this.#project, ...change });
+      const reply = await call("change", {
+        project: this.#project,
+        keywords_version: this.#keywords.version,
+        ...change,
+      });
       await this.#onSaved(reply);
       return reply.outcome;
     } finally {

@@ -113,12 +113,12 @@ export class ClassSweep {
    * @param {string} note
    */
   #drawHeading({ group, members, shown, left }, note) {
-    const { parts, frame, meanings } = this.#page;
+    const { parts, frame, keywords } = this.#page;
     const names = [...members, NONE];
     const total = left.reduce((sum, count) => sum + count);
     frame.classList.add("by-class");
     parts.get("#question").textContent = members[shown] ? `Are these all “${members[shown]}”?` : `No ${group} here?`;
-    parts.get("#meaning").textContent = meanings.get(members[shown]) ?? "";
+    parts.get("#meaning").textContent = keywords.meanings.get(members[shown]) ?? "";
     const advice = `The most doubtful come first. Move the wrong ones, then confirm. ${counted(total, "photo")} left.`;
     this.#page.showSummary(total ? `${advice} ${note}` : `Every photo has an answer for ${group}.`);
     const menu = parts.find("#class", HTMLSelectElement);

@@ -3,7 +3,7 @@
 import { component } from "../shared/component.js";
 import { element, Parts } from "../shared/dom.js";
 import { ignoreHeldEnter } from "../shared/intent.js";
-import { Names } from "../shared/names.js";
+import { KnownKeywords } from "../shared/known-keywords.js";
 import { Peek } from "../shared/peek.js";
 import { messageOf } from "../shared/words.js";
 import { Address } from "./address.js";
@@ -28,9 +28,7 @@ const KEY_HINTS = {
 };
 
 export class GalleryPage {
-  /** @type {Map<string, string>} Every keyword, with its meaning. */
-  meanings = new Map();
-  names = new Names([]);
+  keywords = new KnownKeywords();
   address = new Address();
   /** @type {number[]} The photos that the editor goes through. None once it has led to another search. */
   #edited = [];
@@ -49,7 +47,7 @@ export class GalleryPage {
     this.parts = new Parts(root);
     this.frame = this.parts.get(".gallery");
     this.loader = new Loader((error) => this.#showFailedLoad(error));
-    this.changes = new Changes(data.project, (reply) => this.#showSaved(reply));
+    this.changes = new Changes(data.project, this.keywords, (reply) => this.#showSaved(reply));
     this.grid = new Grid(this.parts.get("#grid"), data.project, {
       onSelect: () => this.#drawSelection(),
       onDoubleClick: (index) => this.#open(index),
@@ -59,8 +57,8 @@ export class GalleryPage {
     this.editor = new Editor(this.parts.find("dialog", HTMLDialogElement), data.project, {
       isOwner: data.is_owner,
       peek: data.shows_where ? new Peek(this.parts.get("#suggestions"), this.parts.get(".picture"), unmounted) : null,
-      names: () => this.names,
-      meanings: () => this.meanings,
+      names: () => this.keywords.names,
+      meanings: () => this.keywords.meanings,
       save: (shown, answer) => this.#saveAnswer(shown, answer),
       findSimilar: (example) => this.#findSimilar(example),
       onClose: (index) => this.#returnTo(index),
@@ -176,11 +174,13 @@ export class GalleryPage {
    * @param {Surroundings} surroundings
    * @param {Changed["former_aim"]} formerAim
    */
-  #takeSurroundings({ keywords, aliases, members, undoable, conflicts, targets }, formerAim) {
-    this.meanings = new Map(keywords);
+  #takeSurroundings({ keywords, members, undoable, conflicts, targets }, formerAim) {
+    if (keywords) {
+      this.keywords.update(keywords);
+      const options = Array.from(this.keywords.meanings.keys(), (value) => element("option", { value }));
+      this.parts.get("#known").replaceChildren(...options);
+    }
     this.members = new Set(members);
-    this.names = new Names(this.meanings.keys(), aliases);
-    this.parts.get("#known").replaceChildren(...keywords.map(([value]) => element("option", { value })));
     this.search.showConflicts(conflicts);
     this.bulk.showTargets(targets);
     this.undo.offer(undoable, formerAim);

@@ -170,7 +170,7 @@ export class Sweep {
 
   /** @param {SweepRequest} request */
   async #showLikeliest(request) {
-    const name = this.#page.names.find(request.keyword) ?? request.keyword;
+    const name = this.#page.keywords.names.find(request.keyword) ?? request.keyword;
     if (!request.earlier && this.#page.members.has(name)) return this.#classes.show(name);
     const reply = await this.#page.loader.load(call("sweep", request));
     if (!reply) return;
@@ -207,13 +207,13 @@ export class Sweep {
 
   /** @param {SweepGrid} grid */
   #ask({ keyword, photos, chances, version }) {
-    const { parts, meanings } = this.#page;
+    const { parts, keywords } = this.#page;
     const name = element("mark", { class: keyword === this.#keyword ? "" : "changed" }, `“${keyword}”`);
     this.#keyword = keyword;
     this.#version = version;
     this.#badges = new Map(photos.map((photo, index) => [photo, percent(chances[index])]));
     parts.get("#question").replaceChildren("Which show ", name, "?");
-    parts.get("#meaning").textContent = meanings.get(keyword) ?? "";
+    parts.get("#meaning").textContent = keywords.meanings.get(keyword) ?? "";
     const likely = photos.filter((_, index) => chances[index] > TICKED_ABOVE);
     return this.#show(photos, likely);
   }

@@ -110,7 +110,7 @@ class LabelPage {
     this.#update = this.onward.take(reply);
     const knowsEveryAnswer = !this.outbox.size;
     if (knowsEveryAnswer) this.session.takeTrail(reply.history);
-    if (reply.keywords) this.vocabulary.replace(reply.keywords);
+    if (reply.keywords) this.vocabulary.update(reply.keywords);
     this.session.takeQueue(reply.queue, this.outbox.all());
     this.view.drawCorner(reply.corner);
     drawFailedDownload(this.parts, reply.failed_download);

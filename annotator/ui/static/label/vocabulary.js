@@ -1,30 +1,29 @@
 // The project's keywords as the Label page knows them: their spelling, their meaning, and completions.
 
 import { fold } from "../shared/keywords.js";
-import { Names } from "../shared/names.js";
+import { KnownKeywords } from "../shared/known-keywords.js";
 
 /** @import { Keywords } from "./types.js" */
-/** @typedef {Keywords["all"][number]} Keyword */
+/** @typedef {{ name: string, meaning: string }} Keyword */
 
 const MAX_KEYWORD_LENGTH = 200;
 const MAX_COMPLETIONS = 8;
 
 export class Vocabulary {
-  /** Tells the server which keywords this page has, so that it sends them only when they change. */
-  version = "";
+  #known = new KnownKeywords();
   /** @type {Map<string, Keyword>} */
   #byFoldedName = new Map();
-  /** @type {string[] | null} The keywords of the reference labels, if there are any. */
-  #scored = null;
-  #names = new Names([]);
+
+  get version() {
+    return this.#known.version;
+  }
 
   /** @param {Keywords} keywords */
-  replace({ version, all, aliases, scored }) {
-    this.version = version;
-    this.#byFoldedName = new Map(all.map((keyword) => [fold(keyword.name), keyword]));
-    this.#scored = scored;
-    const names = all.map(({ name }) => name);
-    this.#names = new Names(names, /** @type {[string, string][]} */ (aliases));
+  update(keywords) {
+    this.#known.update(keywords);
+    this.#byFoldedName = new Map(
+      Array.from(this.#known.meanings, ([name, meaning]) => [fold(name), { name, meaning }]),
+    );
   }
 
   /**
@@ -42,7 +41,8 @@ export class Vocabulary {
 
   /** @param {string} name */
   isUnscored(name) {
-    return this.#scored !== null && !this.#scored.includes(name);
+    const { scored } = this.#known;
+    return scored.size > 0 && !scored.has(name);
   }
 
   /** @param {string} name */
@@ -58,7 +58,7 @@ export class Vocabulary {
     const typed = clean(text);
     const known = this.#byFoldedName.get(fold(typed));
     if (known) return [[known.name]];
-    const readings = this.#names.readings(typed);
+    const readings = this.#known.names.readings(typed);
     return readings.map((reading) => reading.map((name) => this.#byFoldedName.get(fold(name))?.name ?? name));
   }
 
@@ -74,7 +74,7 @@ export class Vocabulary {
   completions(text) {
     const typed = fold(clean(text));
     if (!typed) return [];
-    const named = fold(this.#names.find(typed) ?? typed);
+    const named = fold(this.#known.names.find(typed) ?? typed);
     /** @param {string} name */
     const rank = (name) => {
       if (name === named) return 0;

@@ -2,15 +2,17 @@
 
 export class Names {
   /** @type {Map<string, string>} */
-  #keywords = new Map();
+  #keywords;
 
   /**
    * @param {Iterable<string>} keywords Today's names.
-   * @param {Iterable<[alias: string, keyword: string]>} aliases Synonyms, former names and unique leaves.
+   * @param {Iterable<[alias: string, keyword: string]>} aliases Synonyms and former names.
    */
   constructor(keywords, aliases = []) {
+    const today = new Map(Array.from(keywords, (keyword) => [keyOf(keyword), keyword]));
+    this.#keywords = byUniqueLeaf(today);
     for (const [alias, keyword] of aliases) this.#keywords.set(keyOf(alias), keyword);
-    for (const keyword of keywords) this.#keywords.set(keyOf(keyword), keyword);
+    for (const [key, keyword] of today) this.#keywords.set(key, keyword);
   }
 
   /**
@@ -52,6 +54,23 @@ export class Names {
 export function readingInWords(reading) {
   const quoted = new Intl.ListFormat("en-GB").format(reading.map((keyword) => `“${keyword}”`));
   return reading.length === 1 ? `One keyword: ${quoted}` : `${reading.length} keywords: ${quoted}`;
+}
+
+/**
+ * The keywords whose last level no other has, by that level.
+ * @param {Map<string, string>} byKey
+ */
+function byUniqueLeaf(byKey) {
+  /** @type {Map<string, string>} */
+  const unique = new Map();
+  const seen = new Set();
+  for (const [key, keyword] of byKey) {
+    const leaf = key.slice(key.lastIndexOf("|") + 1);
+    if (seen.has(leaf)) unique.delete(leaf);
+    else unique.set(leaf, keyword);
+    seen.add(leaf);
+  }
+  return unique;
 }
 
 /**

@@ -16,3 +16,14 @@ test("a comma gives two readings, unless the whole text is a keyword or its part
   assert.deepEqual(names.readings("pet, Animal,"), [["animal"]]);
   assert.deepEqual(names.readings(" , "), []);
 });
+
+test("a last level leads to its keyword only if no other has it, and yields to an alias", () => {
+  const places = new Names(
+    ["Places|Spain", "Places|Jordan", "People|Jordan", "Places|Bath"],
+    [["bath", "Places|Spain"]],
+  );
+  assert.deepEqual(
+    ["spain", "jordan", "bath"].map((typed) => places.find(typed)),
+    ["Places|Spain", undefined, "Places|Spain"],
+  );
+});
