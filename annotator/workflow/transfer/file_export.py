@@ -13,27 +13,17 @@ from annotator.formats.reading import load
 from annotator.project import Project
 from annotator.project.database import ProjectError
 from annotator.project.kinds import ActionKind, Channel
-from annotator.project.ledger import Ledger
-from annotator.wording import counted
 from annotator.workflow.jobs import Report, quietly
+from annotator.workflow.transfer.drift import drift_of, notices
 from annotator.workflow.transfer.export_formats.base import KeywordUpdate, PhotoFileFormat, Rewrite
 from annotator.workflow.transfer.exporting import Outcome, ProjectKeywords
 from annotator.workflow.transfer.file_import import CHANNELS
 from annotator.workflow.transfer.memory import Memory, rows
-from annotator.workflow.transfer.merging import Changes, Names, Seen, among
+from annotator.workflow.transfer.merging import Changes, Names, Seen, among, without
 from annotator.workflow.transfer.options import SidecarName
 from annotator.workflow.transfer.photo_files import FileKeywords, PhotoFiles
-from annotator.workflow.transfer.updates import Before
-
-_REMOVED = "Keywords that were removed in another program are not written back. Import to remove them here too."
-_OVERWRITTEN = (
-    "darktable seems to have dropped exported keywords without reading them, so they are written again. "
-    "If you removed them on purpose, remove them here too."
-)
-_HIDDEN = (
-    "Removed keywords stay inside the photos, since originals are never modified. The sidecars hide them, "
-    "but a program that reads both may still show them."
-)
+from annotator.workflow.transfer.settled import Settled
+from annotator.workflow.transfer.updates import Before, in_branch
 
 
 @dataclass(frozen=True)
@@ -52,41 +42,134 @@ class FileExport:
 
 def export_files(keywords: ProjectKeywords, export: FileExport, who: str, report: Report = quietly) -> Outcome:
     """Write each file whole or not at all. One that cannot be written is reported, and stops nothing."""
-    project = keywords.project
-    channel = export.format.channel
-    files = _destination(project, export)
-    ledger = keywords.ledger
-    memory = Memory(project, ledger, channel)
-    before = _look(keywords, memory, channel, report)
-    former_names = cache(ledger.vocabulary.former_names)
-    updates = {}
-    for photo, state in before.items():
-        update = state.update(ledger, photo, keywords.automatic.get(photo, ()), export.branch, former_names)
-        if update.written or update.removed or ledger.is_complete(photo):
-            updates[photo] = update
-    outcome = Outcome()
-    for photo, path in _changed_files(project, files, updates).items():
-        del updates[photo]
-        outcome.problems.append(f"{path} has moved or changed, and was left out. Look for new photos, then try again.")
-    if not export.dry_run:
-        _remember_guesses(project, updates, who)  # first, so that a crash cannot leave them looking like a person's
-    for done, (photo, update) in enumerate(updates.items()):
-        report(done, len(updates))
-        for name, rewrite in export.format.rewrites(files, photo, update, export.sidecar_name).items():
-            _write(files.root / name, rewrite, export.dry_run, outcome)
-    names = {name for update in updates.values() for name in update.written}
+    files = _destination(keywords.project, export)
+    photos = _concerned(keywords, export.format.channel, files)
+    settled = Settled(keywords, export.format, (export.sidecar_name, export.branch), files, photos)
+    outcome = Outcome(unchanged=sum(settled.file_counts.values()))
+    guesses = set().union(*(keywords.automatic.get(photo, ()) for photo in settled.file_counts))
+    names = set(in_branch(guesses, export.branch)).union(*map(keywords.ledger.keywords_of, settled.file_counts))
+    if others := [photo for photo in photos if photo not in settled.file_counts]:
+        names |= _Run(keywords, export, files, who, report, outcome).export(others, settled)
     outcome.problems += filter(None, map(export.format.caveat, sorted(names)))
-    before = {photo: before[photo] for photo in updates}
-    is_in_place = files.root == project.folder
-    outcome.notices += _notices(project, ledger, before, updates, is_in_place)
     if outcome.written and not export.dry_run:
         outcome.notices += export.format.advice
-    if is_in_place and not export.dry_run:
-        seen = _seen_after(project, channel, before, updates)
-        if outcome.written or not all(memory.is_current(*item) for item in seen.items()):
-            found = {photo: among(before[photo].news, update.keywords) for photo, update in updates.items()}
-            _remember_files(project, channel, seen, found, who)
     return outcome
+
+
+@dataclass(frozen=True)
+class _Run:
+    """The export of the photos whose files have to be read. It adds what it does to `outcome`."""
+
+    keywords: ProjectKeywords
+    request: FileExport
+    files: PhotoFiles
+    who: str
+    report: Report
+    outcome: Outcome
+
+    def export(self, photos: list[int], settled: Settled) -> set[str]:
+        """Bring these photos' files up to date, and return the keywords that they are to hold."""
+        project = self.keywords.project
+        ledger = self.keywords.ledger
+        memory = Memory(project, ledger, self.request.format.channel)
+        before = self._look(photos, memory)
+        updates = self._updates(before)
+        plain = {photo: 0 for photo in photos if photo not in updates and not before[photo].found.keywords}
+        for photo, path in _changed_files(project, self.files, updates).items():
+            del updates[photo]
+            self.outcome.problems.append(
+                f"{path} has moved or changed, and was left out. Look for new photos, then try again."
+            )
+        if not self.request.dry_run:  # first, so that a crash cannot leave guesses looking like a person's
+            _remember_guesses(project, updates, self.who)
+        file_counts = self._write_all(updates)
+        is_in_place = self.files.is_in_place
+        drifts = {photo: drift_of(ledger, photo, before[photo], updates[photo], is_in_place) for photo in updates}
+        self.outcome.notices += notices(project, drifts)
+        if not self.request.dry_run:
+            written = self.files.under(self.files.root)
+            settled.note_files(written, updates)
+            held = {photo: before[photo].found for photo in updates}
+            if is_in_place:
+                held = self._read_back(written, before, updates, memory)
+            for photo in file_counts.keys() & held.keys():
+                if not drifts[photo] and _is_plain(before[photo], updates[photo], held[photo]):
+                    plain[photo] = file_counts[photo]
+            settled.store(plain)
+        return {name for update in updates.values() for name in update.written}
+
+    def _look(self, photos: list[int], memory: Memory) -> dict[int, Before]:
+        """The files beside each photo."""
+        files = self.files.under(self.files.folder)
+        guessed = self.keywords.project.history.last_seen(Channel.MODEL)
+        before = {}
+        for done, photo in enumerate(photos):
+            self.report(done, len(photos))
+            found = _read(files, self.request.format.channel, photo)
+            changes = memory.changes(photo, found) if found else Changes()
+            found = found or FileKeywords(())
+            guesses = (*found.from_model, *guessed.get(photo, ()))
+            before[photo] = Before(memory.seen(photo) or Seen(), found, changes, guesses)
+        return before
+
+    def _updates(self, before: Mapping[int, Before]) -> dict[int, KeywordUpdate]:
+        """What to write, for the photos that have anything."""
+        ledger = self.keywords.ledger
+        former_names = cache(ledger.vocabulary.former_names)
+        updates = {}
+        for photo, state in before.items():
+            guesses = self.keywords.automatic.get(photo, ())
+            update = state.update(ledger, photo, guesses, self.request.branch, former_names)
+            if update.written or update.removed or ledger.is_complete(photo):
+                updates[photo] = update
+        return updates
+
+    def _write_all(self, updates: Mapping[int, KeywordUpdate]) -> dict[int, int]:
+        """Write the files. Returns how many each photo has, but for the photos with a problem."""
+        file_counts = {}
+        for done, (photo, update) in enumerate(updates.items()):
+            self.report(done, len(updates))
+            problems = len(self.outcome.problems)
+            rewrites = self.request.format.rewrites(self.files, photo, update, self.request.sidecar_name)
+            for name, rewrite in rewrites.items():
+                _write(self.files.root / name, rewrite, self.request.dry_run, self.outcome)
+            if len(self.outcome.problems) == problems:
+                file_counts[photo] = len(rewrites)
+        return file_counts
+
+    def _read_back(
+        self, files: PhotoFiles, before: Mapping[int, Before], updates: Mapping[int, KeywordUpdate], memory: Memory
+    ) -> dict[int, FileKeywords]:
+        """What the readable files hold now. The project remembers it for the next merge."""
+        channel = self.request.format.channel
+        held = {}
+        for photo in updates:
+            after = _read(files, channel, photo)
+            if after and not after.problems:
+                held[photo] = after
+        seen = {photo: before[photo].seen_after(updates[photo], after) for photo, after in held.items()}
+        if self.outcome.written or not all(memory.is_current(*item) for item in seen.items()):
+            found = {photo: among(before[photo].news, update.keywords) for photo, update in updates.items()}
+            _remember_files(self.keywords.project, channel, seen, found, self.who)
+        return held
+
+
+def _concerned(keywords: ProjectKeywords, channel: Channel, files: PhotoFiles) -> list[int]:
+    """The photos that have a label or keywords, or have had any."""
+    history = keywords.project.history
+    known = {
+        *keywords.ledger.photos,
+        *keywords.automatic,
+        *history.last_seen(Channel.MODEL),
+        *history.last_seen(channel),
+    }
+    return sorted(known & files.paths.keys())
+
+
+def _is_plain(before: Before, update: KeywordUpdate, held: FileKeywords) -> bool:
+    """Whether a photo's files hold nothing of other programs' that a later export would have to weigh again."""
+    has_lost = before.changes.removed or before.changes.unread
+    return not (has_lost or held.problems or without(held.keywords, update.written))
 
 
 def _destination(project: Project, export: FileExport) -> PhotoFiles:
@@ -128,53 +211,11 @@ def _changed_files(project: Project, files: PhotoFiles, photos: Iterable[int]) -
     return {photo: path for photo in photos for path in files.paths[photo] if not is_as_indexed(path)}
 
 
-def _look(keywords: ProjectKeywords, memory: Memory, channel: Channel, report: Report) -> dict[int, Before]:
-    """The files of each photo that has a label or keywords, or has had any."""
-    files = PhotoFiles.of(keywords.project)
-    guessed = keywords.project.history.last_seen(Channel.MODEL)
-    photos = [
-        photo
-        for photo in sorted(files.paths)
-        if photo in keywords.ledger.photos or photo in keywords.automatic or photo in guessed or memory.seen(photo)
-    ]
-    before = {}
-    for done, photo in enumerate(photos):
-        report(done, len(photos))
-        found = _read(files, channel, photo)
-        changes = memory.changes(photo, found) if found else Changes()
-        found = found or FileKeywords(())
-        guesses = (*found.from_model, *guessed.get(photo, ()))
-        before[photo] = Before(memory.seen(photo) or Seen(), found, changes, guesses)
-    return before
-
-
 def _read(files: PhotoFiles, channel: Channel, photo: int) -> FileKeywords | None:
     try:
         return CHANNELS[channel].read(files, photo)
     except AnnotatorError:
         return None  # writing the file reports it
-
-
-def _notices(
-    project: Project,
-    ledger: Ledger,
-    before: Mapping[int, Before],
-    updates: Mapping[int, KeywordUpdate],
-    is_in_place: bool,
-) -> list[str]:
-    """A sentence for each way in which the files and the project had drifted apart, with an example."""
-    cases = {_REMOVED: {photo: state.removed_there(ledger, photo) for photo, state in before.items()}}
-    if is_in_place:
-        cases[_OVERWRITTEN] = {
-            photo: among(updates[photo].written, state.changes.unread) for photo, state in before.items()
-        }
-        cases[_HIDDEN] = {photo: among(state.found.inside, updates[photo].removed) for photo, state in before.items()}
-    notices = []
-    for sentence, names in cases.items():
-        if photos := [photo for photo in names if names[photo]]:
-            example = f"{names[photos[0]][0]!r} in {project.catalogue.path(photos[0])}"
-            notices.append(f"{sentence} This concerns {counted(len(photos), 'photo')}, such as {example}.")
-    return notices
 
 
 def _remember_guesses(project: Project, updates: dict[int, KeywordUpdate], who: str) -> None:
@@ -188,18 +229,6 @@ def _remember_guesses(project: Project, updates: dict[int, KeywordUpdate], who: 
     if extended:
         with project.history.change(ActionKind.EXPORT, who) as change:
             change.note_seen(Channel.MODEL, extended)
-
-
-def _seen_after(
-    project: Project, channel: Channel, before: Mapping[int, Before], updates: Mapping[int, KeywordUpdate]
-) -> dict[int, Seen]:
-    files = PhotoFiles.of(project)
-    seen = {}
-    for photo, update in updates.items():
-        after = _read(files, channel, photo)
-        if after and not after.problems:
-            seen[photo] = before[photo].seen_after(update, after)
-    return seen
 
 
 def _remember_files(

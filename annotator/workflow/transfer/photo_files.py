@@ -1,11 +1,14 @@
 """The files that belong to a project's photos: copies, RAW twins, sidecars and captions."""
 
 import contextlib
+import copy
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from functools import cached_property
+from pathlib import Path
 
 from annotator.errors import AnnotatorError
 from annotator.file_names import folded
@@ -33,6 +36,16 @@ class FileKeywords:
     """A sentence for each sidecar that cannot be read."""
 
 
+@dataclass(frozen=True)
+class _Listing:
+    """The files of one folder, each by its path from the top."""
+
+    by_stem: dict[str, list[str]] = field(default_factory=dict)
+    """By the folded name less its last extension."""
+    duplicates: dict[str, list[str]] = field(default_factory=dict)
+    """The sidecars of darktable's duplicates, by the folded name of their photo's file."""
+
+
 class PhotoFiles:
     """Finds and reads the files that belong to each photo.
 
@@ -49,16 +62,43 @@ class PhotoFiles:
         """The captions read so far that were not Unicode, with the encoding that each was read in."""
         self._encoding = encoding
         self.paths: dict[int, list[str]] = defaultdict(list)
-        self._photos_by_stem: dict[str, set[int]] = defaultdict(set)
         for path, photo in sorted(photo_at.items()):
             self.paths[photo].append(path)
-            self._photos_by_stem[folded(stem(path))].add(photo)
-        self._listings: dict[Path, dict[str, list[str]]] = {}
-        self._duplicates: dict[tuple[Path, str], list[str]] = defaultdict(list)
+        self._listings: dict[tuple[Path, str], _Listing] = {}
+        self._inside: dict[str, xmp.Tags] = {}
 
     @classmethod
     def of(cls, project: Project, root: Path | None = None, encoding: str | None = None) -> "PhotoFiles":
         return cls(project.folder, project.catalogue.paths(missing_too=False), root, encoding)
+
+    @property
+    def is_in_place(self) -> bool:
+        return self.root == self.folder
+
+    def under(self, root: Path) -> "PhotoFiles":
+        """The same photos, with the files that are under `root` now. What is inside the photos is not read again."""
+        other = copy.copy(self)
+        other.root = root
+        other._listings = {}
+        return other
+
+    def kin(self, photo: int, root: Path) -> list[str]:
+        """All files under `root` whose names could make them its own, its twins, or the sidecars of either."""
+        found = []
+        for path in self.paths[photo]:
+            listing = self._listing(root, path)
+            found += self._named_like(root, path)
+            for sibling in self._named_like(self.folder, path):
+                name = folded(_file_name(sibling))
+                found += listing.by_stem.get(name, ())
+                found += listing.duplicates.get(name, ())
+        return found
+
+    def inside(self, path: str) -> xmp.Tags:
+        """The keywords in a photo's own file."""
+        if path not in self._inside:
+            self._inside[path] = embedded.read(self.folder / path)
+        return self._inside[path]
 
     def with_twins(self, photo: int) -> list[str]:
         """Its files, and the RAW files that the camera wrote with them."""
@@ -82,15 +122,14 @@ class PhotoFiles:
     def sidecars(self, path: str, root: Path | None = None) -> list[str]:
         """A file's XMP sidecars: its own, one of its stem that says it is for this file, and darktable's duplicates."""
         root = root or self.root
-        place = PurePosixPath(path)
+        file_name = _file_name(path)
         names = self.beside(path, "xmp", root)
         if not self.owns_stem(path):
             shared = (name for name in self._named_like(root, path) if extension(name) == "xmp")
-            names += [name for name in shared if _is_for(root / name, place.name)]
-        for duplicate in sorted(self._duplicates.get((root / place.parent, folded(place.name)), ())):
-            name = str(place.parent / duplicate)
+            names += [name for name in shared if _is_for(root / name, file_name)]
+        for name in self._listing(root, path).duplicates.get(folded(file_name), ()):
             has_own_photo = folded(stem(name)) in map(folded, self._named_like(self.folder, stem(name)))
-            if not has_own_photo and _is_for(root / name, place.name) is not False:
+            if not has_own_photo and _is_for(root / name, file_name) is not False:
                 names.append(name)
         return names
 
@@ -104,9 +143,9 @@ class PhotoFiles:
         shared_start = stem(self.paths[photo][0]) if len(self.paths[photo]) == 1 else ""
         for path in self.with_twins(photo):
             may_hold_keywords = path in self.paths[photo] or extension(path) == "dng"
-            if self.root == self.folder and may_hold_keywords:
+            if self.is_in_place and may_hold_keywords:
                 with about(path):
-                    tags = embedded.read(self.folder / path)
+                    tags = self.inside(path)
                 inside = inside.plus(tags)
                 files[path.removeprefix(shared_start)] = tags.fields
             for name in self.sidecars(path):
@@ -144,20 +183,34 @@ class PhotoFiles:
         names = tuple(name for path in self.paths[photo] for name in path.split("/")[:-1])
         return FileKeywords(names) if names else None
 
+    @cached_property
+    def _photos_by_stem(self) -> dict[str, set[int]]:
+        photos = defaultdict(set)
+        for photo, paths in self.paths.items():
+            for path in paths:
+                photos[folded(stem(path))].add(photo)
+        return photos
+
     def _named_like(self, root: Path, path: str) -> Iterable[str]:
         """The files that differ from `path` in their last extension at most."""
-        place = PurePosixPath(path)
-        folder = root / place.parent
-        if folder not in self._listings:
-            by_stem = defaultdict(list)
+        return self._listing(root, path).by_stem.get(folded(stem(_file_name(path))), ())
+
+    def _listing(self, root: Path, path: str) -> _Listing:
+        """The files in the folder of `path`. Paths are plain text here, since pathlib would take most of the time."""
+        parent = path[: path.rfind("/") + 1]
+        listing = self._listings.get((root, parent))
+        if listing is None:
+            listing = self._listings[root, parent] = _Listing()
             with contextlib.suppress(OSError):
-                for file in folder.iterdir():
-                    by_stem[folded(stem(file.name))].append(file.name)
-                    if duplicate := _DUPLICATE.fullmatch(file.name):
-                        self._duplicates[folder, folded(duplicate[1] + duplicate[2])].append(file.name)
-            self._listings[folder] = by_stem
-        names = self._listings[folder].get(folded(stem(place.name)), [])
-        return [str(place.parent / name) for name in sorted(names)]
+                for name in sorted(os.listdir(root / parent)):
+                    listing.by_stem.setdefault(folded(stem(name)), []).append(parent + name)
+                    if extension(name) == "xmp" and (duplicate := _DUPLICATE.fullmatch(name)):
+                        listing.duplicates.setdefault(folded(duplicate[1] + duplicate[2]), []).append(parent + name)
+        return listing
+
+
+def _file_name(path: str) -> str:
+    return path.rpartition("/")[2]
 
 
 def _is_for(sidecar: Path, file_name: str) -> bool | None:

@@ -13,6 +13,11 @@ from annotator.workflow.transfer.photo_files import FileKeywords
 FormerNames = Callable[[str], list[str]]
 
 
+def in_branch(guesses: Iterable[str], branch: str | None) -> list[str]:
+    """Guesses as they are written: under the keyword `branch`, if there is one."""
+    return [clean(f"{branch}|{name}") if branch else name for name in guesses]
+
+
 @dataclass(frozen=True)
 class Before:
     """One photo's files as an export finds them."""
@@ -39,8 +44,7 @@ class Before:
         by_people = without(sorted(ledger.keywords_of(photo)), self.removed_there(ledger, photo))
         # A guess that a person has put in the files stays theirs, and one that they took out stays out.
         guesses = without(guesses, without(self.found.keywords, self.guessed), self.changes.removed)
-        if branch:
-            guesses = without((clean(f"{branch}|{name}") for name in guesses), self.changes.removed)
+        guesses = without(in_branch(guesses, branch), self.changes.removed)
         ever_had = {*self.seen.keywords, *self.guessed}
         ever_had.update(*(entry.keywords for entry in ledger.entries_of(photo) if entry.kind.is_answer))
         under_any_name = ever_had.union(*map(former_names, ever_had))

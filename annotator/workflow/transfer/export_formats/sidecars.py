@@ -1,10 +1,9 @@
 """Export as XMP sidecars."""
 
 from functools import partial
-from pathlib import Path
 
 from annotator.errors import AnnotatorError
-from annotator.formats import embedded, xmp
+from annotator.formats import xmp
 from annotator.formats.reading import load
 from annotator.formats.sidecar_seed import seed
 from annotator.images.find import stem
@@ -20,7 +19,7 @@ def _rewrites(files: PhotoFiles, photo: int, update: KeywordUpdate, naming: Side
         beside_the_photo = files.folder / name
         if old is None and beside_the_photo.is_file():
             old = load(beside_the_photo)
-        inside = _keywords_inside(files.folder / path)
+        inside = _keywords_inside(files, path)
         if not update.written and not among(inside, update.removed):
             return None if old is None else xmp.updated(old, [], [], update.removed, synonyms=update.synonyms)
         # The first keyword in a sidecar hides those of the photo, so they go along.
@@ -37,10 +36,10 @@ def _rewrites(files: PhotoFiles, photo: int, update: KeywordUpdate, naming: Side
     return rewrites
 
 
-def _keywords_inside(path: Path) -> tuple[str, ...]:
+def _keywords_inside(files: PhotoFiles, path: str) -> tuple[str, ...]:
     """People's keywords in a photo, as far as they can be read."""
     try:
-        tags = embedded.read(path)
+        tags = files.inside(path)
     except AnnotatorError:
         return ()
     return without(tags.keywords(), tags.from_model)
