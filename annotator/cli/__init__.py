@@ -23,6 +23,8 @@ def _plain_errors() -> Iterator[None]:
         yield
     except AnnotatorError as error:
         raise _BadInput(f"{error} {error.in_terminal}".strip()) from error
+    except MemoryError as error:
+        raise _BadInput("There is not enough memory for this. Close other programs, and try again.") from error
     except BrokenPipeError:
         raise  # click ends quietly on this one
     except OSError as error:

@@ -23,10 +23,12 @@ from annotator.workflow.transfer.export_formats.base import (
     TableFormat,
 )
 from annotator.workflow.transfer.file_export import FileExport, export_files
-from annotator.workflow.transfer.guesses import Guesses
+from annotator.workflow.transfer.guesses import at_precision
 from annotator.workflow.transfer.options import SidecarName
 from annotator.workflow.transfer.training_export import export_folder
 
+_WRITE = "export_write"
+_DRY_RUN = "export_dry_run"
 _SIDECAR_NAMES = {
     None: "As found, or else name.ext.xmp",
     SidecarName.FULL: "name.ext.xmp",
@@ -34,7 +36,8 @@ _SIDECAR_NAMES = {
 }
 
 
-def show(snapshot: Snapshot, guesses: Guesses | None) -> None:
+def show(snapshot: Snapshot, precision: float | None) -> None:
+    """With a `precision`, the guesses go along. They are worked out only once a button asks for the export."""
     workspace = state.workspace()
     ledger = snapshot.ledger
     name = st.selectbox(
@@ -43,19 +46,25 @@ def show(snapshot: Snapshot, guesses: Guesses | None) -> None:
     export_format = FORMATS[name]
 
     def keywords() -> exporting.ProjectKeywords:
-        return exporting.ProjectKeywords(workspace.project, ledger, guesses.by_photo(snapshot) if guesses else {})
+        automatic = {} if precision is None else at_precision(snapshot, precision).by_photo(snapshot)
+        return exporting.ProjectKeywords(workspace.project, ledger, automatic)
 
     match export_format:
         case TableFormat():
             _download(export_format, ledger, keywords)
         case PhotoFileFormat():
-            _write_files(export_format, keywords, workspace.is_demo, has_guesses=guesses is not None)
+            _write_files(export_format, keywords, workspace.is_demo, has_guesses=precision is not None)
         case ArrayFormat():
             _download_arrays(export_format, snapshot)
         case FolderFormat():
             _write_folder(export_format, snapshot)
         case _:
             assert_never(export_format)
+
+
+def shows_a_result() -> bool:
+    """Whether this run of the page answers a button. Drawing the page again would take the answer away."""
+    return any(st.session_state.get(button) for button in (_WRITE, _DRY_RUN))
 
 
 def _download(table: TableFormat, ledger: Ledger, keywords: Callable[[], exporting.ProjectKeywords]) -> None:
@@ -86,8 +95,8 @@ def _write_files(
             help="With Auto, the guess sky is written as Auto|sky, so you can filter or remove guesses together.",
         ).strip()
     with st.container(horizontal=True):
-        dry_run = st.button("Show what would be written", disabled=needs_folder and not output)
-        write = st.button("Write the files", type="primary", disabled=needs_folder and not output)
+        dry_run = st.button("Show what would be written", key=_DRY_RUN, disabled=needs_folder and not output)
+        write = st.button("Write the files", key=_WRITE, type="primary", disabled=needs_folder and not output)
     if dry_run or write:
         with st.spinner("Going through the photos"):
             outcome = export_files(keywords(), FileExport(file_format, output, naming, dry_run, branch), owner_name())
@@ -96,7 +105,7 @@ def _write_files(
 
 def _download_arrays(array_format: ArrayFormat, snapshot: Snapshot) -> None:
     st.caption(f"{array_format.about} The choice of guesses above does not apply.")
-    if not st.button("Make the file"):
+    if not st.button("Make the file", key=_WRITE):
         return
     try:
         with st.spinner("Making the file"):
@@ -117,7 +126,7 @@ def _write_folder(folder_format: FolderFormat, snapshot: Snapshot) -> None:
     group = None
     if names := [each.name for each in snapshot.ledger.groups]:
         group = st.selectbox("Class folders for", names, index=None, placeholder="No group: list every keyword")
-    if not st.button("Write the training set", type="primary", disabled=not output) or not output:
+    if not st.button("Write the training set", key=_WRITE, type="primary", disabled=not output) or not output:
         return
     project = state.workspace().project
     try:

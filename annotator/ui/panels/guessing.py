@@ -6,12 +6,14 @@ import streamlit as st
 
 from annotator.evaluation.account import CUT
 from annotator.locations import STATIC
+from annotator.project.ledger import Ledger
+from annotator.sources import Source
 from annotator.ui import state
-from annotator.wording import percentage
+from annotator.wording import counted, percentage
+from annotator.workflow.export_jobs import Outlook
 from annotator.workflow.labelling.upkeep import set_never_guess
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.progress_jobs import current_account
-from annotator.workflow.transfer.guesses import Guess, Guesses, at_precision, expected_of
+from annotator.workflow.transfer.guesses import Guess, Guesses, expected_of
 
 _PRECISIONS = (0.7, 0.8, 0.9, 0.95, 0.99)
 _DEFAULT = 0.9
@@ -20,8 +22,8 @@ _NO_GUESSES = "No guesses"
 _SAMPLE = 9
 
 
-def choose(snapshot: Snapshot) -> Guesses | None:
-    """Ask how sure the guesses must be, and show what that comes to. None stands for people's keywords alone."""
+def choose_precision() -> float | None:
+    """Ask how sure the guesses must be. None stands for people's keywords alone."""
     st.subheader("How sure", anchor=False)
     precisions = {_ALL_LIKELY: CUT} | {f"{precision:.0%}": precision for precision in _PRECISIONS}
     chosen = st.pills(
@@ -34,36 +36,47 @@ def choose(snapshot: Snapshot) -> Guesses | None:
         wrap=True,
         help=f"“{_ALL_LIKELY}” writes every guess from {CUT:.0%}, which is what Progress counts.",
     )
-    guesses = None
-    if chosen in precisions:
-        with st.spinner("Going through the photos"):
-            guesses = at_precision(snapshot, precisions[chosen])
-    _show_figures(snapshot, guesses)
-    return guesses
+    return precisions.get(chosen or _NO_GUESSES)
 
 
-def show_least_sure(snapshot: Snapshot, guesses: Guesses | None) -> None:
+def show_least_sure(snapshot: Snapshot, outlook: Outlook | None, precision: float | None) -> None:
     st.subheader("The least sure guesses", anchor=False)
-    if guesses is None:
+    if precision is None:
         st.caption("No guess is written: the export holds people's keywords alone.")
         return
-    if guesses.taken:
-        st.caption("The export goes no lower than these. If too many are wrong, ask for a higher share.")
-        st.html(STATIC / "shared" / "export.css")
-        figures = "".join(_figure(snapshot, guess) for guess in guesses.least_sure(_SAMPLE))
-        st.html(f'<div class="least-sure">{figures}</div>')
-    else:
-        st.caption("No guess is that sure. Ask for a lower share, or label more photos.")
+    if outlook:
+        _show_tiles(snapshot, outlook.likely.surest(precision))
     _never_guess(snapshot)
 
 
-def _show_figures(snapshot: Snapshot, guesses: Guesses | None) -> None:
-    account = current_account(state.workspace(), snapshot)
-    expected = expected_of(snapshot, account.total, account.audit, guesses)
+def _show_tiles(snapshot: Snapshot, guesses: Guesses) -> None:
+    if guesses.taken:
+        st.caption("The export goes no lower than these. If too many are wrong, ask for a higher share.")
+        st.html(STATIC / "shared" / "export.css")
+        # The guesses may be of an earlier collection, while the next are worked out.
+        shown = [guess for guess in guesses.least_sure(_SAMPLE) if guess.photo in snapshot.collection.row]
+        figures = "".join(_figure(snapshot, guess) for guess in shown)
+        st.html(f'<div class="least-sure">{figures}</div>')
+    else:
+        st.caption("No guess is that sure. Ask for a lower share, or label more photos.")
+
+
+def show_figures(ledger: Ledger, outlook: Outlook | None, precision: float | None) -> None:
+    """What the export comes to. People's keywords are counted at once, and the rest when the `outlook` is there."""
+    simulated = sum(len(label) for photo, label in ledger.labels.items() if ledger.source(photo) == Source.SIMULATED)
     by_people, guessed, wrong = st.columns(3)
-    by_people.metric("Keywords from people", f"{sum(snapshot.ledger.counts.values()):,}", border=True)
-    guessed.metric("Guessed", f"{expected.guesses.item():,.0f}", border=True)
-    wrong.metric("Expected wrong", f"{expected.wrong.item():,.0f}", border=True)
+    by_people.metric("Keywords from people", f"{sum(ledger.counts.values()) - simulated:,}", border=True)
+    if simulated:
+        st.caption(f"Simulated labels add {counted(simulated, 'keyword')}. A table marks their rows as simulated.")
+    if outlook is None:
+        guessed.metric("Guessed", "…", border=True)
+        wrong.metric("Expected wrong", "…", border=True)
+        return
+    account = outlook.account
+    expected = expected_of(account.total, account.audit, outlook.likely.surest(precision))
+    about = "" if outlook.likely.scale == 1 else "≈ "
+    guessed.metric("Guessed", f"{about}{expected.guesses.item():,.0f}", border=True)
+    wrong.metric("Expected wrong", f"{about}{expected.wrong.item():,.0f}", border=True)
     if not account.has_figures:
         return
     quality = expected.f1.item()
@@ -73,7 +86,7 @@ def _show_figures(snapshot: Snapshot, guesses: Guesses | None) -> None:
         st.markdown(f"{words}, which meets your goal of {account.goal:.0%}. {missing}")
         return
     st.warning(f"{words}, short of your goal of {account.goal:.0%}. {missing}", icon=":material/flag:")
-    fullest = expected_of(snapshot, account.total, account.audit, at_precision(snapshot, CUT)).f1.item()
+    fullest = expected_of(account.total, account.audit, outlook.likely).f1.item()
     if fullest > quality:
         st.button(
             f"Write all guesses from {CUT:.0%}, for {percentage(fullest)}",

@@ -11,7 +11,8 @@ from annotator.workflow.learning.snapshot import Snapshot
 Automatic = dict[int, dict[str, float | None]]
 """By photo, its guesses from the best down, with their probabilities if the model has honest ones."""
 
-_BLOCK = 2000
+_BLOCK_PAIRS = 2_000_000
+"""Scored at a time. Of each block, only the guesses are kept."""
 
 
 def automatic_keywords(
@@ -29,8 +30,9 @@ def automatic_keywords(
     rows = np.setdiff1d(asked, collection.rows(ledger.labels))
     guessable = ledger.counts.keys() - snapshot.never_guessed()
     guesses = {}
-    for start in range(0, len(rows), _BLOCK):
-        block = rows[start : start + _BLOCK]
+    size = max(1, _BLOCK_PAIRS // max(len(ledger.counts), 1))
+    for start in range(0, len(rows), size):
+        block = rows[start : start + size]
         with learner.following(ledger) as model:
             keywords = learner.keywords
             scores = model.scores(block)

@@ -1,12 +1,13 @@
 """The guesses that an export adds to people's keywords, and how many errors to expect of them."""
 
-import heapq
 from dataclasses import dataclass, replace
+from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
+from annotator.arrays import Floats, Indices, at_most, fixed_rng
 from annotator.evaluation.account import CUT, Tally, cut_for_precision
 from annotator.evaluation.audit import Audit
 from annotator.wording import counted
@@ -29,21 +30,40 @@ class Guesses:
     """The surest first."""
     expected_true: float
     """How many of all the open pairs, taken or not, are expected to be true."""
+    scale: float = 1.0
+    """How many photos each one stands for, if `taken` is from a sample. The figures are about all photos."""
+
+    @cached_property
+    def _chances(self) -> Floats:
+        return np.fromiter(map(_BY_CHANCE, self.taken), float, len(self.taken))
+
+    @property
+    def count(self) -> float:
+        return self.scale * len(self.taken)
 
     @property
     def wrong(self) -> float:
         """How many of those taken are expected to be wrong."""
-        return sum(1 - guess.chance for guess in self.taken)
+        return self.scale * float((1 - self._chances).sum())
 
     @property
     def missing(self) -> float:
         """How many true keywords are expected to be left out."""
-        return max(0.0, self.expected_true - (len(self.taken) - self.wrong))
+        return max(0.0, self.expected_true - (self.count - self.wrong))
+
+    def surest(self, precision: float | None) -> "Guesses":
+        """As many of them as are expected to be right at this rate. None stands for people's keywords alone."""
+        cut = np.inf if precision is None else cut_for_precision(self._chances, precision)
+        return replace(self, taken=self.taken[: np.count_nonzero(self._chances >= cut)])
 
     def least_sure(self, count: int) -> list[Guess]:
         """The weakest guesses, each about another photo."""
-        weakest = {guess.photo: guess for guess in self.taken}
-        return heapq.nsmallest(count, weakest.values(), key=_BY_CHANCE)
+        weakest: dict[int, Guess] = {}
+        for guess in reversed(self.taken):
+            if len(weakest) == count:
+                break
+            weakest.setdefault(guess.photo, guess)
+        return list(weakest.values())
 
     def by_photo(self, snapshot: Snapshot) -> Automatic:
         """What an export writes. Every unlabelled photo is in it, even with no guess."""
@@ -57,18 +77,29 @@ class Guesses:
 
 def at_precision(snapshot: Snapshot, precision: float) -> Guesses:
     """The surest guesses, as many as are expected to be right at this rate."""
-    likely = snapshot.cached(_likely)
-    cut = cut_for_precision(np.array([guess.chance for guess in likely.taken]), precision)
-    return Guesses([guess for guess in likely.taken if guess.chance >= cut], likely.expected_true)
+    return all_likely(snapshot).surest(precision)
 
 
-def expected_of(snapshot: Snapshot, total: Tally, audit: Audit | None, guesses: Guesses | None) -> Tally:
-    """The account's total if just these guesses are written. None stands for people's keywords alone."""
-    written = guesses or Guesses([], snapshot.cached(_likely).expected_true)
+def all_likely(snapshot: Snapshot) -> Guesses:
+    """Every guess that is likelier than not."""
+    return snapshot.cached(_likely)
+
+
+def likely_in_sample(snapshot: Snapshot, most_photos: int) -> Guesses:
+    """The same for a sample of the photos, to estimate the figures."""
+    present = snapshot.collection.present
+    sample = at_most(most_photos, present, fixed_rng())
+    found = _likely(snapshot, sample)
+    scale = len(present) / max(len(sample), 1)
+    return Guesses(found.taken, scale * found.expected_true, scale)
+
+
+def expected_of(total: Tally, audit: Audit | None, written: Guesses) -> Tally:
+    """The account's total if just these guesses are written."""
     expected = replace(
         total,
-        guesses=np.array([float(len(written.taken))]),
-        wrong=np.array([float(written.wrong)]),
+        guesses=np.array([written.count]),
+        wrong=np.array([written.wrong]),
         missing=np.array([written.missing]),
     )
     return audit.corrected(expected) if audit else expected
@@ -83,9 +114,10 @@ def by_rule(snapshot: Snapshot, min_probability: float | None) -> tuple[Automati
     automatic = automatic_keywords(snapshot, min_probability)
     taken = []
     expected_true = 0.0
+    column_of: dict[str, int] = {}
     for block in in_blocks(snapshot, snapshot.collection.present):
         expected_true += _expected_true(block)
-        column_of = {keyword: column for column, keyword in enumerate(block.keywords)}
+        column_of = column_of or {keyword: column for column, keyword in enumerate(block.keywords)}
         for photo, values in zip(snapshot.collection.photos(block.rows), block.values, strict=True):
             taken += [Guess(photo, name, float(values[column_of[name]])) for name in automatic.get(photo, ())]
         taken += [guess for guess in _above(snapshot, block, max(CUT, min_probability or 0)) if guess.photo in labels]
@@ -114,11 +146,11 @@ def summary(snapshot: Snapshot, guesses: Guesses) -> str:
     )
 
 
-def _likely(snapshot: Snapshot) -> Guesses:
-    """Every guess that is likelier than not. Only these are kept of each block, so memory stays small."""
+def _likely(snapshot: Snapshot, rows: Indices | None = None) -> Guesses:
+    """The likely guesses for some photos, by default all. Only these are kept of each block, so memory stays small."""
     taken = []
     expected_true = 0.0
-    for block in in_blocks(snapshot, snapshot.collection.present):
+    for block in in_blocks(snapshot, snapshot.collection.present if rows is None else rows):
         expected_true += _expected_true(block)
         taken += _above(snapshot, block, CUT)
     return Guesses(sorted(taken, key=_BY_CHANCE, reverse=True), expected_true)

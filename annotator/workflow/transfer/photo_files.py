@@ -84,7 +84,7 @@ class PhotoFiles:
 
     def kin(self, photo: int, root: Path) -> list[str]:
         """All files under `root` whose names could make them its own, its twins, or the sidecars of either."""
-        found = []
+        found: list[str] = []
         for path in self.paths[photo]:
             listing = self._listing(root, path)
             found += self._named_like(root, path)
@@ -202,7 +202,7 @@ class PhotoFiles:
         if listing is None:
             listing = self._listings[root, parent] = _Listing()
             with contextlib.suppress(OSError):
-                for name in sorted(os.listdir(root / parent)):
+                for name in sorted(os.listdir(root / parent)):  # noqa: PTH208
                     listing.by_stem.setdefault(folded(stem(name)), []).append(parent + name)
                     if extension(name) == "xmp" and (duplicate := _DUPLICATE.fullmatch(name)):
                         listing.duplicates.setdefault(folded(duplicate[1] + duplicate[2]), []).append(parent + name)

@@ -84,7 +84,7 @@ def _statuses(files: PhotoFiles, root: Path, photos: Iterable[int]) -> dict[int,
 def _status(path: str) -> tuple[int, ...]:
     """What changes with a file. Some programs put its time of modification back, which changes its `ctime`."""
     try:
-        status = os.stat(path)
+        status = os.stat(path)  # noqa: PTH116  (a Path takes longer to make than this call)
     except OSError:
         return ()
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns

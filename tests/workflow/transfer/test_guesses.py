@@ -3,11 +3,20 @@ import json
 import numpy as np
 import pytest
 
+from annotator.workflow import export_jobs
 from annotator.workflow.labelling import upkeep
 from annotator.workflow.labelling.tiles import tiles
-from annotator.workflow.learning import chances
+from annotator.workflow.learning import automatic, chances
 from annotator.workflow.progress.account import account
-from annotator.workflow.transfer.guesses import Guess, Guesses, at_precision, expected_of, summary
+from annotator.workflow.transfer.guesses import (
+    Guess,
+    Guesses,
+    all_likely,
+    at_precision,
+    expected_of,
+    likely_in_sample,
+    summary,
+)
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.helpers import REFERENCE, ids, label, label_from_reference
@@ -58,10 +67,30 @@ def test_a_project_with_no_answer_has_no_guess(cli, project):
 
 def test_the_size_of_a_block_changes_nothing(taught, monkeypatch):
     whole = at_precision(Workspace(taught).snapshot(), 0.9)
+    by_rule = automatic.automatic_keywords(Workspace(taught).snapshot())
+    monkeypatch.setattr(automatic, "_BLOCK_PAIRS", 1000)
     monkeypatch.setattr(chances, "_BLOCK_PAIRS", 1)
     in_parts = at_precision(Workspace(taught).snapshot(), 0.9)
     assert {guess[:2] for guess in in_parts.taken} == {guess[:2] for guess in whole.taken}
     assert in_parts.missing == pytest.approx(whole.missing, rel=1e-4)
+    by_rule_in_parts = automatic.automatic_keywords(Workspace(taught).snapshot())
+    assert {photo: set(names) for photo, names in by_rule_in_parts.items()} == {
+        photo: set(names) for photo, names in by_rule.items()
+    }
+
+
+def test_a_sample_stands_in_for_a_large_collections_guesses_until_all_are_counted(taught, monkeypatch):
+    monkeypatch.setattr(export_jobs, "QUICK_PHOTOS", 200)
+    workspace = Workspace(taught)
+    snapshot = workspace.snapshot()
+    whole = all_likely(snapshot)
+    sample = likely_in_sample(snapshot, 200)
+    assert len(sample.taken) < 0.7 * len(whole.taken)
+    assert sample.count == pytest.approx(whole.count, rel=0.15)
+    assert sample.missing == pytest.approx(whole.missing, rel=0.15)
+    latest = export_jobs.latest_outlook(workspace, snapshot, wait=None)
+    assert latest.is_current
+    assert latest.result.likely == whole
 
 
 @pytest.mark.parametrize("options", [[], ["--precision", 0.6]], ids=str)
@@ -98,10 +127,8 @@ def test_a_keyword_that_is_never_guessed_stays_so_under_a_new_name(cli, taught):
 def test_all_likely_guesses_have_the_quality_that_progress_shows_and_fewer_have_less(taught):
     snapshot = Workspace(taught).snapshot()
     standing = account(snapshot)
-    choices = [at_precision(snapshot, 0.5), at_precision(snapshot, 0.95), None]
-    likely, sure, none = (
-        expected_of(snapshot, standing.total, standing.audit, guesses).f1.item() for guesses in choices
-    )
+    choices = [all_likely(snapshot).surest(precision) for precision in (0.5, 0.95, None)]
+    likely, sure, none = (expected_of(standing.total, standing.audit, guesses).f1.item() for guesses in choices)
     assert likely == pytest.approx(standing.total.f1.item())
     assert likely > sure > none
 
