@@ -6,7 +6,7 @@ from functools import partial
 from annotator.workflow.jobs import JobKind, Latest
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import QUICK_PHOTOS, Account, account
-from annotator.workflow.progress_jobs import PAGE_BURST
+from annotator.workflow.progress_jobs import PAGE_BURST, current_account
 from annotator.workflow.transfer.guesses import Guesses, all_likely, likely_in_sample
 from annotator.workflow.workspace import Workspace
 
@@ -29,8 +29,9 @@ def latest_outlook(workspace: Workspace, snapshot: Snapshot, wait: float | None 
     if not sampled.is_current or sampled.error:
         return sampled
     whole = keep_fresh(partial(_of_all, snapshot), variant="export")
-    best = whole.result if whole.is_current and not whole.error else sampled.result
-    return Latest(best, whole.is_current, whole.error)
+    if whole.result is None or whole.error or not whole.is_current:
+        return Latest(sampled.result, whole.is_current, whole.error)
+    return Latest(Outlook(whole.result.likely, current_account(workspace, snapshot)), is_current=True, error=None)
 
 
 def _of_sample(snapshot: Snapshot) -> Outlook:
