@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-js test-digikam check bench
+.PHONY: demo test test-js test-digikam check check-platforms bench
 
 demo: .venv/app
 	$(BIN)/annotator demo $(ARGS)
@@ -29,6 +29,11 @@ check: .venv/dev node_modules/.ready
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npm run check
+
+# Outside CI, since each system takes as long as a first run of mypy.
+check-platforms: .venv/dev
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 annotator pages app.py
+	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin annotator pages app.py
 
 bench: .venv/dev .bench/release .bench/peers/ready .bench/label-studio/ready
 	$(BIN)/python -m benchmarks $(ARGS)

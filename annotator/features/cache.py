@@ -50,7 +50,8 @@ class _CacheFile:
             if not (may_rebuild and _is_damage(error)):
                 raise AnnotatorError(f"Cannot use the cache {self.path}: {error}. {_ADVICE}") from error
         logging.getLogger(__name__).warning("The cache %s was damaged, and is being rebuilt.", self.path)
-        self.path.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # on Windows another thread may have it open; the next try names the fault
+            self.path.unlink()
         return self._run(work, may_rebuild=False)
 
 
