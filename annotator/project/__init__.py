@@ -41,9 +41,9 @@ class Project:
         self.database = Database(path, after_commit=self._backups.follow, recover=self._recover)
         self._backups.roll()
         self.catalogue = Catalogue(self.database)
-        self.history = History(self.database)
+        self.history = History(self.database, self.cache / "ledger.checkpoint")
         self.offers = Offers(self.database)
-        self.replacements = Replacements(self.database)
+        self.replacements = Replacements(self.database, self.history)
         self.settings = SettingsTable(self.database)
         if not self.settings.read().identity:
             self.settings.update(identity=secrets.token_hex(8))
@@ -55,6 +55,7 @@ class Project:
         return {photo.path: sorted(labels[photo.id]) for photo in photos if photo.id in labels}
 
     def close(self) -> None:
+        self.history.keep_checkpoint()
         self.database.close()
 
     def __enter__(self) -> Self:

@@ -39,10 +39,10 @@ class Change:
         asked = [entry._replace(keywords=self._todays(entry.keywords)) for entry in entries]
         if base.label is not None:
             base = replace(base, label=self._todays(base.label))
-        fitted = rebased(self._database, self.ledger, asked, base, self._author)
+        fitted = rebased(self.ledger, asked, base, self._author)
         self.add(fitted)
         if displaced := self._displaced(fitted):
-            self.add(rebased(self._database, self.ledger, displaced, base, self._author))
+            self.add(rebased(self.ledger, displaced, base, self._author))
         return fitted
 
     def add(self, entries: Iterable[Entry]) -> None:

@@ -48,10 +48,3 @@ class Entry(NamedTuple):
             is_verdict = bool(earlier.disputes) and earlier.disputes <= self.keywords
         has_seen = earlier.moment <= (self.moment - 1 if self.base is None else self.base)
         return is_verdict and has_seen and not self.by_guest and not self.disputes
-
-
-class EntryIds(NamedTuple):
-    """An entry's keywords as they are stored."""
-
-    keywords: frozenset[int]
-    yields: frozenset[int]

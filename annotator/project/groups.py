@@ -53,6 +53,11 @@ class Groups:
         """The keywords that a yes for these rules out."""
         return {rival for name in keywords if (group := self.of(name)) for rival in group.members if rival != name}
 
+    def has_rivals(self, keywords: Iterable[str]) -> bool:
+        """Whether several of these keywords are members of one group."""
+        names = [group.name for group in map(self._by_member.get, keywords) if group]
+        return len(set(names)) < len(names)
+
     def doubled(self, keywords: Set[str]) -> dict[str, list[str]]:
         """By the name of each group that has several members among these keywords, those members."""
         found = {group.name: [member for member in group.members if member in keywords] for group in self}

@@ -1,7 +1,7 @@
 """Which keyword ids are one keyword, and which were out of sight when an action was taken."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
 from annotator.project.kinds import EditKind
@@ -39,15 +39,27 @@ class Merges:
         self._timeline = timeline
         actions = {edit.action for edit in self._edits}
         switches = {switch.moment for action in actions for switch in timeline.switches_of(action)}
-        self._turning_points = sorted({0, *actions, *switches})
+        self.turning_points = sorted({0, *actions, *switches})
         self._views: dict[int, View] = {}
-        self.today = self.at(self._turning_points[-1])
+        self.today = self.at(self.turning_points[-1])
 
     def at(self, moment: int) -> View:
-        since = self._turning_points[bisect_right(self._turning_points, moment) - 1]
+        since = self.turning_points[bisect_right(self.turning_points, moment) - 1]
         if since not in self._views:
             self._views[since] = self._view([e for e in self._edits if self._timeline.was_in_force(e.action, since)])
         return self._views[since]
+
+    def made_by(self, actions: Set[int]) -> list[KeywordEdit]:
+        """The merges that some actions made."""
+        return [edit for edit in self._edits if edit.merged_into and edit.action in actions]
+
+    def with_absorbed(self, keywords: Set[int]) -> set[int]:
+        """Some ids, and all that were ever merged into them, directly or not."""
+        return _reached(keywords, [(edit.merged_into, edit.keyword) for edit in self._edits if edit.merged_into])
+
+    def with_survivors(self, keywords: Set[int]) -> set[int]:
+        """Some ids, and all that they were ever merged into, directly or not."""
+        return _reached(keywords, [(edit.keyword, edit.merged_into) for edit in self._edits if edit.merged_into])
 
     def _view(self, edits: Sequence[KeywordEdit]) -> View:
         merges: dict[int, KeywordEdit] = {}
@@ -69,3 +81,10 @@ class Merges:
         paths = {keyword: path(keyword) for keyword in merges}
         hidden = deleted | {keyword for keyword, ids in paths.items() if out_of_sight.intersection(ids)}
         return View({keyword: ids[-1] for keyword, ids in paths.items()}, frozenset(hidden))
+
+
+def _reached(start: Set[int], steps: Sequence[tuple[int, int]]) -> set[int]:
+    reached = set(start)
+    while further := {end for begin, end in steps if begin in reached} - reached:
+        reached |= further
+    return reached

@@ -1,120 +1,151 @@
 """What the entries about one photo add up to."""
 
-from dataclasses import dataclass, field
-from typing import assert_never
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, assert_never
 
 from annotator.keywords import key
-from annotator.project.entries import Entry, EntryIds
+from annotator.project.entries import Entry
+from annotator.project.entry_log import NO_ROW, EntryLog, StoredEntry
 from annotator.project.kinds import EntryKind
 from annotator.project.vocabulary import Vocabulary
 
 
-@dataclass(slots=True)
-class PhotoAnswers:
-    """One photo's answers. They are kept by keyword id, so that undoing a merge or a deletion finds them as they were.
+class PhotoAnswers(NamedTuple):
+    """One photo's answers. They hold keyword ids and rows of the log, so that a new name changes nothing here."""
 
-    It is immutable once its entries have been added.
-    """
-
-    entries: list[Entry] = field(default_factory=list)
-    """Oldest first, without what was undone."""
-    labels: list[Entry] = field(default_factory=list)
-    """The complete ones, since the photo was last made unlabelled."""
-    given: dict[int, bool] = field(default_factory=dict)
-    """Each yes, and each no that was given by itself. A label's no is implied."""
-    disputing: list[Entry] = field(default_factory=list)
+    yes: tuple[int, ...] = ()
+    no: tuple[int, ...] = ()
+    """Each no that was given by itself. A label's no is implied."""
+    labels: tuple[int, ...] = ()
+    """The rows of the complete entries, since the photo was last made unlabelled."""
+    labelled_at: tuple[int, ...] = ()
+    """Their moments."""
+    disputing: tuple[int, ...] = ()
+    """The rows of the entries that dispute an answer, and that the owner has not settled."""
     is_skipped: bool = False
-    reference: Entry | None = None
-
-    def add(self, entry: Entry, ids: EntryIds, vocabulary: Vocabulary) -> None:
-        """Take in the next entry."""
-        self.entries.append(entry)
-        match entry.kind:
-            case EntryKind.COMPLETE | EntryKind.YES | EntryKind.NO:
-                self._add_answers(entry, ids, vocabulary)
-            case EntryKind.CLEAR:
-                self.labels = []
-                self.given = {}
-                self.disputing = []
-                self.is_skipped = False
-            case EntryKind.SKIP:
-                self.is_skipped = not self.labels
-            case EntryKind.TRAIN | EntryKind.TEST:
-                self.reference = entry
-            case unknown:
-                assert_never(unknown)
+    reference: int = NO_ROW
+    latest: int = NO_ROW
+    """The row of the newest entry that counts."""
 
     def by_name(self, vocabulary: Vocabulary) -> dict[str, bool]:
-        """`given`, by today's names. Of keywords that were merged, one yes outweighs any no.
+        """Each yes and no, by today's names. Of keywords that were merged, one yes outweighs any no.
 
         A yes for a member of a group is a no for those of the others that have no answer of their own.
         """
-        answers: dict[str, bool] = {}
-        for keyword, is_yes in self.given.items():
-            if name := vocabulary.name(keyword):
-                answers[name] = is_yes or answers.get(name, False)
-        if not vocabulary.groups:
-            return answers
-        ruled_out = vocabulary.groups.rivals(name for name, is_yes in answers.items() if is_yes)
-        return dict.fromkeys(sorted(ruled_out), False) | answers
+        return vocabulary.by_name(self.yes, self.no)
 
     def answer(self, name: str, vocabulary: Vocabulary) -> bool | None:
         """Yes, no, or None where the pair is open."""
-        given = [self.given[keyword] for keyword in vocabulary.members(name) if keyword in self.given]
-        if given:
-            return any(given)
+        members = vocabulary.members(name)
+        if any(keyword in self.yes for keyword in members):
+            return True
+        if self.no and any(keyword in self.no for keyword in members):
+            return False
         if vocabulary.groups.of(name) and name in self.by_name(vocabulary):
             return False
-        return False if self._was_asked(vocabulary.askable(name), vocabulary) else None
+        return False if vocabulary.was_asked(vocabulary.askable(name), self.labelled_at) else None
 
-    def conflicts(self, vocabulary: Vocabulary) -> tuple[Entry, ...]:
-        """The entries that still differ from the answers that stand."""
-        return tuple(
-            entry
-            for entry in self.disputing
-            if any(bool(self.answer(name, vocabulary)) != entry.says(name) for name in entry.disputes)
+    def differs_from(self, late: Entry, vocabulary: Vocabulary) -> bool:
+        """Whether an entry still differs from the answers that stand, on what it disputes."""
+        return any(bool(self.answer(name, vocabulary)) != late.says(name) for name in late.disputes)
+
+
+def add_up(
+    rows: Iterable[int], log: EntryLog, vocabulary: Vocabulary, entry_in: Callable[[int], Entry]
+) -> PhotoAnswers:
+    """The answers that some rows about one photo give, oldest first."""
+    total = _Sum(vocabulary, entry_in)
+    for row in rows:
+        total.add(row, log.stored(row))
+    return total.answers()
+
+
+class _Sum:
+    """One photo's answers while its entries are being added. Each counts under the keywords that its author saw."""
+
+    def __init__(self, vocabulary: Vocabulary, entry_in: Callable[[int], Entry]) -> None:
+        self._vocabulary = vocabulary
+        self._entry_in = entry_in
+        self._reference = NO_ROW
+        self._latest = NO_ROW
+        self._clear()
+
+    def add(self, row: int, entry: StoredEntry) -> None:
+        self._latest = row
+        match entry.kind:
+            case EntryKind.COMPLETE | EntryKind.YES | EntryKind.NO:
+                self._add_answers(row, entry)
+            case EntryKind.CLEAR:
+                self._clear()
+            case EntryKind.SKIP:
+                self._is_skipped = not self._labels
+            case EntryKind.TRAIN | EntryKind.TEST:
+                self._reference = row
+            case unknown:
+                assert_never(unknown)
+
+    def answers(self) -> PhotoAnswers:
+        return PhotoAnswers(
+            tuple(sorted(self._yes)),
+            tuple(sorted(self._no)),
+            tuple(self._labels),
+            tuple(self._labels.values()),
+            tuple(self._disputing),
+            self._is_skipped,
+            self._reference,
+            self._latest,
         )
 
-    def _add_answers(self, entry: Entry, ids: EntryIds, vocabulary: Vocabulary) -> None:
-        view = vocabulary.merges.at(entry.moment)
-        named = set(map(view.shown_as, ids.keywords))
-        standing = self._standing(entry, set(map(view.shown_as, ids.yields)), vocabulary)
+    def _clear(self) -> None:
+        self._yes: set[int] = set()
+        self._no: set[int] = set()
+        self._labels: dict[int, int] = {}
+        """The moment of each, by its row."""
+        self._disputing: list[int] = []
+        self._is_skipped = False
+
+    def _add_answers(self, row: int, entry: StoredEntry) -> None:
+        view = self._vocabulary.merges.at(entry.moment)
+        named = set(map(view.shown_as, entry.keywords))
+        standing = self._standing(entry, set(map(view.shown_as, entry.yields)))
         is_label = entry.kind == EntryKind.COMPLETE
 
-        for keyword in self.given.keys() - view.hidden:
+        for keyword in (self._yes | self._no) - view.hidden:
             shown = view.shown_as(keyword)
             if (is_label or shown in named) and shown not in standing:
-                del self.given[keyword]
-        self.given.update(dict.fromkeys(named - standing, entry.kind != EntryKind.NO))
+                self._yes.discard(keyword)
+                self._no.discard(keyword)
+        given, opposite = (self._no, self._yes) if entry.kind == EntryKind.NO else (self._yes, self._no)
+        given |= named - standing
+        opposite -= named - standing
 
         if is_label:
-            self.labels.append(entry)
-            self.is_skipped = False
-        if self.disputing:
-            self.disputing = [earlier for earlier in self.disputing if not entry.settles(earlier)]
+            self._labels[row] = entry.moment
+            self._is_skipped = False
+        if self._disputing:
+            later = self._entry_in(row)
+            self._disputing = [earlier for earlier in self._disputing if not later.settles(self._entry_in(earlier))]
         if entry.disputes:
-            self.disputing.append(entry)
+            self._disputing.append(row)
 
-    def _standing(self, entry: Entry, yields: set[int], vocabulary: Vocabulary) -> set[int]:
+    def _standing(self, entry: StoredEntry, yields: set[int]) -> set[int]:
         """The ids that have an answer for an entry to yield to. Where it has been undone, the entry takes effect."""
-        if not yields or self._meets_unseen_label(entry, vocabulary):
+        if not yields or self._meets_unseen_label(entry):
             return yields
+        vocabulary = self._vocabulary
         view = vocabulary.merges.at(entry.moment)
         covered = [each for each in {*yields, *view.survivors} - view.hidden if view.shown_as(each) in yields]
-        answered = [each for each in covered if each in self.given or self._was_asked([each], vocabulary)]
+        given = self._yes | self._no
+        answered = [each for each in covered if each in given or vocabulary.was_asked([each], self._labels.values())]
         if vocabulary.groups:  # a yes for another member is an answer too
-            implied = self.by_name(vocabulary)
+            implied = vocabulary.by_name(self._yes, self._no)
             answered += [each for each in covered if vocabulary.name(each) in implied]
         # By name, since ids that an undo has joined are one keyword, and only one of them may hold its answer.
         names = {key(vocabulary.name_at(each, entry.moment)) for each in answered}
         return {each for each in yields if key(vocabulary.name_at(each, entry.moment)) in names}
 
-    def _meets_unseen_label(self, entry: Entry, vocabulary: Vocabulary) -> bool:
+    def _meets_unseen_label(self, entry: StoredEntry) -> bool:
         """Whether it is a label whose author had not seen another. That one stands even where it is silent."""
         if entry.kind != EntryKind.COMPLETE or entry.base is None:
             return False
-        return not all(vocabulary.timeline.was_in_force(label.moment, entry.base) for label in self.labels)
-
-    def _was_asked(self, keywords: list[int], vocabulary: Vocabulary) -> bool:
-        """Whether one of these ids was there for the author of a label to give."""
-        return any(vocabulary.was_in_sight(each, label.moment) for label in self.labels for each in keywords)
+        return not all(self._vocabulary.timeline.was_in_force(moment, entry.base) for moment in self._labels.values())

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 from annotator.errors import AnnotatorError
 from annotator.people import Person
-from annotator.project.database import Database
 from annotator.project.entries import Entry
 from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Ledger
 from annotator.project.photo_answers import PhotoAnswers
-from annotator.project.replay import add_up
 
 
 @dataclass(frozen=True)
@@ -23,25 +21,30 @@ class Base:
     """Their own label, where they gave one after that version and are now correcting it."""
 
 
-def rebased(database: Database, ledger: Ledger, entries: Sequence[Entry], base: Base, author: Person) -> list[Entry]:
+def rebased(ledger: Ledger, entries: Sequence[Entry], base: Base, author: Person) -> list[Entry]:
     """The entries as they are to be stored: each says on which keywords it yields, and which of those it disputes."""
     version = ledger.version if base.version is None else min(base.version, ledger.version)
-    photos = {entry.photo for entry in entries} & ledger.photos.keys()
-    seen = ledger.photos
-    if version < ledger.version:
-        was_in_force = ledger.timeline.was_in_force
-        seen = add_up(database, ledger.vocabulary, photos, lambda entry: was_in_force(entry.moment, version))
+    timeline = ledger.timeline
+    nothing = PhotoAnswers()
+
+    def was_seen(entry: Entry) -> bool:
+        return timeline.was_in_force(entry.moment, version)
 
     def is_owners(entry: Entry) -> bool:
         # An entry of format version 1 does not say whether it is a guest's, but one under this name is.
-        return not entry.by_guest and entry.who != author.name and entry.moment not in ledger.timeline.undone
+        return not entry.by_guest and entry.who != author.name and entry.moment not in timeline.undone
 
-    owners = {} if author.is_owner else add_up(database, ledger.vocabulary, photos, is_owners)
-    nothing = PhotoAnswers()
     fitted = []
     for entry in entries:
-        is_frozen = not author.is_owner and entry.photo in ledger.conflicts
-        sides = _Sides(ledger, seen.get(entry.photo, nothing), base.label, owners.get(entry.photo, nothing), is_frozen)
+        photo = entry.photo
+        seen = ledger.photos.get(photo, nothing)
+        owners = nothing
+        if photo in ledger.photos and version < ledger.version:
+            seen = ledger.tally.added_up(photo, was_seen)
+        if photo in ledger.photos and not author.is_owner:
+            owners = ledger.tally.added_up(photo, is_owners)
+        is_frozen = not author.is_owner and photo in ledger.conflicts
+        sides = _Sides(ledger, version, seen, base.label, owners, is_frozen)
         fitted.append(sides.fit(entry)._replace(base=version))
     return fitted
 
@@ -51,6 +54,8 @@ class _Sides:
     """One photo's answers: as they stand, as the author saw them, and as the owner gave them."""
 
     ledger: Ledger
+    version: int
+    """The one that the author saw."""
     seen: PhotoAnswers
     own_label: frozenset[str] | None
     owners: PhotoAnswers
@@ -97,10 +102,10 @@ class _Sides:
         return self.is_frozen or self.owners.answer(keyword, self.ledger.vocabulary) == stands
 
     def _check_clearing(self, photo: int) -> None:
-        if self.owners.labels or self.owners.given:
+        if self.owners.labels or self.owners.yes or self.owners.no:
             raise AnnotatorError("The owner has answered this photo, so only the owner can make it unlabelled.")
         if self.is_frozen:
             raise AnnotatorError("This photo waits for the owner in Review, so only the owner can make it unlabelled.")
-        unseen = {entry.moment for entry in self.ledger.entries_of(photo) if entry.kind.is_answer}
-        if unseen.difference(entry.moment for entry in self.seen.entries):
+        answers = (entry for entry in self.ledger.entries_of(photo) if entry.kind.is_answer)
+        if not all(self.ledger.timeline.was_in_force(entry.moment, self.version) for entry in answers):
             raise AnnotatorError("A photo's answers have changed since you saw them, so nothing was removed.")

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from annotator.project import replay
 from annotator.project.database import Database
-from annotator.project.timeline import Timeline
+from annotator.project.history import History
 
 
 class Replacement(NamedTuple):
@@ -20,8 +19,9 @@ class Replacement(NamedTuple):
 class Replacements:
     """The table of doubtful replacements, and the actions that decided them."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, history: History) -> None:
         self._database = database
+        self._history = history
 
     def add(self, replacement: Replacement) -> None:
         self._database.query(
@@ -31,7 +31,7 @@ class Replacements:
     def undecided(self) -> list[Replacement]:
         """Those with no verdict in force whose new photo is present, oldest first."""
         with self._database.transaction(write=False):
-            undone = replay.read_timeline(self._database, Timeline()).undone
+            undone = self._history.timeline().undone
             verdicts = self._database.query("SELECT action, replacement FROM replacement_verdicts")
             rows = self._database.query(
                 "SELECT old, new, path, modified, id FROM replacements "

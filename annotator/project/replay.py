@@ -1,114 +1,106 @@
-"""Read the stored history into a ledger."""
+"""Bring a tally up to a later version. Only the photos that the actions in between touch are added up again."""
 
 import json
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
-from functools import cache
+from collections.abc import Set
+
+import numpy as np
 
 from annotator.project.database import Database
-from annotator.project.entries import Entry, EntryIds
-from annotator.project.kinds import EditKind, EntryKind, stored_reason
-from annotator.project.ledger import Ledger
+from annotator.project.entry_log import NO_ROW
+from annotator.project.kinds import EditKind
 from annotator.project.merges import KeywordEdit
-from annotator.project.photo_answers import PhotoAnswers
+from annotator.project.tables import replaced
+from annotator.project.tally import Step, Tally
 from annotator.project.timeline import Timeline
 from annotator.project.vocabulary import StoredKeyword, Vocabulary
-from annotator.sources import Source
 
-_ENTRIES = """
-    SELECT photo, labels.kind, keywords, guessed, preticked, source, round, reason, seconds, base, yields, disputes,
-        who, by_guest, at, uid, action
-    FROM labels JOIN actions ON action = actions.id {where} ORDER BY action, labels.id"""
-_AMONG = "IN (SELECT value FROM json_each(?))"
-_NONE = frozenset[str]()
+_AMONG = "IN (SELECT value FROM json_each(?2))"
 
 
-def read_timeline(database: Database, known: Timeline) -> Timeline:
-    """The timeline, going on from an earlier one."""
-    since = known.undos[-1][0] if known.undos else 0
-    later = database.query("SELECT id, undoes FROM actions WHERE undoes IS NOT NULL AND id > ? ORDER BY id", since)
-    return Timeline([*known.undos, *later]) if later else known
+def read_timeline(database: Database, known: Timeline, version: int) -> Timeline:
+    """The timeline at a version, going on from an earlier one."""
+    select = "SELECT id, undoes FROM actions WHERE undoes IS NOT NULL AND id > ? AND id <= ? ORDER BY id"
+    return known.after(database.query(select, next(reversed(known.switches), 0), version))
 
 
-def advanced(database: Database, ledger: Ledger, version: int, timeline: Timeline) -> Ledger:
-    """The ledger at a later version. Only the photos that were touched are read again, unless a keyword was edited."""
-    switched = [switch.action for moment, switch in timeline.switches.items() if moment > ledger.version]
-
-    def touched(column: str, table: str) -> list[int]:
-        select = (
-            f"SELECT {column} FROM {table} WHERE action > ? UNION SELECT {column} FROM {table} WHERE action {_AMONG}"
-        )
-        return [value for (value,) in database.query(select, ledger.version, json.dumps(switched))]
-
-    if not ledger.version or touched("keyword", "keyword_edits"):
-        ledger = Ledger()
-        photos = None
-    else:
-        photos = touched("photo", "labels")
-    is_outdated = photos is None or switched or touched("id", "keywords")
-    vocabulary = _read_vocabulary(database, timeline) if is_outdated else ledger.vocabulary
-    renewed = add_up(database, vocabulary, photos, lambda entry: entry.moment not in timeline.undone)
-    return ledger.continued(version, timeline, vocabulary, renewed)
-
-
-def add_up(
-    database: Database, vocabulary: Vocabulary, photos: Collection[int] | None, counts: Callable[[Entry], bool]
-) -> dict[int, PhotoAnswers]:
-    """The answers of some photos, or of all, from those of their entries that count."""
-    answers = defaultdict(PhotoAnswers, {photo: PhotoAnswers() for photo in photos or ()})
-
-    def name_today(keyword: int, moment: int) -> str | None:
-        return vocabulary.name(vocabulary.merges.at(moment).shown_as(keyword))
-
-    for entry, ids in read_entries(database, photos, name_today):
-        if counts(entry):
-            answers[entry.photo].add(entry, ids, vocabulary)
-    return dict(answers)
-
-
-def read_entries(
-    database: Database, photos: Collection[int] | None, name_of: Callable[[int, int], str | None]
-) -> Iterator[tuple[Entry, EntryIds]]:
-    """The entries of some photos, or of all: oldest first, undone ones too. `name_of` takes an id and a moment."""
-    if photos is None:
-        rows = database.query(_ENTRIES.format(where=""))
-    else:
-        rows = database.query(_ENTRIES.format(where=f"WHERE photo {_AMONG}"), json.dumps(list(photos)))
-
-    @cache
-    def ids(stored: str) -> frozenset[int]:
-        return frozenset(json.loads(stored))
-
-    def names(stored: str, moment: int) -> frozenset[str]:
-        return _NONE if stored == "[]" else frozenset(filter(None, (name_of(each, moment) for each in ids(stored))))
-
-    for row in rows:
-        photo, kind, keywords, guessed, preticked, source, number, reason, seconds = row[:9]
-        base, yields, disputes, who, by_guest, at, uid, moment = row[9:]
-        entry = Entry(
-            photo=photo,
-            kind=EntryKind(kind),
-            keywords=names(keywords, moment),
-            guessed=names(guessed, moment),
-            preticked=names(preticked, moment),
-            source=Source(source),
-            round=number,
-            reason=stored_reason(reason),
-            seconds=seconds,
-            base=base,
-            yields=names(yields, moment),
-            disputes=names(disputes, moment),
-            who=who,
-            by_guest=bool(by_guest),
-            at=at,
-            action=uid,
-            moment=moment,
-        )
-        yield entry, EntryIds(ids(keywords), ids(yields))
-
-
-def _read_vocabulary(database: Database, timeline: Timeline) -> Vocabulary:
-    keywords = database.query("SELECT id, name, action FROM keywords ORDER BY id")
-    rows = database.query("SELECT action, keyword, kind, name, meaning, merged_into FROM keyword_edits ORDER BY id")
+def read_vocabulary(database: Database, timeline: Timeline, version: int) -> Vocabulary:
+    keywords = database.query("SELECT id, name, action FROM keywords WHERE action <= ? ORDER BY id", version)
+    select = "SELECT action, keyword, kind, name, meaning, merged_into FROM keyword_edits WHERE action <= ? ORDER BY id"
+    rows = database.query(select, version)
     edits = [KeywordEdit(action, keyword, EditKind(kind), *rest) for action, keyword, kind, *rest in rows]
     return Vocabulary(map(StoredKeyword._make, keywords), edits, timeline)
+
+
+def advanced(database: Database, tally: Tally, version: int, timeline: Timeline) -> Step:
+    """The step to the latest stored action, or past it to undos that only the timeline has."""
+    log = tally.log
+    log.catch_up(database)
+    switched = timeline.switched_after(tally.version)
+    if _touches_keywords(database, tally.version, switched):
+        vocabulary = read_vocabulary(database, timeline, version)
+    else:
+        vocabulary = tally.vocabulary.under(timeline)
+    changed = vocabulary.changed_since(tally.vocabulary)
+
+    photos = log.columns["photo"]
+    touched = set(photos[tally.size :])
+    touched.update(photos[row] for action in switched for row in log.rows_at(action))
+    if merges := tally.vocabulary.merges.made_by(switched):
+        touched |= _answered_under(tally, merges)
+        touched |= _contested(tally)
+    elif changed:
+        touched |= _contested(tally, changed)
+
+    later = Tally(version, log, len(log), vocabulary, named={} if changed else tally.named)
+    answers = {photo: later.added_up(photo) for photo in touched}
+    remaining = {photo: each for photo, each in answers.items() if each.latest != NO_ROW}
+    later = Tally(version, log, len(log), vocabulary, replaced(tally.photos, touched, remaining), later.named)
+    return Step(later, touched, _having(tally, changed))
+
+
+def _touches_keywords(database: Database, since: int, switched: Set[int]) -> bool:
+    """Whether a later action, or one that was undone or redone, made or edited a keyword."""
+    selects = [
+        f"SELECT 1 FROM {table} WHERE action {condition}"
+        for table in ("keywords", "keyword_edits")
+        for condition in ("> ?1", _AMONG)
+    ]
+    return bool(database.query(f"{' UNION ALL '.join(selects)} LIMIT 1", since, json.dumps(list(switched))))
+
+
+def _having(tally: Tally, keywords: Set[int]) -> set[int]:
+    """The photos that have a yes or a no for one of these ids."""
+    if not keywords:
+        return set()
+    lacks = keywords.isdisjoint
+    return {photo for photo, answers in tally.photos.items() if not (lacks(answers.yes) and lacks(answers.no))}
+
+
+def _answered_under(tally: Tally, merges: list[KeywordEdit]) -> set[int]:
+    """The photos that were ever given a merged keyword and were answered after its merge.
+
+    Such an answer is about that keyword too, but only while the merge is in force.
+    """
+    log = tally.log
+    photos = log.numbers("photo")[: tally.size]
+    first = min(merge.action for merge in merges)
+    rows = np.flatnonzero(np.isin(photos, photos[log.rows_at(first).start :]))
+    merged = tally.vocabulary.merges.with_absorbed({merge.keyword for merge in merges})
+    return set(photos[log.naming("keywords", merged, rows)].tolist())
+
+
+def _contested(tally: Tally, keywords: Set[int] | None = None) -> set[int]:
+    """The photos that have an entry which yields, and that were answered about these ids if any are given.
+
+    What such an entry yields to, and what settles it, depends on today's names and groups.
+    """
+    log = tally.log
+    photos = log.numbers("photo")[: tally.size]
+    contested = photos[log.numbers("yields")[: tally.size] != 0]
+    if keywords is None:
+        return set(contested.tolist())
+    merges = tally.vocabulary.merges
+    related = merges.with_absorbed(merges.with_survivors(keywords))
+    rows = np.flatnonzero(np.isin(photos, contested))
+    naming = np.concatenate([log.naming(field, related, rows) for field in ("keywords", "yields")])
+    return set(photos[naming].tolist())

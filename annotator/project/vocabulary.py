@@ -1,7 +1,9 @@
 """What each stored keyword id is called."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from annotator.keywords import key
@@ -52,13 +54,42 @@ class Vocabulary:
         self.groups = read_groups(in_force, self.name, self.merges.today.survivors.keys())
         self.synonyms = read_synonyms(in_force, self.name)
 
+    def under(self, timeline: Timeline) -> "Vocabulary":
+        """The same vocabulary after undos of actions that neither made nor edited a keyword."""
+        if timeline is self.timeline:
+            return self
+        later = copy.copy(self)
+        later.timeline = timeline
+        return later
+
+    def changed_since(self, older: "Vocabulary") -> set[int]:
+        """The ids of an older vocabulary that have another name here, other ids beside them, or another group."""
+        if self._names is older._names:
+            return set()
+        return {keyword for keyword in older._keywords if self._roles.get(keyword) != older._roles.get(keyword)}
+
     def name(self, keyword: int) -> str | None:
         """An id's name today. None if it is deleted."""
         return self._names.get(keyword)
 
     def names(self, keywords: Iterable[int]) -> frozenset[str]:
         """The names today of those ids that are not deleted."""
-        return frozenset(filter(None, map(self.name, keywords)))
+        return frozenset(filter(None, map(self._names.get, keywords)))
+
+    def names_meant(self, keywords: Iterable[int], moment: int) -> frozenset[str]:
+        """The names today of the keywords that the author of an action meant by some ids."""
+        return self.names(map(self.merges.at(moment).shown_as, keywords))
+
+    def by_name(self, yes: Iterable[int], no: Iterable[int]) -> dict[str, bool]:
+        """Answers about ids by today's names, with the noes that a yes for a member of a group implies."""
+        answers = {name: False for keyword in no if (name := self._names.get(keyword))}
+        for keyword in yes:
+            if name := self._names.get(keyword):
+                answers[name] = True
+        if not self.groups:
+            return answers
+        ruled_out = self.groups.rivals(name for name, is_yes in answers.items() if is_yes)
+        return dict.fromkeys(sorted(ruled_out), False) | answers
 
     def name_at(self, keyword: int, moment: int) -> str:
         """The name that the author of an action saw for an id."""
@@ -92,6 +123,10 @@ class Vocabulary:
         """Whether an id had been made at a moment, and was neither deleted nor merged away."""
         return self.made_at(keyword) <= moment and keyword not in self.merges.at(moment).hidden
 
+    def was_asked(self, keywords: Sequence[int], moments: Iterable[int]) -> bool:
+        """Whether one of these ids was there to give for the author of a label at one of these moments."""
+        return any(self.was_in_sight(keyword, moment) for moment in moments for keyword in keywords)
+
     def askable(self, name: str) -> list[int]:
         """The members that a label can be said to have left out. One that was undone and made anew is not."""
         members = self.members(name)
@@ -111,6 +146,16 @@ class Vocabulary:
     def listed(self) -> dict[str, str]:
         """The keywords that exist even when no photo has them, with their meanings."""
         return self._meanings
+
+    @cached_property
+    def _roles(self) -> dict[int, object]:
+        """For each id that is not deleted, all that the answers about it depend on."""
+        roles: dict[int, object] = {}
+        for members in self._members.values():
+            name = self._names[members[0]]
+            shared = (members, self.askable(name)) if len(members) > 1 else None
+            roles.update(dict.fromkeys(members, (name, shared, self.groups.of(name))))
+        return roles
 
     def _was_unmade(self, keyword: int) -> bool:
         return self._keywords[keyword].action in self.timeline.undone
