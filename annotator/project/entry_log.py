@@ -22,10 +22,12 @@ NO_ROW = -1
 _NULL = -1
 _KINDS = {kind.value: kind for kind in EntryKind}
 _SOURCES = {source.value: source for source in Source}
+_NONE = frozenset[str]()
+_LISTS = ("keywords", "guessed", "preticked", "yields", "disputes")
 _TEXTS = {
     "kind": "labels.kind",
     "action": "uid",
-    **{name: name for name in ("keywords", "guessed", "preticked", "yields", "disputes", "source", "reason", "who")},
+    **{name: name for name in (*_LISTS, "source", "reason", "who")},
 }
 _WHOLE_NUMBERS = {
     "photo": "photo",
@@ -57,7 +59,9 @@ class StoredEntry(NamedTuple):
 class EntryLog:
     """The entries by row, oldest first. It only grows, so ledgers share one and each reads up to a size of its own."""
 
-    def __init__(self, columns: dict[str, "array[Any]"] | None = None, texts: dict[str, list[str]] | None = None) -> None:
+    def __init__(
+        self, columns: dict[str, "array[Any]"] | None = None, texts: dict[str, list[str]] | None = None
+    ) -> None:
         self.columns = columns or {name: array("d" if name in _TIMES else "i") for name in [*_FIELDS, "previous"]}
         """By the field of an Entry. `previous` is the row before this one that is about the same photo."""
         self.texts = texts or {name: [NO_KEYWORDS] for name in _TEXTS}
@@ -92,7 +96,8 @@ class EntryLog:
         return range(bisect_left(moments, moment), bisect_right(moments, moment))
 
     def text(self, field: str, row: int) -> str:
-        return str(self.texts[field][self.columns[field][row]])
+        code: int = self.columns[field][row]
+        return self.texts[field][code]
 
     def numbers(self, field: str) -> np.ndarray:
         """A whole column. It is a copy, since an array cannot grow while numpy holds it."""
@@ -120,30 +125,33 @@ class EntryLog:
 
     def entry(self, row: int, names_of: Callable[[frozenset[int], int], frozenset[str]]) -> Entry:
         """The entry in a row. `names_of` takes some keyword ids and the entry's moment."""
-        number = {name: column[row] for name, column in self.columns.items()}
-        text = {name: texts[number[name]] for name, texts in self.texts.items()}
-
-        def names(field: str) -> frozenset[str]:
-            return names_of(ids_in(text[field]), number["moment"]) if number[field] else Entry._field_defaults[field]
-
+        columns = self.columns
+        texts = self.texts
+        moment = columns["moment"][row]
+        number = columns["round"][row]
+        seconds = columns["seconds"][row]
+        base = columns["base"][row]
+        keywords, guessed, preticked, yields, disputes = [
+            names_of(ids_in(texts[field][code]), moment) if (code := columns[field][row]) else _NONE for field in _LISTS
+        ]
         return Entry(
-            photo=number["photo"],
-            kind=_KINDS[text["kind"]],
-            keywords=names("keywords"),
-            guessed=names("guessed"),
-            preticked=names("preticked"),
-            source=_SOURCES[text["source"]],
-            round=None if number["round"] == _NULL else number["round"],
-            reason=stored_reason(text["reason"]),
-            seconds=None if math.isnan(number["seconds"]) else number["seconds"],
-            base=None if number["base"] == _NULL else number["base"],
-            yields=names("yields"),
-            disputes=names("disputes"),
-            who=text["who"],
-            by_guest=bool(number["by_guest"]),
-            at=number["at"],
-            action=text["action"],
-            moment=number["moment"],
+            columns["photo"][row],
+            _KINDS[texts["kind"][columns["kind"][row]]],
+            keywords,
+            guessed,
+            preticked,
+            _SOURCES[texts["source"][columns["source"][row]]],
+            None if number == _NULL else number,
+            stored_reason(texts["reason"][columns["reason"][row]]),
+            None if math.isnan(seconds) else seconds,
+            None if base == _NULL else base,
+            yields,
+            disputes,
+            texts["who"][columns["who"][row]],
+            bool(columns["by_guest"][row]),
+            columns["at"][row],
+            texts["action"][columns["action"][row]],
+            moment,
         )
 
     def _extend(self, values: dict[str, Any]) -> None:

@@ -21,7 +21,7 @@ from annotator.project.vocabulary import Vocabulary
 from annotator.sources import Source
 
 
-@dataclass
+@dataclass(eq=False)
 class Ledger:
     """A tally by today's names. A table that an action left alone is the very one that the ledger before had."""
 
@@ -35,6 +35,7 @@ class Ledger:
     skipped: set[int] = field(default_factory=set)
     checks: set[int] = field(default_factory=set)
     test_photos: set[int] = field(default_factory=set)
+    reference: Mapping[int, Entry] = field(default_factory=dict)
     _conflict_rows: dict[int, tuple[int, ...]] = field(default_factory=dict)
     _reference_rows: dict[int, int] = field(default_factory=dict)
     _yeses: Counter[str] = field(default_factory=Counter)
@@ -93,12 +94,6 @@ class Ledger:
         return ByPhoto(rows, lambda photo: tuple(map(tally.entry_in, rows[photo])))
 
     @cached_property
-    def reference(self) -> Mapping[int, Entry]:
-        tally = self.tally
-        rows = self._reference_rows
-        return ByPhoto(rows, lambda photo: tally.entry_in(rows[photo]))
-
-    @cached_property
     def counts(self) -> dict[str, int]:
         """Every keyword, commonest first, with its number of photos."""
         names = sorted(self._yeses.keys() | self._partly_answered.keys() | self.vocabulary.listed().keys())
@@ -138,7 +133,13 @@ class Ledger:
 
     def unasked(self, keyword: str) -> set[int]:
         """The labelled photos for which a keyword is open, since they were labelled without it in sight."""
-        return {photo for photo in self.labels if self.answer(photo, keyword) is None}
+        vocabulary = self.vocabulary
+        members = set(vocabulary.members(keyword))
+        if not members or self.groups.of(keyword) or members & vocabulary.merges.ever_hidden:
+            return {photo for photo in self.labels if self.answer(photo, keyword) is None}
+        made = min(map(vocabulary.made_at, vocabulary.askable(keyword)))
+        earlier = ((photo, its) for photo, its in self.photos.items() if its.labels and its.labelled_at[-1] < made)
+        return {photo for photo, its in earlier if members.isdisjoint(its.yes) and members.isdisjoint(its.no)}
 
     def entries_of(self, photo: int) -> list[Entry]:
         """Oldest first, without what was undone."""
@@ -187,6 +188,10 @@ class Ledger:
             if its.is_skipped:
                 skipped.add(photo)
         test_photos = {photo for photo, row in reference_rows.items() if text("kind", row) == EntryKind.TEST}
+        reference_rows = replaced(self._reference_rows, photos, reference_rows)
+        reference = self.reference
+        if reference_rows is not self._reference_rows or tally.named is not self.tally.named:
+            reference = ByPhoto(reference_rows, lambda photo: tally.entry_in(reference_rows[photo]))
 
         old_labels = [self.labels[photo] for photo in self.labels.keys() & photos]
         old_partial = [self.partial[photo] for photo in self.partial.keys() & photos]
@@ -200,8 +205,9 @@ class Ledger:
             replaced_members(self.skipped, photos, skipped),
             replaced_members(self.checks, photos, checks),
             replaced_members(self.test_photos, photos, test_photos),
+            reference,
             replaced(self._conflict_rows, photos, conflict_rows),
-            replaced(self._reference_rows, photos, reference_rows),
+            reference_rows,
             recounted(self._yeses, old_yeses, new_yeses),
             recounted(self._partly_answered, old_partial, partial.values()),
         )

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence, Set
+from functools import cached_property
 from typing import NamedTuple
 
 from annotator.project.kinds import EditKind
@@ -48,6 +49,12 @@ class Merges:
         if since not in self._views:
             self._views[since] = self._view([e for e in self._edits if self._timeline.was_in_force(e.action, since)])
         return self._views[since]
+
+    @cached_property
+    def ever_hidden(self) -> set[int]:
+        """All the ids that are hidden at any moment, and perhaps a few more."""
+        undone = self._timeline.undone
+        return self.with_absorbed({e.keyword for e in self._edits if e.kind == EditKind.DELETE or e.action in undone})
 
     def made_by(self, actions: Set[int]) -> list[KeywordEdit]:
         """The merges that some actions made."""

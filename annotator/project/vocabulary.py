@@ -76,9 +76,10 @@ class Vocabulary:
         """The names today of those ids that are not deleted."""
         return frozenset(filter(None, map(self._names.get, keywords)))
 
-    def names_meant(self, keywords: Iterable[int], moment: int) -> frozenset[str]:
+    def names_meant(self, keywords: frozenset[int], moment: int) -> frozenset[str]:
         """The names today of the keywords that the author of an action meant by some ids."""
-        return self.names(map(self.merges.at(moment).shown_as, keywords))
+        view = self.merges.at(moment)
+        return self.names(keywords if view.survivors.keys().isdisjoint(keywords) else map(view.shown_as, keywords))
 
     def by_name(self, yes: Iterable[int], no: Iterable[int]) -> dict[str, bool]:
         """Answers about ids by today's names, with the noes that a yes for a member of a group implies."""

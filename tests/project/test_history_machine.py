@@ -45,7 +45,7 @@ def outcome(ledger):
         "meanings": ledger.meanings,
         "conflicts": {photo: {entry.moment for entry in late} for photo, late in ledger.conflicts.items()},
         "skipped": ledger.skipped,
-        "entries": ledger.entries,
+        "entries": list(ledger.entries),
     }
 
 

@@ -22,7 +22,7 @@ def show(snapshot: Snapshot, view: GalleryView, start: GalleryStart) -> None:
         shows_where=where.shows_where(snapshot.settings),
         has_dates=bool(np.isfinite(snapshot.collection.taken).any()),
         folders=snapshot.collection.folders(),
-        people=sorted({entry.who for entry in team.answers(snapshot.ledger)}),
+        people=sorted(team.answers(snapshot.ledger).texts("who")),
         surroundings=surroundings(state.workspace().project, snapshot, state.person()),
     )
     next_step.follow(component("gallery", **asdict(page)))

@@ -10,7 +10,7 @@ from annotator.project.settings import Settings, Targets
 from annotator.wording import counted
 from annotator.workflow.labelling import class_sweep, editing, undoing
 from annotator.workflow.labelling.fields import ClientId, PhotoIds
-from annotator.workflow.labelling.outcome import Outcome, changed_between
+from annotator.workflow.labelling.outcome import Outcome
 from annotator.workflow.labelling.rounds import change_settings
 
 
@@ -83,7 +83,7 @@ def _undo(project: Project, person: Person, target: str) -> Outcome:
     if action is None or before.timeline.is_undone(action.id):
         return Outcome("That was undone already")
     undoing.take_back(project, person, target)
-    changed = changed_between(before, project.history.ledger())
+    changed = len(project.history.ledger().changed_since(before))
     return Outcome(f"Undid “{action.summary or 'an edit'}”, which changed {counted(changed, 'photo')}", changed)
 
 

@@ -54,7 +54,7 @@ def filtered(learner: Learner, ledger: Ledger, filters: Filters) -> Indices:
     if filters.folder:
         rows = among(rows, collection.in_folder(filters.folder))
     if filters.who:
-        answered = (entry.photo for entry in team.answers(ledger) if entry.who == filters.who)
+        answered = team.answers(ledger).where("who", filters.who).numbers("photo").tolist()
         rows = among(rows, collection.rows(answered))
     if unwanted := filters.without.strip():
         rows = without(rows, collection.rows(_having_any(ledger, unwanted)))

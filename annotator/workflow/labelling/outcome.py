@@ -39,14 +39,6 @@ def outcome_of(project: Project, before: Ledger, entries: Sequence[Entry]) -> Ou
     return Outcome(summary, len(changing), len(disputing), len(entries) - len(touched))
 
 
-def changed_between(before: Ledger, after: Ledger) -> int:
-    """The number of photos whose answers differ."""
-    return sum(
-        before.labels.get(photo) != after.labels.get(photo) or before.partial.get(photo) != after.partial.get(photo)
-        for photo in after.photos
-    )
-
-
 def _changes(before: Ledger, entry: Entry) -> bool:
     photo = entry.photo
     if entry.kind == EntryKind.CLEAR:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
-from annotator.project.kinds import EntryKind
+from annotator.project.entry_views import Entries
+from annotator.project.kinds import EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.sources import Source
 from annotator.workflow.labelling.answers import AnswerKind, is_second_reading
@@ -14,6 +15,7 @@ from annotator.workflow.learning.learner import Learner
 from annotator.workflow.learning.snapshot import Snapshot
 
 _LATEST_PHOTOS = 30
+_OUTSIDE_ROUNDS = (Reason.IMPORT, Reason.GALLERY, Reason.SWEEP, Reason.REVIEW, Reason.COPY)
 _KINDS = {EntryKind.COMPLETE: AnswerKind.COMPLETE, EntryKind.SKIP: AnswerKind.SKIP}
 
 
@@ -70,12 +72,17 @@ def _own_entries(snapshot: Snapshot, who: str, known: Sequence[int]) -> dict[int
         return is_their_answer and (entry.photo, entry.reason) in offered and entry.photo in snapshot.collection.row
 
     latest: set[int] = set()
-    for entry in filter(is_own, reversed(ledger.entries)):
+    for entry in filter(is_own, reversed(_from_label_page(ledger, who))):
         latest.add(entry.photo)
         if len(latest) == _LATEST_PHOTOS:
             break
     own = {photo: list(filter(is_own, since_cleared(ledger, photo))) for photo in latest.union(known)}
     return {photo: entries for photo, entries in own.items() if entries}
+
+
+def _from_label_page(ledger: Ledger, who: str) -> Entries:
+    entries = ledger.entries.where("who", who).where("kind", *_KINDS).where("source", Source.HUMAN)
+    return entries.where_not("reason", *_OUTSIDE_ROUNDS)
 
 
 def _current_label(ledger: Ledger, last: Entry) -> CurrentLabel:

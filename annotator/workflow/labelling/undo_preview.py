@@ -71,8 +71,7 @@ def changed_photos(before: Ledger, after: Ledger) -> list[PhotoChange]:
     """The photos whose answers differ between two ledgers."""
     return [
         PhotoChange(photo, _photo_state(before, photo), _photo_state(after, photo))
-        for photo in sorted(before.photos.keys() | after.photos.keys())
-        if before.labels.get(photo) != after.labels.get(photo) or before.partial.get(photo) != after.partial.get(photo)
+        for photo in sorted(after.changed_since(before))
     ]
 
 
@@ -95,10 +94,9 @@ def _other_changes(before: Ledger, after: Ledger) -> Iterator[str]:
 def _hidden_by_later_answers(before: Ledger, after: Ledger, switched: frozenset[int]) -> Iterator[str]:
     covering = []
     for ledger in (before, after):  # what is undone is in the first, and what is redone is in the second
-        for entry in ledger.entries:
-            if entry.moment in switched:
-                others = (other for other in ledger.entries_of(entry.photo) if other.moment not in switched)
-                covering += [other for other in others if _covers(other, entry)]
+        for entry in ledger.entries.at(switched):
+            others = (other for other in ledger.entries_of(entry.photo) if other.moment not in switched)
+            covering += [other for other in others if _covers(other, entry)]
     if covering:
         yield f"Later answers {_by_and_on(covering)} stand, and hide some or all of this change there."
 
@@ -163,8 +161,7 @@ def _later_answers_taken_along(before: Ledger, after: Ledger, edits: Sequence[Ke
         if edit.action not in redone or edit.kind not in (EditKind.MERGE, EditKind.DELETE):
             continue
         name = before.vocabulary.name(edit.keyword)
-        later = [entry for entry in before.entries if entry.moment > edit.action and name in entry.keywords]
-        if later:
+        if name and (later := before.entries.after(edit.action).about(name)):
             survivor = after.vocabulary.name(edit.keyword)
             fate = f"go to {survivor}" if survivor else "are deleted"
             yield f"Later answers about {name}, {_by_and_on(later)}, {fate} too."

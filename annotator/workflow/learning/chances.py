@@ -76,8 +76,8 @@ def _answers(ledger: Ledger, photos: list[int], keywords: list[str]) -> tuple[Bo
     for at, photo in enumerate(photos):
         if photo not in ledger.photos:
             continue
-        if labels := ledger.answers.get(photo):
-            moment = labels[-1].moment
+        if moments := ledger.photos[photo].labelled_at:
+            moment = moments[-1]
             is_open[at] = made > moment
             # Keywords that were out of sight at that moment, and that an undo has since brought back.
             for name in column_of.keys() & map(vocabulary.name, vocabulary.merges.at(moment).hidden):

@@ -69,5 +69,6 @@ def suggestions(
 
 def guesses_are_trusted(ledger: Ledger) -> bool:
     """Whether the confident suggestions, ticked or not, have lately been right often enough to tick in advance."""
-    guessing = (entry for entry in reversed(ledger.entries) if entry.guessed and entry.kind == EntryKind.COMPLETE)
+    labels = ledger.entries.having("guessed").where("kind", EntryKind.COMPLETE)
+    guessing = (entry for entry in reversed(labels) if entry.guessed)
     return are_trusted((len(entry.guessed), len(entry.guessed & ledger.keywords_of(entry.photo))) for entry in guessing)

@@ -1,8 +1,5 @@
 """What must be done before figures that reach the goal can be believed."""
 
-from collections import Counter
-from itertools import chain
-
 import numpy as np
 
 from annotator.arrays import Indices, at_most, fixed_rng, without
@@ -21,8 +18,7 @@ FEWEST_TO_AUDIT = 10 * ENOUGH_TO_AUDIT
 def keywords_to_check(snapshot: Snapshot, standing: Account) -> list[KeywordAccount]:
     """The rare and the late keywords that have not had a page yet."""
     ledger = snapshot.ledger
-    answers = (entry for entry in ledger.entries if entry.reason == Reason.SWEEP and entry.kind != EntryKind.COMPLETE)
-    swept = Counter(chain.from_iterable(entry.keywords for entry in answers))
+    swept = ledger.entries.where("reason", Reason.SWEEP).where_not("kind", EntryKind.COMPLETE).keyword_counts()
     late = _late_keywords(snapshot)
     askable = _askable_photos(snapshot)
     return [

@@ -14,7 +14,7 @@ _RECENT_ENTRIES = 2000
 
 def pace_of(ledger: Ledger, who: str) -> Pace:
     """Medians, so that a break does not count. Work that is not measured yet is taken to go like the other kind."""
-    timed = [entry for entry in ledger.entries[-_RECENT_ENTRIES:] if entry.who == who and entry.seconds]
+    timed = [entry for entry in ledger.entries[-_RECENT_ENTRIES:].where("who", who) if entry.seconds]
     single = [entry for entry in timed if entry.reason != Reason.SWEEP]
     labels = [_label_ratio(entry) for entry in single if entry.kind == EntryKind.COMPLETE]
     pages = _page_ratios([entry for entry in timed if entry.reason == Reason.SWEEP])
