@@ -70,7 +70,7 @@ class Entries(Sequence[Entry]):
         return candidates._only(np.array([keyword in entry.keywords for entry in candidates], bool))
 
     def numbers(self, field: str) -> np.ndarray:
-        """By entry: `photo`, `moment`, `round`, `at` or `seconds`. A missing round is negative, and missing seconds are NaN."""
+        """Each one's `photo`, `moment`, `at` or `seconds`, which is NaN if there is none."""
         return self._tally.log.numbers(field).take(self._rows)
 
     def texts(self, field: str) -> set[str]:
