@@ -8,10 +8,13 @@ import brotli
 import pillow_jxl
 from PIL import ExifTags, Image
 
+from annotator.images.memory import Reservation
+
 _CODESTREAM = b"\xff\x0a"
 _CONTAINER = b"\0\0\0\x0cJXL \r\n\x87\n"
 _RATIOS = {1: 1, 2: 12 / 10, 3: 4 / 3, 4: 3 / 2, 5: 16 / 9, 6: 5 / 4, 7: 2}
 _LONGEST_BOX = 64 * 10**6
+_BYTES_A_PIXEL = 24
 _SIDE_BITS = (9, 13, 18, 30)
 
 
@@ -20,11 +23,13 @@ def is_jpeg_xl(path: Path) -> bool:
         return file.read(len(_CONTAINER)).startswith((_CODESTREAM, _CONTAINER))
 
 
-def picture(path: Path, max_pixels: int) -> Image.Image:
+def picture(path: Path, max_pixels: int, memory: Reservation) -> Image.Image:
     """The first picture, with its colour profile, Exif data and XMP packet."""
     data = path.read_bytes()
-    if _pixels(_codestream_start(data)) > max_pixels:
+    pixels = _pixels(_codestream_start(data))
+    if pixels > max_pixels:
         raise Image.DecompressionBombError
+    memory.take(_BYTES_A_PIXEL * pixels)
     try:
         was_jpeg, header, content, profile, boxes = pillow_jxl.Decoder(num_threads=1)(data)
     except RuntimeError as error:  # its messages are for its own developers

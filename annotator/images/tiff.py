@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import tifffile
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, TiffImagePlugin, UnidentifiedImageError
 
 from annotator.errors import AnnotatorError
+from annotator.images.memory import Reservation
 
 _SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _COLOURS: dict[int, int] = {tifffile.PHOTOMETRIC.MINISBLACK: 1, tifffile.PHOTOMETRIC.RGB: 3}
@@ -29,7 +30,7 @@ def fields(path: Path, codes: Collection[int]) -> dict[int, bytes]:
     return found
 
 
-def picture(path: Path, max_pixels: int) -> Image.Image:
+def picture(path: Path, max_pixels: int, memory: Reservation) -> Image.Image:
     """The first picture in eight bits, with its colour profile and Exif data."""
     with tifffile.TiffFile(path) as file:
         if not file.pages:
@@ -37,6 +38,7 @@ def picture(path: Path, max_pixels: int) -> Image.Image:
         page = file.pages.first
         if page.size > 4 * max_pixels or page.imagewidth * page.imagelength > max_pixels:
             raise Image.DecompressionBombError
+        memory.take(2 * page.nbytes + 7 * page.size)
         _require_decodable(page)
         planes, _, height, width, interleaved = page.shaped
         first_slice = page.asarray(squeeze=False, maxworkers=1)[:, 0]
@@ -49,6 +51,19 @@ def picture(path: Path, max_pixels: int) -> Image.Image:
         image.info["xmp"] = page.tags.valueof(ExifTags.Base.XMLPacket, b"")
         image.getexif()[ExifTags.Base.Orientation] = int(page.tags.valueof(ExifTags.Base.Orientation, 1))
         return image
+
+
+def extra_bytes(image: Image.Image, loaded_bytes: int) -> int:
+    """What Pillow needs beside a TIFF file's picture: room to unpack a strip, and a copy to turn. 0 for other files."""
+    if not isinstance(image, TiffImagePlugin.TiffImageFile):
+        return 0
+    tags = image.tag_v2
+    rows = min(tags.get(ExifTags.Base.TileLength) or tags.get(ExifTags.Base.RowsPerStrip) or image.height, image.height)
+    bits = max(tags.get(ExifTags.Base.BitsPerSample, [1])) * tags.get(ExifTags.Base.SamplesPerPixel, 1)
+    is_packed = image.info["compression"] != "raw"
+    strip = rows * image.width * bits // 8 if is_packed else 0
+    is_turned = tags.get(ExifTags.Base.Orientation, 1) != 1
+    return max(strip, loaded_bytes if is_turned else 0)
 
 
 def _require_decodable(page: tifffile.TiffPage) -> None:
@@ -64,7 +79,9 @@ def _require_decodable(page: tifffile.TiffPage) -> None:
 
 def eight_bit(samples: np.ndarray) -> np.ndarray:
     """Samples as levels from 0 to 255. White is 1 for floats, unless they are counts, as a microscope's are."""
-    values = np.nan_to_num(samples.astype(np.float32), posinf=1, neginf=0)
+    values = np.nan_to_num(samples.astype(np.float32), copy=False, posinf=1, neginf=0)
     is_fraction = samples.dtype.kind == "f" and values.mean() <= 1
     white = 1 if is_fraction else max(values.max(), 1)
-    return np.clip(values * (255 / white) + 0.5, 0, 255).astype(np.uint8)
+    values *= 255 / white
+    values += 0.5
+    return np.clip(values, 0, 255, out=values).astype(np.uint8)
