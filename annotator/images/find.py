@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +33,8 @@ class Listing:
     problems: dict[str, str] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
     """The sub-folders that a pattern names."""
+    folders: dict[str, int] = field(default_factory=dict)
+    """When each folder that was read had last gained or lost an entry. Its path is empty or ends in `/`."""
 
 
 def extension(name: str) -> str:
@@ -76,14 +79,14 @@ def find_photos(folder: Path, exclusions: Exclusions = _DEFAULTS) -> Listing:
         for entry in _visible_entries(folder, prefix, listing):
             path = prefix + entry.name
             try:
-                if entry.is_dir() and _is_excluded(folder, path, exclusions):
-                    listing.left_out.append(_printable(path))
-                elif entry.is_dir() and entry.is_symlink():
-                    waiting.appendleft(path + "/")  # links wait until last, so that a folder is known by its real path
-                elif entry.is_dir():
-                    waiting.append(path + "/")
-                elif extension(entry.name) in EXTENSIONS:
+                if not entry.is_dir():
                     _add(listing, path, entry)
+                elif _is_excluded(folder, path, exclusions):
+                    listing.left_out.append(_printable(path))
+                elif entry.is_symlink():
+                    waiting.appendleft(path + "/")  # links wait until last, so that a folder is known by its real path
+                else:
+                    waiting.append(path + "/")
             except OSError as error:
                 listing.problems[_printable(path)] = f"The file cannot be read: {error.strerror}."
     _drop_developed_raws(listing)
@@ -105,7 +108,8 @@ def _is_excluded(folder: Path, path: str, exclusions: Exclusions) -> bool:
 def _visible_entries(folder: Path, prefix: str, listing: Listing) -> list[os.DirEntry[str]]:
     """The entries of one sub-folder by name. One that cannot be read becomes a problem in the listing."""
     try:
-        entries = sorted(os.scandir(folder / prefix), key=lambda entry: entry.name)
+        listing.folders[prefix] = (folder / prefix).stat().st_mtime_ns  # first, so that a change meanwhile shows later
+        entries = sorted(os.scandir(folder / prefix), key=attrgetter("name"))
     except OSError as error:
         listing.problems[_printable(prefix or ".")] = f"The folder cannot be read: {error.strerror}."
         return []
@@ -113,15 +117,21 @@ def _visible_entries(folder: Path, prefix: str, listing: Listing) -> list[os.Dir
 
 
 def _drop_developed_raws(listing: Listing) -> None:
+    raws = [path for path in listing.files if extension(path) in RAW_EXTENSIONS]
+    if not raws:
+        return
     developed = {stem(path).casefold() for path in listing.files if extension(path) in _FROM_CAMERAS}
-    for path in list(listing.files):
-        if extension(path) in RAW_EXTENSIONS and stem(path).casefold() in developed:
+    for path in raws:
+        if stem(path).casefold() in developed:
             del listing.files[path]
 
 
 def _add(listing: Listing, path: str, entry: os.DirEntry[str]) -> None:
+    """List an entry if its name is that of a photo."""
+    if extension(entry.name) not in EXTENSIONS:
+        return
     status = entry.stat()
-    if path != _printable(path):
+    if not path.isascii() and path != _printable(path):
         listing.problems[_printable(path)] = "The name is not valid Unicode. Rename it."
     elif entry.is_file():
         listing.files[path] = Stamp(status.st_size, status.st_mtime_ns)
