@@ -1,6 +1,7 @@
 """Vectors by file content and encoder version. The files may be deleted or damaged at any time."""
 
 import contextlib
+import json
 import logging
 import sqlite3
 import zlib
@@ -31,8 +32,8 @@ class _CacheFile:
 
     def contents(self, version: str) -> set[str]:
         """The content ids that have a vector of this version."""
-        select = "SELECT content FROM vectors WHERE version = ?"
-        return self._run(lambda connection: {content for (content,) in connection.execute(select, [version])})
+        select = "SELECT json_group_array(content) FROM vectors WHERE version = ?"  # one row is quicker than many
+        return self._run(lambda connection: set(json.loads(connection.execute(select, [version]).fetchone()[0])))
 
     def _insert(self, version: str, values: Mapping[str, bytes]) -> None:
         insert = "INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)"

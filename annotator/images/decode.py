@@ -113,7 +113,7 @@ def _drafted(image: Image.Image, longest_side: int) -> Image.Image:
 
 
 def _reduction(image: Image.Image, longest_side: int) -> int:
-    """By what factor plain averaging may shrink a picture. It leaves twice the size to resample, unless that is huge."""
+    """The factor by which averaging may shrink a picture. It leaves twice the size to resample, unless that is huge."""
     excess = max(image.size) // longest_side
     is_huge = image.width * image.height > _MOST_PIXELS_RESAMPLED
     return 2 if is_huge and excess in (2, 3) else max(1, excess // 2)

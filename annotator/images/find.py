@@ -1,11 +1,11 @@
 """Find the photo files under a folder."""
 
 import os
+import time
 from collections import deque
 from dataclasses import dataclass, field
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
 
 from annotator.errors import AnnotatorError
 from annotator.images.exclusions import Exclusions
@@ -17,12 +17,8 @@ _HOUSEKEEPING = frozenset({"@eadir", "__macosx", "system volume information"})
 """In small letters. There may be one in every folder, so they go unmentioned."""
 _DEFAULTS = Exclusions()
 
-
-class Stamp(NamedTuple):
-    """A file's size and time of change, which tell without a read whether it is still the same."""
-
-    size: int
-    modified: int
+Stamp = tuple[int, int]
+"""A file's size and time of change, which tell without a read whether it is still the same."""
 
 
 @dataclass
@@ -35,10 +31,12 @@ class Listing:
     """The sub-folders that a pattern names."""
     folders: dict[str, int] = field(default_factory=dict)
     """When each folder that was read had last gained or lost an entry. Its path is empty or ends in `/`."""
+    began: int = field(default_factory=time.time_ns)
 
 
 def extension(name: str) -> str:
-    return name.rpartition(".")[2].lower() if "." in name else ""
+    _, dot, ending = name.rpartition(".")
+    return ending.lower() if dot else ""
 
 
 def stem(path: str) -> str:
@@ -81,6 +79,8 @@ def find_photos(folder: Path, exclusions: Exclusions = _DEFAULTS) -> Listing:
             try:
                 if not entry.is_dir():
                     _add(listing, path, entry)
+                elif entry.name.lower() in _HOUSEKEEPING:
+                    continue
                 elif _is_excluded(folder, path, exclusions):
                     listing.left_out.append(_printable(path))
                 elif entry.is_symlink():
@@ -113,7 +113,7 @@ def _visible_entries(folder: Path, prefix: str, listing: Listing) -> list[os.Dir
     except OSError as error:
         listing.problems[_printable(prefix or ".")] = f"The folder cannot be read: {error.strerror}."
         return []
-    return [entry for entry in entries if not entry.name.startswith(".") and entry.name.lower() not in _HOUSEKEEPING]
+    return [entry for entry in entries if entry.name[0] != "."]
 
 
 def _drop_developed_raws(listing: Listing) -> None:
@@ -134,7 +134,7 @@ def _add(listing: Listing, path: str, entry: os.DirEntry[str]) -> None:
     if not path.isascii() and path != _printable(path):
         listing.problems[_printable(path)] = "The name is not valid Unicode. Rename it."
     elif entry.is_file():
-        listing.files[path] = Stamp(status.st_size, status.st_mtime_ns)
+        listing.files[path] = (status.st_size, status.st_mtime_ns)
 
 
 def _printable(path: str) -> str:

@@ -1,5 +1,6 @@
 """Which photos exist. A photo is known by its content, and has any number of files."""
 
+import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Mapping, Set
@@ -46,6 +47,8 @@ class Counts(NamedTuple):
 
 
 _READABLE = "files.photo = photos.id AND files.problem IS NULL"
+_FILES = "SELECT path, size, modified, content, problem FROM files LEFT JOIN photos ON photo = id"
+_LISTED = "(SELECT value FROM json_each(?))"
 _IS_TAKEN = "EXISTS (SELECT 1 FROM files AS other WHERE other.path = last_path AND other.photo != photos.id)"
 _LAST_PATH = f"last_path || iif({_IS_TAKEN}, '{REPLACED}', '')"
 
@@ -70,7 +73,38 @@ class Catalogue:
         return [photo for (photo,) in self._database.query(select, json.dumps(list(photos)))]
 
     def contents(self) -> set[str]:
-        return {content for (content,) in self._database.query("SELECT content FROM photos")}
+        [(contents,)] = self._database.query("SELECT json_group_array(content) FROM photos")
+        return set(json.loads(contents))
+
+    def paths_of(self, contents: Iterable[str], but: Iterable[str] = ()) -> dict[str, str]:
+        """The first readable file of each of these contents that has one, leaving aside the paths in `but`."""
+        select = (
+            f"SELECT content, min(path) FROM photos JOIN files ON {_READABLE} "
+            f"WHERE content IN {_LISTED} AND path NOT IN {_LISTED} GROUP BY id"
+        )
+        return dict(self._database.query(select, json.dumps(list(contents)), json.dumps(list(but))))
+
+    def held_contents(self, but: Iterable[str]) -> set[str]:
+        """The contents that have a readable file, leaving aside the paths in `but`."""
+        held = f"SELECT photo FROM files WHERE problem IS NULL AND path NOT IN {_LISTED}"
+        select = f"SELECT json_group_array(content) FROM photos WHERE id IN ({held})"
+        [(contents,)] = self._database.query(select, json.dumps(list(but)))
+        return set(json.loads(contents))
+
+    def totals(self) -> list[float]:
+        """A few sums over the files. They are quick to take, and nearly any change to the files changes them."""
+        [totals] = self._database.query(
+            "SELECT count(*), count(problem), total(size), total(length(path) * photo) FROM files"
+        )
+        return list(totals)
+
+    def digest(self) -> str:
+        """A text that changes whenever a photo gains or loses a file, or is edited."""
+        [texts] = self._database.query(
+            "SELECT (SELECT group_concat(path || '/' || photo) FROM files WHERE problem IS NULL), "
+            "(SELECT group_concat(content || last_path) FROM photos)"
+        )
+        return hashlib.sha256("".join(filter(None, texts)).encode()).hexdigest()
 
     def path(self, photo: int) -> str | None:
         """The first readable file of a photo."""
@@ -85,13 +119,25 @@ class Catalogue:
         return dict(missing + self._database.query(here))
 
     def files(self) -> dict[str, File]:
-        rows = self._database.query(
-            "SELECT path, size, modified, content, problem FROM files LEFT JOIN photos ON photo = id"
-        )
+        rows = self._database.query(_FILES)
         return {file.path: file for file in map(File._make, rows)}
 
+    def files_at(self, paths: Iterable[str]) -> dict[str, File]:
+        """The known files among these paths."""
+        rows = self._database.query(f"{_FILES} WHERE path IN {_LISTED}", json.dumps(list(paths)))
+        return {file.path: file for file in map(File._make, rows)}
+
+    def stamps(self) -> dict[str, tuple[int, int]]:
+        """The size and the time of change that each readable file had."""
+        [columns] = self._database.query(  # one row is quicker than many
+            "SELECT json_group_array(path), json_group_array(size), json_group_array(modified) "
+            "FROM files WHERE problem IS NULL"
+        )
+        paths, sizes, times = map(json.loads, columns)
+        return dict(zip(paths, zip(sizes, times, strict=True), strict=True))
+
     def unreadable(self) -> dict[str, str]:
-        return dict(self._database.query("SELECT path, problem FROM files WHERE problem IS NOT NULL ORDER BY path"))
+        return dict(sorted(self._database.query("SELECT path, problem FROM files WHERE problem IS NOT NULL")))
 
     def copies(self) -> list[tuple[str, str]]:
         """Each further file of a photo, with its first."""
@@ -148,9 +194,9 @@ class Catalogue:
 
     def with_date_unread(self) -> list[tuple[int, str]]:
         """The photos whose present content has not been searched for a date, each with a path."""
+        unread = "SELECT id FROM photos LEFT JOIN dates ON photo = id WHERE read_from IS NOT content"
         return self._database.query(
-            f"SELECT id, min(path) FROM photos JOIN files ON {_READABLE} LEFT JOIN dates ON dates.photo = id "
-            "WHERE read_from IS NOT content GROUP BY id"
+            f"SELECT photo, min(path) FROM files WHERE photo IN ({unread}) AND problem IS NULL GROUP BY photo"
         )
 
     def keep_dates(self, by_photo: Mapping[int, float | None]) -> None:

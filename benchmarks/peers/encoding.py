@@ -1,4 +1,4 @@
-"""Pillow with transformers on torch, batched, with a decoding thread a core. Prints the seconds that it takes."""
+"""Pillow with transformers on torch, batched, with a decoding thread a core. Prints wall and processor seconds."""
 
 import os
 import sys
@@ -20,7 +20,8 @@ def pixels(path: Path) -> np.ndarray:
 model = AutoModel.from_pretrained("facebook/dinov2-small").eval()
 paths = sorted(Path(sys.argv[1]).glob("*.jpg"))
 started = time.perf_counter()
+processor_started = time.process_time()
 with torch.inference_mode(), ThreadPoolExecutor(os.cpu_count()) as threads:
     for start in range(0, len(paths), 16):
         model(torch.tensor(np.stack([*threads.map(pixels, paths[start : start + 16])]), dtype=torch.float32))
-print(time.perf_counter() - started)
+print(time.perf_counter() - started, time.process_time() - processor_started)

@@ -7,7 +7,7 @@ from posixpath import dirname
 
 from annotator.file_names import folded, real_path
 from annotator.images.exclusions import Exclusions, tidied, with_parents
-from annotator.images.find import photos_in
+from annotator.images.find import Listing, find_photos, photos_in
 from annotator.project import Project
 
 
@@ -23,6 +23,18 @@ def exclusions_of(project: Project) -> Exclusions:
         at_stake = {*ledger.labels, *ledger.partial, *ledger.reference} - elsewhere
         kept = {folder for path in inside if inside[path] in at_stake for folder in with_parents(dirname(path))}
     return Exclusions(tuple(project.settings.read().exclude), frozenset(kept))
+
+
+def listing_of(project: Project) -> Listing:
+    """The project's photo files. A folder without any is refused."""
+    patterns = tuple(project.settings.read().exclude)
+    listing = find_photos(project.folder, Exclusions(patterns))
+    if not listing.files:
+        return photos_in(project.folder, exclusions_of(project))
+    # Which folders are kept takes all known paths to learn, so it is asked only where a default pattern has applied.
+    if any(map(Exclusions().leave_out, listing.left_out)) and (exclusions := exclusions_of(project)).kept:
+        return find_photos(project.folder, exclusions)
+    return listing
 
 
 def checked_patterns(project: Project, typed: Iterable[str]) -> list[str]:

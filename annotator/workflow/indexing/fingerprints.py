@@ -25,7 +25,7 @@ def add_missing_fingerprints(project: Project, stamps: Mapping[str, Stamp], repo
     if not lacking:
         return
     ledger = project.history.ledger()
-    unchanged = {photo: file for photo, file in lacking if stamps.get(file.path) == Stamp(file.size, file.modified)}
+    unchanged = {photo: file for photo, file in lacking if stamps.get(file.path) == (file.size, file.modified)}
     answered = [file for photo, file in unchanged.items() if has_answers(ledger, photo)]
     others = [file for photo, file in unchanged.items() if not has_answers(ledger, photo)]
     files = answered + others[:_MOST_UNANSWERED]

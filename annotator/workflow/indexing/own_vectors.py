@@ -1,7 +1,6 @@
 """Take a user's own vectors from an .npz file."""
 
 import hashlib
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -20,12 +19,12 @@ def take_vectors(project: Project, kind: str) -> None:
     version = version_of(kind)
     if not file.exists() and cache.contents(version):
         return
-    paths = project.catalogue.paths()
-    content_of = {photo.id: photo.content for photo in project.catalogue.photos()}
     last_read = f"{version} as last read"
-    if _fingerprint(file, paths, content_of, cache.contents(version)) in cache.contents(last_read):
+    if _fingerprint(project, file, cache.contents(version)) in cache.contents(last_read):
         return
 
+    paths = project.catalogue.paths()
+    content_of = {photo.id: photo.content for photo in project.catalogue.photos()}
     names, vectors = read_vectors(file)
     matches = Matcher(paths).match_all(names)
     found = {}
@@ -37,12 +36,12 @@ def take_vectors(project: Project, kind: str) -> None:
     width = vectors.shape[1]
     kept = {content: old for content, old in cache.read(version).items() if len(old) == width}
     cache.replace(version, kept | found)
-    fingerprint = _fingerprint(file, paths, content_of, cache.contents(version))
+    fingerprint = _fingerprint(project, file, cache.contents(version))
     cache.replace(last_read, {fingerprint: np.zeros(0)})
 
 
-def _fingerprint(file: Path, paths: Mapping[str, int], content_of: Mapping[int, str], cached: set[str]) -> str:
+def _fingerprint(project: Project, file: Path, cached: set[str]) -> str:
     """A digest of the file's time, the photos and what the cache has. While it stays the same, nothing is new."""
     modified = file.exists() and file.stat().st_mtime_ns
-    state = (modified, paths, content_of, len(cached))
+    state = (modified, project.catalogue.digest(), len(cached))
     return hashlib.sha256(repr(state).encode()).hexdigest()

@@ -1,22 +1,22 @@
 """Bring a project up to date with its folder. An interrupted run goes on where it stopped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from itertools import filterfalse
-from pathlib import Path
 from typing import Any
 
 from annotator.arrays import fixed_rng
 from annotator.features.cache import FeatureCache
-from annotator.features.kinds import encoded_contents, is_file, version_of
-from annotator.images.find import RAW_EXTENSIONS, Listing, Stamp, extension, photos_in, stem
+from annotator.features.kinds import ENCODERS, is_file, version_of
+from annotator.images.find import RAW_EXTENSIONS, Listing, extension, stem
 from annotator.project import Project
 from annotator.project.catalogue import File
 from annotator.workflow.indexing.dates import add_missing_dates
 from annotator.workflow.indexing.edits import record_changed
 from annotator.workflow.indexing.encoding import examine_all, known_content
-from annotator.workflow.indexing.excluding import excluded_photos, exclusions_of
+from annotator.workflow.indexing.excluding import excluded_photos, listing_of
 from annotator.workflow.indexing.fingerprints import add_missing_fingerprints
 from annotator.workflow.indexing.own_vectors import take_vectors
+from annotator.workflow.indexing.unchanged import remember_scan
 from annotator.workflow.jobs import Report, quietly
 
 
@@ -28,16 +28,17 @@ def index(project: Project, kinds: Sequence[str], report: Report = quietly, sche
 
 def index_vectors(project: Project, kinds: Sequence[str], report: Report, scheduler: str | None = None) -> None:
     """Find the photos, and encode those that have no vector. That is all that a model has to wait for."""
-    listing = photos_in(project.folder, exclusions_of(project))
+    listing = listing_of(project)
     if listing.left_out != project.settings.read().left_out:
         project.settings.update(left_out=listing.left_out)
-    known = _with_raw_twins_followed(project, listing)
+    stale, gone = _differences(project, listing)
+    known = _with_raw_twins_followed(project, stale, gone)
     encoders = [kind for kind in kinds if not is_file(kind)]
     cache = FeatureCache(project.cache)
-    cached = [cache.contents(version_of(kind)) for kind in encoders]
-    work = _files_to_examine(project.folder, listing, known, cached)
+    work = _files_to_examine(project, stale, gone, [cache.contents(version_of(kind)) for kind in encoders])
+    known |= project.catalogue.files_at(work.keys() - stale)
 
-    if gone := known.keys() - listing.files.keys():
+    if gone:
         project.catalogue.remove(gone)
     if listing.problems:
         project.catalogue.record(File(path, 0, 0, None, problem) for path, problem in listing.problems.items())
@@ -47,8 +48,8 @@ def index_vectors(project: Project, kinds: Sequence[str], report: Report, schedu
         new = []
         prints = {examined.content: examined.fingerprint for examined in batch if examined.content}
         for examined in batch:
-            stamp = listing.files[examined.path]
-            file = File(examined.path, stamp.size, stamp.modified, examined.content, examined.problem)
+            size, modified = listing.files[examined.path]
+            file = File(examined.path, size, modified, examined.content, examined.problem)
             if file.path not in known:
                 new.append(file)
             elif file != known[file.path]:
@@ -65,15 +66,18 @@ def index_vectors(project: Project, kinds: Sequence[str], report: Report, schedu
         take_vectors(project, kind)
     add_missing_dates(project, report)
     add_missing_fingerprints(project, listing.files, report)
+    remember_scan(project, listing)
 
 
 def _add_missing_windows(project: Project, kinds: Sequence[str], report: Report, scheduler: str | None) -> None:
     """Encode again the photos that have a vector but not its windows, as those of an earlier release do."""
     cache = FeatureCache(project.cache)
     for kind in filterfalse(is_file, kinds):
-        lacking = cache.contents(version_of(kind)) - encoded_contents(kind, cache)
-        photos = project.catalogue.photos() if lacking else []
-        work = {photo.path: photo.content for photo in photos if photo.present and photo.content in lacking}
+        encoder = ENCODERS[kind]
+        if encoder.window_boxes is None:
+            continue
+        lacking = cache.contents(encoder.version) - cache.windows.contents(encoder.version)
+        work = {path: content for content, path in project.catalogue.paths_of(lacking).items()}
         for _ in examine_all(project.folder, work, [kind], cache, report, scheduler):
             pass
 
@@ -82,8 +86,7 @@ def without_features(project: Project) -> list[str]:
     """The paths of the photos that lack one of the project's kinds of features."""
     cache = FeatureCache(project.cache)
     cached = [cache.contents(version_of(kind)) for kind in project.settings.read().features]
-    complete = set.intersection(*cached)
-    return [photo.path for photo in project.catalogue.photos() if photo.present and photo.content not in complete]
+    return list(project.catalogue.paths_of(_lacking(project, cached)).values())
 
 
 def status(project: Project) -> dict[str, Any]:
@@ -105,11 +108,22 @@ def status(project: Project) -> dict[str, Any]:
     }
 
 
-def _with_raw_twins_followed(project: Project, listing: Listing) -> dict[str, File]:
-    """The known files. A RAW file keeps its label when its JPEG arrives, and takes the label over when that leaves."""
-    known = project.catalogue.files()
-    new = {stem(path).casefold(): path for path in listing.files.keys() - known.keys()}
-    for path in known.keys() - listing.files.keys():
+def _differences(project: Project, listing: Listing) -> tuple[set[str], set[str]]:
+    """The paths that are new, changed or were unreadable, and the known paths that are gone."""
+    stamps = project.catalogue.stamps()
+    stale = {path for path, stamp in listing.files.items() if stamps.pop(path, None) != stamp}
+    gone = stamps.keys() | {path for path in project.catalogue.unreadable() if path not in listing.files}
+    return stale, gone
+
+
+def _with_raw_twins_followed(project: Project, stale: Set[str], gone: Set[str]) -> dict[str, File]:
+    """The known files among these.
+
+    A RAW file keeps its label when its JPEG arrives, and takes the label over when that leaves.
+    """
+    known = project.catalogue.files_at(stale | gone)
+    new = {stem(path).casefold(): path for path in stale if path not in known}
+    for path in gone & known.keys():
         twin = new.pop(stem(path).casefold(), None)
         if twin and {extension(path), extension(twin)} & RAW_EXTENSIONS:
             project.catalogue.stand_in(path, twin)
@@ -118,26 +132,28 @@ def _with_raw_twins_followed(project: Project, listing: Listing) -> dict[str, Fi
 
 
 def _files_to_examine(
-    folder: Path, listing: Listing, known: Mapping[str, File], cached: Sequence[set[str]]
+    project: Project, stale: Set[str], gone: Set[str], cached: Sequence[set[str]]
 ) -> dict[str, str | None]:
-    """The paths that are new, changed or lack a vector, each with its content id where that is known.
+    """The paths that are stale or lack a vector, each with its content id where that is known.
 
     `cached` holds, for each encoder, the contents that have its vector.
     """
-    unchanged = {}
-    for path, file in known.items():
-        if not file.problem and listing.files.get(path) == Stamp(file.size, file.modified):
-            unchanged[path] = file.content
-    path_of_content = {content: path for path, content in unchanged.items()}  # one of several copies is enough
-    work = {}
-    for content, path in path_of_content.items():
-        if any(content not in contents for contents in cached):
-            work[path] = content
+    unchanged = project.catalogue.paths_of(_lacking(project, cached), but=stale | gone)
+    work: dict[str, str | None] = {path: content for content, path in unchanged.items()}
     # Vectors that no file accounts for may belong to photos that moved: a hash is cheaper than the encoder.
-    some_moved = any(contents - path_of_content.keys() for contents in cached)
-    for path in listing.files.keys() - unchanged.keys():
-        work[path] = known_content(folder / path) if some_moved else None
+    some_moved = False
+    if stale and cached:
+        accounted_for = project.catalogue.held_contents(but=stale | gone)
+        some_moved = not all(contents <= accounted_for for contents in cached)
+    for path in stale:
+        work[path] = known_content(project.folder / path) if some_moved else None
     return work
+
+
+def _lacking(project: Project, cached: Sequence[set[str]]) -> set[str]:
+    """The contents of the photos that one of these sets lacks."""
+    contents = project.catalogue.contents() if cached else set()
+    return set().union(*(contents - each for each in cached))
 
 
 def _shuffled(work: Mapping[str, str | None]) -> dict[str, str | None]:
