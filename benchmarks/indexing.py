@@ -43,9 +43,7 @@ def compare(title: str, folder: Path) -> None:
     }
     print(f"Index {title}, of {megabytes:.1f} MB")
     for name, (rate, milliseconds) in sides.items():
-        print(
-            f"  {name:18}{rate:5.1f} a second, {rate / peer[0]:.1f} times the peer; CPU {milliseconds:.0f} ms each"
-        )
+        print(f"  {name:18}{rate:5.1f} a second, {rate / peer[0]:.1f} times the peer; CPU {milliseconds:.0f} ms each")
 
 
 def main() -> None:

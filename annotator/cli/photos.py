@@ -109,6 +109,7 @@ def search(folder: Path, query: str, limit: int, directory: Path | None, as_json
     """List the photos that best fit QUERY: keywords with commas between them or, with siglip, any text."""
     from annotator.models.base import SHORTLIST
     from annotator.project import Project
+    from annotator.workflow.indexing.unchanged import seems_unchanged
     from annotator.workflow.labelling import search, terms
     from annotator.workflow.workspace import fully_indexed
 
@@ -116,7 +117,8 @@ def search(folder: Path, query: str, limit: int, directory: Path | None, as_json
         raise click.UsageError("QUERY is empty. Name a keyword.")
     terms.require_short(query)
     with Project(folder, directory) as project:
-        follow_files(project)
+        if not seems_unchanged(project):
+            follow_files(project)
         with progress_bar("Indexing") as report:
             snapshot = fully_indexed(project, report)
         found = search.search(snapshot, search.Query(query, limit=max(limit, SHORTLIST)))
