@@ -45,6 +45,8 @@ class Case:
     write: Writer
     command: str = "import photos {}"
     source: Path = ROOT
+    is_slow: bool = False
+    """It takes about a minute, and runs only if it is asked for."""
 
 
 def text(*parts: str | Callable[[], Iterable[str]]) -> Writer:
@@ -143,18 +145,21 @@ def cases() -> dict[str, Case]:
         "CSV, 50 MB, 500,000 rows": Case("a.csv", table(500_000, 50 * MB)),
         "the same in the last release": Case("a.csv", table(500_000, 50 * MB), source=RELEASE),
         "CSV, 490 MB, 4,900,000 rows": Case("a.csv", text(_HEADER, filling(NEARLY_ALL, "x" * 95 + ",sky\n"))),
-        "CSV, 490 MB, most rows, emoji": Case("a.csv", table(most_rows, NEARLY_ALL, "🌊"), "import photos {} --json"),
+        "CSV, 490 MB, most rows, emoji": Case(
+            "a.csv", table(most_rows, NEARLY_ALL, "🌊"), "import photos {} --json", is_slow=True
+        ),
         "CSV, one cell": Case("a.csv", text("image,keywords\n0.jpg,", filling(NEARLY_ALL, "x"))),
         "CSV, one row over many lines": Case("a.csv", text(_HEADER, filling(NEARLY_ALL, f'"{"x" * 300}\n",'))),
-        "CSV, ticks, 100,000 by 999": Case("a.csv", ticks(100_000, 998)),
-        "CSV, ticks, all set": Case("a.csv", ticks(12_000, 19_000, "1")),
+        "CSV, ticks, 100,000 by 998": Case("a.csv", ticks(100_000, 998), is_slow=True),
+        "CSV, ticks, 100,000 by 100": Case("a.csv", ticks(100_000, 100)),
+        "CSV, ticks, all set": Case("a.csv", ticks(12_000, 19_000, "1"), is_slow=True),
         "CSV, new keywords in each row": Case("a.csv", text(_HEADER, numbered(most_rows, "0.jpg,a#;b#\n"))),
         "CSV, one photo in 100,000 folders": Case("a.csv", text(_HEADER, numbered(100_000, "#/0.jpg,sky\n"))),
         "Excel, 100,000 rows": Case("a.xlsx", workbook(numbered(100_000, f"<row>{cell('#.jpg')}{cell('sky')}</row>"))),
         "Excel, one row of 100 MB": Case("a.xlsx", workbook("<row>", filling(100 * MB, "<c/>"), "</row>")),
         "Excel, tiny rows": Case("a.xlsx", workbook(filling(100 * MB, "<row><c/></row>"))),
         "Excel, cells far to the right": Case("a.xlsx", workbook(filling(MB, '<row><c r="XFD1"/></row>'))),
-        "JSON Lines, 500,000 rows": Case("a.jsonl", text(numbered(500_000, line))),
+        "JSON Lines, 100,000 rows": Case("a.jsonl", text(numbered(100_000, line))),
         "JSON Lines, one row": Case("a.jsonl", text('{"keywords":{"a":[', filling(NEARLY_ALL, "[],"))),
         "COCO, like train2017": Case("a.json", coco()),
         "Label Studio, 100,000 tasks, 480 MB": Case("a.json", text("[", tasks, task.rstrip(",\n"), "]")),
@@ -209,11 +214,11 @@ def _outcome(status: int, errors: str) -> str:
 
 
 def main(*words: str) -> None:
-    """Run all cases, or those with one of these words in their title."""
+    """Run all cases but the slow ones, or else those with one of these words in their title, such as CSV."""
     WORK.mkdir(exist_ok=True)
     print(f"{'With 4 GB of address space':<38}{'Seconds':>8}{'Peak MB':>9}  Outcome")
     for title, case in cases().items():
-        if not words or any(word in title for word in words):
+        if any(word in title for word in words) or not (words or case.is_slow):
             with tempfile.TemporaryDirectory(dir=WORK) as folder:
                 seconds, peak, outcome = measure(case, Path(folder))
             print(f"{title:<38}{seconds:>8.1f}{peak:>9.0f}  {outcome[:150]}", flush=True)

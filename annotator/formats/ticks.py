@@ -12,7 +12,7 @@ from annotator.formats.sheet import Sheet, heading, unguarded
 ROW_NUMBERS = ("id", "index")
 """Headings of columns that may hold 0 and 1, and are no keyword."""
 _TICKS = dict.fromkeys(("true", "yes", "y", "x", "✓", "✔", "☑"), True) | dict.fromkeys(("false", "no", "n", ""), False)
-_BLOCK_CELLS = 20_000
+_BLOCK_ROWS = 200
 _SHOWN = 500
 
 
@@ -40,7 +40,7 @@ def survey(sheet: Sheet) -> Columns:
     filled = set()
     texts: set[int] = set()
     rows = (cells[:width] for _, cells in sheet.rows())
-    while len(texts) < width and (block := list(islice(rows, max(20, _BLOCK_CELLS // width)))):
+    while len(texts) < width and (block := list(islice(rows, _BLOCK_ROWS))):
         for column, cells in enumerate(zip(*block, strict=True)):
             if column not in texts and (values := list(filter(str.strip, set(cells)))):
                 filled.add(column)
@@ -62,11 +62,12 @@ def reader(sheet: Sheet, columns: Columns, but: Collection[int | None]) -> Calla
             "It has no column called keywords, and is no plain table of 0/1 columns. "
             f"Its columns are: {shown[:_SHOWN]}{'…' if len(shown) > _SHOWN else '.'}"
         )
-    names = [unguarded(sheet.header[column]) for column in ticked]
+    chosen = set(ticked)
+    names = [unguarded(name) if column in chosen else "" for column, name in enumerate(sheet.header)]
 
     def keywords(row: Row) -> list[str]:
         _, cells = row
-        return list(compress(names, map(tick, map(cells.__getitem__, ticked))))
+        return list(filter(None, compress(names, map(tick, cells))))
 
     return keywords
 

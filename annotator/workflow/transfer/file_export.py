@@ -100,7 +100,7 @@ class _Run:
 
     def _look(self, photos: list[int], memory: Memory) -> dict[int, Before]:
         """The files beside each photo."""
-        files = self.files.under(self.files.folder)
+        files = self.files if self.files.is_in_place else self.files.under(self.files.folder)
         guessed = self.keywords.project.history.last_seen(Channel.MODEL)
         before = {}
         for done, photo in enumerate(photos):

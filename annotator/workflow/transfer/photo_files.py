@@ -80,6 +80,7 @@ class PhotoFiles:
         other = copy.copy(self)
         other.root = root
         other._listings = {}
+        other._photos_by_stem = self._photos_by_stem  # worked out once for both
         return other
 
     def kin(self, photo: int, root: Path) -> list[str]:
