@@ -134,3 +134,16 @@ def test_awkward_keywords_and_file_names_are_shown_as_typed(make_folder, page):
             page.goto(server.url + address)
             for text in texts:
                 expect(page.locator("td[role=gridcell]").get_by_text(text, exact=True)).to_be_attached()
+
+
+def test_peoples_keywords_are_shown_while_the_guesses_are_still_awaited(taught, page):
+    held = []
+    page.route(
+        "**/tiles", lambda route: held.append(route) if route.request.post_data_json["guesses"] else route.continue_()
+    )
+    with Server("open", taught.folder) as server:
+        page.goto(server.url + "gallery")
+        expect(page.locator(".tile .chip").first).to_be_visible()
+        expect(page.locator(".tile .chip.guess")).to_have_count(0)
+        held[0].continue_()
+        expect(page.locator(".tile .chip.guess").first).to_be_visible()

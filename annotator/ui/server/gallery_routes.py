@@ -78,6 +78,8 @@ class Photos:
     photos: PhotoIds
     doubts: bool = False
     """Show the model's keywords beside a label too."""
+    guesses: bool = True
+    """Without them, the reply waits for no model."""
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,8 @@ def find(request: Query, person: Person) -> Found:
 
 
 def describe(request: Photos, person: Person) -> list[tiles.Tile]:
+    if not request.guesses:
+        return tiles.without_guesses(state.snapshot(), request.photos)
     return tiles.tiles(state.snapshot(), request.photos, request.doubts)
 
 

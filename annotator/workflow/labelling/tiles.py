@@ -1,7 +1,7 @@
 """What the Gallery shows of a photo: small in the grid, and large in the editor."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -63,24 +63,31 @@ class Detail(Tile):
 
 def tiles(snapshot: Snapshot, photos: Sequence[int], with_doubts: bool = False) -> list[Tile]:
     """The tiles of those that are indexed. `with_doubts`, a label gets the confident guesses that it lacks."""
-    ledger = snapshot.ledger
-    collection = snapshot.collection
-    indexed = [photo for photo in photos if photo in collection.row]
+    plain = without_guesses(snapshot, photos)
+    indexed = [tile.photo for tile in plain]
     guesses = {photo: list(found) for photo, found in automatic_keywords(snapshot, photos=indexed).items()}
     if with_doubts:
         guesses = _doubts(snapshot, indexed) | guesses
+    return [replace(tile, guesses=guesses.get(tile.photo, [])) for tile in plain]
+
+
+def without_guesses(snapshot: Snapshot, photos: Sequence[int]) -> list[Tile]:
+    """The tiles as far as they need no model."""
+    ledger = snapshot.ledger
+    collection = snapshot.collection
     return [
         Tile(
             photo=photo,
             path=collection.paths[collection.row[photo]],
             taken=_day_and_time(collection.taken[collection.row[photo]]),
             keywords=sorted(ledger.keywords_of(photo)),
-            guesses=guesses.get(photo, []),
+            guesses=[],
             is_labelled=photo in ledger.labels,
             is_simulated=ledger.source(photo) == Source.SIMULATED,
             version=ledger.version,
         )
-        for photo in indexed
+        for photo in photos
+        if photo in collection.row
     ]
 
 

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from annotator import AnnotatorError
-from annotator.workflow.labelling import changes, editing, undoing, upkeep
+from annotator.workflow.labelling import changes, editing, review, undoing, upkeep
 from annotator.workflow.labelling.search import Query, search
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
@@ -88,6 +88,17 @@ def test_review_lists_a_spoiled_label_and_few_of_the_sound_ones(taught):
     doubtful = found(taught, state="doubtful")
     assert doubtful[0] == spoiled
     assert len(doubtful) < len(NAMES[::3]) / 5
+
+
+def test_review_looks_through_many_labels_in_batches_until_its_list_is_full(taught, monkeypatch):
+    spoiled = [name for name in NAMES[::3] if name.startswith("fish")][:2]
+    for name in spoiled:
+        label(taught, name, "church")
+    monkeypatch.setattr(review, "_LABELS_AT_ONCE", 60)
+    doubtful = found(taught, state="doubtful")
+    assert set(spoiled) <= set(doubtful)
+    monkeypatch.setattr(review, "MOST_DOUBTFUL", 1)
+    assert found(taught, state="doubtful") == doubtful[:1]
 
 
 def test_without_a_keyword_leaves_out_its_guesses_too_unless_they_are_searched_for(taught):

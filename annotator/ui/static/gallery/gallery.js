@@ -46,7 +46,10 @@ export class GalleryPage {
     this.go = go;
     this.parts = new Parts(root);
     this.frame = this.parts.get(".gallery");
-    this.loader = new Loader((error) => this.#showFailedLoad(error));
+    this.loader = new Loader(
+      () => this.showSummary("Looking through the photos…"),
+      (error) => this.#showFailedLoad(error),
+    );
     this.changes = new Changes(data.project, this.keywords, (reply) => this.#showSaved(reply));
     this.grid = new Grid(this.parts.get("#grid"), data.project, {
       onSelect: () => this.#drawSelection(),

@@ -1,11 +1,12 @@
 // A grid of photos that grows as it is scrolled, and the selection in it.
 
 import { element } from "../shared/dom.js";
-import { call, photoUrl } from "../shared/server.js";
-import { drawCaption, drawStackMark } from "./caption.js";
+import { photoUrl } from "../shared/server.js";
+import { drawStackMark } from "./caption.js";
+import { Captions } from "./captions.js";
+import { Sightings } from "./sightings.js";
 import { Stacks } from "./stacks.js";
 
-/** @import { Tile } from "./types.js" */
 /** @typedef {{ before: number, text: string }} Divider It ends the results, before the photo that it names. */
 
 /**
@@ -17,18 +18,12 @@ import { Stacks } from "./stacks.js";
  */
 
 const TILES_AT_A_TIME = 72;
-/** The share of a tile that must have been on screen for it to count as seen. */
-const SEEN_SHARE = 0.6;
 
 export class Grid {
   /** @type {number[]} */
   photos = [];
   /** @type {Set<number>} */
   selected = new Set();
-  /** @type {Set<number>} Those of `visiblePhotos` that have been scrolled into view. */
-  seen = new Set();
-  /** Whether the model's keywords are shown beside a complete label too. */
-  showsDoubts = false;
   stacks = new Stacks([]);
   /** @type {number[]} With those that closed stacks hide. */
   #allPhotos = [];
@@ -42,13 +37,10 @@ export class Grid {
   #anchor = 0;
   /** The version of the answers from which the photos were picked, or that of the latest refresh. */
   #version = 0;
-  /** @type {Map<number, Tile>} The captions that are drawn. */
-  #captions = new Map();
   #node;
   #project;
   #listeners;
   #lastTileWatcher;
-  #seenWatcher = new IntersectionObserver((sightings) => this.#noteSeen(sightings), { threshold: SEEN_SHARE });
 
   /**
    * @param {HTMLElement} node
@@ -59,6 +51,8 @@ export class Grid {
     this.#node = node;
     this.#project = project;
     this.#listeners = listeners;
+    this.captions = new Captions({ onDrawn: listeners.onSelect, onFailure: listeners.onFailure });
+    this.seen = new Sightings(listeners.onSelect);
     this.#lastTileWatcher = new IntersectionObserver(
       (sightings) => {
         if (sightings.at(-1)?.isIntersecting) this.#grow();
@@ -75,9 +69,8 @@ export class Grid {
    */
   show(photos, version = 0, badges = [], { stacks = [], divider = null } = {}) {
     this.#version = version;
-    this.#seenWatcher.disconnect();
-    this.seen = new Set(photos.filter((photo) => this.seen.has(photo)));
-    this.#captions = new Map();
+    this.seen.keepOnly(photos);
+    this.captions.clear();
     this.stacks = new Stacks(stacks);
     this.#allPhotos = photos;
     this.#divider = divider;
@@ -111,7 +104,7 @@ export class Grid {
    */
   get selectedGuesses() {
     return [...this.selected].flatMap((photo) => {
-      const guesses = this.#captions.get(photo)?.guesses;
+      const guesses = this.captions.of(photo)?.guesses;
       if (!guesses?.length) return [];
       return this.stacks.behind(photo).map((shot) => /** @type {[number, string[]]} */ ([shot, guesses]));
     });
@@ -133,7 +126,7 @@ export class Grid {
     this.#node.replaceChildren();
     this.#append(made.map((each) => tileOf.get(each) ?? this.#makeTile(each)));
     this.#node.scrollTop = scrollTop;
-    this.#fetchCaptions(this.#tiles.filter((_, index) => !tileOf.has(made[index])));
+    this.captions.fetch(this.#tiles.filter((_, index) => !tileOf.has(made[index])));
     this.select(this.photos.filter((each) => this.stacks.behind(each).every((shot) => shots.has(shot))));
     this.#moveTo(this.photos.indexOf(this.stacks.behind(photo)[0]));
   }
@@ -149,8 +142,8 @@ export class Grid {
 
   /** Fetch every tile's keywords again: any answer may change the model's keywords for any photo. */
   async refresh() {
-    await this.#fetchCaptions(this.#tiles);
-    this.#version = this.#captions.get(this.photos[0])?.version ?? this.#version;
+    await this.captions.fetch(this.#tiles);
+    this.#version = this.captions.of(this.photos[0])?.version ?? this.#version;
   }
 
   /**
@@ -158,30 +151,15 @@ export class Grid {
    * @param {number[]} photos
    */
   basesOf(photos) {
-    const captions = photos.flatMap((photo) => this.#captions.get(photo) ?? []);
+    const captions = photos.flatMap((photo) => this.captions.of(photo) ?? []);
     /** @type {[number, number][]} */
     const bases = captions.map(({ photo, version }) => [photo, version]);
     return { base: this.#version, bases };
   }
 
   /** The photos whose pictures can be seen, once every tile's has loaded or failed to. */
-  async visiblePhotos() {
-    const photos = this.photos;
-    for (const tile of this.#tiles) this.#seenWatcher.observe(tile);
-    const decodings = [...this.#node.querySelectorAll("img")].map((picture) => {
-      picture.loading = "eager";
-      return picture.decode();
-    });
-    const results = await Promise.allSettled(decodings);
-    return photos.filter((_, index) => results[index]?.status === "fulfilled");
-  }
-
-  /** @param {IntersectionObserverEntry[]} sightings */
-  #noteSeen(sightings) {
-    for (const { target, intersectionRatio } of sightings) {
-      if (intersectionRatio >= SEEN_SHARE) this.seen.add(Number(target.getAttribute("data-photo")));
-    }
-    this.#listeners.onSelect();
+  visiblePhotos() {
+    return this.seen.watch(this.#tiles);
   }
 
   #grow() {
@@ -189,7 +167,7 @@ export class Grid {
     const photos = this.photos.slice(start, start + TILES_AT_A_TIME);
     const tiles = photos.map((photo) => this.#makeTile(photo));
     this.#append(tiles);
-    this.#fetchCaptions(tiles);
+    this.captions.fetch(tiles);
   }
 
   /** @param {HTMLElement[]} tiles */
@@ -228,25 +206,6 @@ export class Grid {
     tile.ondblclick = () => this.#listeners.onDoubleClick(index());
     tile.onkeydown = (event) => this.#onKey(event, index());
     return tile;
-  }
-
-  /** @param {HTMLElement[]} tiles */
-  async #fetchCaptions(tiles) {
-    if (!tiles.length) return;
-    const tileOf = new Map(tiles.map((tile) => [Number(tile.dataset.photo), tile]));
-    try {
-      const captions = await call("tiles", { photos: [...tileOf.keys()], doubts: this.showsDoubts });
-      for (const caption of captions) {
-        const tile = tileOf.get(caption.photo);
-        const isOvertaken = caption.version < (this.#captions.get(caption.photo)?.version ?? 0);
-        if (!tile?.isConnected || isOvertaken) continue;
-        drawCaption(tile, caption);
-        this.#captions.set(caption.photo, caption);
-      }
-      this.#listeners.onSelect();
-    } catch (error) {
-      this.#listeners.onFailure(error);
-    }
   }
 
   /** @param {number} index */

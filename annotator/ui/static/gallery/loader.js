@@ -1,12 +1,30 @@
 // Requests that fill the grid. They may overtake each other, so only the newest one counts.
 
+const PATIENCE_MS = 500;
+
+/**
+ * A request's reply. If that is slow to come, as while the model learns, `onSlow` is called meanwhile.
+ * @template Reply
+ * @param {Promise<Reply>} request
+ * @param {() => void} onSlow
+ */
+export function noticingDelay(request, onSlow) {
+  const timer = setTimeout(onSlow, PATIENCE_MS);
+  return request.finally(() => clearTimeout(timer));
+}
+
 export class Loader {
   /** @type {Promise<unknown> | null} */
   #newest = null;
+  #onSlow;
   #onFailure;
 
-  /** @param {(error: unknown) => void} onFailure */
-  constructor(onFailure) {
+  /**
+   * @param {() => void} onSlow
+   * @param {(error: unknown) => void} onFailure
+   */
+  constructor(onSlow, onFailure) {
+    this.#onSlow = onSlow;
     this.#onFailure = onFailure;
   }
 
@@ -18,7 +36,9 @@ export class Loader {
   async load(request) {
     this.#newest = request;
     try {
-      const reply = await request;
+      const reply = await noticingDelay(request, () => {
+        if (request === this.#newest) this.#onSlow();
+      });
       return request === this.#newest ? reply : null;
     } catch (error) {
       if (request === this.#newest) this.#onFailure(error);

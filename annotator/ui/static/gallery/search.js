@@ -74,7 +74,7 @@ export class Search {
     if (!found) return;
     this.results = new Results(found);
     const shownStacks = this.#isGallery && !stacks ? found.stacks : [];
-    grid.showsDoubts = fields.state === "doubtful";
+    grid.captions.showsDoubts = fields.state === "doubtful";
     grid.show(found.photos, found.version, this.results.badges, { stacks: shownStacks, divider: this.results.divider });
     this.#page.showSummary(this.#isGallery ? this.results.summary + stacksInWords(shownStacks) : this.#queueSummary());
     parts.button("#begin").disabled = !found.photos.length;
