@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 Indices = NDArray[np.intp]
+Arrays = dict[str, NDArray[Any]]
+"""Named arrays, as a checkpoint holds them."""
 
 BLOCK_CELLS = 8_000_000
 FEWEST_BLOCK_ROWS = 500
@@ -54,13 +56,34 @@ def at_most(count: int, photos: Indices, rng: np.random.Generator) -> Indices:
     return photos if len(photos) <= count else rng.choice(photos, count, replace=False)
 
 
+def rearranged(table: NDArray[Any], sources: Indices) -> NDArray[Any]:
+    """A table whose column i is the given table's column sources[i], or zeros where that is -1."""
+    if not table.shape[1]:
+        return np.zeros((len(table), len(sources)), table.dtype)
+    moved = table.take(sources, axis=1)
+    moved[:, sources < 0] = 0
+    return moved
+
+
+def prefixed(prefix: str, arrays: Arrays) -> Arrays:
+    """A part's arrays, named so that they can stand among those of other parts."""
+    return {f"{prefix}/{name}": values for name, values in arrays.items()}
+
+
+def unprefixed(prefix: str, arrays: Arrays) -> Arrays:
+    """The arrays that `prefixed` was given."""
+    start = f"{prefix}/"
+    return {name.removeprefix(start): values for name, values in arrays.items() if name.startswith(start)}
+
+
 def keyword_matrix(labels: Sequence[Iterable[str]], keywords: Sequence[str]) -> Bools:
     """(n_labels, n_keywords), true where the label has the keyword. Other keywords are left out."""
     columns = {keyword: column for column, keyword in enumerate(keywords)}
     matrix = np.zeros((len(labels), len(keywords)), dtype=bool)
+    cells = []
     for row, label in enumerate(labels):
-        present = [columns[keyword] for keyword in label if keyword in columns]
-        matrix[row, present] = True
+        cells += [row * len(keywords) + columns[keyword] for keyword in label if keyword in columns]
+    matrix.flat[cells] = True
     return matrix
 
 

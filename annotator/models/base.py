@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from annotator.arrays import Bools, Floats, Indices, in_blocks, indices
+from annotator.arrays import Bools, Floats, Indices, in_blocks, indices, rearranged
 from annotator.errors import AnnotatorError
 from annotator.features.vectors import Features
 
@@ -29,6 +29,8 @@ class Model(ABC):
         self.photos: Indices = indices()
         self.labels: Bools = np.zeros((0, 0), dtype=bool)
         self.groups: list[list[int]] = []
+        self.names: list[str] = []
+        """What the model was told of each column, if it has a use for that."""
 
     def fit(self, photos: ArrayLike, labels: ArrayLike, keywords: Sequence[str] = ()) -> Self:
         """Start afresh from photos (n_labelled,), their labels (n_labelled, n_keywords) and the columns' names."""
@@ -42,11 +44,15 @@ class Model(ABC):
         """Add or change one photo's row. A longer row brings new keywords."""
         self.widen(len(label))
         row = np.pad(_as_bools(label), (0, self.labels.shape[1] - len(label)))
-        if photo in self.photos:
-            self.labels[self.photos == photo] = row
-        else:
-            self.photos = np.append(self.photos, photo)
-            self.labels = np.vstack([self.labels, row])
+        self.learn_all(indices([photo]), row[None])
+
+    def learn_all(self, photos: Indices, labels: Bools) -> None:
+        """Add or change the rows (n_photos, n_keywords) of distinct photos, in one step."""
+        is_known = np.isin(photos, self.photos)
+        self.labels[self.rows_of(photos[is_known])] = labels[is_known]
+        if not is_known.all():
+            self.photos = np.append(self.photos, photos[~is_known])
+            self.labels = np.vstack([self.labels, labels[~is_known]])
 
     def forget(self, photo: int) -> None:
         """Remove one photo's row; the last row takes its place."""
@@ -56,10 +62,20 @@ class Model(ABC):
         self.photos = self.photos[:-1]
         self.labels = self.labels[:-1]
 
+    def rows_of(self, photos: Indices) -> Indices:
+        """The rows of some labelled photos."""
+        row_of = np.zeros(len(self.features), np.intp)
+        row_of[self.photos] = np.arange(len(self.photos))
+        return row_of[photos]
+
+    def rearrange(self, sources: Indices) -> None:
+        """Reorder, drop or add keywords: see `rearranged`. Names, groups and partial answers must be given again."""
+        self.labels = rearranged(self.labels, sources)
+
     def widen(self, keywords: int) -> None:
         """Make room for keywords that no label has yet."""
         if (missing := keywords - self.labels.shape[1]) > 0:
-            self.labels = np.pad(self.labels, ((0, 0), (0, missing)))
+            self.rearrange(np.append(np.arange(self.labels.shape[1]), np.full(missing, -1)))
 
     def name_keywords(self, keywords: Sequence[str]) -> None:
         """The names of all the columns, new ones included. Only `detectors` reads them."""

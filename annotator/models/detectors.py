@@ -1,99 +1,60 @@
 """Viitaniemi & Laaksonen's idea, a detector and a threshold for each keyword, with kernel ridge as the detector."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from annotator.arrays import Bools, Floats, Indices, at_most, fixed_rng, in_blocks, indices
-from annotator.features.vectors import Features
-from annotator.models.base import SHORTLIST, Model
+from annotator.arrays import (
+    Arrays,
+    Bools,
+    Floats,
+    Indices,
+    at_most,
+    fixed_rng,
+    in_blocks,
+    indices,
+    prefixed,
+    unprefixed,
+)
+from annotator.models.base import SHORTLIST
 from annotator.models.calibration import Calibration, Evidence, calibrate, rivalry
-from annotator.models.corrections import MOST_ANSWERS, Correction, Fitted, Predictor, predictor_with
+from annotator.models.corrections import Correction, Fitted, Predictor, predictor_with
 from annotator.models.frozen import FrozenDetectors
 from annotator.models.misreadings import Misreadings
-from annotator.models.neighbours import Neighbours, Timeline, Trials, validated
+from annotator.models.neighbours import Neighbours, Trials
 from annotator.models.one_of import normalised, weight_of_none
-from annotator.models.ridge import fit_ridge, kernel
+from annotator.models.ridge import kernel
+from annotator.models.ridge_model import RidgeModel
 from annotator.models.shortlist import RoughModel
-from annotator.models.text_prior import TextPrior
+from annotator.models.votes import Votes, as_table
 
 _CALIBRATION_CELLS = 400_000
-_WORK_PER_LABEL = 2e9
+_MOST_SAMPLED = 6000
+_SCATTER = 2_654_435_761
+"""Knuth's multiplier, which puts numbers in a fixed order that looks random."""
 
 
-class Detectors(Model):
-    """A kernel ridge detector for each keyword, with scores that are calibrated into probabilities.
-
-    The ridge's first target is always 1, which lets the others be centred afterwards on today's means.
-    """
+class Detectors(RidgeModel):
+    """A kernel ridge detector for each keyword, with scores that are calibrated into probabilities."""
 
     thresholds = "expected"
     calibrated = True
 
-    def __init__(self, features: Features) -> None:
-        super().__init__(features)
-        self.fit(self.photos, self.labels)
-
-    def fit(self, photos: ArrayLike, labels: ArrayLike, keywords: Sequence[str] = ()) -> Self:
-        self._answers: dict[int, Mapping[int, bool]] = {}
-        self._corrections: dict[int, Correction] = {}
-        self._text: TextPrior | None = None
-        self._labels_since_corrections = 0
-        super().fit(photos, labels)
-        self._ridge = fit_ridge(self.features, self.photos, _targets(self.labels))
-        self.name_keywords(keywords)
-        return self
-
-    def learn(self, photo: int, label: Bools) -> None:
-        if photo in self.photos:
-            self.forget(photo)
-        super().learn(photo, label)
-        self._ridge.add(photo, _targets(self.labels[-1]))
-        self._label_changed()
-
-    def forget(self, photo: int) -> None:
-        row = self.photos.tolist().index(photo)
-        self._ridge.remove(photo, _targets(self.labels[row]))
-        super().forget(photo)
-        self._label_changed()
-
-    def widen(self, keywords: int) -> None:
-        if keywords > self.labels.shape[1]:
-            super().widen(keywords)
-            self._ridge.widen(keywords + 1)
-            self._text = None  # until the new keywords have names
-            self._corrections = {}
-            self._outdate()
-
-    def name_keywords(self, keywords: Sequence[str]) -> None:
-        super().name_keywords(keywords)
-        prior = TextPrior(self.features.text, keywords) if self.features.text and len(keywords) else None
-        self._text = prior if prior and prior.is_read.any() else None
-        self._corrections = {}  # their evidence rests on the names
-        self._outdate()
-
-    def learn_partial(self, answers: Mapping[int, Mapping[int, bool]]) -> None:
-        if answers != self._answers:
-            unchanged = [column for column in self._corrections if answers.get(column) == self._answers[column]]
-            self._corrections = {column: self._corrections[column] for column in unchanged}
-            self._answers = {column: dict(by_photo) for column, by_photo in answers.items() if by_photo}
-            self._outdate()
-
     def set_groups(self, groups: Sequence[Sequence[int]]) -> None:
-        super().set_groups(groups)
-        vars(self).pop("none_weights", None)
+        if [list(columns) for columns in groups] != self.groups:
+            super().set_groups(groups)
+            vars(self).pop("none_weights", None)
 
     @cached_property
     def none_weights(self) -> list[float]:
         """For each group, the weight of "none of them" beside its members' odds."""
         if not self.groups:
             return []
-        rows = self._calibration_rows()
-        held_out = self._separate(self._held_out(rows), self.photos[rows])
+        rows = self._calibration_rows
+        held_out = self._separate(self._calibration_evidence, self.photos[rows])
         return [weight_of_none(held_out[:, columns], self.labels[rows][:, columns]) for columns in self.groups]
 
     def known_keywords(self) -> Bools:
@@ -144,6 +105,30 @@ class Detectors(Model):
         """The columns in which a photo's neighbours in time have a vote."""
         return list(self._neighbours)
 
+    def arrays(self) -> Arrays:
+        """All that has been learned, with what takes long to work out from it. It changes with the next label."""
+        predictor = self._predictor._asdict() | {"corrected": indices(self._predictor.corrected)}
+        return {
+            **prefixed("calibration", self._calibration._asdict()),
+            **prefixed("predictor", predictor),
+            "votes": as_table(self._neighbours),
+            "none_weights": np.array(self.none_weights),
+            "groups": np.array(json.dumps(self.groups)),
+            **super().arrays(),
+        }
+
+    def restore(self, arrays: Arrays) -> bool:
+        self.groups = json.loads(arrays["groups"].item())
+        if not super().restore(arrays):
+            return False
+        predictor = unprefixed("predictor", arrays)
+        self._predictor = Predictor(**predictor)._replace(corrected=predictor["corrected"].tolist())
+        self._calibration = Calibration(**unprefixed("calibration", arrays))
+        self.none_weights = arrays["none_weights"].tolist()
+        votes = self._votes() if arrays["votes"].size else None
+        self._neighbours = votes.restored(arrays["votes"]) if votes else {}
+        return True
+
     def _scores(self, photos: Indices) -> Floats:
         return self._probabilities(self.evidence(photos), photos)
 
@@ -164,16 +149,28 @@ class Detectors(Model):
             probabilities[:, column] = neighbours.informed(photos, probabilities[:, column])
         return probabilities
 
+    @cached_property
+    def _sampled_rows(self) -> Indices:
+        """The labels that samples are drawn from, by photo. Few change with a new label, so their windows stay known."""
+        rows = np.arange(len(self.photos))
+        if len(rows) > _MOST_SAMPLED:
+            rows = np.argpartition(self.photos * _SCATTER % 2**32, _MOST_SAMPLED)[:_MOST_SAMPLED]
+        return rows[np.argsort(self.photos[rows])]
+
+    @cached_property
     def _calibration_rows(self) -> Indices:
         most = max(100, _CALIBRATION_CELLS // max(self.labels.shape[1], 1))
-        return at_most(most, np.argsort(self.photos), fixed_rng())
+        return at_most(most, self._sampled_rows, fixed_rng())
+
+    @cached_property
+    def _calibration_evidence(self) -> Evidence:
+        return self._held_out(self._calibration_rows)
 
     def _held_out(self, rows: Indices) -> Evidence:
         """The evidence for some labelled photos, each as if its own label were unknown."""
         photos = self.photos[rows]
         labels = self.labels[rows]
-        errors = self._ridge.held_out_errors(photos, _targets(labels))
-        scores = labels - self._centred(errors)
+        scores = labels - self._held_out_errors(rows)
         return Evidence(scores, rivalry(scores), self._examples - labels, len(self.photos), *self._from_names(photos))
 
     def _from_names(self, photos: Indices) -> tuple[Floats | None, Floats | None]:
@@ -181,116 +178,61 @@ class Detectors(Model):
         text = self._text(photos) if self._text else None
         return text, self._misreadings(photos) if self._misreadings else None
 
-    def _centred(self, values: Floats) -> Floats:
-        """The ridge's (n, 1 + n_keywords) values as they would be for labels minus their means, (n, n_keywords)."""
-        return values[:, 1:].astype(np.float32) - values[:, :1].astype(np.float32) * self._means
-
     @property
     def _width(self) -> int:
         """The most columns that scoring a photo takes, which sets the size of a block."""
         return max(len(self._ridge.support), 8 * self.labels.shape[1])
 
     @cached_property
-    def _means(self) -> Floats:
-        """The share of complete labels that have each keyword, (n_keywords,)."""
-        return self.labels.sum(axis=0, dtype=np.float32) / max(len(self.labels), 1)
-
-    @cached_property
-    def _examples(self) -> Floats:
-        """The number of photos known to have each keyword, from complete and partial labels, (n_keywords,)."""
-        counts = np.round(self._means * len(self.labels))
-        for column, by_photo in self._answers.items():
-            counts[column] += sum(by_photo.values())
-        return counts
-
-    @cached_property
     def _misreadings(self) -> Misreadings | None:
         if self._text and self._text.has_regions:
-            return Misreadings(self.features, self._text, self.photos, self.labels)
+            rows = self._sampled_rows
+            return Misreadings(self.features, self._text, self.photos[rows], self.labels[rows])
         return None
 
     @cached_property
     def _calibration(self) -> Calibration:
         """What turns evidence into probabilities, fitted on a sample of held-out labels and on the partial answers."""
-        rows = self._calibration_rows()
-        swept = {column: (each.held_out, each.answers) for column, each in self._corrected().items()}
-        return calibrate(self._held_out(rows), self.labels[rows], swept)
+        swept = {column: (each.held_out, each.answers) for column, each in self._corrections.items()}
+        return calibrate(self._calibration_evidence, self.labels[self._calibration_rows], swept)
 
     @cached_property
     def _neighbours(self) -> dict[int, Neighbours]:
         """The vote of the neighbours in time, for each keyword whose held-out answers it predicts better."""
+        votes = self._votes()
+        if not votes:
+            return {}
+        weights, offsets, _ = self._calibration
+        swept = {
+            column: Trials(each.photos, each.answers, expit(each.held_out.odds(weights, offsets[column])))
+            for column, each in self._corrections.items()
+        }
+        chances = self._calibration_evidence.probabilities(self._calibration)
+        return votes.validated(self._calibration_rows, chances, swept)
+
+    def _votes(self) -> Votes | None:
         taken = self.features.taken
         if taken is None or np.isnan(taken).all():
-            return {}
-        rows = self._calibration_rows()
-        weights, offsets, _ = self._calibration
-        chances = self._held_out(rows).probabilities(self._calibration)
-        found = {}
-        for column, labels in enumerate(self.labels.T):
-            partial = self._answers.get(column, {})
-            answers = np.append(labels, np.fromiter(partial.values(), bool))
-            timeline = Timeline(taken, np.append(self.photos, indices(partial)), answers)
-            trials = Trials(self.photos[rows], labels[rows], chances[:, column])
-            if swept := self._corrected().get(column):
-                swept_chances = expit(swept.held_out.odds(weights, offsets[column]))
-                more = Trials(swept.photos[-len(swept.answers) :], swept.answers, swept_chances)
-                trials = Trials(*(np.concatenate(pair) for pair in zip(trials, more, strict=True)))
-            if neighbours := validated(timeline, trials, fixed_rng()):
-                found[column] = neighbours
-        return found
+            return None
+        return Votes(taken, self.photos, self.labels, self._answers)
 
     @cached_property
     def _predictor(self) -> Predictor:
-        corrections = self._corrected()
-        in_order = {column: corrections[column] for column in self._answers}
-        return predictor_with(self._ridge.support, self._centred(self._ridge.weights), in_order)
+        return predictor_with(self._ridge, self._weights, self._corrections)
 
-    def _corrected(self) -> dict[int, Correction]:
+    @cached_property
+    def _corrections(self) -> dict[int, Correction]:
         """The correction of each keyword that has partial answers."""
-        if lacking := self._answers.keys() - self._corrections.keys():
-            weights = self._centred(self._ridge.weights)
-            labelled = len(self.photos)
-            fitted = Fitted(
-                self.features,
-                self._ridge,
-                weights,
-                self._means,
-                self._examples,
-                labelled,
-                self._text,
-                self._misreadings,
-            )
-            for column in sorted(lacking):
-                self._corrections[column] = fitted.correction(column, self._answers[column])
-        return self._corrections
-
-    def _label_changed(self) -> None:
-        """Outdate what depends on the complete labels.
-
-        Where thousands of labels of both kinds make the corrections slow, they are renewed only every few labels.
-        """
-        self._labels_since_corrections += 1
-        answers = sum(min(len(by_photo), MOST_ANSWERS) for by_photo in self._answers.values())
-        work = len(self._ridge.support) ** 2 * answers
-        if self._labels_since_corrections * _WORK_PER_LABEL >= work:
-            self._corrections = {}
-            self._labels_since_corrections = 0
-        self._outdate()
-
-    def _outdate(self) -> None:
-        """Drop the cached properties, so that they are computed again when next needed."""
-        for name in (
-            "_means",
-            "_examples",
-            "_misreadings",
-            "_calibration",
-            "_neighbours",
-            "_predictor",
-            "none_weights",
-        ):
-            vars(self).pop(name, None)
-
-
-def _targets(labels: Bools) -> Floats:
-    """The ridge's targets for labels: a 1, then a 0 or 1 for each keyword, (..., 1 + n_keywords)."""
-    return np.insert(labels, 0, True, axis=-1).astype(float)
+        if not self._answers:
+            return {}
+        fitted = Fitted(
+            self.features,
+            self.photos,
+            self._ridge,
+            self._weights,
+            self._means,
+            self._examples,
+            self._text,
+            self._misreadings,
+        )
+        return self._corrector.corrections(fitted, self._answers)

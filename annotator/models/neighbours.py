@@ -1,5 +1,6 @@
 """Let the answers about photos taken just before and after have a say, for the keywords that follow time."""
 
+import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -36,9 +37,15 @@ class Timeline:
 
     def __init__(self, taken: Floats, photos: Indices, answers: Bools) -> None:
         self._taken = taken
-        is_dated = np.isfinite(taken[photos])
-        self._keys, order = np.unique(self._keys_of(photos[is_dated]), return_index=True)
-        self.answers = answers[is_dated][order]
+        dated = np.flatnonzero(np.isfinite(taken[photos]))
+        self._keys, order = np.unique(self._keys_of(photos[dated]), return_index=True)
+        self.answers = answers[dated[order]]
+
+    def of_keyword(self, column: int) -> "Timeline":
+        """One keyword's timeline, out of one whose answers are labels (n_photos, n_keywords)."""
+        single = copy.copy(self)
+        single.answers = self.answers[:, column]
+        return single
 
     def around(self, photos: Indices) -> tuple[Floats, Indices]:
         """The gaps to each photo's neighbours and their places in `answers`, both (2 * _EACH_SIDE, n_photos).
@@ -76,15 +83,29 @@ class Neighbours:
         return np.where(voted == chances, chances, expit(own_odds + self.boost * (voted_odds - own_odds)))
 
 
-def validated(timeline: Timeline, trials: Trials, rng: np.random.Generator) -> Neighbours | None:
+class Surroundings(NamedTuple):
+    """The neighbours of some photos. They are the same for all keywords that only labels answer."""
+
+    closeness: Floats
+    """(n_reaches, n_neighbours, n_photos)"""
+    places: Indices
+
+
+def surroundings_of(timeline: Timeline, photos: Indices) -> Surroundings:
+    gaps, places = timeline.around(photos)
+    return Surroundings(np.exp(-gaps / _REACHES[:, None, None]).astype(np.float32), places)
+
+
+def validated(
+    timeline: Timeline, trials: Trials, rng: np.random.Generator, surroundings: Surroundings | None = None
+) -> Neighbours | None:
     """The vote that predicts the trials best, if it clearly beats both no vote and a vote of shuffled answers.
 
     The second is needed because a sweep's answers are mostly yes, so that any neighbour seems to know.
     """
-    if timeline.answers.sum() < _FEWEST_EXAMPLES:
+    if not timeline.answers.size:
         return None
-    gaps, places = timeline.around(trials.photos)
-    closeness = np.exp(-gaps / _REACHES[:, None, None]).astype(np.float32)
+    closeness, places = surroundings or surroundings_of(timeline, trials.photos)
 
     def fits(answers: Bools) -> Floats:
         """The log likelihood under each vote, (n_strengths, n_reaches)."""
@@ -93,7 +114,7 @@ def validated(timeline: Timeline, trials: Trials, rng: np.random.Generator) -> N
 
     by_vote = fits(timeline.answers)
     needed = by_vote.max() - _LEAST_GAIN
-    if _log_likelihood(trials.chances, trials.answers) > needed:
+    if _log_likelihood(trials.chances, trials.answers) > needed or timeline.answers.sum() < _FEWEST_EXAMPLES:
         return None
     if fits(rng.permutation(timeline.answers)).max() > needed:
         return None

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import expit
 
 from annotator.arrays import Bools, Floats
@@ -35,6 +34,8 @@ def weight_of_none(held_out: Floats, labels: Bools) -> float:
 
     That is the likeliest weight, with half a photo added on either side so that it is never 0.
     """
+    from scipy.optimize import brentq  # a slow import, which most projects never need
+
     totals = _odds(held_out).sum(axis=1)
     is_telling = totals > 0
     if not is_telling.any():

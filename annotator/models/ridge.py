@@ -1,18 +1,20 @@
-"""Kernel ridge regression that takes one photo in or out without starting again. One solve serves every target."""
+"""Kernel ridge regression that takes photos in or out without starting again. One solve serves every target."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.linalg import blas, lapack
 
-from annotator.arrays import Floats, Indices, at_most, fixed_rng
+from annotator.arrays import Arrays, Bools, Floats, Indices, at_most, fixed_rng, rearranged
 from annotator.features.vectors import Features
+from annotator.models.inverse import Inverse, add_product, inverted
 
 SHARPNESS = 1.5
 PENALTY = 0.1
 MOST_EXACT = 6000
 ANCHORS = 3000
-_SPARE_SLOTS = 128
+_SPARE_SLOTS = 64
 _BLOCK = 2000
 
 
@@ -28,23 +30,28 @@ def kernel_of(values: Floats) -> Floats:
     return np.exp(values, out=values)
 
 
-class Ridge(ABC):
-    """A fitted ridge, which predicts kernel(photo, support) @ weights.
+class Contribution(NamedTuple):
+    """What some training photos add to `Ridge.explain`: directions @ inverse(middle) @ directions.T."""
 
-    Symmetric matrices are kept in their lower triangle alone.
-    """
+    directions: Floats
+    """(n_support, n_photos)"""
+    middle: Floats
+
+
+class Ridge(ABC):
+    """A fitted ridge, which predicts kernel(photo, support) @ weights. Targets are (n_photos, n_targets)."""
 
     features: Features
     support: Indices
     weights: Floats
     """(n_support, n_targets)"""
-    _inverse: Floats
+    _inverse: Inverse
 
     @abstractmethod
-    def add(self, photo: int, targets: Floats) -> None: ...
+    def add(self, photos: Indices, targets: Floats) -> None: ...
 
     @abstractmethod
-    def remove(self, photo: int, targets: Floats) -> None: ...
+    def remove(self, photos: Indices, targets: Floats) -> None: ...
 
     @abstractmethod
     def held_out_errors(self, photos: Indices, targets: Floats) -> Floats:
@@ -54,26 +61,40 @@ class Ridge(ABC):
     def explain(self, columns: Floats) -> Floats:
         """The weights that would fit these columns of kernel(support, other photos) as targets."""
 
-    def widen(self, targets: int) -> None:
-        """Grow to this many targets. The added ones are 0 for every photo so far."""
-        self.weights = np.pad(self.weights, ((0, 0), (0, targets - self.weights.shape[1])))
+    @abstractmethod
+    def contribution(self, photos: Indices) -> Contribution: ...
 
-    def _column(self, photo: int) -> Floats:
-        """The likeness of the support to one photo, (n_support,)."""
-        return kernel(self.features, self.support, np.array([photo]))[:, 0].astype(float)
+    @abstractmethod
+    def _moments(self, photos: Indices, targets: Floats) -> Floats:
+        """What the inverse turns into the weights for these training photos' targets, (n_support, n_targets)."""
 
-    def _times_inverse(self, values: Floats) -> Floats:
-        if values.ndim == 1:
-            return blas.dsymv(1.0, self._inverse, values, lower=1)
-        return blas.dsymm(1.0, self._inverse, values, lower=1)
+    def retarget(self, photos: Indices, columns: Indices, changes: Floats) -> None:
+        """Add changes (n_photos, n_columns) to some targets of some training photos."""
+        self.weights[:, columns] += self._inverse @ self._moments(photos, changes)
 
-    def _update(self, direction: Floats, scale: float, errors: Floats) -> None:
-        """Add scale * outer(direction, direction) to the inverse, and outer(direction, errors) to the weights.
+    def rearrange(self, sources: Indices) -> None:
+        """Reorder the targets: see `rearranged`. A new one is 0 for every photo so far."""
+        self.weights = rearranged(self.weights, sources)
 
-        Both change in place: a copy of the inverse would take longer than the arithmetic.
-        """
-        self._inverse = blas.dsyr(scale, direction, a=self._inverse, lower=1, overwrite_a=1)
-        self.weights = blas.dger(1.0, errors, direction, a=self.weights.T, overwrite_a=1).T
+    def arrays(self) -> Arrays:
+        """All that `restored` needs."""
+        return {"support": self.support, "weights": self.weights, "inverse": self._inverse.matrix()}
+
+    @classmethod
+    def restored(cls, features: Features, arrays: Arrays) -> Self:
+        ridge = cls.__new__(cls)
+        ridge.features = features
+        ridge._restore(arrays)
+        return ridge
+
+    def _restore(self, arrays: Arrays) -> None:
+        self.support = arrays["support"]
+        self.weights = arrays["weights"]
+        self._inverse = Inverse(arrays["inverse"])
+
+    def _columns(self, photos: Indices) -> Floats:
+        """The likeness of the support to some photos, (n_support, n_photos)."""
+        return kernel(self.features, self.support, photos).astype(float)
 
 
 class ExactRidge(Ridge):
@@ -81,107 +102,140 @@ class ExactRidge(Ridge):
 
     def __init__(self, features: Features, photos: Indices, targets: Floats) -> None:
         self.features = features
-        self.support = photos.copy()
-        self._slots = {photo: slot for slot, photo in enumerate(photos.tolist())}
-        self._free: list[int] = []
-        self._inverse = _inverted(kernel(features, photos, photos), PENALTY)
-        self.weights = self._times_inverse(targets) if len(photos) else targets
-        self._grow()
+        self.support = np.pad(photos, (0, _SPARE_SLOTS))
+        self._is_used: Bools = np.arange(len(self.support)) < len(photos)
+        gram = np.zeros((len(self.support),) * 2)
+        for rows in _blocks(len(photos)):
+            gram[rows, : len(photos)] = kernel(features, photos[rows], photos)
+        gram[np.diag_indices_from(gram)] += PENALTY
+        self._inverse = Inverse(inverted(gram))
+        self._inverse.clear(np.flatnonzero(~self._is_used))
+        self.weights = self._inverse @ self._moments(photos, targets)
 
-    def add(self, photo: int, targets: Floats) -> None:
-        if not self._free:
-            self._grow()
-        slot = self._free.pop()
-        self._slots[photo] = slot
-        self.support[slot] = photo
-        column = self._column(photo)
-        direction = -self._times_inverse(column)
-        variance = column[slot] + PENALTY + column @ direction
-        direction[slot] = 1
-        errors = targets - column @ self.weights
-        self._update(direction, 1 / variance, errors / variance)
+    def add(self, photos: Indices, targets: Floats) -> None:
+        if len(photos) > (~self._is_used).sum():
+            self._grow(len(photos) + _SPARE_SLOTS)
+        slots = np.flatnonzero(~self._is_used)[: len(photos)]
+        self._is_used[slots] = True
+        self.support[slots] = photos
+        columns = self._columns(photos)
+        directions = -(self._inverse @ columns)
+        variances = columns[slots] + PENALTY * np.eye(len(photos)) + columns.T @ directions
+        directions[slots] = np.eye(len(photos))
+        gains = directions @ np.linalg.inv((variances + variances.T) / 2)
+        self._inverse.add(gains, directions)
+        add_product(self.weights, gains, targets - columns.T @ self.weights)
 
-    def remove(self, photo: int, targets: Floats) -> None:
-        slot = self._slots.pop(photo)
-        self._free.append(slot)
-        direction = np.concatenate([self._inverse[slot, :slot], self._inverse[slot:, slot]])
-        self._update(direction, -1 / direction[slot], -self.weights[slot] / direction[slot])
-        self._inverse[slot] = 0
-        self._inverse[:, slot] = 0
-        self.weights[slot] = 0
+    def remove(self, photos: Indices, targets: Floats) -> None:
+        slots = self._slots(photos)
+        directions, middle = self.contribution(photos)
+        gains = -directions @ np.linalg.inv(middle)
+        self._inverse.add(gains, directions)
+        add_product(self.weights, gains, self.weights[slots])
+        self._inverse.clear(slots)
+        self.weights[slots] = 0
+        self._is_used[slots] = False
 
     def held_out_errors(self, photos: Indices, targets: Floats) -> Floats:
-        slots = [self._slots[photo] for photo in photos.tolist()]
-        return self.weights[slots] / self._inverse.diagonal()[slots, None]
+        slots = self._slots(photos)
+        return self.weights[slots] / self._inverse.diagonal(slots)[:, None]
 
     def explain(self, columns: Floats) -> Floats:
-        return self._times_inverse(columns)
+        return self._inverse @ columns
 
-    def _grow(self) -> None:
+    def contribution(self, photos: Indices) -> Contribution:
+        slots = self._slots(photos)
+        directions = self._inverse.columns(slots)
+        return Contribution(directions, directions[slots])
+
+    def arrays(self) -> Arrays:
+        return super().arrays() | {"is_used": self._is_used}
+
+    def _restore(self, arrays: Arrays) -> None:
+        super()._restore(arrays)
+        self._is_used = arrays["is_used"]
+
+    def _moments(self, photos: Indices, targets: Floats) -> Floats:
+        moments = np.zeros((len(self.support), targets.shape[1]))
+        moments[self._slots(photos)] = targets
+        return moments
+
+    def _slots(self, photos: Indices) -> Indices:
+        slot_of = np.zeros(len(self.features), np.intp)
+        slot_of[self.support[self._is_used]] = np.flatnonzero(self._is_used)
+        return slot_of[photos]
+
+    def _grow(self, slots: int) -> None:
         """Append free slots, so that most additions need no copy of the inverse."""
-        size = len(self.support)
-        self._free = list(range(size, size + _SPARE_SLOTS))
-        larger = np.zeros((size + _SPARE_SLOTS,) * 2, order="F")
-        larger[:size, :size] = self._inverse
-        self._inverse = larger
-        self.support = np.pad(self.support, (0, _SPARE_SLOTS))
-        self.weights = np.pad(np.ascontiguousarray(self.weights), ((0, _SPARE_SLOTS), (0, 0)))
+        self._inverse = Inverse(np.pad(self._inverse.matrix(), (0, slots)))
+        self._is_used = np.pad(self._is_used, (0, slots))
+        self.support = np.pad(self.support, (0, slots))
+        self.weights = np.pad(self.weights, ((0, slots), (0, 0)))
 
 
 class LowRankRidge(Ridge):
-    """Nyström's form: every photo is learned from, but only a sample of anchors has weights."""
+    """Nyström's form: every training photo is learned from, but only anchors have weights.
+
+    The anchors are a sample of the collection, so that the order of learning has no say in the result.
+    """
 
     def __init__(self, features: Features, photos: Indices, targets: Floats, anchors: int = ANCHORS) -> None:
         self.features = features
-        self.support = at_most(anchors, np.sort(photos), fixed_rng())
-        among = kernel(features, self.support, self.support) + 1e-3 * np.eye(len(self.support))
-        gram = np.asfortranarray(PENALTY * among)
+        self.support = np.sort(at_most(anchors, np.arange(len(features)), fixed_rng()))
+        among = self._columns(self.support)
+        among[np.diag_indices_from(among)] += 1e-3
+        gram = PENALTY * among
         moments = np.zeros((len(among), targets.shape[1]))
-        for start in range(0, len(photos), _BLOCK):
-            rows = slice(start, start + _BLOCK)
-            block = kernel(features, photos[rows], self.support).astype(float).T
-            gram = blas.dsyrk(1.0, block, beta=1.0, c=gram, lower=1, overwrite_c=1)
-            moments += block @ targets[rows]
-        self._inverse = _inverted(gram.T)
-        self._anchor_inverse = _inverted(among)
-        self.weights = np.ascontiguousarray(self._times_inverse(moments))
+        for rows in _blocks(len(photos)):
+            columns = self._columns(photos[rows])
+            gram += columns @ columns.T
+            moments += columns @ targets[rows]
+        self._inverse = Inverse(inverted(gram))
+        self._anchor_inverse = inverted(among)
+        self.weights = self._inverse @ moments
 
-    def add(self, photo: int, targets: Floats, sign: int = 1) -> None:
-        """Take a photo in, or with a `sign` of -1 out, by the Sherman-Morrison formula."""
-        column = self._column(photo)
-        direction = self._times_inverse(column)
-        gain = sign / (1 + sign * float(column @ direction))
-        errors = targets - column @ self.weights
-        self._update(direction, -gain, gain * errors)
+    def add(self, photos: Indices, targets: Floats, sign: int = 1) -> None:
+        """Take photos in, or with a `sign` of -1 out, by Woodbury's formula."""
+        columns = self._columns(photos)
+        directions = self._inverse @ columns
+        gains = directions @ np.linalg.inv(sign * np.eye(len(photos)) + columns.T @ directions)
+        self._inverse.add(-gains, directions)
+        add_product(self.weights, gains, targets - columns.T @ self.weights)
 
-    def remove(self, photo: int, targets: Floats) -> None:
-        self.add(photo, targets, sign=-1)
+    def remove(self, photos: Indices, targets: Floats) -> None:
+        self.add(photos, targets, sign=-1)
 
     def held_out_errors(self, photos: Indices, targets: Floats) -> Floats:
-        columns = kernel(self.features, photos, self.support).astype(float).T
-        leverage = np.einsum("ij,ij->j", columns, self._times_inverse(columns))
+        columns = self._columns(photos)
+        leverage = np.einsum("ij,ij->j", columns, self._inverse @ columns)
         return (targets - columns.T @ self.weights) / (1 - leverage[:, None])
 
     def explain(self, columns: Floats) -> Floats:
-        return blas.dsymm(1.0, self._anchor_inverse, columns, lower=1) - PENALTY * self._times_inverse(columns)
+        return self._anchor_inverse @ columns - PENALTY * (self._inverse @ columns)
+
+    def contribution(self, photos: Indices) -> Contribution:
+        columns = self._columns(photos)
+        directions = self._inverse @ columns
+        return Contribution(directions, (np.eye(len(photos)) - columns.T @ directions) / PENALTY)
+
+    def arrays(self) -> Arrays:
+        return super().arrays() | {"anchor_inverse": self._anchor_inverse}
+
+    def _restore(self, arrays: Arrays) -> None:
+        super()._restore(arrays)
+        self._anchor_inverse = arrays["anchor_inverse"]
+
+    def _moments(self, photos: Indices, targets: Floats) -> Floats:
+        moments = np.zeros((len(self.support), targets.shape[1]))
+        for rows in _blocks(len(photos)):
+            moments += self._columns(photos[rows]) @ targets[rows]
+        return moments
 
 
-def fit_ridge(features: Features, photos: Indices, targets: Floats) -> Ridge:
-    """A ridge fitted to targets (n_photos, n_targets): exact while that is affordable, and of low rank beyond."""
-    if len(photos) <= MOST_EXACT:
-        return ExactRidge(features, photos, targets)
-    return LowRankRidge(features, photos, targets)
+def ridge_for(labelled: int) -> type[ExactRidge | LowRankRidge]:
+    """The kind of ridge for this many photos: exact while that is affordable, and of low rank beyond."""
+    return ExactRidge if labelled <= MOST_EXACT else LowRankRidge
 
 
-def _inverted(matrix: Floats, penalty: float = 0.0) -> Floats:
-    """The inverse of a positive definite matrix with `penalty` added to its diagonal.
-
-    It reads the upper triangle, and returns the lower one.
-    """
-    values = np.array(matrix.T, dtype=float, order="F")
-    values[np.diag_indices(len(values))] += penalty
-    if not len(values):
-        return values
-    cholesky, _ = lapack.dpotrf(values, lower=1, overwrite_a=1)
-    inverse, _ = lapack.dpotri(cholesky, lower=1, overwrite_c=1)
-    return inverse
+def _blocks(count: int) -> Iterator[slice]:
+    return (slice(start, min(start + _BLOCK, count)) for start in range(0, count, _BLOCK))

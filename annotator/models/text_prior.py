@@ -1,11 +1,12 @@
 """What keywords' names alone say about a photo."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy.special import logit, logsumexp
 
-from annotator.arrays import Bools, Floats, Indices
+from annotator.arrays import Arrays, Bools, Floats, Indices
 from annotator.features.vectors import TextFeatures
 from annotator.keywords import in_words
 from annotator.models.window_scores import WindowScores
@@ -42,10 +43,13 @@ def balanced(fits: Floats, is_read: Bools, handicap: Floats, unread: float) -> F
 class TextPrior:
     """The keywords compete for each photo. Those that win everywhere in the collection are then held back."""
 
-    def __init__(self, features: TextFeatures, keywords: Sequence[str]) -> None:
+    def __init__(self, features: TextFeatures, keywords: Sequence[str], stored: Arrays | None = None) -> None:
+        """`stored` is the `state` of an earlier prior. It spares the work on the windows, if it has the same texts."""
         self._features = features
         self._texts = features.embed([prompt(keyword) for keyword in keywords])
-        self._windows = features.cached(self._texts, WindowScores) if features.has_regions else None
+        self.is_restored = bool(stored and np.array_equal(stored["texts"], self._texts))
+        work_out = partial(WindowScores, stored=stored if self.is_restored else None)
+        self._windows = features.cached(self._texts, work_out) if features.has_regions else None
         self.has_regions = features.has_regions
         if self._windows:
             popularity = self._windows.popularity
@@ -67,6 +71,9 @@ class TextPrior:
         """The names as this collection has balanced them, as fields of `FrozenDetectors`."""
         own = {"texts": self._texts, "handicap": self._handicap, "unread": np.array([self._unread])}
         return own | (self._windows.arrays() if self._windows else {})
+
+    def state(self) -> Arrays:
+        return {"texts": self._texts} | (self._windows.state() if self._windows else {})
 
     def _fits(self, photos: Indices) -> Floats:
         """The log odds of each keyword's share of its best window, or without regions the log share of the photo."""

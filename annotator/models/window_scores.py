@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import softmax
 
-from annotator.arrays import Floats, Indices
+from annotator.arrays import Arrays, Floats, Indices, indices
 from annotator.features.vectors import TextFeatures
 
 # The constants were chosen by mean average precision on the training photos of everyday.
@@ -28,32 +28,40 @@ _MOST_SEARCHED = 3000
 class WindowScores:
     """The texts compete for each window, and a photo's score for a text is its log share of the window that suits it.
 
-    A photo's scores are kept once they are known, for as many photos as fit in 64 MB. Threads may share them.
+    A photo's scores are kept once they are known, until they fill 64 MB and are dropped. Threads may share them.
     """
 
-    def __init__(self, features: TextFeatures, texts: Floats) -> None:
+    def __init__(self, features: TextFeatures, texts: Floats, stored: Arrays | None = None) -> None:
+        """`stored` is the `state` of earlier scores for these texts."""
         self._features = features
+        self._kept: dict[int, Floats] = {}
+        if stored:
+            self._directions = stored["directions"]
+            self._leads = stored["leads"]
+            self.popularity = stored["popularity"]
+            self._kept.update(zip(stored["photos"].tolist(), stored["scores"], strict=True))
+            return
         self._directions = np.vstack([texts, features.background]).astype(np.float32)
         is_read = texts.any(axis=1)
         self._leads = np.append(np.where(is_read, 0, -0.5), BACKGROUND_LEAD).astype(np.float32)
         self.popularity = self._adapt()
         """Each text's mean share of its best window, over the collection, (n_texts,)."""
-        kept_photos = min(len(features), _MOST_KEPT // len(texts))
-        self._kept = np.zeros((kept_photos, len(texts)), np.float16)
-        self._is_kept = np.zeros(len(features), dtype=bool)
 
     def __call__(self, photos: Indices) -> Floats:
         """(n_photos, n_texts), at most 0."""
-        scores = np.empty((len(photos), self._kept.shape[1]), np.float16)
-        is_kept = self._is_kept[photos]
-        scores[is_kept] = self._kept[photos[is_kept]]
-        for places in _blocks(np.flatnonzero(~is_kept)):
-            windows = self._features.window_vectors(photos[places])
-            scores[places] = best_window_scores(windows, self._directions, self._leads)
-            fitting = places[photos[places] < len(self._kept)]
-            self._kept[photos[fitting]] = scores[fitting]
-            self._is_kept[photos[fitting]] = True
-        return scores.astype(np.float32)
+        if len(self._kept) * len(self.popularity) > _MOST_KEPT:
+            self._kept = {}
+        kept = self._kept
+        for block in _blocks(indices(photo for photo in photos.tolist() if photo not in kept)):
+            scores = best_window_scores(self._features.window_vectors(block), self._directions, self._leads)
+            kept.update(zip(block.tolist(), scores.astype(np.float16), strict=True))
+        rows = [kept[photo] for photo in photos.tolist()]
+        return np.array(rows, np.float32).reshape(len(photos), len(self.popularity))
+
+    def state(self) -> Arrays:
+        kept = self._kept.copy()
+        scores = {"photos": indices(kept), "scores": np.array(list(kept.values()), np.float16)}
+        return {"popularity": self.popularity, **scores, **self.arrays()}
 
     def arrays(self) -> dict[str, Floats]:
         """The texts as this collection has moved them, as fields of `FrozenDetectors`."""

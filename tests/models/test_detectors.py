@@ -51,9 +51,9 @@ def test_held_out_errors_are_those_of_a_fit_without_the_photo(kind):
 def test_the_low_rank_form_takes_photos_in_and_out():
     ridge = LowRankRidge(FEATURES, EVERY[:100], LABELS[:100].astype(float), anchors=30)
     before, left_out = ridge.weights.copy(), ridge.held_out_errors(EVERY[7:8], LABELS[7:8])
-    ridge.remove(7, LABELS[7])
-    assert LABELS[7] - ridge._column(7) @ ridge.weights == pytest.approx(left_out[0], abs=1e-4)
-    ridge.add(7, LABELS[7])
+    ridge.remove(EVERY[7:8], LABELS[7:8])
+    assert LABELS[7] - ridge._columns(EVERY[7:8])[:, 0] @ ridge.weights == pytest.approx(left_out[0], abs=1e-4)
+    ridge.add(EVERY[7:8], LABELS[7:8])
     assert ridge.weights == pytest.approx(before, abs=1e-4)
 
 
