@@ -35,6 +35,10 @@ class _CacheFile:
         select = "SELECT json_group_array(content) FROM vectors WHERE version = ?"  # one row is quicker than many
         return self._run(lambda connection: set(json.loads(connection.execute(select, [version]).fetchone()[0])))
 
+    def count(self, version: str) -> int:
+        select = "SELECT count(*) FROM vectors WHERE version = ?"
+        return int(self._run(lambda connection: connection.execute(select, [version]).fetchone()[0]))
+
     def _insert(self, version: str, values: Mapping[str, bytes]) -> None:
         insert = "INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)"
         rows = [(version, content, value, zlib.crc32(value)) for content, value in values.items()]
@@ -94,21 +98,31 @@ class FeatureCache(_CacheFile):
 
     def table(self, version: str, contents: Sequence[str]) -> tuple[Floats, Bools]:
         """A table with a row for each of these contents, and which of the rows the cache could fill."""
+        table = np.zeros((len(contents), self.width(version)), np.float32)
+        return table, self.fill(table, version, contents)
+
+    def width(self, version: str) -> int:
+        """How many numbers a vector of this version has; 0 if there is none."""
+
+        def of_first(connection: sqlite3.Connection) -> int:
+            rows = connection.execute(f"{_SELECT} WHERE version = ?", [version])
+            return next((len(value) // 4 for _, value in _sound(connection, rows)), 0)
+
+        return self._run(of_first)
+
+    def fill(self, table: Floats, version: str, contents: Sequence[str]) -> Bools:
+        """Put each content's vector in its row of the table, and return which rows the cache could fill."""
         rows = {content: row for row, content in enumerate(contents)}
 
-        def fill(connection: sqlite3.Connection) -> tuple[Floats, Bools]:
-            table = np.zeros((len(contents), 0), np.float32)
+        def fill_rows(connection: sqlite3.Connection) -> Bools:
             found = np.zeros(len(contents), dtype=bool)
             for content, vector in _sound_vectors(connection, version):
-                if content not in rows:
-                    continue
-                if not table.size:  # the first vector tells the width
-                    table = np.zeros((len(contents), len(vector)), np.float32)
-                table[rows[content]] = vector
-                found[rows[content]] = True
-            return table, found
+                if content in rows and len(vector) == table.shape[1]:
+                    table[rows[content]] = vector
+                    found[rows[content]] = True
+            return found
 
-        return self._run(fill)
+        return self._run(fill_rows)
 
     def write(self, version: str, vectors: Mapping[str, Floats]) -> None:
         self._insert(version, {content: vector.astype(np.float32).tobytes() for content, vector in vectors.items()})

@@ -16,6 +16,7 @@ SAMPLE_SIZE = 2000
 WHOLE_PHOTO = (0.0, 0.0, 1.0, 1.0)
 _MOST_KEPT = 8000
 _WINDOWS_BLOCK = 64
+_OTHERS_AT_ONCE = 1024
 
 
 class Segments(NamedTuple):
@@ -52,9 +53,10 @@ class Features:
 
     def __init__(self, vectors: ArrayLike, *, in_place: bool = False) -> None:
         rows = np.array(vectors, dtype=np.float32, copy=None if in_place else True)
-        if rows.ndim != 2 or not np.isfinite(rows).all():
+        sums = rows.sum(axis=0, dtype=np.float64) if rows.ndim == 2 else np.array(np.nan)
+        if not np.isfinite(sums).all():
             raise AnnotatorError("Vectors must be a table of finite numbers with one row a photo.")
-        self._mean = (rows.sum(axis=0, dtype=np.float64) / max(len(rows), 1)).astype(np.float32)
+        self._mean = (sums / max(len(rows), 1)).astype(np.float32)
         rows -= self._mean
         self._lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-12)[:, None]
         rows /= self._lengths
@@ -76,7 +78,20 @@ class Features:
         """How alike the photos are, (n_photos, n_others)."""
         if self._all_cosines is not None:
             return self._all_cosines.take(photos, axis=0).take(others, axis=1)
-        return self.vectors[photos] @ self.vectors[others].T
+        if len(others) <= _OTHERS_AT_ONCE:
+            return self.vectors[photos] @ self.vectors[others].T
+        own = self.vectors[photos]
+        cosines = np.empty((len(photos), len(others)), np.float32)
+        for start in range(0, len(others), _OTHERS_AT_ONCE):  # a copy of all their vectors is slow, and large
+            block = slice(start, start + _OTHERS_AT_ONCE)
+            cosines[:, block] = own @ self.vectors[others[block]].T
+        return cosines
+
+    def move_into(self, columns: Floats, kinds: int) -> None:
+        """Keep the vectors in these columns of a wider table, as one of that many kinds with equal weight."""
+        shrinking = np.float32(np.sqrt(kinds))
+        self.vectors = np.divide(self.vectors, shrinking, out=columns)
+        self._lengths = self._lengths * shrinking
 
     def with_cosines_kept(self) -> Self:
         """A copy for work that compares the same photos hundreds of times. A large collection is returned as it is."""
@@ -88,7 +103,9 @@ class Features:
 
     def log_likelihood(self, photos: Indices, given: Indices) -> Floats:
         """log p(photo | given photo) up to a constant, (n_photos, n_given): a von Mises-Fisher density."""
-        return (SHARPNESS * self.vectors[photos]) @ self.vectors[given].T
+        values = self.cosines(photos, given)
+        values *= SHARPNESS
+        return values
 
     def segments(self) -> Segments:
         """The photos' parts. An embedding has no regions: the photo is its one segment, and each map sees a tenth."""
@@ -162,6 +179,7 @@ class BlobFeatures(Features):
         photos_with_blob = (counts > 0).sum(axis=0)
         rarity = np.log((len(counts) + 1) / (photos_with_blob + 1))
         self.vectors = unit_rows(counts * rarity).astype(np.float32)
+        self._lengths = np.ones((len(counts), 1), np.float32)
 
     def smoothed(self, smoothing: float, background: Indices) -> Self:
         """A copy with another beta, and the background of these photos in place of the whole collection's."""
@@ -191,21 +209,35 @@ class BlobFeatures(Features):
 
 
 class JoinedFeatures(Features):
-    """Several kinds with equal weight: cosines and log-likelihoods are the means of theirs."""
+    """Several kinds with equal weight: cosines and log-likelihoods are the means of theirs.
 
-    def __init__(self, parts: Sequence[Features]) -> None:
+    The parts' vectors become columns of its own, so a part is of no more use for comparing photos by itself.
+    `room` is a table that it may overwrite, such as the one that the parts are columns of already.
+    """
+
+    def __init__(self, parts: Sequence[Features], room: Floats | None = None) -> None:
         self.parts = parts
         self.text = next((part.text for part in parts if part.text), None)
-        self.vectors = np.hstack([part.vectors for part in parts])
-        self.vectors /= np.sqrt(len(parts))
+        widths = np.array([part.vectors.shape[1] for part in parts])
+        self._has_blobs = any(isinstance(part, BlobFeatures) for part in parts)
+        if room is None or self._has_blobs:
+            room = np.empty((len(parts[0]), widths.sum()), np.float32)
+        self.vectors = room
+        for part, columns in zip(parts, np.split(room, widths.cumsum()[:-1], axis=1), strict=True):
+            part.move_into(columns, len(parts))
 
     @property
     def centres(self) -> list[Floats]:
         return [centre for part in self.parts for centre in part.centres]
 
     def log_likelihood(self, photos: Indices, given: Indices) -> Floats:
-        return np.mean([part.log_likelihood(photos, given) for part in self.parts], axis=0)
+        if not self._has_blobs:
+            return super().log_likelihood(photos, given)
+        # An embedding has shrunk to its share already. Blobs go by their counts.
+        shares = [1 / len(self.parts) if isinstance(part, BlobFeatures) else 1 for part in self.parts]
+        terms = zip(shares, self.parts, strict=True)
+        return np.sum([share * part.log_likelihood(photos, given) for share, part in terms], axis=0)
 
 
-def join(parts: Sequence[Features]) -> Features:
-    return parts[0] if len(parts) == 1 else JoinedFeatures(parts)
+def join(parts: Sequence[Features], room: Floats | None = None) -> Features:
+    return parts[0] if len(parts) == 1 else JoinedFeatures(parts, room)

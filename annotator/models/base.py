@@ -30,7 +30,7 @@ class Model(ABC):
         self.labels: Bools = np.zeros((0, 0), dtype=bool)
         self.groups: list[list[int]] = []
         self.names: list[str] = []
-        """What the model was told of each column, if it has a use for that."""
+        self.partial_answers: Mapping[int, Mapping[int, bool]] = {}
 
     def fit(self, photos: ArrayLike, labels: ArrayLike, keywords: Sequence[str] = ()) -> Self:
         """Start afresh from photos (n_labelled,), their labels (n_labelled, n_keywords) and the columns' names."""
@@ -80,13 +80,15 @@ class Model(ABC):
     def name_keywords(self, keywords: Sequence[str]) -> None:
         """The names of all the columns, new ones included. Only `detectors` reads them."""
         self.widen(len(keywords))
+        self.names = list(keywords)
 
     def set_groups(self, groups: Sequence[Sequence[int]]) -> None:
         """The columns of each one-of group, which hold until they are set again. A photo is guessed one at most."""
         self.groups = [list(columns) for columns in groups]
 
-    def learn_partial(self, answers: Mapping[int, Mapping[int, bool]]) -> None:  # noqa: B027
+    def learn_partial(self, answers: Mapping[int, Mapping[int, bool]]) -> None:
         """All the yes-or-no answers about photos with no row, by keyword and photo. Only `detectors` uses them."""
+        self.partial_answers = answers
 
     def shortlist(self, photos: Indices, terms: Sequence[Sequence[int]], count: int = SHORTLIST) -> Indices:
         """At least `count` photos that may rank high for some keyword of every term, where a model can tell quickly."""

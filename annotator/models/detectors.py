@@ -122,7 +122,8 @@ class Detectors(RidgeModel):
         if not super().restore(arrays):
             return False
         predictor = unprefixed("predictor", arrays)
-        self._predictor = Predictor(**predictor)._replace(corrected=predictor["corrected"].tolist())
+        corrected = predictor["corrected"].tolist()
+        self._predictor = Predictor(predictor["support"], predictor["weights"], corrected, predictor["corrections"])
         self._calibration = Calibration(**unprefixed("calibration", arrays))
         self.none_weights = arrays["none_weights"].tolist()
         votes = self._votes() if arrays["votes"].size else None
@@ -136,8 +137,8 @@ class Detectors(RidgeModel):
         """The calibrated probabilities. Those of a group are shared among the members that nobody has said no to."""
         probabilities = self._separate(evidence, photos)
         for columns, none_weight in zip(self.groups, self.none_weights, strict=True):
-            for column in self._answers.keys() & columns:
-                noes = [photo for photo, is_yes in self._answers[column].items() if not is_yes]
+            for column in self.partial_answers.keys() & columns:
+                noes = [photo for photo, is_yes in self.partial_answers[column].items() if not is_yes]
                 probabilities[np.isin(photos, noes), column] = 0
             probabilities[:, columns] = normalised(probabilities[:, columns], none_weight)
         return probabilities
@@ -151,7 +152,7 @@ class Detectors(RidgeModel):
 
     @cached_property
     def _sampled_rows(self) -> Indices:
-        """The labels that samples are drawn from, by photo. Few change with a new label, so their windows stay known."""
+        """The labels that samples are drawn from, by photo. They change little, so their windows stay known."""
         rows = np.arange(len(self.photos))
         if len(rows) > _MOST_SAMPLED:
             rows = np.argpartition(self.photos * _SCATTER % 2**32, _MOST_SAMPLED)[:_MOST_SAMPLED]
@@ -214,7 +215,7 @@ class Detectors(RidgeModel):
         taken = self.features.taken
         if taken is None or np.isnan(taken).all():
             return None
-        return Votes(taken, self.photos, self.labels, self._answers)
+        return Votes(taken, self.photos, self.labels, self.partial_answers)
 
     @cached_property
     def _predictor(self) -> Predictor:
@@ -223,7 +224,7 @@ class Detectors(RidgeModel):
     @cached_property
     def _corrections(self) -> dict[int, Correction]:
         """The correction of each keyword that has partial answers."""
-        if not self._answers:
+        if not self.partial_answers:
             return {}
         fitted = Fitted(
             self.features,
@@ -235,4 +236,4 @@ class Detectors(RidgeModel):
             self._text,
             self._misreadings,
         )
-        return self._corrector.corrections(fitted, self._answers)
+        return self._corrector.corrections(fitted, self.partial_answers)

@@ -28,7 +28,7 @@ class RidgeModel(Model):
 
     def fit(self, photos: ArrayLike, labels: ArrayLike, keywords: Sequence[str] = ()) -> Self:
         super().fit(photos, labels)
-        self._answers: Answers = {}
+        self.partial_answers = {}
         self._fit_ridge()
         self.name_keywords(keywords)
         return self
@@ -59,7 +59,9 @@ class RidgeModel(Model):
         self._ridge.rearrange(np.append(0, np.where(sources < 0, -1, 1 + sources)))
         self._corrector.rearrange(sources)
         moved = enumerate(sources.tolist())
-        self._answers = {column: self._answers[source] for column, source in moved if source in self._answers}
+        self.partial_answers = {
+            column: self.partial_answers[source] for column, source in moved if source in self.partial_answers
+        }
         self._name(())
 
     def name_keywords(self, keywords: Sequence[str]) -> None:
@@ -67,14 +69,14 @@ class RidgeModel(Model):
         self._name(keywords)
 
     def learn_partial(self, answers: Answers) -> None:
-        if answers != self._answers:
-            changed = [column for column in self._answers if answers.get(column) != self._answers[column]]
-            self._answers = {column: dict(by_photo) for column, by_photo in answers.items() if by_photo}
+        if answers != self.partial_answers:
+            changed = [column for column in self.partial_answers if answers.get(column) != self.partial_answers[column]]
+            self.partial_answers = {column: dict(by_photo) for column, by_photo in answers.items() if by_photo}
             self._outdate(changed)
 
     def arrays(self) -> Arrays:
         """All that `restore` needs."""
-        answers = [(column, *pair) for column, by_photo in self._answers.items() for pair in by_photo.items()]
+        answers = [(column, *pair) for column, by_photo in self.partial_answers.items() for pair in by_photo.items()]
         return {
             "photos": self.photos,
             "labels": self.labels,
@@ -94,7 +96,7 @@ class RidgeModel(Model):
         answers: dict[int, dict[int, bool]] = {}
         for column, photo, is_yes in arrays["answers"].tolist():
             answers.setdefault(column, {})[photo] = bool(is_yes)
-        self._answers = answers
+        self.partial_answers = answers
         text = unprefixed("text", arrays)
         self._name(arrays["names"].tolist(), text)
         return self._text.is_restored if self._text else not text
@@ -141,7 +143,7 @@ class RidgeModel(Model):
     def _examples(self) -> Floats:
         """The number of photos known to have each keyword, from complete and partial labels, (n_keywords,)."""
         counts = np.round(self._means * len(self.labels))
-        for column, by_photo in self._answers.items():
+        for column, by_photo in self.partial_answers.items():
             counts[column] += sum(by_photo.values())
         return counts
 

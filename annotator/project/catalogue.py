@@ -63,7 +63,7 @@ class Catalogue:
         """All photos, missing ones too, in the order that they were found."""
         rows = self._database.query(
             f"SELECT id, content, coalesce(min(path), {_LAST_PATH}), count(path) > 0, taken "
-            f"FROM photos LEFT JOIN dates ON dates.photo = id LEFT JOIN files ON {_READABLE} GROUP BY id"
+            f"FROM photos LEFT JOIN dates ON dates.photo = id LEFT JOIN files ON {_READABLE} GROUP BY id ORDER BY id"
         )
         return list(map(Photo._make, rows))
 
@@ -173,6 +173,10 @@ class Catalogue:
 
     def fingerprints(self) -> dict[int, bytes]:
         return dict(self._database.query("SELECT photo, greys FROM fingerprints"))
+
+    def count_fingerprints(self) -> int:
+        [(count,)] = self._database.query("SELECT count(*) FROM fingerprints")
+        return int(count)
 
     def content(self, photo: int) -> str:
         [(content,)] = self._database.query("SELECT content FROM photos WHERE id = ?", photo)

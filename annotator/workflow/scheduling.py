@@ -102,7 +102,7 @@ def _index(workspace: Workspace, awaited: Sequence[str], report: Report) -> None
             import_if_grown()
             ready, count = ready_features(project, kinds)
             if done < total and count > len(workspace.learners.collection.ids):
-                workspace.learners = Learners(Collection(project, ready))
+                workspace.learners = Learners(Collection(project, ready, is_growing=True))
 
     import_if_grown()
     index(project, kinds, report_and_renew)

@@ -1,18 +1,20 @@
 """A project's indexed photos at one moment: the bridge between photo ids and the rows of arrays."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
-from annotator.arrays import Bools, Floats, Indices, fixed_rng, indices
+from annotator.arrays import Floats, Indices, fixed_rng, indices
 from annotator.features.cache import FeatureCache
+from annotator.features.checkpoints import Checkpoint, digest
 from annotator.features.duplicates import near_duplicates
-from annotator.features.kinds import features_of, version_of
+from annotator.features.kinds import features_of
 from annotator.features.vectors import Features, join
 from annotator.images.fingerprint import layouts
 from annotator.project import Project
+from annotator.workflow.indexing.vector_table import LARGE, VectorTable, vector_table
 
 
 class Collection:
@@ -21,30 +23,32 @@ class Collection:
     Missing photos are in it too: their labels still teach. They are only never shown.
     """
 
-    def __init__(self, project: Project, kinds: Sequence[str]) -> None:
+    def __init__(self, project: Project, kinds: Sequence[str], is_growing: bool = False) -> None:
+        """One that `is_growing`, since indexing goes on, is soon replaced and stores no checkpoint."""
         cache = FeatureCache(project.cache)
         known = project.catalogue.photos()
-        contents = [photo.content for photo in known]
-        tables = {}
-        indexed = np.ones(len(known), dtype=bool)
-        for kind in kinds:
-            tables[kind], found = cache.table(version_of(kind), contents)
-            indexed &= found
-        photos = list(compress(known, indexed.tolist()))
+        table = vector_table(cache, kinds, [photo.content for photo in known], is_settled=not is_growing)
+        photos = list(compress(known, table.is_indexed.tolist()))
         self.kinds = list(kinds)
         self.ids = indices(photo.id for photo in photos)
+        """Ascending."""
         self.paths = [photo.path for photo in photos]
         self.row = {photo.id: row for row, photo in enumerate(photos)}
         self.present: Indices = np.flatnonzero([photo.present for photo in photos])
         self.taken: Floats = np.array([photo.taken for photo in photos], dtype=float)
         """When each photo was taken, or NaN: seconds since 1970, with the camera's clock read as UTC."""
-        self.features = _joined_features(tables, indexed, [photo.content for photo in photos], cache)
+        self.features = _joined_features(table, kinds, [photo.content for photo in photos], cache)
         self.features.taken = self.taken
         self._catalogue = project.catalogue
+        self._cache = project.cache
+        self._is_growing = is_growing
 
     def rows(self, photos: Iterable[int]) -> Indices:
         """The rows of these photos. One that is not indexed is left out."""
-        return indices(self.row[photo] for photo in photos if photo in self.row)
+        ids = indices(photos)
+        rows = np.searchsorted(self.ids, ids)
+        is_inside = rows < len(self.ids)
+        return rows[is_inside][self.ids[rows[is_inside]] == ids[is_inside]]
 
     def photos(self, rows: Indices) -> list[int]:
         return self.ids[rows].tolist()
@@ -57,9 +61,31 @@ class Collection:
     @cached_property
     def stacks(self) -> Indices:
         """A number for each row, which near-identical shots share. Most photos have one to themselves."""
+        checkpoint = self.checkpoint("stacks", self._catalogue.count_fingerprints())
+        if checkpoint and (stored := checkpoint.load()):
+            return stored["stacks"]
         fingerprints = self._catalogue.fingerprints()
         in_rows = [fingerprints.get(photo) for photo in self.ids.tolist()]
-        return near_duplicates(self.features.vectors, layouts(in_rows), fixed_rng())
+        stacks = near_duplicates(self.features.vectors, layouts(in_rows), fixed_rng())
+        if checkpoint:
+            checkpoint.store({"stacks": stacks})
+        return stacks
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.ids) >= LARGE
+
+    def checkpoint(self, name: str, *inputs: object) -> Checkpoint | None:
+        """The place for something that follows from the features and these `inputs`, if that is worth keeping."""
+        if self._is_growing or not self.is_large:
+            return None
+        return Checkpoint(self._cache / f"{name}.checkpoint", f"{self._digest} {inputs}")
+
+    @cached_property
+    def _digest(self) -> str:
+        text = self.features.text
+        has_regions = np.array(bool(text and text.has_regions))
+        return digest({"vectors": self.features.vectors, "taken": self.taken, "has_regions": has_regions})
 
     def in_folder(self, folder: str) -> Indices:
         prefix = f"{folder}/" if folder else ""
@@ -76,14 +102,8 @@ class Collection:
         return sorted(folders)
 
 
-def _joined_features(
-    tables: Mapping[str, Floats], indexed: Bools, contents: list[str], cache: FeatureCache
-) -> Features:
-    """The features of the indexed rows of each kind's table."""
-    if not indexed.any():
+def _joined_features(table: VectorTable, kinds: Sequence[str], contents: list[str], cache: FeatureCache) -> Features:
+    if not contents:
         return Features(np.zeros((0, 1)))
-    parts = []
-    for kind, table in tables.items():
-        vectors = table if indexed.all() else table[indexed]  # a large table is not copied without need
-        parts.append(features_of(kind, vectors, contents, cache))
-    return join(parts)
+    tables = zip(kinds, table.of_each_kind(), strict=True)
+    return join([features_of(kind, vectors, contents, cache) for kind, vectors in tables], room=table.vectors)

@@ -19,8 +19,7 @@ def take_vectors(project: Project, kind: str) -> None:
     version = version_of(kind)
     if not file.exists() and cache.contents(version):
         return
-    last_read = f"{version} as last read"
-    if _fingerprint(project, file, cache.contents(version)) in cache.contents(last_read):
+    if _fingerprint(project, file, cache.contents(version)) in cache.contents(last_read(version)):
         return
 
     paths = project.catalogue.paths()
@@ -37,7 +36,12 @@ def take_vectors(project: Project, kind: str) -> None:
     kept = {content: old for content, old in cache.read(version).items() if len(old) == width}
     cache.replace(version, kept | found)
     fingerprint = _fingerprint(project, file, cache.contents(version))
-    cache.replace(last_read, {fingerprint: np.zeros(0)})
+    cache.replace(last_read(version), {fingerprint: np.zeros(0)})
+
+
+def last_read(version: str) -> str:
+    """What the cache knows the fingerprint of a file's latest reading by."""
+    return f"{version} as last read"
 
 
 def _fingerprint(project: Project, file: Path, cached: set[str]) -> str:

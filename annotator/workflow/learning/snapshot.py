@@ -31,7 +31,12 @@ class Learners:
         if known := self._learners.get((model, role)):
             return known
         # Of two threads that get here at once, both go on with the first one's learner.
-        return self._learners.setdefault((model, role), Learner(model, self.collection))
+        return self._learners.setdefault((model, role), Learner(model, self.collection, role == _Role.SUGGESTING))
+
+    def store(self) -> None:
+        """Bring the models' checkpoints up to date."""
+        for learner in list(self._learners.values()):
+            learner.store()
 
     def known(self, name: object, inputs: object) -> Any:
         """The result that is kept under this name for these inputs, or None."""

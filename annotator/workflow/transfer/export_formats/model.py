@@ -16,7 +16,6 @@ from annotator.models.thresholds import expected_cuts
 from annotator.project import Project
 from annotator.wording import counted, percentage
 from annotator.workflow.learning.chances import chances
-from annotator.workflow.learning.learner import Learner
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.transfer.export_formats.base import ArrayFormat, Built
 
@@ -29,7 +28,7 @@ def _build(project: Project, snapshot: Snapshot) -> Built:
     _require_encoders(snapshot.collection.kinds)
     if not ledger.counts or not len(snapshot.collection.ids):
         raise AnnotatorError("There is no model yet. Give a few photos their keywords first.")
-    learner = Learner("detectors", snapshot.collection)  # a fresh one has no column of a keyword that is gone
+    learner = snapshot.learner("detectors")
     with learner.following(ledger) as model:
         detectors = cast(Detectors, model)
         keywords = learner.keywords
