@@ -56,6 +56,14 @@ def at_most(count: int, photos: Indices, rng: np.random.Generator) -> Indices:
     return photos if len(photos) <= count else rng.choice(photos, count, replace=False)
 
 
+def steady_sample(count: int, photos: Indices) -> Indices:
+    """Like `at_most`, but a photo more or less changes it by one at most, so that work done for it stays of use."""
+    if len(photos) <= count:
+        return photos
+    ranks = fixed_rng().random(photos.max() + 1)[photos]
+    return photos[np.sort(np.argpartition(ranks, count)[:count])]
+
+
 def rearranged(table: NDArray[Any], sources: Indices) -> NDArray[Any]:
     """A table whose column i is the given table's column sources[i], or zeros where that is -1."""
     if not table.shape[1]:

@@ -94,6 +94,7 @@ def _run(
     from annotator.ui.server.single import AppLock
     from annotator.workflow.labelling.rounds import change_settings
     from annotator.workflow.scheduling import start_indexing
+    from annotator.workflow.suggesting import start_learning
     from annotator.workflow.workspace import Workspace
 
     changes = dict(PRESETS.get(preset or "", {}))
@@ -122,6 +123,7 @@ def _run(
         if not is_demo:
             _announce_downloads(project.settings.read().features)
         workspace = Workspace(project, is_demo)
+        start_learning(workspace)
         start_indexing(workspace)
         serve(workspace, listener, announce, browser=not no_browser, share=bool(shared_on))
 

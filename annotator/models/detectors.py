@@ -17,6 +17,7 @@ from annotator.arrays import (
     in_blocks,
     indices,
     prefixed,
+    steady_sample,
     unprefixed,
 )
 from annotator.models.base import SHORTLIST
@@ -33,8 +34,6 @@ from annotator.models.votes import Votes, as_table
 
 _CALIBRATION_CELLS = 400_000
 _MOST_SAMPLED = 6000
-_SCATTER = 2_654_435_761
-"""Knuth's multiplier, which puts numbers in a fixed order that looks random."""
 
 
 class Detectors(RidgeModel):
@@ -153,10 +152,7 @@ class Detectors(RidgeModel):
     @cached_property
     def _sampled_rows(self) -> Indices:
         """The labels that samples are drawn from, by photo. They change little, so their windows stay known."""
-        rows = np.arange(len(self.photos))
-        if len(rows) > _MOST_SAMPLED:
-            rows = np.argpartition(self.photos * _SCATTER % 2**32, _MOST_SAMPLED)[:_MOST_SAMPLED]
-        return rows[np.argsort(self.photos[rows])]
+        return self.rows_of(steady_sample(_MOST_SAMPLED, np.sort(self.photos)))
 
     @cached_property
     def _calibration_rows(self) -> Indices:

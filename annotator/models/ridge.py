@@ -17,6 +17,9 @@ ANCHORS = 3000
 _SPARE_SLOTS = 64
 _BLOCK = 2000
 
+Targets = Floats | Bools
+"""(n_photos, n_targets)"""
+
 
 def kernel(features: Features, photos: Indices, others: Indices) -> Floats:
     """The likeness of photos to others, from 0 to 1, (n_photos, n_others)."""
@@ -39,7 +42,7 @@ class Contribution(NamedTuple):
 
 
 class Ridge(ABC):
-    """A fitted ridge, which predicts kernel(photo, support) @ weights. Targets are (n_photos, n_targets)."""
+    """A fitted ridge, which predicts kernel(photo, support) @ weights."""
 
     features: Features
     support: Indices
@@ -48,13 +51,13 @@ class Ridge(ABC):
     _inverse: Inverse
 
     @abstractmethod
-    def add(self, photos: Indices, targets: Floats) -> None: ...
+    def add(self, photos: Indices, targets: Targets) -> None: ...
 
     @abstractmethod
-    def remove(self, photos: Indices, targets: Floats) -> None: ...
+    def remove(self, photos: Indices, targets: Targets) -> None: ...
 
     @abstractmethod
-    def held_out_errors(self, photos: Indices, targets: Floats) -> Floats:
+    def held_out_errors(self, photos: Indices, targets: Targets) -> Floats:
         """Of training photos: their targets minus what a fit without them would predict."""
 
     @abstractmethod
@@ -65,7 +68,7 @@ class Ridge(ABC):
     def contribution(self, photos: Indices) -> Contribution: ...
 
     @abstractmethod
-    def _moments(self, photos: Indices, targets: Floats) -> Floats:
+    def _moments(self, photos: Indices, targets: Targets) -> Floats:
         """What the inverse turns into the weights for these training photos' targets, (n_support, n_targets)."""
 
     def retarget(self, photos: Indices, columns: Indices, changes: Floats) -> None:
@@ -100,7 +103,7 @@ class Ridge(ABC):
 class ExactRidge(Ridge):
     """The inverse of kernel + penalty over the training photos. A free slot has zeros in its row and column."""
 
-    def __init__(self, features: Features, photos: Indices, targets: Floats) -> None:
+    def __init__(self, features: Features, photos: Indices, targets: Targets) -> None:
         self.features = features
         self.support = np.pad(photos, (0, _SPARE_SLOTS))
         self._is_used: Bools = np.arange(len(self.support)) < len(photos)
@@ -112,7 +115,7 @@ class ExactRidge(Ridge):
         self._inverse.clear(np.flatnonzero(~self._is_used))
         self.weights = self._inverse @ self._moments(photos, targets)
 
-    def add(self, photos: Indices, targets: Floats) -> None:
+    def add(self, photos: Indices, targets: Targets) -> None:
         if len(photos) > (~self._is_used).sum():
             self._grow(len(photos) + _SPARE_SLOTS)
         slots = np.flatnonzero(~self._is_used)[: len(photos)]
@@ -126,7 +129,7 @@ class ExactRidge(Ridge):
         self._inverse.add(gains, directions)
         add_product(self.weights, gains, targets - columns.T @ self.weights)
 
-    def remove(self, photos: Indices, targets: Floats) -> None:
+    def remove(self, photos: Indices, targets: Targets) -> None:
         slots = self._slots(photos)
         directions, middle = self.contribution(photos)
         gains = -directions @ np.linalg.inv(middle)
@@ -136,7 +139,7 @@ class ExactRidge(Ridge):
         self.weights[slots] = 0
         self._is_used[slots] = False
 
-    def held_out_errors(self, photos: Indices, targets: Floats) -> Floats:
+    def held_out_errors(self, photos: Indices, targets: Targets) -> Floats:
         slots = self._slots(photos)
         return self.weights[slots] / self._inverse.diagonal(slots)[:, None]
 
@@ -155,7 +158,7 @@ class ExactRidge(Ridge):
         super()._restore(arrays)
         self._is_used = arrays["is_used"]
 
-    def _moments(self, photos: Indices, targets: Floats) -> Floats:
+    def _moments(self, photos: Indices, targets: Targets) -> Floats:
         moments = np.zeros((len(self.support), targets.shape[1]))
         moments[self._slots(photos)] = targets
         return moments
@@ -179,7 +182,7 @@ class LowRankRidge(Ridge):
     The anchors are a sample of the collection, so that the order of learning has no say in the result.
     """
 
-    def __init__(self, features: Features, photos: Indices, targets: Floats, anchors: int = ANCHORS) -> None:
+    def __init__(self, features: Features, photos: Indices, targets: Targets, anchors: int = ANCHORS) -> None:
         self.features = features
         self.support = np.sort(at_most(anchors, np.arange(len(features)), fixed_rng()))
         among = self._columns(self.support)
@@ -194,7 +197,7 @@ class LowRankRidge(Ridge):
         self._anchor_inverse = inverted(among)
         self.weights = self._inverse @ moments
 
-    def add(self, photos: Indices, targets: Floats, sign: int = 1) -> None:
+    def add(self, photos: Indices, targets: Targets, sign: int = 1) -> None:
         """Take photos in, or with a `sign` of -1 out, by Woodbury's formula."""
         columns = self._columns(photos)
         directions = self._inverse @ columns
@@ -202,10 +205,10 @@ class LowRankRidge(Ridge):
         self._inverse.add(-gains, directions)
         add_product(self.weights, gains, targets - columns.T @ self.weights)
 
-    def remove(self, photos: Indices, targets: Floats) -> None:
+    def remove(self, photos: Indices, targets: Targets) -> None:
         self.add(photos, targets, sign=-1)
 
-    def held_out_errors(self, photos: Indices, targets: Floats) -> Floats:
+    def held_out_errors(self, photos: Indices, targets: Targets) -> Floats:
         columns = self._columns(photos)
         leverage = np.einsum("ij,ij->j", columns, self._inverse @ columns)
         return (targets - columns.T @ self.weights) / (1 - leverage[:, None])
@@ -225,7 +228,7 @@ class LowRankRidge(Ridge):
         super()._restore(arrays)
         self._anchor_inverse = arrays["anchor_inverse"]
 
-    def _moments(self, photos: Indices, targets: Floats) -> Floats:
+    def _moments(self, photos: Indices, targets: Targets) -> Floats:
         moments = np.zeros((len(self.support), targets.shape[1]))
         for rows in _blocks(len(photos)):
             moments += self._columns(photos[rows]) @ targets[rows]

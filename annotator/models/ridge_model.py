@@ -22,6 +22,8 @@ class RidgeModel(Model):
     Every cached property, a subclass's too, is dropped when anything is taught.
     """
 
+    _ridge: Ridge
+
     def __init__(self, features: Features) -> None:
         super().__init__(features)
         self.fit(self.photos, self.labels)
@@ -58,10 +60,8 @@ class RidgeModel(Model):
         super().rearrange(sources)
         self._ridge.rearrange(np.append(0, np.where(sources < 0, -1, 1 + sources)))
         self._corrector.rearrange(sources)
-        moved = enumerate(sources.tolist())
-        self.partial_answers = {
-            column: self.partial_answers[source] for column, source in moved if source in self.partial_answers
-        }
+        moved = {column: self.partial_answers.get(source) for column, source in enumerate(sources.tolist())}
+        self.partial_answers = {column: by_photo for column, by_photo in moved.items() if by_photo}
         self._name(())
 
     def name_keywords(self, keywords: Sequence[str]) -> None:
@@ -109,7 +109,7 @@ class RidgeModel(Model):
 
     def _fit_ridge(self) -> None:
         vars(self).pop("_ridge", None)  # two at once may not fit in memory
-        self._ridge: Ridge = ridge_for(len(self.photos))(self.features, self.photos, _targets(self.labels))
+        self._ridge = ridge_for(len(self.photos))(self.features, self.photos, _targets(self.labels))
         self._corrector = Corrector()
 
     def _refit_if_outgrown(self) -> bool:

@@ -60,7 +60,7 @@ class WindowScores:
 
     def state(self) -> Arrays:
         kept = self._kept.copy()
-        scores = {"photos": indices(kept), "scores": np.array(list(kept.values()), np.float16)}
+        scores: Arrays = {"photos": indices(kept), "scores": np.array(list(kept.values()), np.float16)}
         return {"popularity": self.popularity, **scores, **self.arrays()}
 
     def arrays(self) -> dict[str, Floats]:

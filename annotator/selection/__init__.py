@@ -29,7 +29,9 @@ STRATEGIES: dict[str, Strategy] = {
 DEFAULT_STRATEGY = "diverse"
 MAX_CANDIDATES = 4500
 MAX_TARGETS = 3000
-_FEWEST_TARGETS = 1000
+_FEWEST_TARGETS = 100
+_SCREENED_TARGETS = 1000
+_SCREENING_LABELS = 3000
 _MOST_COMPARISONS = 7_500_000
 """Each target is compared with every labelled photo, so thousands of labels make the sample of targets smaller."""
 
@@ -40,9 +42,22 @@ def choose(strategy: Strategy, pool: Pool, count: int, rng: np.random.Generator)
     if count == 0:
         return indices()
     candidates = at_most(max(MAX_CANDIDATES, count), pool.candidates, rng)
-    affordable = max(_FEWEST_TARGETS, _MOST_COMPARISONS // max(len(pool.model.photos), 1))
-    sample = replace(pool, candidates=candidates, targets=at_most(min(MAX_TARGETS, affordable), pool.targets, rng))
+    sample = replace(pool, candidates=candidates, targets=_some_targets(pool, rng))
     picked = indices(strategy(sample, count, rng))
     if len(picked) != count or len(np.intersect1d(picked, candidates)) != count:
         raise AnnotatorError(f"A strategy must return {count} different photos out of pool.candidates.")
     return picked
+
+
+def _some_targets(pool: Pool, rng: np.random.Generator) -> Indices:
+    """As many targets as can be compared with every labelled photo.
+
+    Where those are few, they are the ones that a sample of the labels covers least: the others would not be picked for.
+    """
+    labelled = pool.model.photos
+    affordable = max(_FEWEST_TARGETS, _MOST_COMPARISONS // max(len(labelled), 1))
+    if affordable >= _SCREENED_TARGETS:
+        return at_most(min(MAX_TARGETS, affordable), pool.targets, rng)
+    targets = at_most(_SCREENED_TARGETS, pool.targets, rng)
+    nearest = pool.model.features.cosines(targets, at_most(_SCREENING_LABELS, labelled, rng)).max(axis=1)
+    return targets[np.argsort(nearest)[:affordable]]

@@ -1,8 +1,11 @@
 """One exchange with the Label page: its answers come up; acknowledgements and its next photos go down."""
 
+import math
 from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import partial
+from itertools import islice
 from typing import Literal
 
 from annotator.people import Person
@@ -21,10 +24,13 @@ from annotator.workflow.labelling.sweep import LateKeyword, late_keyword
 from annotator.workflow.labelling.trail import Trail, trail
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.next_step import Destination, NextStep, known_step
+from annotator.workflow.suggesting import Suggester
 from annotator.workflow.workspace import Workspace
 
 QUEUE_LENGTH = 6
 _PLANNING_PATIENCE_SECONDS = 0.1
+_PLANNING_SECONDS = 6
+_QUICKEST_LABEL_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -98,6 +104,8 @@ class Work(Receipt):
     """The reply to a tab that is labelling."""
 
     queue: list[cards.Card]
+    is_learning: bool
+    """Whether the model has yet to take in the latest answers, so that it is worth asking again soon."""
     waiting: Waiting | None
     labelled: int
     indexing: JobLine | None
@@ -124,16 +132,17 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         workspace.leases.release(sync.tab)
         return Receipt(refused, clashing)
 
-    snapshot, queue = next_photos(workspace, sync.tab, person, sync.holding, sync.stops)
+    snapshot, queue = next_photos(workspace, sync.tab, person, sync.holding, sync.stops, _lead(sync.answers))
     ledger = snapshot.ledger
-    learner = snapshot.learner()
-    if not sync.holding and learner.is_slow_to_start(ledger):
-        learner = snapshot.learner("clmfl")  # needs no fit, so the first photo waits for none; the next exchange does
     failure = failed_download(workspace) if person.is_owner else None
+    suggester = Suggester(workspace, snapshot)
+    next_cards = suggester.queue(queue)
+    history = trail(snapshot, partial(suggester.trail, person.name), person.name, sync.trail)
     return Work(
         refused=refused,
         clashes=clashing,
-        queue=cards.cards(snapshot, learner, queue),
+        queue=next_cards,
+        is_learning=suggester.is_learning,
         waiting=None if queue else _why_no_photo(workspace, snapshot, person, sync.stops),
         labelled=_count_labelled(workspace, snapshot),
         indexing=indexing_line(workspace.jobs) if failure else background_line(workspace.jobs),
@@ -142,7 +151,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         has_proposals=person.is_owner and not workspace.is_demo and _is_gathering_keywords(snapshot),
         late_keyword=late_keyword(ledger, person.name),
         corner=corner(workspace, snapshot, person, is_opening=not sync.holding),
-        history=trail(snapshot, learner, person.name, sync.trail),
+        history=history,
         restores=Restores(project.restores, project.restored) if person.is_owner else None,
         keywords=keywords_unless_known(snapshot, sync.keywords_version),
     )
@@ -152,23 +161,37 @@ def _count_labelled(workspace: Workspace, snapshot: Snapshot) -> int:
     """How many photos have a label, without those that are left out, as in `status`."""
     left_out = snapshot.settings.left_out
     excluded = snapshot.learners.kept(excluded_photos, left_out, lambda: excluded_photos(workspace.project))
-    return len(snapshot.ledger.labels.keys() - excluded)
+    labels = snapshot.ledger.labels
+    return len(labels) - len(labels.keys() & excluded)
 
 
 def _is_gathering_keywords(snapshot: Snapshot) -> bool:
     """Whether keywords can be proposed, and the project is young enough for the Label page to point there."""
     ledger = snapshot.ledger
-    by_hand = ledger.answers.keys() & {offer.photo for offer in snapshot.offers}
-    is_young = len(by_hand) < snapshot.settings.round_size
+    by_hand = (photo for photo in snapshot.offers.latest if photo in ledger.labels)
+    size = snapshot.settings.round_size
+    is_young = len(list(islice(by_hand, size))) < size
     return bool(snapshot.collection.features.text) and is_young and not ledger.groups
 
 
+def _lead(answers: list[Answer]) -> int:
+    """How many photos a person who goes on at this pace will label while a large collection's round is chosen."""
+    seconds = min((answer.seconds for answer in answers if answer.seconds), default=math.inf)
+    return int(_PLANNING_SECONDS / max(seconds, _QUICKEST_LABEL_SECONDS))
+
+
 def next_photos(
-    workspace: Workspace, tab: str, person: Person, holding: list[int], stops: Container[Destination] = ()
+    workspace: Workspace,
+    tab: str,
+    person: Person,
+    holding: list[int],
+    stops: Container[Destination] = (),
+    lead: int = 0,
 ) -> tuple[Snapshot, list[Offer]]:
     """Lease a tab its next photos, and return them with the snapshot that they belong to.
 
-    Where they run short, the next round is begun. One that is ready at once is taken in.
+    Where they run short, the next round is begun; in a large collection, once fewer than `lead` photos are open.
+    A round that is ready at once is taken in.
     """
 
     def lease(snapshot: Snapshot) -> list[Offer]:
@@ -179,11 +202,12 @@ def next_photos(
     snapshot = workspace.snapshot()
     length = min(QUEUE_LENGTH, max(2, snapshot.settings.round_size))
     queue = lease(snapshot)
-    if len(queue) < length:
+    is_large = snapshot.collection.is_large
+    if len(queue) < length or (is_large and len(rounds.open_to(snapshot, person.name)) < lead):
         planning = workspace.jobs.start(
             JobKind.PLANNING, lambda _: scheduling.plan_next_round(workspace, person, stops)
         )
-        if planning and planning.wait(_PLANNING_PATIENCE_SECONDS):
+        if planning and not (is_large and queue) and planning.wait(_PLANNING_PATIENCE_SECONDS):
             snapshot = workspace.snapshot()
             queue = lease(snapshot)
     return snapshot, queue

@@ -27,6 +27,7 @@ class JobKind(Enum):
 
     INDEXING = "Indexing"
     DOWNLOAD = "The download"
+    LEARNING = "Learning from the answers"
     PLANNING = "Choosing the next round"
     CURVES = "Drawing the curves"
     ACCOUNT = "Counting the expected errors"
@@ -148,6 +149,12 @@ class Jobs:
     def is_running(self, kind: JobKind) -> bool:
         job = self.newest(kind)
         return job is not None and job.running
+
+    def wait_for(self, kind: JobKind, seconds: float) -> None:
+        """Give each running job of this kind that long to end."""
+        for (its_kind, _), slot in self._slots.copy().items():
+            if its_kind == kind:
+                slot.job.wait(seconds)
 
     def failure(self, *kinds: JobKind) -> str | None:
         """A sentence about a failed job of these kinds, if there is one."""

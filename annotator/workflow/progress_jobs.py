@@ -40,9 +40,7 @@ class Overview:
 def overview(workspace: Workspace, snapshot: Snapshot, person: Person, wait: float | None = 0) -> Overview:
     """Begin what is out of date, and give each part `wait` seconds. All photos are counted last, as that is slow."""
     counted = latest_sample(workspace, snapshot, wait)
-    work = partial(next_step, snapshot, person)
-    inputs = (snapshot.collection, snapshot.ledger.version, snapshot.settings)
-    step = workspace.jobs.keep_fresh(JobKind.ACCOUNT, work, inputs, f"step of {person.name}", wait, PAGE_BURST)
+    step = fresh_step(workspace, snapshot, person, wait)
     if counted.is_current and step.is_current and counted.result and counted.result.is_sampled:
         whole = _latest_whole(workspace, snapshot)
         if whole.is_current:
@@ -65,6 +63,15 @@ def latest_sample(
     """The newest account that is ready; in a large collection, from a sample."""
     work = partial(snapshot.cached, account, QUICK_PHOTOS)
     return workspace.jobs.keep_fresh(JobKind.ACCOUNT, work, _account_inputs(snapshot), "sample", wait, burst)
+
+
+def fresh_step(
+    workspace: Workspace, snapshot: Snapshot, person: Person, wait: float | None = 0, burst: float = PAGE_BURST
+) -> Latest[NextStep]:
+    """The newest of a person's next steps that is ready."""
+    work = partial(next_step, snapshot, person)
+    inputs = (snapshot.collection, snapshot.ledger.version, snapshot.settings)
+    return workspace.jobs.keep_fresh(JobKind.ACCOUNT, work, inputs, f"step of {person.name}", wait, burst)
 
 
 def latest_curves(

@@ -8,13 +8,14 @@ from annotator.errors import AnnotatorError
 from annotator.features.kinds import ENCODERS
 from annotator.people import Person
 from annotator.project.kinds import Channel
+from annotator.workflow import progress_jobs
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.excluding import exclusions_of
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.jobs import JobKind, Report
 from annotator.workflow.labelling import rounds
 from annotator.workflow.learning.snapshot import Learners, Snapshot
-from annotator.workflow.progress.next_step import Destination, next_step
+from annotator.workflow.progress.next_step import Destination, latest_step, next_step, why_rounds_are_fixed
 from annotator.workflow.transfer.file_import import has_keywords
 from annotator.workflow.transfer.first_imports import FirstImport, import_indexed
 from annotator.workflow.workspace import Workspace, ready_features
@@ -24,6 +25,8 @@ _GROWTH = 1.1
 _GROWTH_BETWEEN_IMPORTS = 2
 """Each import reads the files of all indexed photos, and is a step in the history."""
 _ROUNDS_OF_PHOTOS_TO_START = 3
+_HEAD_START_SECONDS = 5
+"""How long the search for new photos lets the first suggestions go first."""
 
 
 def start_indexing(workspace: Workspace, downloads: Sequence[str] = ()) -> None:
@@ -44,7 +47,15 @@ def plan_next_round(workspace: Workspace, person: Person, stops: Container[Desti
     indexing = workspace.jobs.newest(JobKind.INDEXING)
     if indexing and indexing.running and indexing.total:  # the account lacks the photos that are still to come
         return plan_round(workspace)
-    step = next_step(workspace.snapshot(), person)
+    snapshot = workspace.snapshot()
+    last = latest_step(snapshot, person)
+    may_stop = last is not None and last.destination in stops
+    # In a large collection the step takes longer than the round: go on as before, and look again afterwards.
+    goes_on = snapshot.collection.is_large and not may_stop and not why_rounds_are_fixed(snapshot)
+    if goes_on and plan_round(workspace, last.round if last else rounds.RoundKind.TEACH):
+        progress_jobs.fresh_step(workspace, workspace.snapshot(), person, burst=progress_jobs.CORNER_BURST)
+        return True
+    step = next_step(snapshot, person)
     return step.destination not in stops and plan_round(workspace, step.round)
 
 
@@ -78,11 +89,11 @@ def _download(workspace: Workspace, kinds: Sequence[str], report: Report) -> Non
 def _index(workspace: Workspace, awaited: Sequence[str], report: Report) -> None:
     """Index with the project's features, but for those `awaited`, and make the first run's imports along the way."""
     project = workspace.project
+    workspace.jobs.wait_for(JobKind.LEARNING, _HEAD_START_SECONDS)
     settings = project.settings.read()
     kinds = [kind for kind in settings.features if kind not in awaited] or settings.features
     was_imported = FirstImport.METADATA in settings.first_imports or project.history.last_seen(Channel.METADATA)
     workspace.has_keywords_to_import = not was_imported and has_keywords(project.folder, exclusions_of(project))
-    before = project.catalogue.photos()
     renewed_at = 0
     imported_at = 0
 
@@ -106,7 +117,7 @@ def _index(workspace: Workspace, awaited: Sequence[str], report: Report) -> None
 
     import_if_grown()
     index(project, kinds, report_and_renew)
-    if renewed_at or workspace.learners.collection.kinds != kinds or project.catalogue.photos() != before:
+    if not workspace.learners.collection.is_current(project, kinds):
         workspace.learners = Learners(Collection(project, kinds))
     if settings.first_imports:
         import_indexed(project, is_last=True)

@@ -12,6 +12,7 @@ from annotator.workflow.labelling import cards
 from annotator.workflow.labelling.answers import Answer
 from annotator.workflow.labelling.rounds import change_settings
 from annotator.workflow.labelling.summaries import summaries
+from annotator.workflow.learning.predictions import scored
 from annotator.workflow.workspace import Workspace
 from tests.support.helpers import OWNER, label
 from tests.support.rounds import full_queue
@@ -99,7 +100,7 @@ def test_a_check_photo_shows_a_yes_from_a_sweep_so_that_dropping_it_is_no_clash(
     offer = next(offer for offer in project.offers.all() if offer.reason == Reason.CHECK)
     label(project, offer.photo, "sky", kind=EntryKind.YES, reason=Reason.SWEEP)
     snapshot = workspace.snapshot()
-    (card,) = cards.cards(snapshot, snapshot.learner(), [offer])
+    (card,) = cards.cards(snapshot, scored(snapshot.learner(), snapshot.ledger, [offer.photo]), [offer])
     assert (card.preticked, card.answers) == (["sky"], {"sky": True})
     assert send(workspace, OWNER, answer(card, "sea")).clashes == []
 

@@ -62,6 +62,7 @@ def serve(
     with contextlib.suppress(KeyboardInterrupt):
         server.run([listener])
     workspace.jobs.stop(seconds=3)
+    workspace.learners.store()
 
 
 def _links(host: str, port: int, access: Access | None) -> dict[str, str]:

@@ -10,11 +10,12 @@ from annotator.arrays import Floats, Indices, fixed_rng, indices
 from annotator.features.cache import FeatureCache
 from annotator.features.checkpoints import Checkpoint, digest
 from annotator.features.duplicates import near_duplicates
-from annotator.features.kinds import features_of
+from annotator.features.kinds import features_of, version_of
 from annotator.features.vectors import Features, join
 from annotator.images.fingerprint import layouts
 from annotator.project import Project
-from annotator.workflow.indexing.vector_table import LARGE, VectorTable, vector_table
+from annotator.project.catalogue import Photo
+from annotator.workflow.indexing.vector_table import LARGE, VectorTable, cache_state, vector_table
 
 
 class Collection:
@@ -27,6 +28,7 @@ class Collection:
         """One that `is_growing`, since indexing goes on, is soon replaced and stores no checkpoint."""
         cache = FeatureCache(project.cache)
         known = project.catalogue.photos()
+        self._made_from = _sources(known, cache, kinds)
         table = vector_table(cache, kinds, [photo.content for photo in known], is_settled=not is_growing)
         photos = list(compress(known, table.is_indexed.tolist()))
         self.kinds = list(kinds)
@@ -42,6 +44,11 @@ class Collection:
         self._catalogue = project.catalogue
         self._cache = project.cache
         self._is_growing = is_growing
+
+    def is_current(self, project: Project, kinds: Sequence[str]) -> bool:
+        """Whether a collection of these kinds that was made now would be the same."""
+        sources = _sources(project.catalogue.photos(), FeatureCache(project.cache), kinds)
+        return not self._is_growing and sources == self._made_from
 
     def rows(self, photos: Iterable[int]) -> Indices:
         """The rows of these photos. One that is not indexed is left out."""
@@ -100,6 +107,12 @@ class Collection:
                 folders.add(folder)
                 folder = folder.rpartition("/")[0]
         return sorted(folders)
+
+
+def _sources(photos: list[Photo], cache: FeatureCache, kinds: Sequence[str]) -> object:
+    """Stands for all that a collection is made from."""
+    windows = [cache.windows.count(version_of(kind)) for kind in kinds]
+    return hash(tuple(photos)), cache_state(cache, kinds), windows
 
 
 def _joined_features(table: VectorTable, kinds: Sequence[str], contents: list[str], cache: FeatureCache) -> Features:

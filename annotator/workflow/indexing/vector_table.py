@@ -32,8 +32,7 @@ def vector_table(cache: FeatureCache, kinds: Sequence[str], contents: list[str],
     versions = list(map(version_of, kinds))
     if len(contents) < LARGE:
         return _read(cache, versions, contents)
-    state = [(version, cache.count(version), sorted(cache.contents(last_read(version)))) for version in versions]
-    key = digest({"contents": np.frombuffer(" ".join(contents).encode(), np.uint8), "cache": np.array(repr(state))})
+    key = digest({"contents": np.frombuffer(" ".join(contents).encode(), np.uint8)}) + cache_state(cache, kinds)
     checkpoint = Checkpoint(cache.path.with_name("vectors.checkpoint"), key)
     if stored := checkpoint.load():
         return VectorTable(**stored)
@@ -41,6 +40,12 @@ def vector_table(cache: FeatureCache, kinds: Sequence[str], contents: list[str],
     if is_settled:
         checkpoint.store(table._asdict())
     return table
+
+
+def cache_state(cache: FeatureCache, kinds: Sequence[str]) -> str:
+    """A text that changes when the cache gains, loses or replaces vectors of these kinds."""
+    versions = map(version_of, kinds)
+    return repr([(version, cache.count(version), cache.contents(last_read(version))) for version in versions])
 
 
 def _read(cache: FeatureCache, versions: list[str], contents: list[str]) -> VectorTable:

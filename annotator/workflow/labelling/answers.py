@@ -15,7 +15,6 @@ from annotator.project.ledger import Entry, Ledger
 from annotator.project.offers import Offer
 from annotator.project.rebasing import Base
 from annotator.workflow.labelling.fields import ClientId, PhotoId, Seconds, Version
-from annotator.workflow.labelling.rounds import offer_of
 from annotator.workflow.labelling.undoing import take_back
 
 
@@ -95,7 +94,7 @@ def is_second_reading(ledger: Ledger, label: Entry) -> bool:
 
 
 def _store_entry(project: Project, who: Person, answer: Answer, kind: EntryKind) -> None:
-    offer = offer_of(project.offers.all(), answer.photo)
+    offer = project.offers.all().latest.get(answer.photo or 0)
     if offer is None:
         raise AnnotatorError("This photo was not offered for labelling, so the answer was not saved.")
     ledger = project.history.ledger()

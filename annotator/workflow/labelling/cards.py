@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from annotator.project.kinds import Reason
 from annotator.project.offers import Offer
 from annotator.workflow.labelling.classes import Classes, classes_of
-from annotator.workflow.learning.learner import Learner
-from annotator.workflow.learning.predictions import Suggestion, guesses_are_trusted, suggestions
+from annotator.workflow.learning.predictions import Scored, Suggestion, guesses_are_trusted
 from annotator.workflow.learning.snapshot import Snapshot
 
 _SECOND_READING = "Somebody else has labelled this one too, to measure agreement, so nothing is ticked for you."
@@ -53,15 +52,17 @@ class Card:
     """The version of the answers that it shows; 0 where it shows none."""
 
 
-def cards(snapshot: Snapshot, learner: Learner, offers: Sequence[Offer]) -> list[Card]:
+def cards(snapshot: Snapshot, scores: Scored, offers: Sequence[Offer]) -> list[Card]:
+    """The cards of those offers whose photos have scores."""
+    offers = [offer for offer in offers if offer.photo in scores.places]
     if not offers:
         return []
     ledger = snapshot.ledger
     collection = snapshot.collection
-    ranked = suggestions(learner, ledger, [offer.photo for offer in offers])
-    is_trusted = learner is snapshot.learner() and guesses_are_trusted(ledger)
+    is_trusted = not scores.is_stand_in and guesses_are_trusted(ledger)
     made = []
-    for offer, suggested in zip(offers, ranked, strict=True):
+    for offer in offers:
+        suggested = scores.suggestions(ledger, offer.photo)
         in_round = _photos_of_round(snapshot, offer.round, offers)
         guessed = [suggestion.keyword for suggestion in suggested if suggestion.confident]
         is_blind = offer.photo in ledger.labels  # a second reader must not see the first one's label
@@ -88,7 +89,7 @@ def cards(snapshot: Snapshot, learner: Learner, offers: Sequence[Offer]) -> list
 def _photos_of_round(snapshot: Snapshot, number: int, queue: Sequence[Offer]) -> list[int]:
     """Its photos without those that were withdrawn unanswered: the answered ones, then the queue's, then the rest."""
     ledger = snapshot.ledger
-    offers = (offer for offer in snapshot.offers if offer.round == number)
+    offers = snapshot.offers.by_round.get(number, [])
     photos = [offer.photo for offer in offers if offer.readers or offer.photo in ledger.labels]
     answered = [photo for photo in photos if photo in ledger.labels or photo in ledger.skipped]
     queued = [offer.photo for offer in queue if offer.photo in photos]

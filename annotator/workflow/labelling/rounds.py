@@ -1,6 +1,5 @@
 """The rounds of a live project: which photos wait for a label, and how the next ones are chosen."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 from functools import partial
@@ -15,7 +14,7 @@ from annotator.models.language import CLMFL
 from annotator.project import Project
 from annotator.project.kinds import EntryKind, Reason, StrategyName
 from annotator.project.ledger import Entry, Ledger
-from annotator.project.offers import Offer
+from annotator.project.offers import Offer, OfferList
 from annotator.project.settings import Checks, Targets
 from annotator.selection import MAX_TARGETS, STRATEGIES, choose
 from annotator.selection.checks import ENOUGH_TO_AUDIT, few_checks
@@ -49,29 +48,29 @@ def free_rows(snapshot: Snapshot) -> Indices:
     return without(collection.present, collection.rows([*ledger.labels, *ledger.skipped, *ledger.test_photos]))
 
 
-def unanswered(offers: Sequence[Offer], ledger: Ledger) -> list[Offer]:
+def unanswered(offers: OfferList, ledger: Ledger) -> list[Offer]:
     """The offers that still wait for their first label."""
+    unlabelled = offers.standing(ledger.labels)
     return [
-        offer
-        for offer in offers
-        if offer.readers
-        and offer.photo not in ledger.labels
-        and offer.photo not in ledger.skipped
-        and offer.photo not in ledger.test_photos
+        offer for offer in unlabelled if offer.photo not in ledger.skipped and offer.photo not in ledger.test_photos
     ]
+
+
+def open_offers(snapshot: Snapshot) -> list[Offer]:
+    """The offers that somebody may take, second readings first."""
+
+    def find() -> list[Offer]:
+        ledger = snapshot.ledger
+        read_once = [offer for offer in snapshot.offers.read_twice if _lacks_a_reader(offer, ledger)]
+        waiting = read_once + unanswered(snapshot.offers, ledger)
+        return [offer for offer in waiting if offer.photo in snapshot.collection.row]
+
+    return snapshot.learners.kept(open_offers, (snapshot.ledger.version, snapshot.offers), find)
 
 
 def open_to(snapshot: Snapshot, who: str) -> list[Offer]:
     """The offers that a person may take, second readings first."""
-    ledger = snapshot.ledger
-    second_readings = [offer for offer in snapshot.offers if _awaits_second_reader(offer, ledger, who)]
-    waiting = second_readings + unanswered(snapshot.offers, ledger)
-    return [offer for offer in waiting if offer.photo in snapshot.collection.row]
-
-
-def offer_of(offers: Sequence[Offer], photo: int | None) -> Offer | None:
-    """The latest offer of a photo."""
-    return next((offer for offer in reversed(offers) if offer.photo == photo), None)
+    return [offer for offer in open_offers(snapshot) if not _has_had_their_turn(snapshot.ledger, offer.photo, who)]
 
 
 def since_cleared(ledger: Ledger, photo: int) -> list[Entry]:
@@ -205,13 +204,16 @@ def _model_scores(snapshot: Snapshot, keywords: list[str], rows: Indices) -> Flo
         return in_columns(keywords, model.scores(rows), learner.keywords)
 
 
-def _awaits_second_reader(offer: Offer, ledger: Ledger, who: str) -> bool:
-    if offer.readers < 2:
+def _lacks_a_reader(offer: Offer, ledger: Ledger) -> bool:
+    return 0 < len(ledger.readings(offer.photo)) < offer.readers
+
+
+def _has_had_their_turn(ledger: Ledger, photo: int, who: str) -> bool:
+    """Whether a photo has a label, and this person has read or skipped it."""
+    if photo not in ledger.labels:
         return False
-    readers = ledger.readings(offer.photo)
-    if who in readers or not 0 < len(readers) < offer.readers:
-        return False
-    return not any(entry.kind == EntryKind.SKIP and entry.who == who for entry in since_cleared(ledger, offer.photo))
+    has_skipped = any(entry.kind == EntryKind.SKIP and entry.who == who for entry in since_cleared(ledger, photo))
+    return has_skipped or who in ledger.readings(photo)
 
 
 def _next_number(snapshot: Snapshot) -> int:

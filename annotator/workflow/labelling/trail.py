@@ -1,17 +1,17 @@
 """A person's latest answers on the Label page, read from the history: what Back shows, and what Undo takes back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from annotator.project.entry_views import Entries
 from annotator.project.kinds import EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
+from annotator.project.offers import Offer
 from annotator.sources import Source
 from annotator.workflow.labelling.answers import AnswerKind, is_second_reading
-from annotator.workflow.labelling.cards import Card, cards
+from annotator.workflow.labelling.cards import Card
 from annotator.workflow.labelling.rounds import since_cleared
-from annotator.workflow.learning.learner import Learner
 from annotator.workflow.learning.snapshot import Snapshot
 
 _LATEST_PHOTOS = 30
@@ -48,28 +48,27 @@ class Trail:
     """Of the photos that the tab does not have yet."""
 
 
-def trail(snapshot: Snapshot, learner: Learner, who: str, known: Sequence[int]) -> Trail:
+def trail(snapshot: Snapshot, cards_of: Callable[[list[Offer]], list[Card]], who: str, known: Sequence[int]) -> Trail:
     """A person's answers for their latest photos, and for those that a tab has in its trail already."""
     ledger = snapshot.ledger
     own = _own_entries(snapshot, who, known)
     entries = sorted((entry for entries in own.values() for entry in entries), key=attrgetter("moment"))
-    latest_offers = {offer.photo: offer for offer in snapshot.offers}
-    lacking = [latest_offers[photo] for photo in own.keys() - known]
+    lacking = [snapshot.offers.latest[photo] for photo in sorted(own.keys() - known)]
     return Trail(
         steps=[Step(entry.action, entry.photo, _KINDS[entry.kind], sorted(entry.keywords)) for entry in entries],
         labels=[_current_label(ledger, last) for *_, last in own.values() if last.kind == EntryKind.COMPLETE],
-        cards=[replace(card, guessed=[]) for card in cards(snapshot, learner, lacking)],
+        cards=[replace(card, guessed=[]) for card in cards_of(lacking)],
     )
 
 
 def _own_entries(snapshot: Snapshot, who: str, known: Sequence[int]) -> dict[int, list[Entry]]:
     """By photo, what a person gave on the Label page since it was last made unlabelled."""
     ledger = snapshot.ledger
-    offered = {(offer.photo, offer.reason) for offer in snapshot.offers}
+    was_offered = snapshot.offers.has
 
     def is_own(entry: Entry) -> bool:
         is_their_answer = entry.who == who and entry.kind in _KINDS and entry.source == Source.HUMAN
-        return is_their_answer and (entry.photo, entry.reason) in offered and entry.photo in snapshot.collection.row
+        return is_their_answer and entry.photo in snapshot.collection.row and was_offered(entry.photo, entry.reason)
 
     latest: set[int] = set()
     for entry in filter(is_own, reversed(_from_label_page(ledger, who))):

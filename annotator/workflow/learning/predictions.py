@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from annotator.arrays import Bools, Floats
 from annotator.evaluation.keystrokes import are_trusted
 from annotator.models.coherence import given_ticks
 from annotator.models.thresholds import confident
@@ -30,41 +31,61 @@ def keyed_members(ledger: Ledger) -> list[str]:
     return [member for group in ledger.groups for member in group.members][:_NUMBER_KEYS]
 
 
-def suggestions(
-    learner: Learner, ledger: Ledger, photos: Sequence[int], ticked: Sequence[str] = ()
-) -> list[list[Suggestion]]:
-    """The likeliest keywords of each photo, best first, given that it has those `ticked`.
+@dataclass(frozen=True)
+class Scored:
+    """A model's scores for some photos. They can be ranked under a later ledger, while the model learns that."""
 
-    With ticks, the lists are that much longer, since ticked keywords keep their places. The `keyed_members` come first,
-    however likely they are.
-    """
-    rows = learner.collection.rows(photos)
+    keywords: list[str]
+    is_honest: Bools
+    """Which keywords' scores are probabilities."""
+    places: dict[int, int]
+    """Each photo's row in the arrays below, which are (n_photos, n_keywords)."""
+    scores: Floats
+    is_confident: Bools
+    is_stand_in: bool = False
+    """Whether they are not from the project's model, so that none is ticked in advance."""
+
+    def suggestions(self, ledger: Ledger, photo: int, more: int = 0) -> list[Suggestion]:
+        """A photo's likeliest keywords, best first. The `keyed_members` come first, however likely they are."""
+        scores = self.scores[self.places[photo]]
+        is_confident = self.is_confident[self.places[photo]]
+        denied = {keyword for keyword, is_yes in ledger.partial.get(photo, {}).items() if not is_yes}
+        keyed = [keyword for keyword in keyed_members(ledger) if keyword in self.keywords]
+
+        def columns() -> Iterator[int]:
+            yield from map(self.keywords.index, keyed)
+            for column in np.argsort(-scores, kind="stable"):
+                keyword = self.keywords[column]
+                if keyword in ledger.counts and keyword not in keyed and keyword not in denied:
+                    yield column
+
+        def suggestion(column: int) -> Suggestion:
+            keyword = self.keywords[column]
+            probability = float(scores[column]) if self.is_honest[column] else None
+            return Suggestion(keyword, bool(is_confident[column]) and keyword not in denied, probability)
+
+        length = max(SUGGESTIONS, len(keyed) + _FEWEST_RANKED) + more
+        return list(map(suggestion, islice(columns(), length)))
+
+
+def scored(learner: Learner, ledger: Ledger, photos: Sequence[int], ticked: Sequence[str] = ()) -> Scored:
+    """The scores of those of the photos that are indexed, given that they have the keywords `ticked`."""
+    rows = learner.collection.rows(dict.fromkeys(photos))
+    places = {photo: at for at, photo in enumerate(learner.collection.photos(rows))}
     with learner.following(ledger) as model:
-        keywords = learner.keywords
-        is_honest = model.known_keywords() & model.calibrated
         scores = model.fair_scores(rows)
         is_confident = confident(model, scores)
         for at, row in enumerate(rows):
             scores[at] = given_ticks(model, row, scores[at], learner.columns(ticked))
+        return Scored(learner.keywords, model.known_keywords() & model.calibrated, places, scores, is_confident)
 
-    keyed = [keyword for keyword in keyed_members(ledger) if keyword in keywords]
-    length = max(SUGGESTIONS, len(keyed) + _FEWEST_RANKED) + len(ticked)
 
-    def suggestion(at: int, column: int) -> Suggestion:
-        probability = float(scores[at, column]) if is_honest[column] else None
-        is_denied = ledger.partial.get(photos[at], {}).get(keywords[column]) is False
-        return Suggestion(keywords[column], bool(is_confident[at, column]) and not is_denied, probability)
-
-    def ranked(at: int) -> Iterator[Suggestion]:
-        for keyword in keyed:
-            yield suggestion(at, keywords.index(keyword))
-        partial_answers = ledger.partial.get(photos[at], {})
-        for column in np.argsort(-scores[at], kind="stable"):
-            keyword = keywords[column]
-            if keyword in ledger.counts and keyword not in keyed and partial_answers.get(keyword) is not False:
-                yield suggestion(at, column)
-
-    return [list(islice(ranked(at), length)) for at in range(len(rows))]
+def suggestions(
+    learner: Learner, ledger: Ledger, photos: Sequence[int], ticked: Sequence[str] = ()
+) -> list[list[Suggestion]]:
+    """The suggestions for each indexed photo. Ticked keywords keep their places, so they lengthen the lists."""
+    scores = scored(learner, ledger, photos, ticked)
+    return [scores.suggestions(ledger, photo, len(ticked)) for photo in photos if photo in scores.places]
 
 
 def guesses_are_trusted(ledger: Ledger) -> bool:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Any, TypeVar
 
 from annotator.project.ledger import Ledger
-from annotator.project.offers import Offer
+from annotator.project.offers import OfferList
 from annotator.project.settings import Settings
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.learning.learner import Learner
@@ -63,7 +63,7 @@ class Snapshot:
 
     ledger: Ledger
     settings: Settings
-    offers: tuple[Offer, ...]
+    offers: OfferList
     learners: Learners
 
     @property

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from annotator.arrays import Bools, Indices, at_most, fixed_rng, keyword_matrix, without
+from annotator.arrays import Bools, Indices, keyword_matrix, steady_sample, without
 from annotator.evaluation.account import Tally, tally
 from annotator.evaluation.audit import Audit, audit
 from annotator.selection.next_step import FIRST_LABELS, MOST_TILES
@@ -172,7 +172,7 @@ def _tally_of(snapshot: Snapshot, rows: Indices, most: int) -> Tally:
     counts = tally(no_pairs, no_pairs.astype(bool))
     if not snapshot.ledger.counts or not len(rows):
         return counts
-    sample = at_most(most, rows, fixed_rng())
+    sample = steady_sample(most, rows)
     for block in in_blocks(snapshot, sample):
         counts += tally(block.values, block.is_open)
     return counts.scaled(len(rows) / len(sample))
@@ -182,7 +182,7 @@ def _audit(snapshot: Snapshot, keywords: list[str]) -> Audit | None:
     """The audit by a reference's test photos or else by the check photos, on the keywords with enough examples."""
     ledger = snapshot.ledger
     collection = snapshot.collection
-    rows = at_most(_MOST_AUDITED, collection.rows(sorted(ledger.test_photos or ledger.checks)), fixed_rng())
+    rows = steady_sample(_MOST_AUDITED, collection.rows(sorted(ledger.test_photos or ledger.checks)))
     is_audited = np.array([ledger.counts[keyword] >= ENOUGH_EXAMPLES for keyword in keywords])
     if len(rows) < FEWEST_AUDITED or not is_audited.any():
         return None

@@ -7,7 +7,7 @@ from typing import assert_never
 
 import numpy as np
 
-from annotator.arrays import Indices, at_most, fixed_rng, without
+from annotator.arrays import Indices, at_most, fixed_rng, steady_sample, without
 from annotator.people import Person
 from annotator.project.settings import Targets
 from annotator.selection import next_step as choice
@@ -72,7 +72,7 @@ def _inputs(snapshot: Snapshot) -> object:
 
 def _next_step(snapshot: Snapshot, person: Person) -> NextStep:
     free = free_rows(snapshot)
-    if len(free) and (why := _why_rounds_are_fixed(snapshot)):
+    if len(free) and (why := why_rounds_are_fixed(snapshot)):
         return _round(RoundKind.TEACH, why)
     standing = account(snapshot, QUICK_PHOTOS)
     if standing.is_sampled and abs(standing.total.f1.item() - standing.goal) < _SAMPLING_MARGIN:
@@ -89,7 +89,7 @@ def _next_step(snapshot: Snapshot, person: Person) -> NextStep:
     return _export(person, "All done", "Every photo is labelled or skipped.")
 
 
-def _why_rounds_are_fixed(snapshot: Snapshot) -> str:
+def why_rounds_are_fixed(snapshot: Snapshot) -> str:
     """Why the next step is a round of the project's strategy whatever the account says; empty if it is not."""
     settings = snapshot.settings
     ledger = snapshot.ledger
@@ -127,7 +127,7 @@ def _situation(snapshot: Snapshot, free: Indices) -> Situation:
     ledger = snapshot.ledger
     collection = snapshot.collection
     rows = without(collection.present, collection.rows([*ledger.skipped, *ledger.test_photos]))
-    sample = at_most(QUICK_PHOTOS, rows, fixed_rng())
+    sample = steady_sample(QUICK_PHOTOS, rows)
     blocks = np.array_split(sample, 1 + len(sample) // _PHOTOS_AT_ONCE)
     labelled = at_most(QUICK_PHOTOS, collection.rows(ledger.labels), fixed_rng())
     return Situation(

@@ -3,7 +3,7 @@ import pytest
 from annotator import AnnotatorError
 from annotator.workflow.demo import answer_round, start_over
 from annotator.workflow.labelling.answers import Answer, store
-from annotator.workflow.labelling.rounds import change_settings, choose_round, offer_of, store_round
+from annotator.workflow.labelling.rounds import change_settings, choose_round, store_round
 from annotator.workflow.learning.predictions import guesses_are_trusted
 from annotator.workflow.progress_jobs import latest_curves
 from annotator.workflow.workspace import Workspace
@@ -81,7 +81,7 @@ def test_a_skipped_photo_is_not_offered_again(project):
 def test_new_settings_apply_to_the_very_next_photo(demo):
     full_queue(demo, "tab")
     change_settings(demo.project, strategy="random")
-    assert {offer_of(demo.project.offers.all(), photo).reason for photo in full_queue(demo, "tab")} == {"random"}
+    assert {demo.project.offers.all().latest[photo].reason for photo in full_queue(demo, "tab")} == {"random"}
 
 
 def test_a_round_chosen_under_old_settings_is_not_stored_and_a_round_is_stored_once(demo):

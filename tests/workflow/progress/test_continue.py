@@ -4,7 +4,6 @@ from annotator.project.ledger import Entry
 from annotator.workflow.exchange import Sync, exchange
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.labelling import sweep
-from annotator.workflow.labelling.cards import cards
 from annotator.workflow.labelling.rounds import RoundKind, change_settings, choose_round, unanswered
 from annotator.workflow.progress import last_steps
 from annotator.workflow.progress.account import account
@@ -12,6 +11,7 @@ from annotator.workflow.progress.next_step import next_step
 from annotator.workflow.progress.pace import pace_of
 from annotator.workflow.progress.report import headline
 from annotator.workflow.scheduling import plan_round
+from annotator.workflow.suggesting import Suggester
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.continuing import answer_page, steps
@@ -88,7 +88,7 @@ def test_rounds_say_why_and_have_few_check_photos(taught):
     change_settings(taught, teach="bird")
     plan_round(workspace)
     snapshot = workspace.snapshot()
-    assert "“bird”" in cards(snapshot, snapshot.learner(), unanswered(snapshot.offers, snapshot.ledger))[0].why
+    assert "“bird”" in Suggester(workspace, snapshot).queue(unanswered(snapshot.offers, snapshot.ledger))[0].why
 
 
 def test_a_late_keywords_true_photos_come_first_among_those_labelled_before_it(make_project):

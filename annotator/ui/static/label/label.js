@@ -92,7 +92,8 @@ class LabelPage {
   /** @type {Page["needsPhotos"]} */
   needsPhotos() {
     const code = this.#update?.waiting?.code;
-    return this.session.queue.length < SHORT_QUEUE && code !== "done" && code !== "stop";
+    const isShort = this.session.queue.length < SHORT_QUEUE && code !== "done" && code !== "stop";
+    return isShort || Boolean(this.#update?.is_learning);
   }
 
   /** @type {Page["take"]} */
