@@ -105,6 +105,13 @@ def taught(make_project):
 
 
 @pytest.fixture
+def counts_as_large(monkeypatch):
+    """Any collection gets checkpoints, and a model that learns in the background."""
+    monkeypatch.setattr("annotator.workflow.indexing.vector_table.LARGE", 1)
+    monkeypatch.setattr("annotator.workflow.indexing.collection.LARGE", 1)
+
+
+@pytest.fixture
 def shared_app(make_folder):
     """The app as it runs with --share, and its project."""
     folder = make_folder(200)

@@ -11,7 +11,7 @@ from annotator.workflow.learning.predictions import suggestions
 
 @pytest.fixture(autouse=True)
 def no_encoder_on_the_machine(monkeypatch, tmp_path):
-    monkeypatch.setattr("annotator.features.download.user_cache", lambda: tmp_path)
+    monkeypatch.setenv("ANNOTATOR_CACHE", str(tmp_path))
     monkeypatch.setattr(Source, "download", lambda source: pytest.fail(f"{source.name} was fetched unasked"))
 
 
