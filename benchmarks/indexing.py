@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.perturbed import camera_photos, with_previews
+from benchmarks.camera_files import camera_photos, with_previews
 from benchmarks.places import PEER_PYTHON, PEERS, RELEASE, ROOT
 
 COUNT = 96

@@ -7,15 +7,15 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, ViewportSize, sync_playwright
 
 from annotator import load_dataset
 from annotator.formats.label_studio import write_configuration, write_tasks
 from annotator.formats.record import Record
-from benchmarks import scale
 from benchmarks.peers import label_studio
 from tests.support.driving import Labeller, Server, launch_chromium
 
+SCREEN = ViewportSize(width=1366, height=768)
 QUICK = 1200
 RUSHED = 200
 """Milliseconds a photo. When rushed, Label Studio loses keys."""
@@ -83,13 +83,11 @@ def main() -> None:
         browser = launch_chromium(playwright)
 
         def show(title: str, measure: Callable[[Page], list[float]]) -> None:
-            with browser.new_page(viewport={"width": 1366, "height": 768}) as page:
+            with browser.new_page(viewport=SCREEN) as page:
                 median, slow = np.percentile(measure(page), [50, 95])
             print(f"Key to next photo painted, {title}: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
 
         for pause in (QUICK, RUSHED):
             with Server("demo", "--project", Path(scratch, str(pause))) as server:
                 show(f"356 photos, {pause} ms each", partial(ours, server.url, pause))
-            with Server("open", *scale.labelled_project(100_000, 5000)) as server:
-                show(f"100,000 photos, {pause} ms each", partial(ours, server.url, pause))
         show(f"Label Studio, {QUICK} ms each", theirs)

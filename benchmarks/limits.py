@@ -1,9 +1,7 @@
 """The worst files that the stated limits allow, and some just past them, each read with 4 GB of address space."""
 
-import contextlib
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -20,6 +18,7 @@ from PIL import Image
 
 from annotator.formats import limits, model_file
 from benchmarks.places import RELEASE, ROOT, WORK
+from benchmarks.versions import peak_megabytes
 
 CAP = 4 * 10**9
 MB = 10**6
@@ -192,16 +191,9 @@ def measure(case: Case, folder: Path) -> tuple[float, float, str]:
         environment = os.environ | {"PYTHONPATH": str(case.source)}
         with subprocess.Popen(command, cwd=folder, env=environment, stdout=out, stderr=err) as process:
             while process.poll() is None:
-                peak = max(peak, _peak_megabytes(process.pid))
+                peak = max(peak, peak_megabytes(process.pid))
                 time.sleep(0.01)
     return time.perf_counter() - started, peak, _outcome(process.returncode, (folder / "err").read_text())
-
-
-def _peak_megabytes(process: int) -> float:
-    with contextlib.suppress(OSError):
-        if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text()):
-            return int(peak[1]) * 1024 / MB
-    return 0.0
 
 
 def _outcome(status: int, errors: str) -> str:

@@ -1,103 +1,155 @@
-"""Large collections, made by perturbing the sample photos and their vectors."""
+"""Large collections, made by perturbing the sample photos and their vectors. No encoder has to run.
 
-import io
-import struct
+Each photo is a crop of a sample photo, taken on a trip to one of ten places. A place shifts the vectors, and has its
+own copy of the 50 keywords, which makes 500. The places themselves are ten more keywords.
+"""
+
+import json
+from datetime import datetime, timedelta
 from functools import cache
-from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
-from PIL import Image
-from PIL.MpoImagePlugin import MpoImageFile
+from PIL import ExifTags, Image
 
-from annotator import Dataset, Features, load_dataset
-from annotator.arrays import Indices, fixed_rng, unit_rows
-from annotator.formats.sheet import csv_text
+from annotator import Dataset, load_dataset
+from annotator.arrays import Floats, fixed_rng, unit_rows
+from annotator.features.cache import FeatureCache
+from annotator.features.siglip import Siglip
+from annotator.images.decode import content_id
 from annotator.locations import SAMPLE_DATA
+from annotator.models.text_prior import prompt
+from annotator.workflow.experiments.shipped import SHIPPED_KINDS, unpacked
 from benchmarks.places import WORK
 
-STYLES = 10
+PLACES = [f"place {number}" for number in range(10)]
+MOST_COPIES = 300
+"""Of the 50 keywords."""
+SWEPT_KEYWORDS = 20
+_PHOTOS_A_TRIP = 100
+_BLOCK = 1000
 
 
-@cache
-def dataset(count: int) -> Dataset:
-    """Each vector is a real one, mixed with another, noise, and one of ten styles. A style has its own copy of the 50
-    keywords, which makes 500. The first 500 photos are the test."""
-    real = load_dataset()
-    rng = fixed_rng()
-    base = np.arange(count) % len(real.paths)
-    style = rng.integers(STYLES, size=count)
-    width = real.features.vectors.shape[1]
-    vectors = real.features.vectors[base] + 0.4 * real.features.vectors[rng.permutation(base)]
-    vectors += 0.4 * unit_rows(rng.standard_normal((STYLES, width), np.float32))[style]
-    vectors += 0.5 * unit_rows(rng.standard_normal((count, width), np.float32))
-    labels = np.zeros((count, STYLES, len(real.keywords)), dtype=bool)
-    labels[np.arange(count), style] = real.labels[base]
-    keywords = [f"{name} {number}" for number, name in product(range(STYLES), real.keywords)]
-    paths = [f"{row // 1000:03}/{row}-{Path(real.paths[at]).name}" for row, at in enumerate(base.tolist())]
-    return Dataset(Features(vectors), labels.reshape(count, -1), keywords, np.arange(500, count), np.arange(500), paths)
+class Shot(NamedTuple):
+    """One photo of a collection."""
+
+    number: int
+
+    @classmethod
+    def at(cls, path: str) -> "Shot":
+        return cls(int(Path(path).name.partition("-")[0]))
+
+    @property
+    def original(self) -> int:
+        """Its row in the sample."""
+        return self.number % len(_sample().paths)
+
+    @property
+    def place(self) -> int:
+        return self.number // _PHOTOS_A_TRIP % len(PLACES)
+
+    @property
+    def path(self) -> str:
+        return f"{self.number // _BLOCK:03}/{self.number}-{Path(_sample().paths[self.original]).stem}.jpg"
+
+    @property
+    def taken(self) -> datetime:
+        trip, on_trip = divmod(self.number, _PHOTOS_A_TRIP)
+        return datetime(2010, 1, 1) + timedelta(days=3 * trip, minutes=10 * on_trip)
+
+    def keywords(self, copies: int = len(PLACES)) -> list[str]:
+        """Its true keywords, where there are that many copies of the sample's."""
+        sample = _sample()
+        copy = self.number // _PHOTOS_A_TRIP % copies
+        shown = np.flatnonzero(sample.labels[self.original]).tolist()
+        return [PLACES[self.place], *(f"{sample.keywords[column]} {copy}" for column in shown)]
 
 
-def collection(count: int) -> Path:
-    """A folder of random crops, with their vectors.npz."""
-    folder = WORK / f"{count}-photos"
-    if not (folder / "vectors.npz").exists():
-        data = dataset(count)
-        Parallel(n_jobs=-1)(delayed(_crop)(folder / path, row) for row, path in enumerate(data.paths))
-        np.savez(folder / "vectors.npz", names=data.paths, vectors=data.features.vectors)
-    return folder
+def folder(count: int) -> Path:
+    """A folder of that many photos."""
+    photos = WORK / f"{count}-photos"
+    if not cache_of(count).exists():
+        originals = len(_sample().paths)
+        Parallel(n_jobs=-1)(delayed(_write_crops)(photos, range(first, count, originals)) for first in range(originals))
+        unfinished = WORK / f"{count}-unfinished"
+        _fill(FeatureCache(unfinished), photos, count)
+        unfinished.rename(cache_of(count))
+    return photos
 
 
-def table(count: int, labels: int, target: Path) -> Path:
-    """The keywords of that collection's first photos."""
-    data = dataset(count)
+def cache_of(count: int) -> Path:
+    """The cache with that folder's vectors of both encoders, its windows, and the vectors of all keywords."""
+    return WORK / f"{count}-cache"
 
-    def names(columns: Indices) -> str:
-        return "; ".join(data.keywords[column] for column in columns)
 
-    rows = (
-        [data.paths[row], names(np.flatnonzero(data.labels[row])), "test" if row < 500 else "train"]
-        for row in range(labels)
-    )
-    target.write_text(csv_text([["image", "keywords", "split"], *rows]), encoding="utf-8")
+def write_answers(target: Path, count: int, labels: int, swept: int, copies: int = len(PLACES)) -> Path:
+    """A file to import: labels for some photos of a folder, and for `swept` others a yes or a no as from a sweep."""
+    shots = list(map(Shot, fixed_rng().permutation(count).tolist()))
+    rows: list[dict[str, object]] = [{"file_name": s.path, "keywords": s.keywords(copies)} for s in shots[:labels]]
+    commonest = np.argsort(-_sample().labels.sum(axis=0))[: SWEPT_KEYWORDS // len(PLACES)]
+    for turn, shot in enumerate(shots[labels : labels + swept]):
+        asked = f"{_sample().keywords[commonest[turn % len(commonest)]]} {shot.place}"
+        yes, no = ([asked], []) if asked in shot.keywords(copies) else ([], [asked])
+        rows.append({"file_name": shot.path, "keywords": yes, "absent": no, "partial": True})
+    target.write_text("".join(f"{json.dumps(row)}\n" for row in rows), encoding="utf-8")
     return target
 
 
-def camera_photos(count: int) -> Path:
-    """Enlarged to 12 megapixels, with a sensor's noise so that the files are as heavy as a camera's."""
-    folder = WORK / f"{count}-large-photos"
+@cache
+def _sample() -> Dataset:
+    return load_dataset()
+
+
+def _write_crops(photos: Path, numbers: range) -> None:
+    """Write some shots that have the same original."""
+    original = Image.open(SAMPLE_DATA / "images" / Path(_sample().paths[numbers.start]).name).convert("RGB")
+    for shot in map(Shot, numbers):
+        left, top, right, bottom = np.random.default_rng(shot.number).integers(min(original.size) // 5, size=4).tolist()
+        exif = Image.Exif()
+        exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = f"{shot.taken:%Y:%m:%d %H:%M:%S}"
+        target = photos / shot.path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        original.crop((left, top, original.width - right, original.height - bottom)).save(target, quality=60, exif=exif)
+
+
+def _fill(cache: FeatureCache, photos: Path, count: int) -> None:
+    """Each vector is its original's, mixed with another, with its place's and with noise."""
     rng = fixed_rng()
-    folder.mkdir(parents=True, exist_ok=True)
-    noise = rng.normal(0, 5, (3000, 4000, 1)).astype(np.int16)
-    for source in sorted((SAMPLE_DATA / "images").iterdir())[:count]:
-        if not (folder / source.name).exists():
-            large = np.asarray(Image.open(source).convert("RGB").resize((4000, 3000))) + noise
-            Image.fromarray(large.clip(0, 255).astype(np.uint8)).save(folder / source.name, quality=90)
-    return folder
+    originals = [content_id(SAMPLE_DATA / "images" / Path(path).name) for path in _sample().paths]
+    contents = [content_id(photos / Shot(number).path) for number in range(count)]
+    for kind in SHIPPED_KINDS:
+        with np.load(SAMPLE_DATA / f"{kind}.npz") as file:
+            shipped = dict(file)
+        order = list(map(shipped["contents"].tolist().index, originals))
+        real = shipped["vectors"][order].astype(np.float32)
+        spread = np.linalg.norm(real - real.mean(axis=0), axis=1).mean()
+        shifts = 0.4 * spread * _directions(len(PLACES), real.shape[1], rng)
+        windows = unpacked(shipped)[order] if "steps" in shipped else None
+        for start in range(0, count, _BLOCK):
+            shots = list(map(Shot, range(start, min(start + _BLOCK, count))))
+            rows = [shot.original for shot in shots]
+            changes = shifts[[shot.place for shot in shots]] + 0.5 * spread * _directions(len(rows), real.shape[1], rng)
+            changes += 0.4 * (real[rng.integers(len(real), size=len(rows))] - real.mean(axis=0))
+            block = contents[start : start + _BLOCK]
+            cache.write(str(shipped["version"]), dict(zip(block, unit_rows(real[rows] + changes), strict=True)))
+            if windows is not None:
+                changed = windows[rows] + changes[:, None]
+                cache.windows.write(str(shipped["version"]), dict(zip(block, changed, strict=True)))
+        if "texts" in shipped:
+            cache.write(Siglip.text_version, _texts(shipped["texts"].tolist(), shipped["text_vectors"], shifts))
 
 
-def with_previews(photos: Path) -> Path:
-    """The same photos as many cameras write them, with a preview of 1440 by 1080 pixels after each."""
-    folder = photos.with_name(f"{photos.name}-with-previews")
-    folder.mkdir(exist_ok=True)
-    for source in photos.iterdir():
-        if (folder / source.name).exists():
-            continue
-        file = io.BytesIO()
-        with Image.open(source) as photo:
-            preview = photo.resize((1440, 1080), Image.Resampling.BILINEAR)
-            photo.save(file, "MPO", quality=90, save_all=True, append_images=[preview])
-        # Pillow gives the second picture no kind, and a camera that of a large thumbnail.
-        entry = MpoImageFile(io.BytesIO(file.getvalue())).mpinfo[0xB002][1]  # type: ignore[index]
-        unmarked, marked = (struct.pack("<III", kind, entry["Size"], entry["DataOffset"]) for kind in (0, 0x010002))
-        (folder / source.name).write_bytes(file.getvalue().replace(unmarked, marked, 1))
-    return folder
+def _texts(shipped: list[str], vectors: Floats, shifts: Floats) -> dict[str, Floats]:
+    """The vector of each keyword's prompt: its original's, shifted a little towards its place."""
+    texts = {prompt(place): vectors.mean(axis=0) + shift for place, shift in zip(PLACES, shifts, strict=True)}
+    for keyword in _sample().keywords:
+        original = vectors[shipped.index(prompt(keyword))]
+        for copy in range(MOST_COPIES):
+            texts[prompt(f"{keyword} {copy}")] = original + 0.5 * shifts[copy % len(PLACES)]
+    return {text: unit_rows(vector) for text, vector in texts.items()}
 
 
-def _crop(target: Path, seed: int) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with Image.open(SAMPLE_DATA / "images" / target.name.partition("-")[2]) as photo:
-        left, top, right, bottom = np.random.default_rng(seed).integers(min(photo.size) // 10, size=4).tolist()
-        # The comment keeps two equal crops from being one photo.
-        photo.crop((left, top, photo.width - right, photo.height - bottom)).save(target, quality=60, comment=str(seed))
+def _directions(count: int, width: int, rng: np.random.Generator) -> Floats:
+    return unit_rows(rng.standard_normal((count, width), np.float32))

@@ -1,45 +1,29 @@
-"""Time and memory of every command, and of the app, on large collections. Memory is read from Linux's /proc."""
+"""Time and memory of the app and the commands on large collections, beside the last release."""
 
-import contextlib
-import re
-import shutil
-import subprocess
+import signal
 import sys
-import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 import pandas as pd
+from playwright.sync_api import Page, sync_playwright
 
-from annotator import Project
-from benchmarks import perturbed
-from benchmarks.places import WORK
-from tests.support.driving import Client, Server
+from benchmarks import latency
+from benchmarks.tab import Tab
+from benchmarks.versions import CURRENT, VERSIONS, Size, Version, peak_megabytes
+from tests.support.driving import Labeller, Server, launch_chromium
 
-SIZES = [(10_000, 5000), (100_000, 5000), (100_000, 50_000)]
+SIZES = [Size(10_000, 5000), Size(100_000, 5000), Size(100_000, 50_000)]
+_SETTLING_SECONDS = 10
+"""For the search for new photos, which follows a start."""
+_LOOKING_SECONDS = 1.0
 
-
-def peak_megabytes(process: int) -> float:
-    peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
-    return int(peak[1]) * 1024 / 10**6 if peak else 0.0
-
-
-def run(*arguments: object) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
-    command = [sys.executable, "-m", "annotator", *map(str, arguments)]
-    started = time.perf_counter()
-    peak = 0.0
-    with tempfile.TemporaryFile() as log, subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log) as process:
-        while process.poll() is None:
-            with contextlib.suppress(OSError):
-                peak = max(peak, peak_megabytes(process.pid))
-            time.sleep(0.005)
-        log.seek(0)
-        assert process.returncode == 0, log.read()
-    return time.perf_counter() - started, peak
+Figures = dict[str, float]
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -48,81 +32,102 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def labelled_project(photos: int, labels: int) -> list[object]:
-    """The arguments that name it."""
-    folder = perturbed.collection(photos)
-    place = WORK / f"{photos}-project"
-    if not place.exists():
-        run("index", folder, "--project", place, "--features", folder / "vectors.npz")
-    shutil.rmtree(copy := WORK / "project", ignore_errors=True)
-    shutil.copytree(place, copy)
-    run("import", folder, perturbed.table(photos, labels, copy / "labels.csv"), "--project", copy)
-    return [folder, "--project", copy]
+@contextmanager
+def opened(version: Version, project: list[str], size: Size) -> Iterator[tuple[Server, Tab, float]]:
+    """The app, a tab, and the seconds until that had a photo with the detectors' suggestions. Ctrl+C ends it."""
+    started = time.perf_counter()
+    with version.serve("open", *project) as server:
+        tab = Tab(server.url, Path(project[-1]), size.keywords // 50)
+        tab.wait_for_a_photo()
+        yield server, tab, time.perf_counter() - started
+        server.process.send_signal(signal.SIGINT)
+        server.process.wait()
 
 
-def commands(photos: int, labels: int) -> dict[str, tuple[float, float]]:
-    folder = perturbed.collection(photos)
-    place = WORK / f"{photos}-project"
-    shutil.rmtree(place, ignore_errors=True)
-    features = ["--features", folder / "vectors.npz"]
-    costs = {"index": run("index", folder, "--project", place, *features)}
-    with tempfile.TemporaryDirectory(dir=WORK) as scratch:
-        project = [folder, "--project", shutil.copytree(place, Path(scratch, "project"))]
-        table = perturbed.table(photos, labels, Path(scratch, "labels.csv"))
-        costs |= {
-            "import": run("import", *project, table),
-            "index again": run("index", *project),
-            "status": run("status", *project),
-            "search": run("search", *project, "sky 3"),
-            "export": run("export", *project),
-            "export --auto": run("export", *project, "--auto"),
-            "export --format xmp": run("export", *project, "--format", "xmp", "--output", Path(scratch, "sidecars")),
-            "evaluate": run("evaluate", folder, "--reference", table, *features),
-            "simulate": run("simulate", folder, "--reference", table, *features, "--seeds", 1),
-        }
-        return costs | app(project)
+def labelling(tab: Tab, labels: int = 9) -> Figures:
+    saving = []
+    learning = []
+    for _ in range(labels):
+        tab.wait_for_a_photo()
+        time.sleep(_LOOKING_SECONDS)
+        saving.append(seconds(tab.label))
+        learning.append(saving[-1] + seconds(tab.wait_for_the_model))
+    return {"save a label": median(saving), "until the suggestions have learned it": median(learning)}
 
 
-def app(arguments: list[object]) -> dict[str, tuple[float, float]]:
-    """Each step as the browser sees it, with the server's peak memory so far."""
-    costs = {}
-    with Project(str(arguments[0]), str(arguments[-1])) as project:
-        started = time.perf_counter()
-        with Server("open", *arguments) as server:
-            client = Client(server, project)
-
-            def note(step: str, took: float) -> None:
-                costs[step] = (took, peak_megabytes(server.process.pid))
-
-            note("open: serving", time.perf_counter() - started)
-            client.next_answer()
-            note("open: first photo, with CLMFL's suggestions", time.perf_counter() - started)
-            client.sync()
-            note("open: detectors fitted", time.perf_counter() - started)
-            time.sleep(10)  # it looks for new photos meanwhile
-            note(
-                "save a label, with new suggestions",
-                median(seconds(partial(client.sync, client.next_answer()[0])) for _ in range(9)),
-            )
-            note("gallery search", median(seconds(partial(client.call, "search", text=f"sky {n}")) for n in range(5)))
-            note("next round", median(next_round(client, turn) for turn in range(5)))
-    return costs
-
-
-def next_round(client: Client, turn: int) -> float:
+def next_round(tab: Tab, turn: int) -> float:
     """From a change of targets, which withdraws the round under way, to the first photo of the next."""
-    client.call("change", project=client.identity, targets=list(range(1 + turn, 5000)))
-    return seconds(client.next_answer)
+    tab.call("change", project=tab.project, targets=list(range(1 + turn, 5000)))
+    tab.queue = []
+    return seconds(tab.wait_for_a_photo)
 
 
-def main() -> None:
-    print(f"annotator --help: {median(run('--help')[0] for _ in range(9)):.2f} s")
-    columns = {f"{photos:,} / {labels:,}": commands(photos, labels) for photos, labels in SIZES}
-    for at, unit in enumerate(("Seconds", "Megabytes")):
-        by_size = {}
-        for size, costs in columns.items():
-            by_size[size] = {step: cost[at] for step, cost in costs.items()}
-        frame = pd.DataFrame(by_size)
-        frame["more photos"] = frame.iloc[:, 1] / frame.iloc[:, 0]
-        frame["more labels"] = frame.iloc[:, 2] / frame.iloc[:, 1]
-        print(f"{unit}, by photos / labels, and their ratios\n{frame.round(2).to_string()}")
+def gallery(tab: Tab, turn: int) -> None:
+    found = tab.call("search", text=f"sky {turn}")
+    tab.call("tiles", photos=found["photos"][:60])
+
+
+def pages(version: Version, url: str, page: Page) -> Figures:
+    """Rushed labelling, and then each page from the click on its link."""
+    keys = latency.ours(url, latency.RUSHED, page)
+    figures = {"key to next photo at 5 a second, 95th percentile": float(np.percentile(keys, 95)) / 1000}
+    Labeller(page, url).wait_until_saved()
+    if version != CURRENT:
+        return figures
+
+    def since(started: float, condition: str) -> float:
+        page.wait_for_function(condition, timeout=300_000)
+        return time.perf_counter() - started
+
+    started = time.perf_counter()
+    page.get_by_role("link", name="Progress").first.click()
+    figures["Progress: counts"] = since(started, "document.querySelector('[data-testid=stMetric]')")
+    figures["Progress: the next step"] = since(started, "!document.body.innerText.includes('Working out the next')")
+    started = time.perf_counter()
+    page.get_by_role("link", name="Activity").first.click()
+    figures["Activity"] = since(started, "document.querySelector('[class*=st-key-action-]')")
+    return figures
+
+
+def app(version: Version, project: list[str], size: Size, page: Page) -> Figures:
+    figures = {}
+    with opened(version, project, size) as (server, tab, figures["open for the first time"]):
+        labelling(tab, labels=2)
+        gallery(tab, 0)
+        first_peak = peak_megabytes(server.process.pid)
+    with opened(version, project, size) as (server, tab, figures["reopen"]):
+        time.sleep(_SETTLING_SECONDS)
+        figures |= labelling(tab)
+        figures["Gallery: a search and 60 tiles"] = median(seconds(partial(gallery, tab, turn)) for turn in range(5))
+        figures["the next round"] = median(next_round(tab, turn) for turn in range(5))
+        tab.call("change", project=tab.project, targets=[])
+        figures |= pages(version, server.url, page)
+        page.goto("about:blank")
+        figures["the app's peak megabytes"] = max(first_peak, peak_megabytes(server.process.pid))
+    return figures
+
+
+def commands(version: Version, project: list[str]) -> Figures:
+    sidecars = ["export", "--format", "xmp", "--output", Path(project[-1]).with_name("sidecars")]
+    costs = {
+        "index again": version.run("index", *project),
+        "status": version.run("status", *project),
+        "search": version.run("search", *project, "sky 3"),
+        "export": version.run("export", *project),
+        "export --format xmp": version.run(*sidecars, *project),
+        "the same with nothing changed": version.run(*sidecars, *project),
+    }
+    figures = {name: cost.seconds for name, cost in costs.items()}
+    return figures | {"the commands' peak megabytes": max(cost.megabytes for cost in costs.values())}
+
+
+def main(sizes: list[Size] = SIZES, versions: tuple[Version, ...] = VERSIONS) -> None:
+    columns = {}
+    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+        for size in sizes:
+            for version in versions:
+                name = (f"{size.photos:,} / {size.labels:,}", version.name)
+                with version.project(size) as project, browser.new_page(viewport=latency.SCREEN) as page:
+                    columns[name] = app(version, project, size, page) | commands(version, project)
+                print(name, columns[name], file=sys.stderr)
+    print(f"Seconds, by photos / labels\n{pd.DataFrame(columns).round(3).to_string()}")
