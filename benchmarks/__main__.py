@@ -1,17 +1,26 @@
 """`make bench` runs all of these; `make bench ARGS="refit scale"` some."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
 from annotator.locations import SAMPLE_DATA
-from benchmarks import baselines, indexing, kills, latency, refit, scale, selection
+from benchmarks import baselines, growth, history, indexing, kills, latency, limits, refit, scale, selection
 from benchmarks.places import ROOT
 
 COREL = ROOT.parent / "shared" / "corel5k" / "photos"
 ON_A_DATASET = {"selection": selection.main, "baselines": baselines.main, "refit": refit.main}
-OTHERS = {"indexing": indexing.main, "scale": scale.main, "latency": latency.main, "kills": kills.main}
+OTHERS: dict[str, Callable[[], None]] = {
+    "indexing": indexing.main,
+    "scale": scale.main,
+    "history": history.main,
+    "growth": growth.main,
+    "limits": limits.main,
+    "latency": latency.main,
+    "kills": kills.main,
+}
 
 
 @click.command()

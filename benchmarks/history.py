@@ -2,11 +2,8 @@
 
 import contextlib
 import json
-import os
 import shutil
 import sqlite3
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from annotator.project.schema import migrate
-from benchmarks.places import RELEASE, ROOT, WORK
+from benchmarks.places import WORK
+from benchmarks.versions import VERSIONS, Version
 
 PHOTOS = 100_000
 KEYWORDS = 500
@@ -70,11 +68,10 @@ def _entries(actions: int, labels: int, keywords: int, rng: np.random.Generator)
             yield others[at], "no" if at % 3 else "yes", json.dumps(named[:1]), "[]", None, "gallery", None
 
 
-def timings(source: Path, project: Path) -> dict[str, float]:
-    """The median milliseconds of each step, with the code in `source`, on a copy of the project."""
+def timings(version: Version, project: Path) -> dict[str, float]:
+    """The median milliseconds of each step, on a copy of the project."""
     copy = shutil.copytree(project, project.with_name("copy"))
-    command = [sys.executable, "-P", str(Path(__file__).with_name("history_steps.py")), str(copy)]
-    printed = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(source)})
+    printed = version.run_script("history_steps.py", copy)
     shutil.rmtree(copy)
     return dict(json.loads(printed))
 
@@ -86,11 +83,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory(dir=WORK) as scratch:
             project = Path(scratch, "project")
             build(project, actions, labels)
-            for name, source in (("now", ROOT), ("release", RELEASE)):
-                columns[f"{actions:,} / {labels:,}", name] = timings(source, project)
+            for version in VERSIONS:
+                columns[f"{actions:,} / {labels:,}", version.name] = timings(version, project)
     print(f"Median milliseconds with the next ledger, by actions / labels; {PHOTOS:,} photos, {KEYWORDS} keywords")
     print(pd.DataFrame(columns).round(1).to_string())
-
-
-if __name__ == "__main__":
-    main()

@@ -97,6 +97,10 @@ def write_answers(target: Path, count: int, labels: int, swept: int, copies: int
     return target
 
 
+def all_keywords(copies: int) -> list[str]:
+    return [f"{keyword} {copy}" for keyword in _sample().keywords for copy in range(copies)]
+
+
 @cache
 def _sample() -> Dataset:
     return load_dataset()

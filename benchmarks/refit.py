@@ -1,5 +1,9 @@
-"""Learn one label and make the next suggestions, at 4,500 labels, beside a fit from scratch."""
+"""Learn one label and make the next suggestions, at 4,500 labels, beside a fit from scratch and the last release.
 
+Run as a script, it times whichever version is imported.
+"""
+
+import sys
 import timeit
 from pathlib import Path
 
@@ -27,7 +31,14 @@ def milliseconds(data: Dataset, name: str) -> tuple[float, float]:
 
 
 def main(folder: Path) -> None:
-    data = load_dataset(folder)
+    from benchmarks.versions import VERSIONS  # which the last release could not import
+
+    for version in VERSIONS:
+        print(version.name, version.run_script("refit.py", folder.resolve()), sep="\n", end="")
+
+
+if __name__ == "__main__":
+    data = load_dataset(sys.argv[1])
     for name in ("detectors", "clmfl"):
         refit, scratch = milliseconds(data, name)
-        print(f"Refit {name} at {len(data.train):,} labels: {refit:.0f} ms; from scratch {scratch:.0f} ms")
+        print(f"  Refit {name} at {len(data.train):,} labels: {refit:.0f} ms; from scratch {scratch:.0f} ms")

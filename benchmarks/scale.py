@@ -19,7 +19,7 @@ from benchmarks.versions import CURRENT, VERSIONS, Size, Version, peak_megabytes
 from tests.support.driving import Labeller, Server, launch_chromium
 
 SIZES = [Size(10_000, 5000), Size(100_000, 5000), Size(100_000, 50_000)]
-_SETTLING_SECONDS = 10
+SETTLING_SECONDS = 10
 """For the search for new photos, which follows a start."""
 _LOOKING_SECONDS = 1.0
 
@@ -96,7 +96,7 @@ def app(version: Version, project: list[str], size: Size, page: Page) -> Figures
         gallery(tab, 0)
         first_peak = peak_megabytes(server.process.pid)
     with opened(version, project, size) as (server, tab, figures["reopen"]):
-        time.sleep(_SETTLING_SECONDS)
+        time.sleep(SETTLING_SECONDS)
         figures |= labelling(tab)
         figures["Gallery: a search and 60 tiles"] = median(seconds(partial(gallery, tab, turn)) for turn in range(5))
         figures["the next round"] = median(next_round(tab, turn) for turn in range(5))

@@ -53,6 +53,11 @@ class Version:
             assert process.returncode == 0, log.read()
         return Cost(time.perf_counter() - started, peak)
 
+    def run_script(self, name: str, *arguments: object) -> str:
+        """What a script of this folder prints, when `annotator` is this version."""
+        command = [sys.executable, "-P", str(Path(__file__).with_name(name)), *map(str, arguments)]
+        return subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(self.source)}, text=True)
+
     def serve(self, *arguments: object) -> Server:
         return Server(*arguments, cwd=self.source)
 
@@ -65,6 +70,9 @@ class Version:
             answers = Path(scratch, "answers.jsonl")
             perturbed.write_answers(answers, size.photos, size.labels, size.swept, copies=size.keywords // 50)
             self.run("import", *project, answers)
+            listed = Path(scratch, "keywords.txt")
+            listed.write_text("\n".join(perturbed.all_keywords(size.keywords // 50)), encoding="utf-8")
+            self.run("import", *project, "--as", "vocabulary", listed)
             if self != LAST_RELEASE:
                 self.run("keywords", "group", *project, "place", *perturbed.PLACES)
             os.sync()
