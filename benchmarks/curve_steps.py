@@ -31,7 +31,7 @@ def answer(project: Any, rounds: dict[int, dict[str, list[str]]]) -> None:
     with project.history.change("label", "Ann") as change:
         for number, labels in rounds.items():
             for at, (path, keywords) in enumerate(labels.items()):
-                reason = "diverse" if at % _PHOTOS_TO_A_CHECK else "check"
+                reason: Any = "diverse" if at % _PHOTOS_TO_A_CHECK else "check"
                 change.add([Entry(ids[path], keywords=frozenset(keywords), round=number, reason=reason)])
 
 

@@ -32,10 +32,14 @@ class _CacheFile:
 
     def contents(self, version: str) -> set[str]:
         """The content ids that have a vector of this version."""
+        if not self.path.exists():  # a read-only folder could not take a new file
+            return set()
         select = "SELECT json_group_array(content) FROM vectors WHERE version = ?"  # one row is quicker than many
         return self._run(lambda connection: set(json.loads(connection.execute(select, [version]).fetchone()[0])))
 
     def count(self, version: str) -> int:
+        if not self.path.exists():
+            return 0
         select = "SELECT count(*) FROM vectors WHERE version = ?"
         return int(self._run(lambda connection: connection.execute(select, [version]).fetchone()[0]))
 

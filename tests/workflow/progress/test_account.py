@@ -130,7 +130,7 @@ def test_test_photos_that_disagree_with_the_model_overrule_it(demo):
     assert counted.audit.missing.factor > 1.5
     assert "the figures follow those photos" in audit_line(counted)
     ledger = demo.project.history.ledger()
-    unaudited = account(replace(demo.snapshot(), ledger=replace(ledger, reference={})))
+    unaudited = account(replace(demo.snapshot(), ledger=replace(ledger, reference={}, test_photos=set())))
     assert counted.total.missing > 1.1 * unaudited.total.missing
 
 
