@@ -1,6 +1,7 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
 import contextlib
+import gc
 import io
 import logging
 import sys
@@ -11,6 +12,9 @@ import click
 
 from annotator.cli import experiments, export, history, keywords, photos, predict, serve, transfer, windows
 from annotator.errors import AnnotatorError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""With Python's own, much lower number, a large project's rows are searched for garbage again and again."""
 
 
 class _BadInput(click.ClickException):
@@ -49,6 +53,7 @@ class _Group(click.Group):
 def main() -> None:
     """Put keywords on a photo collection by labelling the few photos that teach a model most."""
     logging.basicConfig(format="%(message)s")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 for _module in (serve, photos, transfer, export, predict, history, keywords, experiments):

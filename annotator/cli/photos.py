@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from annotator.project import Project
     from annotator.workflow.progress.account import Account
 
+_SCORED_PER_LISTED = 10
+
 exclude_option = click.option(
     "--exclude",
     multiple=True,
@@ -121,7 +123,8 @@ def search(folder: Path, query: str, limit: int, directory: Path | None, as_json
             follow_files(project)
         with progress_bar("Indexing") as report:
             snapshot = fully_indexed(project, report)
-        found = search.search(snapshot, search.Query(query, limit=max(limit, SHORTLIST)))
+        scored = min(_SCORED_PER_LISTED * limit, SHORTLIST) if snapshot.collection.is_large else SHORTLIST
+        found = search.search(snapshot, search.Query(query, limit=max(limit, scored)))
         best = zip(found.photos[:limit], found.scores or [], strict=False)
         rows = [{"image": project.catalogue.path(photo), "score": score} for photo, score in best]
     show(rows, as_json, "\n".join(f"{row['score']:.3f}  {row['image']}" for row in rows))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import rankdata
+import scipy  # loads its slow parts only when they are used
 
 from annotator.arrays import Bools, Floats
 
@@ -39,8 +39,8 @@ def pair_f1(truth: Bools, predicted: Bools) -> float:
 
 def mean_average_precision(truth: Bools, scores: Floats) -> float:
     """The mean over keywords of the precision at each true photo's rank. Tied photos share their last rank."""
-    retrieved = rankdata(-scores, "max", axis=0)
-    hits = rankdata(np.where(truth, retrieved, np.inf), "max", axis=0)
+    retrieved = scipy.stats.rankdata(-scores, "max", axis=0)
+    hits = scipy.stats.rankdata(np.where(truth, retrieved, np.inf), "max", axis=0)
     precisions = np.where(truth, hits / retrieved, 0)
     return float(np.mean(precisions.sum(axis=0) / np.maximum(truth.sum(axis=0), 1)))
 

@@ -19,6 +19,8 @@ Result = TypeVar("Result")
 _SCHEMA = """CREATE TABLE IF NOT EXISTS vectors
     (version TEXT, content TEXT, vector BLOB, checksum INTEGER, PRIMARY KEY (version, content))"""
 _SELECT = "SELECT rowid, content, vector, checksum FROM vectors"
+_SELECT_IN_FILE_ORDER = f"{_SELECT} NOT INDEXED"
+"""Quicker where a large share of the file is wanted."""
 _ADVICE = "Check that its disk is connected, has room and can be written."
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
@@ -98,7 +100,7 @@ class FeatureCache(_CacheFile):
         self.windows = WindowCache(folder)
 
     def read(self, version: str) -> dict[str, Floats]:
-        return self._run(lambda connection: dict(_sound_vectors(connection, version)))
+        return self._run(lambda connection: dict(_sound_vectors(connection, _SELECT, version)))
 
     def table(self, version: str, contents: Sequence[str]) -> tuple[Floats, Bools]:
         """A table with a row for each of these contents, and which of the rows the cache could fill."""
@@ -120,7 +122,7 @@ class FeatureCache(_CacheFile):
 
         def fill_rows(connection: sqlite3.Connection) -> Bools:
             found = np.zeros(len(contents), dtype=bool)
-            for content, vector in _sound_vectors(connection, version):
+            for content, vector in _sound_vectors(connection, _SELECT_IN_FILE_ORDER, version):
                 if content in rows and len(vector) == table.shape[1]:
                     table[rows[content]] = vector
                     found[rows[content]] = True
@@ -145,9 +147,9 @@ def _is_damage(error: Exception) -> bool:
     return code is None or code.startswith(_DAMAGED)  # text that does not decode has no code of SQLite's
 
 
-def _sound_vectors(connection: sqlite3.Connection, version: str) -> Iterator[tuple[str, Floats]]:
-    """Each content with its vector, in the file's order."""
-    rows = connection.execute(f"{_SELECT} NOT INDEXED WHERE version = ?", [version])
+def _sound_vectors(connection: sqlite3.Connection, select: str, version: str) -> Iterator[tuple[str, Floats]]:
+    """Each content with its vector."""
+    rows = connection.execute(f"{select} WHERE version = ?", [version])
     return ((content, np.frombuffer(value, np.float32)) for content, value in _sound(connection, rows))
 
 

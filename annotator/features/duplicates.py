@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+import scipy  # loads its slow parts only when they are used
 
 from annotator.arrays import Floats, Indices
 
@@ -26,8 +25,8 @@ def near_duplicates(vectors: Floats, layouts: Floats, rng: np.random.Generator) 
     groups = rows
     for _ in range(_TREES if len(rows) > _LEAF_SIZE else 1):
         links = np.hstack([_close_pairs(vectors, layouts, leaf) for leaf in _leaves(vectors, rows, rng)])
-        graph = coo_array((np.ones(links.shape[1], bool), tuple(groups[links])), shape=(len(rows), len(rows)))
-        _, merged = connected_components(graph, directed=False)
+        graph = scipy.sparse.coo_array((np.ones(links.shape[1], bool), tuple(groups[links])), shape=(len(rows),) * 2)
+        _, merged = scipy.sparse.csgraph.connected_components(graph, directed=False)
         groups = merged[groups].astype(np.intp)
     return groups
 

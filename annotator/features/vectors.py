@@ -17,6 +17,7 @@ WHOLE_PHOTO = (0.0, 0.0, 1.0, 1.0)
 _MOST_KEPT = 8000
 _WINDOWS_BLOCK = 64
 _OTHERS_AT_ONCE = 1024
+_ROWS_AT_ONCE = 128
 
 
 class Segments(NamedTuple):
@@ -53,13 +54,15 @@ class Features:
 
     def __init__(self, vectors: ArrayLike, *, in_place: bool = False) -> None:
         rows = np.array(vectors, dtype=np.float32, copy=None if in_place else True)
-        sums = rows.sum(axis=0, dtype=np.float64) if rows.ndim == 2 else np.array(np.nan)
+        sums = _column_sums(rows) if rows.ndim == 2 else np.array(np.nan)
         if not np.isfinite(sums).all():
             raise AnnotatorError("Vectors must be a table of finite numbers with one row a photo.")
         self._mean = (sums / max(len(rows), 1)).astype(np.float32)
-        rows -= self._mean
-        self._lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-12)[:, None]
-        rows /= self._lengths
+        self._lengths = np.empty((len(rows), 1), np.float32)
+        for block, lengths in zip(_blocks(rows), _blocks(self._lengths), strict=True):
+            block -= self._mean
+            lengths[:, 0] = np.maximum(np.sqrt(np.einsum("ij,ij->i", block, block)), 1e-12)
+            block /= lengths
         self.vectors: Floats = rows
 
     def __len__(self) -> int:
@@ -241,3 +244,12 @@ class JoinedFeatures(Features):
 
 def join(parts: Sequence[Features], room: Floats | None = None) -> Features:
     return parts[0] if len(parts) == 1 else JoinedFeatures(parts, room)
+
+
+def _blocks(table: Floats) -> list[Floats]:
+    """Views of so few rows each that they stay in the processor's cache from one step to the next."""
+    return np.split(table, range(_ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE))
+
+
+def _column_sums(table: Floats) -> Floats:
+    return np.sum([block.sum(axis=0) for block in _blocks(table)], axis=0, dtype=np.float64)

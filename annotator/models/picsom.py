@@ -4,8 +4,7 @@ import weakref
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
-from scipy.ndimage import gaussian_filter
+import scipy  # loads its slow parts only when they are used
 
 from annotator.arrays import Floats, Indices, at_most, in_blocks, whitening
 from annotator.features.vectors import Features
@@ -14,7 +13,8 @@ from annotator.models.base import Model
 MAX_SIDE = 32
 EPOCHS = 14
 TRAINING_SEGMENTS = 15_000
-_HITS: weakref.WeakKeyDictionary[Features, dict[int, tuple[sparse.csr_array, int]]] = weakref.WeakKeyDictionary()
+_Hits = tuple["scipy.sparse.csr_array", int]
+_HITS: weakref.WeakKeyDictionary[Features, dict[int, _Hits]] = weakref.WeakKeyDictionary()
 
 
 @dataclass(eq=False)
@@ -32,7 +32,7 @@ class PicSOM(Model):
     def __post_init__(self) -> None:
         super().__init__(self.features)
 
-    def hits(self) -> tuple[sparse.csr_array, int]:
+    def hits(self) -> _Hits:
         """How many segments of each photo lie on each unit, (n_photos, n_maps * side * side), and the side.
 
         The maps see no label, so all the models of one collection share them.
@@ -42,7 +42,7 @@ class PicSOM(Model):
             known[self.seed] = self._map_segments()
         return known[self.seed]
 
-    def _map_segments(self) -> tuple[sparse.csr_array, int]:
+    def _map_segments(self) -> _Hits:
         """Train a map for each set of features, and count the photos' segments on its units."""
         values, owners, feature_sets, whiten = self.features.segments()
         side = int(np.clip(np.sqrt(len(values)), 2, MAX_SIDE))
@@ -55,7 +55,7 @@ class PicSOM(Model):
         photos = np.tile(owners, len(units_by_map))
         units = np.concatenate(units_by_map)
         shape = (len(self.features), len(units_by_map) * side**2)
-        return sparse.csr_array((np.ones(len(photos), np.float32), (photos, units)), shape), side
+        return scipy.sparse.csr_array((np.ones(len(photos), np.float32), (photos, units)), shape), side
 
     def _scores(self, photos: Indices) -> Floats:
         hits, side = self.hits()
@@ -69,7 +69,7 @@ class PicSOM(Model):
 
         positive = self.labels.astype(np.float32)
         field = (impulses(positive) - impulses(1 - positive)).reshape(maps, side, side, positive.shape[1])
-        smooth = gaussian_filter(field, self.smoothing, mode="constant", axes=(1, 2))
+        smooth = scipy.ndimage.gaussian_filter(field, self.smoothing, mode="constant", axes=(1, 2))
         return hits[photos] @ smooth.reshape(hits.shape[1], positive.shape[1])
 
 
@@ -87,7 +87,7 @@ def train_map(values: Floats, side: int, rng: np.random.Generator) -> Floats:
     for radius in np.geomspace(side / 3, 0.6, EPOCHS):
         totals = np.zeros((side**2, sample.shape[1] + 1))
         np.add.at(totals, best_units(sample, units), np.c_[sample, np.ones(len(sample))])
-        smooth = gaussian_filter(totals.reshape(side, side, -1), radius, mode="constant", axes=(0, 1))
+        smooth = scipy.ndimage.gaussian_filter(totals.reshape(side, side, -1), radius, mode="constant", axes=(0, 1))
         sums, counts = np.hsplit(smooth.reshape(side**2, -1), [-1])
         units = np.where(counts > 0, sums / np.maximum(counts, 1e-30), units).astype(np.float32)
     return units

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import softmax
 
 from annotator.arrays import Arrays, Floats, Indices, indices
 from annotator.features.vectors import TextFeatures
@@ -21,6 +20,7 @@ _SURENESS = 2
 _DOUBT = 1.0
 """A text with about this many sure windows moves half as far, so that one for a thing that is absent stays put."""
 _MOST_KEPT = 32_000_000
+_LEAST_LOG_SHARE = -46.0
 _BLOCK = 64
 _MOST_SEARCHED = 3000
 
@@ -79,7 +79,7 @@ class WindowScores:
         centre = np.zeros(sums.shape[1], np.float32)
         for photos in _blocks(sample):
             windows = self._features.window_vectors(photos)
-            shares = _shares(windows, self._directions, self._leads)
+            shares = np.exp(_log_shares(windows, self._directions, self._leads))
             best = shares.max(axis=1, keepdims=True)
             votes = np.where(shares == best, shares**_SURENESS, 0)
             sums += np.tensordot(votes, windows, axes=([0, 1], [0, 1]))
@@ -94,13 +94,18 @@ class WindowScores:
 
 def best_window_scores(windows: Floats, directions: Floats, leads: Floats) -> Floats:
     """Each text's log share of its best window, (n_photos, n_texts), as coarse as the scores that are kept."""
-    return _pooled(np.log(_shares(windows, directions, leads))).astype(np.float16).astype(np.float32)
+    return _pooled(_log_shares(windows, directions, leads)).astype(np.float16).astype(np.float32)
 
 
-def _shares(windows: Floats, directions: Floats, leads: Floats) -> Floats:
-    """Windows (n_photos, n_windows, width) -> each text's share of each, (n_photos, n_windows, n_texts)."""
-    cosines = np.tensordot(windows, directions, axes=(2, 1)) + leads
-    return np.maximum(softmax(SHARPNESS * cosines, axis=2)[:, :, :-1], 1e-20)
+def _log_shares(windows: Floats, directions: Floats, leads: Floats) -> Floats:
+    """Windows (n_photos, n_windows, width) -> each text's log share of each, (n_photos, n_windows, n_texts).
+
+    It is a softmax in place. Cosines are too small to overflow it.
+    """
+    odds = np.tensordot(windows, SHARPNESS * directions, axes=(2, 1))
+    odds += SHARPNESS * leads
+    odds -= np.log(np.exp(odds).sum(axis=2, keepdims=True))
+    return np.maximum(odds, _LEAST_LOG_SHARE, out=odds)[:, :, :-1]
 
 
 def query_scores(features: TextFeatures, photos: Indices, query: Floats) -> Floats:

@@ -32,5 +32,5 @@ def indexing_line(jobs: Jobs) -> JobLine | None:
 
 def background_line(jobs: Jobs) -> JobLine | None:
     """What a person who is labelling should know: a failure, or else how far indexing has come."""
-    failure = jobs.failure(JobKind.INDEXING, JobKind.DOWNLOAD, JobKind.PLANNING, JobKind.CURVES, JobKind.ACCOUNT)
+    failure = jobs.failure(*set(JobKind) - {JobKind.LEARNING, JobKind.EXPERIMENT})  # those two report for themselves
     return JobLine(failure, None) if failure else indexing_line(jobs)

@@ -31,6 +31,7 @@ class JobKind(Enum):
     PLANNING = "Choosing the next round"
     CURVES = "Drawing the curves"
     ACCOUNT = "Counting the expected errors"
+    STACKING = "Finding near-identical shots"
     EXPERIMENT = "The experiment"
 
 

@@ -42,6 +42,12 @@ def start_indexing(workspace: Workspace, downloads: Sequence[str] = ()) -> None:
         workspace.jobs.restart(JobKind.DOWNLOAD, partial(_download, workspace, lacking))
 
 
+def start_stacking(workspace: Workspace, collection: Collection) -> None:
+    """Find a large collection's near-identical shots. Until then, a search gives each a tile of its own."""
+    if collection.stacks_at_once() is None:
+        workspace.jobs.keep_fresh(JobKind.STACKING, collection.stacks, collection)
+
+
 def plan_next_round(workspace: Workspace, person: Person, stops: Container[Destination]) -> bool:
     """Plan the kind of round that is best for a person. False also if their next step is one of the `stops`."""
     indexing = workspace.jobs.newest(JobKind.INDEXING)

@@ -22,7 +22,8 @@ class Workspace:
         self.leases = Leases()
         self.has_keywords_to_import = False
         kinds = project.settings.read().features
-        if len(kinds) > 1:
+        cache = FeatureCache(project.cache)
+        if len({cache.count(version_of(kind)) for kind in kinds}) > 1:
             kinds, _ = ready_features(project, kinds)
         self.learners = Learners(Collection(project, kinds))
         """Replaced as a whole, by the indexing job or after a restore."""
@@ -49,7 +50,9 @@ def ready_features(project: Project, kinds: list[str]) -> tuple[list[str], int]:
 def fully_indexed(project: Project, report: Report) -> Snapshot:
     """A snapshot for a command that needs the model. An import finds photos, but computes no features."""
     workspace = Workspace(project)  # first, since reading the vectors drops those that are damaged
-    if without_features(project):
-        index_vectors(project, project.settings.read().features, report)
+    collection = workspace.learners.collection
+    kinds = project.settings.read().features
+    if not (collection.kinds == kinds and collection.is_whole) and without_features(project):
+        index_vectors(project, kinds, report)
         workspace = Workspace(project)
     return workspace.snapshot()

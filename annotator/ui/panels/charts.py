@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from annotator.ui.words import MEASURES
-from annotator.workflow.experiments.series import GREY, PALETTE, Line
+from annotator.workflow.experiments.looks import GREY, PALETTE, Line
 
 
 def learning_curves(

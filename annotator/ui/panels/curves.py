@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 
-import pandas as pd
 import streamlit as st
 
 from annotator.evaluation import live
@@ -10,12 +9,11 @@ from annotator.evaluation.live import Point, Series
 from annotator.project.settings import Checks, Targets
 from annotator.ui import state
 from annotator.ui.panels import settings
-from annotator.ui.panels.charts import learning_curves
 from annotator.ui.panels.filling_in import differs, patience, redraw_when
 from annotator.ui.words import MODELS, as_typed
 from annotator.wording import counted
 from annotator.workflow.corner import curves_lead
-from annotator.workflow.experiments.series import DASHED, GREY, TEAL, Line
+from annotator.workflow.experiments.looks import DASHED, GREY, TEAL, Line
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.curves import Curves, table
@@ -63,6 +61,8 @@ def show(snapshot: Snapshot) -> None:
 
 def figures_csv(curves: Curves) -> str:
     """Every point of the charts, with each series named as in the legend."""
+    import pandas as pd
+
     lines = _lines(curves)
     rows = [asdict(row) | {"series": lines[row.series].name} for row in table(curves.quality + curves.comparison)]
     return pd.DataFrame(rows).to_csv(index=False)
@@ -73,6 +73,8 @@ def _lines(curves: Curves) -> dict[str, Line]:
 
 
 def _chart(curves: Curves, points: list[Point]) -> None:
+    from annotator.ui.panels.charts import learning_curves  # slow to import, and the figures above should not wait
+
     marks = {change.labels: f"then: {change.strategy}" for change in curves.changes}
     learning_curves(table(points), _lines(curves), marks=marks)
 

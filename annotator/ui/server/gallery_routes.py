@@ -16,6 +16,7 @@ from annotator.workflow.labelling.search import Found, Query, count_conflicts, s
 from annotator.workflow.labelling.sweep import Grid, LateKeyword, guided_grid, late_keyword, next_grid
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.next_step import NextStep, next_step
+from annotator.workflow.scheduling import start_stacking
 
 
 class GalleryView(StrEnum):
@@ -134,7 +135,10 @@ def surroundings(project: Project, snapshot: Snapshot, person: Person, keywords_
 
 
 def find(request: Query, person: Person) -> Found:
-    return search(state.snapshot(), request)
+    snapshot = state.snapshot()
+    found = search(snapshot, request)
+    start_stacking(state.workspace(), snapshot.collection)
+    return found
 
 
 def describe(request: Photos, person: Person) -> list[tiles.Tile]:

@@ -1,35 +1,15 @@
 """The learning curves of several runs as named series, each with a look of its own, for the page and the figure."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
 import pandas as pd
 
 from annotator.evaluation.comparison import BASELINE, CURVE_MEASURES, Measure, Verdict, compare
+from annotator.workflow.experiments.looks import DASHED, GREY, Line, numbered_line
 
 Run = dict[str, Any]
-
-# Each is readable on the light and on the dark background.
-TEAL = "#14958a"
-GREY = "#8b9296"
-PALETTE = [TEAL, "#d9772b", "#7b6fde", "#e0609f", "#2794da", "#8a9525"]
-PALETTE += ["#d63a3a", "#96664a", "#b53fc9", "#2ba33c", "#b08b00", "#3563d9"]
-_MARKERS = "os^Dv<P>*hXp"
-# Seven patterns and twelve colours come back to the same pair only after 84 lines.
-_DASHES = [(), (10, 3), (2, 2), (9, 3, 2, 3), (4, 2), (8, 2, 2, 2, 2, 2), (2, 6)]
-DASHED = (5, 4)
-
-
-@dataclass(frozen=True)
-class Line:
-    """How a series is drawn, and its name in the legend. `dashes` are lengths of ink and of gap, in turn."""
-
-    name: str
-    colour: str
-    dashes: tuple[int, ...] = ()
-    marker: str = "o"
 
 
 def table_of(runs: Mapping[str, Run], part: str) -> pd.DataFrame:
@@ -62,7 +42,7 @@ class Curves:
         numbers = count()
         lines = {}
         for name in self._series.unique():
-            lines[name] = Line(name, GREY, DASHED, "x") if name == baseline else _numbered_line(name, next(numbers))
+            lines[name] = Line(name, GREY, DASHED, "x") if name == baseline else numbered_line(name, next(numbers))
         return lines
 
     def bands(self, measure: str) -> pd.DataFrame:
@@ -93,8 +73,3 @@ def _without_folders(names: pd.Series) -> pd.Series:
     """`~/work/mine.py:pick` as `mine.py:pick`, unless two names would then be the same."""
     short = names.str.replace(r"^.*[/\\]", "", regex=True)
     return short if short.nunique() == names.nunique() else names
-
-
-def _numbered_line(name: str, number: int) -> Line:
-    look = number % len(PALETTE)
-    return Line(name, PALETTE[look], _DASHES[number % len(_DASHES)], _MARKERS[look])

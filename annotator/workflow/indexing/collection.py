@@ -32,6 +32,8 @@ class Collection:
         table = vector_table(cache, kinds, [photo.content for photo in known], is_settled=not is_growing)
         photos = list(compress(known, table.is_indexed.tolist()))
         self.kinds = list(kinds)
+        self.is_whole = len(photos) == len(known)
+        """Whether none of the project's photos is left out."""
         self.ids = indices(photo.id for photo in photos)
         """Ascending."""
         self.paths = [photo.path for photo in photos]
@@ -44,6 +46,7 @@ class Collection:
         self._catalogue = project.catalogue
         self._cache = project.cache
         self._is_growing = is_growing
+        self._stacks: Indices | None = None
 
     def is_current(self, project: Project, kinds: Sequence[str]) -> bool:
         """Whether a collection of these kinds that was made now would be the same."""
@@ -65,18 +68,28 @@ class Collection:
         """The rows of the photos that are present, in the order of their paths."""
         return indices(sorted(self.present.tolist(), key=self.paths.__getitem__))
 
-    @cached_property
     def stacks(self) -> Indices:
         """A number for each row, which near-identical shots share. Most photos have one to themselves."""
-        checkpoint = self.checkpoint("stacks", self._catalogue.count_fingerprints())
-        if checkpoint and (stored := checkpoint.load()):
-            return stored["stacks"]
-        fingerprints = self._catalogue.fingerprints()
-        in_rows = [fingerprints.get(photo) for photo in self.ids.tolist()]
-        stacks = near_duplicates(self.features.vectors, layouts(in_rows), fixed_rng())
-        if checkpoint:
-            checkpoint.store({"stacks": stacks})
+        stacks = self._known_stacks()
+        if stacks is None:
+            fingerprints = self._catalogue.fingerprints()
+            in_rows = layouts([fingerprints.get(photo) for photo in self.ids.tolist()])
+            stacks = self._stacks = near_duplicates(self.features.vectors, in_rows, fixed_rng())
+            if checkpoint := self._stacks_checkpoint():
+                checkpoint.store({"stacks": stacks})
         return stacks
+
+    def stacks_at_once(self) -> Indices | None:
+        """The `stacks`, or None where finding them would keep a person waiting."""
+        return self._known_stacks() if self.is_large else self.stacks()
+
+    def _known_stacks(self) -> Indices | None:
+        if self._stacks is None and (checkpoint := self._stacks_checkpoint()):
+            self._stacks = (checkpoint.load() or {}).get("stacks")
+        return self._stacks
+
+    def _stacks_checkpoint(self) -> Checkpoint | None:
+        return self.checkpoint("stacks", self._catalogue.count_fingerprints())
 
     @property
     def is_large(self) -> bool:

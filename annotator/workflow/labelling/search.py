@@ -166,9 +166,12 @@ def _stacks(snapshot: Snapshot, rows: Indices) -> list[list[int]]:
     """The photos that one tile can stand for. Shots with other answers stay apart, or its keywords would mislead."""
     collection = snapshot.collection
     ledger = snapshot.ledger
-    stacked = rows[np.bincount(collection.stacks)[collection.stacks[rows]] > 1]
+    stack_of = collection.stacks_at_once()
+    if stack_of is None:
+        return []
+    stacked = rows[np.bincount(stack_of)[stack_of[rows]] > 1]
     stacks = defaultdict(list)
-    for photo, stack in zip(collection.photos(stacked), collection.stacks[stacked].tolist(), strict=True):
+    for photo, stack in zip(collection.photos(stacked), stack_of[stacked].tolist(), strict=True):
         partial_answers = frozenset(ledger.partial.get(photo, {}).items())
         stacks[stack, ledger.labels.get(photo), partial_answers].append(photo)
     return [photos for photos in stacks.values() if len(photos) > 1]

@@ -61,7 +61,7 @@ def training_set(snapshot: Snapshot, seed: int, group: Group | None) -> Training
     usable = [photo for photo in present if not group or len(ledger.keywords_of(photo).intersection(keywords)) == 1]
     if not usable or not keywords:
         raise AnnotatorError("No photo has answers for a training set yet. Give a few photos their keywords first.")
-    stack_of = dict(zip(usable, collection.stacks[collection.rows(usable)].tolist(), strict=True))
+    stack_of = dict(zip(usable, collection.stacks()[collection.rows(usable)].tolist(), strict=True))
     examples = []
     for photo, split in _splits(stack_of, ledger.checks, np.random.default_rng(seed)).items():
         answers = {keyword: ledger.answer(photo, keyword) for keyword in keywords}

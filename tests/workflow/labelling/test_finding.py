@@ -3,8 +3,10 @@ from datetime import date
 import pytest
 
 from annotator import AnnotatorError
+from annotator.workflow.jobs import JobKind
 from annotator.workflow.labelling import changes, editing, review, undoing, upkeep
 from annotator.workflow.labelling.search import Query, search
+from annotator.workflow.scheduling import start_stacking
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.helpers import OWNER, REFERENCE, found, ids, label
@@ -107,3 +109,15 @@ def test_without_a_keyword_leaves_out_its_guesses_too_unless_they_are_searched_f
     assert lacking.left_out > 0 == guessed.left_out
     assert guessed.matching > 0
     assert not set(guessed.photos[: guessed.matching]) & set(lacking.photos)
+
+
+def test_a_large_collection_is_searched_at_once_and_stacked_in_the_background(project, counts_as_large):
+    add_burst(project, NAMES[0])
+    shots = [ids(project)[name] for name in BURST]
+    workspace = Workspace(project)
+    snapshot = workspace.snapshot()
+    assert search(snapshot, Query()).stacks == []
+    start_stacking(workspace, snapshot.collection)
+    workspace.jobs.wait_for(JobKind.STACKING, 60)
+    assert search(snapshot, Query()).stacks == [shots]
+    assert searched(project).stacks == [shots]  # a later start finds them stored
