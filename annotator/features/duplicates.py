@@ -13,6 +13,8 @@ SAME_WITHOUT_LAYOUT = 0.96
 """Bounds on cosines. Vectors alone take two sunsets for one. docs/method.md has the error rates."""
 _TREES = 8
 _LEAF_SIZE = 512
+_AXES = 64
+_FEWEST_SKETCHED = 2000
 
 
 def near_duplicates(vectors: Floats, layouts: Floats, rng: np.random.Generator) -> Indices:
@@ -23,12 +25,22 @@ def near_duplicates(vectors: Floats, layouts: Floats, rng: np.random.Generator) 
     """
     rows = np.arange(len(vectors))
     groups = rows
+    sketches = _sketches(vectors, rng)
     for _ in range(_TREES if len(rows) > _LEAF_SIZE else 1):
-        links = np.hstack([_close_pairs(vectors, layouts, leaf) for leaf in _leaves(vectors, rows, rng)])
+        links = np.hstack([_close_pairs(vectors, layouts, leaf) for leaf in _leaves(sketches, rows, rng)])
         graph = scipy.sparse.coo_array((np.ones(links.shape[1], bool), tuple(groups[links])), shape=(len(rows),) * 2)
         _, merged = scipy.sparse.csgraph.connected_components(graph, directed=False)
         groups = merged[groups].astype(np.intp)
     return groups
+
+
+def _sketches(vectors: Floats, rng: np.random.Generator) -> Floats:
+    """The vectors on their main axes alone. That is enough to split them by, and far quicker."""
+    if len(vectors) <= _FEWEST_SKETCHED or vectors.shape[1] <= _AXES:
+        return vectors
+    sample = vectors[rng.choice(len(vectors), _FEWEST_SKETCHED, replace=False)]
+    _, axes = np.linalg.eigh(sample.T @ sample)
+    return vectors @ axes[:, -_AXES:]
 
 
 def _leaves(vectors: Floats, rows: Indices, rng: np.random.Generator) -> Iterator[Indices]:
@@ -37,16 +49,19 @@ def _leaves(vectors: Floats, rows: Indices, rng: np.random.Generator) -> Iterato
         yield rows
         return
     one, other = vectors[rng.choice(rows, 2, replace=False)]
-    blocks = np.array_split(rows, len(rows) // _LEAF_SIZE)  # a copy of all the vectors may not fit in memory
-    positions = np.concatenate([vectors[block] @ (one - other) for block in blocks])
+    positions = vectors[rows] @ (one - other)
     for half in np.array_split(rows[np.argsort(positions)], 2):
         yield from _leaves(vectors, half, rng)
 
 
 def _close_pairs(vectors: Floats, layouts: Floats, rows: Indices) -> Indices:
     """The pairs of these rows that are near-identical, (2, n_pairs)."""
-    by_subject = vectors[rows] @ vectors[rows].T
-    by_layout = layouts[rows] @ layouts[rows].T
+    by_subject = _cosines(vectors[rows])
+    by_layout = _cosines(layouts[rows])
     is_close = (by_subject >= SAME_SUBJECT) & (by_layout >= SAME_LAYOUT)
     is_close |= np.isnan(by_layout) & (by_subject >= SAME_WITHOUT_LAYOUT)
     return rows[np.argwhere(np.triu(is_close, 1)).T]
+
+
+def _cosines(vectors: Floats) -> Floats:
+    return vectors @ vectors.T
