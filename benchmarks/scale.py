@@ -67,21 +67,30 @@ def gallery(tab: Tab, turn: int) -> None:
     tab.call("tiles", photos=found["photos"][:60])
 
 
-def pages(version: Version, url: str, page: Page) -> Figures:
-    """Rushed labelling, and then each page from the click on its link."""
+def until_stacked(tab: Tab) -> None:
+    while not tab.call("search")["stacks"]:
+        time.sleep(_LOOKING_SECONDS)
+
+
+def rushing(url: str, page: Page) -> Figures:
+    """It makes seven new keywords on the way, each of which has the model read its windows again."""
     keys = latency.ours(url, latency.RUSHED, page)
-    figures = {"key to next photo at 5 a second, 95th percentile": float(np.percentile(keys, 95)) / 1000}
     Labeller(page, url).wait_until_saved()
-    if version != CURRENT:
-        return figures
+    return {"key to next photo at 5 a second, 95th percentile": float(np.percentile(keys, 95)) / 1000}
+
+
+def pages(page: Page) -> Figures:
+    """Each page from the click on its link."""
 
     def since(started: float, condition: str) -> float:
         page.wait_for_function(condition, timeout=300_000)
         return time.perf_counter() - started
 
+    figures = {}
     started = time.perf_counter()
     page.get_by_role("link", name="Progress").first.click()
-    figures["Progress: counts"] = since(started, "document.querySelector('[data-testid=stMetric]')")
+    figures["Progress: its headline"] = since(started, "document.querySelector('[data-testid=stHeading] h2')")
+    figures["Progress: its figures"] = since(started, "document.querySelector('[data-testid=stMetric]')")
     figures["Progress: the next step"] = since(started, "!document.body.innerText.includes('Working out the next')")
     started = time.perf_counter()
     page.get_by_role("link", name="Activity").first.click()
@@ -94,6 +103,8 @@ def app(version: Version, project: list[str], size: Size, page: Page) -> Figures
     with opened(version, project, size) as (server, tab, figures["open for the first time"]):
         labelling(tab, labels=2)
         gallery(tab, 0)
+        if version == CURRENT:
+            figures["stacks, after the first search"] = seconds(partial(until_stacked, tab))
         first_peak = peak_megabytes(server.process.pid)
     with opened(version, project, size) as (server, tab, figures["reopen"]):
         time.sleep(SETTLING_SECONDS)
@@ -101,7 +112,9 @@ def app(version: Version, project: list[str], size: Size, page: Page) -> Figures
         figures["Gallery: a search and 60 tiles"] = median(seconds(partial(gallery, tab, turn)) for turn in range(5))
         figures["the next round"] = median(next_round(tab, turn) for turn in range(5))
         tab.call("change", project=tab.project, targets=[])
-        figures |= pages(version, server.url, page)
+        figures |= rushing(server.url, page)
+        if version == CURRENT:
+            figures |= pages(page)
         page.goto("about:blank")
         figures["the app's peak megabytes"] = max(first_peak, peak_megabytes(server.process.pid))
     return figures

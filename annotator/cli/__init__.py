@@ -1,7 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is instant."""
 
 import contextlib
-import gc
 import io
 import logging
 import sys
@@ -10,11 +9,8 @@ from typing import Any
 
 import click
 
-from annotator.cli import experiments, export, history, keywords, photos, predict, serve, transfer, windows
+from annotator.cli import experiments, export, history, keywords, memory, photos, predict, serve, transfer, windows
 from annotator.errors import AnnotatorError
-
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
-"""With Python's own, much lower number, a large project's rows are searched for garbage again and again."""
 
 
 class _BadInput(click.ClickException):
@@ -53,7 +49,7 @@ class _Group(click.Group):
 def main() -> None:
     """Put keywords on a photo collection by labelling the few photos that teach a model most."""
     logging.basicConfig(format="%(message)s")
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    memory.collect_less_often()
 
 
 for _module in (serve, photos, transfer, export, predict, history, keywords, experiments):

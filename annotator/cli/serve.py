@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from annotator import plugins
+from annotator.cli import memory
 from annotator.cli.photos import clear_excludes_option, exclude_option, open_for_indexing, remember_excludes
 from annotator.cli.shared import features_option, folder_argument, json_option, project_option, show, warn
 from annotator.locations import default_project, demo_project
@@ -97,6 +98,7 @@ def _run(
     from annotator.workflow.suggesting import start_learning
     from annotator.workflow.workspace import Workspace
 
+    memory.return_large_arrays()
     changes = dict(PRESETS.get(preset or "", {}))
     if features:
         changes["features"] = resolved(features)
