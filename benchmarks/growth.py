@@ -18,26 +18,27 @@ PHOTOS = 100_000
 _LABELS = 1000
 _ROUND_SIZE = 20
 _TILES = 60
+_EXPORTED = 10_000
 
 
 def sweeps(version: Version, answers: int) -> Figures:
     size = Size(PHOTOS, _LABELS, swept=answers)
     with version.project(size) as project, opened(version, project, size) as (_, tab, _):
         time.sleep(SETTLING_SECONDS)
-        return labelling(tab)
+        return labelling(tab, labels=5)
 
 
 def keywords(version: Version, count: int) -> Figures:
     size = Size(PHOTOS, _LABELS, keywords=count)
-    with version.project(size) as project:
-        with opened(version, project, size) as (server, tab, _):
-            time.sleep(SETTLING_SECONDS)
-            figures = labelling(tab)
-            figures["the reply's kilobytes"] = tab.reply_bytes / 1000
-            pages = [list(range(start, start + _TILES)) for start in range(1, 5 * _TILES, _TILES)]
-            figures["60 tiles"] = median(seconds(partial(tab.call, "tiles", photos=page)) for page in pages)
-            figures["the app's peak megabytes"] = peak_megabytes(server.process.pid)
-        figures["export --auto"], figures["its peak megabytes"] = version.run("export", "--auto", *project)
+    with version.project(size) as project, opened(version, project, size) as (server, tab, _):
+        time.sleep(SETTLING_SECONDS)
+        figures = labelling(tab, labels=5)
+        figures["the reply's kilobytes"] = tab.reply_bytes / 1000
+        pages = [list(range(start, start + _TILES)) for start in range(PHOTOS // 2, PHOTOS, 10_000)]
+        figures["60 tiles"] = median(seconds(partial(tab.call, "tiles", photos=page)) for page in pages)
+        figures["the app's peak megabytes"] = peak_megabytes(server.process.pid)
+    with version.project(size._replace(photos=_EXPORTED)) as project:
+        figures["export --auto, 10,000 photos"], figures["its megabytes"] = version.run("export", "--auto", *project)
     return figures
 
 

@@ -124,7 +124,7 @@ class Corrector:
             rivalry=rivalry(scores)[:, column],
             examples=fitted.examples[column] - answers,
             labelled=len(fitted.photos),
-            text=fitted.text(photos)[:, column] if fitted.text else None,
+            text=fitted.text.of_keyword(photos, column) if fitted.text else None,
             misreading=misreading,
         )
         return Correction(photos, answers, weights, between @ weights.astype(float), held_out)

@@ -67,6 +67,13 @@ class TextPrior:
         """(n_photos, n_keywords); about 0 where a keyword is as likely as not."""
         return balanced(self._fits(photos), self.is_read, self._handicap, self._unread)
 
+    def of_keyword(self, photos: Indices, column: int) -> Floats:
+        """One column of the same, (n_photos,)."""
+        if not self._windows:
+            return self(photos)[:, column]
+        fits = window_fits(self._windows.of_text(photos, column))
+        return balanced(fits, self.is_read[column], self._handicap[column], self._unread)
+
     def arrays(self) -> dict[str, Floats]:
         """The names as this collection has balanced them, as fields of `FrozenDetectors`."""
         own = {"texts": self._texts, "handicap": self._handicap, "unread": np.array([self._unread])}

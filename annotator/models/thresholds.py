@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import entr
 
-from annotator.arrays import Bools, Floats
+from annotator.arrays import Bools, Floats, at_most, fixed_rng
 from annotator.errors import member
 from annotator.models.base import Model
 from annotator.models.one_of import at_most_one
@@ -18,6 +18,8 @@ gains from more guesses at the rare ones."""
 LOWEST_CUT = 0.01
 HIGHEST_CUT = 0.5
 SURE = 0.6
+_MOST_SAMPLED_PAIRS = 6_000_000
+_FEWEST_SAMPLED = 300
 
 Rule = Callable[[Floats], Bools]
 Objective = Callable[[Floats, Floats, Bools], Floats]
@@ -99,7 +101,9 @@ def _expected(model: Model, length: int, among: Bools) -> Rule:
 
 def expected_cuts(model: Model, among: Bools) -> Floats:
     """The probability that each keyword must exceed under the rule `expected`, (n_keywords,)."""
-    chances = -np.sort(-model.fair_scores(model.features.sample()).clip(0, 1), axis=0)
+    most = max(_FEWEST_SAMPLED, _MOST_SAMPLED_PAIRS // max(len(among), 1))
+    sample = at_most(most, model.features.sample(), fixed_rng())
+    chances = -np.sort(-model.fair_scores(sample).clip(0, 1), axis=0)
     best = _f1(chances.cumsum(axis=0), np.arange(1.0, len(chances) + 1)[:, None], among).max(axis=0)
     return np.clip(CUT_SHARE * chances.mean(axis=0) ** RARITY * best, LOWEST_CUT, HIGHEST_CUT)
 

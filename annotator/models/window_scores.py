@@ -1,5 +1,6 @@
 """How well texts fit the best part of each photo. Small things are lost in a whole photo, but fill a window."""
 
+from collections import OrderedDict
 from collections.abc import Iterator
 
 import numpy as np
@@ -28,13 +29,14 @@ _MOST_SEARCHED = 3000
 class WindowScores:
     """The texts compete for each window, and a photo's score for a text is its log share of the window that suits it.
 
-    A photo's scores are kept once they are known, until they fill 64 MB and are dropped. Threads may share them.
+    The scores of the photos that were last asked for are kept, up to 64 MB. Threads may share them.
     """
 
     def __init__(self, features: TextFeatures, texts: Floats, stored: Arrays | None = None) -> None:
         """`stored` is the `state` of earlier scores for these texts."""
         self._features = features
-        self._kept: dict[int, Floats] = {}
+        self._kept: OrderedDict[int, Floats] = OrderedDict()
+        self._singles: dict[int, dict[int, float]] = {}
         if stored:
             self._directions = stored["directions"]
             self._leads = stored["leads"]
@@ -49,14 +51,24 @@ class WindowScores:
 
     def __call__(self, photos: Indices) -> Floats:
         """(n_photos, n_texts), at most 0."""
-        if len(self._kept) * len(self.popularity) > _MOST_KEPT:
-            self._kept = {}
-        kept = self._kept
-        for block in _blocks(indices(photo for photo in photos.tolist() if photo not in kept)):
+        rows = {photo: row for photo in photos.tolist() if (row := self._kept.pop(photo, None)) is not None}
+        self._kept.update(rows)
+        for block in _blocks(indices(photo for photo in photos.tolist() if photo not in rows)):
             scores = best_window_scores(self._features.window_vectors(block), self._directions, self._leads)
-            kept.update(zip(block.tolist(), scores.astype(np.float16), strict=True))
-        rows = [kept[photo] for photo in photos.tolist()]
-        return np.array(rows, np.float32).reshape(len(photos), len(self.popularity))
+            new = {photo: row.astype(np.float16) for photo, row in zip(block.tolist(), scores, strict=True)}
+            rows.update(new)
+            self._kept.update(new)
+        while len(self._kept) * len(self.popularity) > _MOST_KEPT:
+            self._kept.popitem(last=False)
+        in_order = [rows[photo] for photo in photos.tolist()]
+        return np.array(in_order, np.float32).reshape(len(photos), len(self.popularity))
+
+    def of_text(self, photos: Indices, text: int) -> Floats:
+        """One text's scores, (n_photos,). They are kept for good, since every fit asks for those of its sweeps."""
+        known = self._singles.setdefault(text, {})
+        for block in _blocks(indices(photo for photo in photos.tolist() if photo not in known)):
+            known.update(zip(block.tolist(), self(block)[:, text].tolist(), strict=True))
+        return np.array([known[photo] for photo in photos.tolist()], np.float32)
 
     def state(self) -> Arrays:
         kept = self._kept.copy()

@@ -1,12 +1,12 @@
 """What the model suggests while labelling."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
 
-from annotator.arrays import Bools, Floats
+from annotator.arrays import Bools, Floats, Indices
 from annotator.evaluation.keystrokes import are_trusted
 from annotator.models.coherence import given_ticks
 from annotator.models.thresholds import confident
@@ -44,6 +44,7 @@ class Scored:
     is_confident: Bools
     is_stand_in: bool = False
     """Whether they are not from the project's model, so that none is ticked in advance."""
+    _rankings: dict[int, Indices] = field(default_factory=dict, repr=False)
 
     def suggestions(self, ledger: Ledger, photo: int, more: int = 0) -> list[Suggestion]:
         """A photo's likeliest keywords, best first. The `keyed_members` come first, however likely they are."""
@@ -54,7 +55,7 @@ class Scored:
 
         def columns() -> Iterator[int]:
             yield from map(self.keywords.index, keyed)
-            for column in np.argsort(-scores, kind="stable"):
+            for column in self._ranking(photo):
                 keyword = self.keywords[column]
                 if keyword in ledger.counts and keyword not in keyed and keyword not in denied:
                     yield column
@@ -66,6 +67,12 @@ class Scored:
 
         length = max(SUGGESTIONS, len(keyed) + _FEWEST_RANKED) + more
         return list(map(suggestion, islice(columns(), length)))
+
+    def _ranking(self, photo: int) -> Indices:
+        """A photo's columns from the best down. A tab asks for them several times a second."""
+        if photo not in self._rankings:
+            self._rankings[photo] = np.argsort(-self.scores[self.places[photo]], kind="stable")
+        return self._rankings[photo]
 
 
 def scored(learner: Learner, ledger: Ledger, photos: Sequence[int], ticked: Sequence[str] = ()) -> Scored:

@@ -111,14 +111,16 @@ def by_rule(snapshot: Snapshot, min_probability: float | None) -> tuple[Automati
     The rule guesses freely at rare keywords, so a photo that a person has labelled gets only the likely ones.
     """
     labels = snapshot.ledger.labels
-    automatic = automatic_keywords(snapshot, min_probability)
+    automatic: Automatic = {}
     taken = []
     expected_true = 0.0
     column_of: dict[str, int] = {}
     for block in in_blocks(snapshot, snapshot.collection.present):
         expected_true += _expected_true(block)
+        photos = snapshot.collection.photos(block.rows)
+        automatic |= automatic_keywords(snapshot, min_probability, photos)  # while the block's window scores are kept
         column_of = column_of or {keyword: column for column, keyword in enumerate(block.keywords)}
-        for photo, values in zip(snapshot.collection.photos(block.rows), block.values, strict=True):
+        for photo, values in zip(photos, block.values, strict=True):
             taken += [Guess(photo, name, float(values[column_of[name]])) for name in automatic.get(photo, ())]
         taken += [guess for guess in _above(snapshot, block, max(CUT, min_probability or 0)) if guess.photo in labels]
     taken.sort(key=_BY_CHANCE, reverse=True)
