@@ -25,3 +25,12 @@ def test_photos_of_one_subject_are_grouped_only_if_they_are_laid_out_alike():
     vectors = unit_rows(np.eye(4) + 1)  # every cosine is 6/7
     assert near_duplicates(vectors, layouts([*prints, None]), rng).tolist() == [0, 0, 1, 2]
     assert near_duplicates(vectors[[0, 0]], layouts([prints[0], None]), rng).tolist() == [0, 0]
+
+
+def test_twins_are_found_in_a_collection_that_is_split_by_its_main_axes():
+    rng = np.random.default_rng(0)
+    scenes = unit_rows(rng.normal(size=(1500, 100)))
+    vectors = unit_rows(np.vstack([scenes, scenes + rng.normal(scale=0.01, size=scenes.shape)]))
+    groups = near_duplicates(vectors, np.full((len(vectors), 4), np.nan), rng)
+    assert (groups[:1500] == groups[1500:]).mean() > 0.99
+    assert len(set(groups[:1500])) == 1500

@@ -66,6 +66,15 @@ def test_scores_are_the_same_where_only_some_can_be_kept(data, texts, monkeypatc
         assert scores(photos) == pytest.approx(expected[photos], abs=0.02)
 
 
+@pytest.mark.parametrize("has_regions", [True, False])
+def test_one_keywords_prior_is_its_column_of_all(data, has_regions):
+    if not has_regions:
+        data.features.text.windows = None
+    prior = TextPrior(data.features.text, data.keywords)
+    for photos in (ALL[200:0:-1], ALL[100:]):
+        assert prior.of_keyword(photos, 7) == pytest.approx(prior(photos)[:, 7], abs=1e-5)
+
+
 def test_a_model_fitted_again_on_the_same_keywords_reads_no_window(data, monkeypatch):
     first = from_names(data).scores(ALL)
     monkeypatch.setattr(data.features.text, "window_vectors", None)
