@@ -1,5 +1,6 @@
 """What differs on Windows and macOS, as far as it can be played on any system."""
 
+import gc
 import os
 import shutil
 import sqlite3
@@ -50,7 +51,9 @@ def test_a_file_that_is_held_open_is_replaced_once_it_is_free_or_else_left_whole
     assert path.read_bytes() == b"new"
 
 
-def test_a_project_that_met_damage_lets_go_of_its_file_before_it_is_restored(project, monkeypatch):
+def test_a_project_that_met_damage_lets_go_of_its_file_before_it_is_restored(project, monkeypatch, request):
+    gc.disable()  # or else it may close a forgotten connection by chance
+    request.addfinalizer(gc.enable)
     label(project, NAMES[0], "sky")
     path = project.database.path
     before = path.stat()

@@ -48,8 +48,12 @@ def existing(path: Path) -> str:
 def connect(path: Path) -> sqlite3.Connection:
     """A connection to a file that exists. Its commits survive a power cut."""
     connection = sqlite3.connect(existing(path), uri=True, timeout=60, isolation_level=None, check_same_thread=False)
-    connection.execute("PRAGMA synchronous = EXTRA")
-    connection.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops at the drive's cache
+    try:
+        connection.execute("PRAGMA synchronous = EXTRA")
+        connection.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops at the drive's cache
+    except sqlite3.Error:
+        connection.close()  # Windows cannot replace a damaged file that is still open
+        raise
     return connection
 
 
