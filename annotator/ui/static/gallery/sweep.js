@@ -119,7 +119,7 @@ export class Sweep {
     const [keyword, count] = late ?? ["", 0];
     const button = this.#page.parts.button("#late");
     button.hidden = !count;
-    button.textContent = `Sweep the ${count} labelled before “${keyword}”`;
+    button.textContent = `Sweep the ${count.toLocaleString("en")} labelled before “${keyword}”`;
     button.onclick = () => this.#page.beginSweep({ keyword, earlier: true });
   }
 

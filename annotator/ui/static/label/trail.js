@@ -20,7 +20,10 @@ export function followed(known, history) {
   const steps = [];
   for (const answer of history.steps) {
     const card = available.get(answer.photo);
-    if (!card) continue;
+    if (!card) {
+      steps.length = 0; // its card is still being made, and Undo must not pass over it
+      continue;
+    }
     steps.push({ id: answer.id, card, before: latest.get(card) ?? null });
     latest.set(card, answer);
   }

@@ -2,6 +2,7 @@
 
 import { element, probabilityBar } from "../shared/dom.js";
 import { photoUrl } from "../shared/server.js";
+import { counted } from "../shared/words.js";
 import { curveFigures } from "./curves.js";
 import { undoInWords } from "./trail.js";
 
@@ -86,7 +87,7 @@ export class View {
     if (!late) return;
     const [keyword, missed] = late;
     link.href = `gallery?${new URLSearchParams({ sweep: keyword, earlier: "yes" })}`;
-    link.textContent = `Sweep the ${missed} photos labelled before “${keyword}”`;
+    link.textContent = `Sweep the ${counted(missed, "photo")} labelled before “${keyword}”`;
   }
 
   /** @param {Card | undefined} card */

@@ -211,6 +211,15 @@ test("after a reload, Undo names and takes back the correction of an earlier pho
   assert.equal(undoWords(session), "Undo unticking sky");
 });
 
+test("Undo waits for the card of the latest answer, and offers no older one meanwhile", () => {
+  const { session } = sessionWith(3);
+  const whole = history([step("a", 1, "sky"), step("b", 2, "sea")]);
+  session.takeTrail({ ...whole, cards: [offer(1)] });
+  assert.equal(session.canUndo, false);
+  session.takeTrail(whole);
+  assert.equal(undoWords(session), "Undo label of 2.jpg");
+});
+
 test("the card on screen keeps its base when the queue is renewed", () => {
   const { session, sent } = sessionWith(1, 2);
   const renewed = [1, 2].map((photo) => ({ ...offer(photo), base: 9 }));
