@@ -18,7 +18,9 @@ if not ledger.counts:
 left, right = st.columns([5, 6], gap="large")
 with left:
     if ledger.counts:
-        quality_table(current_account(state.workspace(), snapshot).lines, 456, on_pick=upkeep.choose)
+        with st.spinner("Counting each keyword's expected errors…"):
+            lines = current_account(state.workspace(), snapshot).lines
+        quality_table(lines, 456, on_pick=upkeep.choose)
         st.caption("Right and Found are expected over the whole collection: your answers, and guesses for the rest.")
     if is_owner:
         upkeep.near_duplicates(ledger)

@@ -69,7 +69,11 @@ def fresh_step(
     workspace: Workspace, snapshot: Snapshot, person: Person, wait: float | None = 0, burst: float = PAGE_BURST
 ) -> Latest[NextStep]:
     """The newest of a person's next steps that is ready."""
-    work = partial(next_step, snapshot, person)
+
+    def work() -> NextStep:
+        latest_sample(workspace, snapshot, wait=None, burst=burst)  # the step needs it, and should not count it again
+        return next_step(snapshot, person)
+
     inputs = (snapshot.collection, snapshot.ledger.version, snapshot.settings)
     return workspace.jobs.keep_fresh(JobKind.ACCOUNT, work, inputs, f"step of {person.name}", wait, burst)
 

@@ -11,6 +11,7 @@ from annotator.project.ledger import Ledger
 from annotator.workflow.learning.snapshot import Snapshot
 
 _BLOCK_PAIRS = 2_000_000
+_BLOCK_PHOTOS = 250
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,8 @@ def in_columns(keywords: list[str], scores: Floats, scored: list[str]) -> Floats
 
 
 def in_blocks(snapshot: Snapshot, rows: Indices) -> Iterator[Chances]:
-    """The pairs of many photos, a few at a time: all of them at once may not fit in memory."""
-    size = max(100, _BLOCK_PAIRS // max(len(snapshot.ledger.counts), 1))
+    """The pairs of many photos, a few at a time: that spares memory, and others get the model in between."""
+    size = int(np.clip(_BLOCK_PAIRS // max(len(snapshot.ledger.counts), 1), 100, _BLOCK_PHOTOS))
     for start in range(0, len(rows), size):
         yield chances(snapshot, rows[start : start + size])
 

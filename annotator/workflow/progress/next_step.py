@@ -17,7 +17,7 @@ from annotator.selection.time_left import seconds_to_remove
 from annotator.wording import counted, duration
 from annotator.workflow.labelling.rounds import RoundKind, free_rows, is_study
 from annotator.workflow.labelling.sweep import Page, PageKind
-from annotator.workflow.learning.chances import chances
+from annotator.workflow.learning.chances import in_blocks
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import QUICK_PHOTOS, Account, KeywordState, account
 from annotator.workflow.progress.last_steps import checks_lacking, keywords_to_check
@@ -25,8 +25,6 @@ from annotator.workflow.progress.pace import pace_of
 
 _SAMPLING_MARGIN = 0.01
 """This near the goal, a sample cannot tell on which side the collection is."""
-_PHOTOS_AT_ONCE = 250
-"""The model is free for the Label page between such blocks."""
 
 
 class Destination(StrEnum):
@@ -74,7 +72,7 @@ def _next_step(snapshot: Snapshot, person: Person) -> NextStep:
     free = free_rows(snapshot)
     if len(free) and (why := why_rounds_are_fixed(snapshot)):
         return _round(RoundKind.TEACH, why)
-    standing = account(snapshot, QUICK_PHOTOS)
+    standing = snapshot.cached(account, QUICK_PHOTOS)
     if standing.is_sampled and abs(standing.total.f1.item() - standing.goal) < _SAMPLING_MARGIN:
         standing = account(snapshot)
     is_close = standing.has_figures and standing.total.f1.item() >= standing.goal
@@ -128,10 +126,10 @@ def _situation(snapshot: Snapshot, free: Indices) -> Situation:
     collection = snapshot.collection
     rows = without(collection.present, collection.rows([*ledger.skipped, *ledger.test_photos]))
     sample = steady_sample(QUICK_PHOTOS, rows)
-    blocks = np.array_split(sample, 1 + len(sample) // _PHOTOS_AT_ONCE)
     labelled = at_most(QUICK_PHOTOS, collection.rows(ledger.labels), fixed_rng())
+    no_pairs = np.zeros((0, len(ledger.counts)), np.float32)
     return Situation(
-        chances=np.vstack([chances(snapshot, block).values for block in blocks]),
+        chances=np.vstack([block.values for block in in_blocks(snapshot, sample)] or [no_pairs]),
         is_offerable=np.isin(sample, free),
         labelled=len(ledger.labels),
         uncovered=choice.uncovered_share(collection.features, free, labelled),
