@@ -67,8 +67,8 @@ def gallery(tab: Tab, turn: int) -> None:
     tab.call("tiles", photos=found["photos"][:60])
 
 
-def until_stacked(tab: Tab) -> None:
-    while not tab.call("search")["stacks"]:
+def until_stacked(directory: Path) -> None:
+    while not (directory / "cache" / "stacks.checkpoint").exists():
         time.sleep(_LOOKING_SECONDS)
 
 
@@ -104,7 +104,7 @@ def app(version: Version, project: list[str], size: Size, page: Page) -> Figures
         labelling(tab, labels=2)
         gallery(tab, 0)
         if version == CURRENT:
-            figures["stacks, after the first search"] = seconds(partial(until_stacked, tab))
+            figures["stacks, after the first search"] = seconds(partial(until_stacked, Path(project[-1])))
         first_peak = peak_megabytes(server.process.pid)
     with opened(version, project, size) as (server, tab, figures["reopen"]):
         time.sleep(SETTLING_SECONDS)
