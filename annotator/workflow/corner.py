@@ -32,7 +32,7 @@ def corner(workspace: Workspace, snapshot: Snapshot, person: Person, is_opening:
     if not curves_lead(workspace, snapshot):
         wait = _OPENING_PATIENCE_SECONDS if is_opening else 0
         account = progress_jobs.latest_sample(workspace, snapshot, wait, progress_jobs.CORNER_BURST).result
-        step = latest_step(snapshot, person)
+        step = latest_step(snapshot, person) if len(snapshot.collection.present) else None
         ahead = f"Next: {step.title}. {step.time_left}".strip() if step else ""
         return Corner([], headline(account, step) if account else "", ahead)
     curves = progress_jobs.latest_curves(workspace, snapshot, burst=progress_jobs.CORNER_BURST).result

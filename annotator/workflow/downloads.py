@@ -26,7 +26,10 @@ def failed_download(workspace: Workspace) -> FailedDownload | None:
     if _usable_features(workspace):
         return FailedDownload(str(error), "Go on without it")
     title = ENCODERS[_FALLBACK].title
-    offer = f"{title} needs no download, but suggests much worse. You can switch back later, and your labels stay."
+    offer = (
+        f"{title}, a simpler way to compare photos, needs no download but suggests much worse. "
+        "You can switch back on the Project page, and your labels stay."
+    )
     return FailedDownload(f"{error} {offer}", f"Go on with {title}")
 
 
