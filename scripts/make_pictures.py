@@ -11,7 +11,11 @@ from annotator.workflow.workspace import Workspace
 from tests.support.driving import Labeller, Server, launch_chromium
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
-PAGES = {"label": ("", "#curves svg"), "progress": ("progress", ".legend"), "gallery": ("gallery?text=water", ".guess")}
+PAGES = {
+    "label": ("", "#curves svg"),
+    "progress": ("progress", ".legend"),
+    "gallery": ("gallery?text=mountain", ".guess"),
+}
 
 
 def tick_likely_keywords(person: Labeller) -> None:
@@ -36,6 +40,10 @@ def main() -> None:
                 page.locator(ready).first.wait_for()
                 if name == "label":
                     tick_likely_keywords(Labeller(page, server.url))
+                if name == "progress":  # in the demo, the account comes after the curves
+                    page.get_by_test_id("stMetric").first.wait_for()
+                    page.wait_for_timeout(3000)
+                    page.locator("hr").first.evaluate("e => { e.style.scrollMargin = '2rem'; e.scrollIntoView() }")
                 page.wait_for_timeout(3000)
                 page.screenshot(path=(file := PICTURES / f"{name}.png"))
                 Image.open(file).save(file, optimize=True)

@@ -79,7 +79,8 @@ def _figures(account: Account) -> None:
     with answered:
         questions = f"{total.answered.item():,.0f} of {total.pairs.item():,.0f} questions"
         hint = "Each photo and keyword make a yes-or-no question. Labels, sweeps and the Gallery all answer them."
-        _figure("Answered by people", percentage(account.answered), questions, hint)
+        title = "Answered, by you or simulated" if state.workspace().is_demo else "Answered by people"
+        _figure(title, percentage(account.answered), questions, hint)
     if not account.has_figures:
         return
     with quality:
