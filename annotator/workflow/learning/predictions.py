@@ -44,7 +44,7 @@ class Scored:
     is_confident: Bools
     is_stand_in: bool = False
     """Whether they are not from the project's model, so that none is ticked in advance."""
-    _rankings: dict[int, Indices] = field(default_factory=dict, repr=False)
+    _rankings: dict[int, Indices] = field(default_factory=dict, init=False, repr=False)
 
     def suggestions(self, ledger: Ledger, photo: int, more: int = 0) -> list[Suggestion]:
         """A photo's likeliest keywords, best first. The `keyed_members` come first, however likely they are."""
