@@ -10,7 +10,7 @@ import numpy as np
 from annotator import MODELS, Dataset, load_dataset
 from annotator.arrays import Bools
 from annotator.evaluation.doubt import are_doubtful, doubts
-from annotator.workflow.labelling.sweep import GRID
+from annotator.workflow.rounds.sweep import GRID
 
 
 def spoiled(labels: Bools, rng: np.random.Generator) -> Bools:

@@ -7,7 +7,7 @@ import numpy as np
 
 from annotator import load_dataset
 from annotator.features.common_keywords import common_keywords
-from annotator.workflow.labelling.coverage import Survey, covering
+from annotator.workflow.vocabulary.coverage import Survey, covering
 
 COMMONEST = 30
 PROPOSED = 60

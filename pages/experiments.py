@@ -15,8 +15,8 @@ from annotator.ui.panels import runs
 from annotator.ui.words import as_typed
 from annotator.workflow.experiments import runs as experiments
 from annotator.workflow.experiments.series import Run
-from annotator.workflow.job_lines import time_left
 from annotator.workflow.jobs import Job, JobKind
+from annotator.workflow.live.job_lines import time_left
 
 workspace = state.workspace()
 project = workspace.project

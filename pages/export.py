@@ -4,7 +4,7 @@ from annotator.ui import state
 from annotator.ui.panels import exporting, filling_in, guessing
 from annotator.ui.panels.frame import go_to
 from annotator.ui.words import as_typed
-from annotator.workflow.export_jobs import latest_outlook
+from annotator.workflow.live.export_jobs import latest_outlook
 
 workspace = state.workspace()
 snapshot = state.snapshot()

@@ -4,8 +4,8 @@ from annotator.ui import state
 from annotator.ui.panels import groups, proposals, upkeep
 from annotator.ui.panels.checklist import quality_table
 from annotator.ui.panels.undoing import undo_buttons
-from annotator.workflow.labelling.upkeep import KIND
-from annotator.workflow.progress_jobs import current_account
+from annotator.workflow.live.progress_jobs import current_account
+from annotator.workflow.vocabulary.upkeep import KIND
 
 snapshot = state.snapshot()
 ledger = snapshot.ledger

@@ -1,8 +1,8 @@
 from annotator.ui import state
 from annotator.ui.panels import next_step
 from annotator.ui.panels.frame import component
-from annotator.workflow import first_run
-from annotator.workflow.labelling.where import shows_where
+from annotator.workflow.gallery.where import shows_where
+from annotator.workflow.live import first_run
 
 snapshot = state.snapshot()
 person = state.person()

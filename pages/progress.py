@@ -6,9 +6,9 @@ from annotator.ui import state
 from annotator.ui.panels import account, curves, next_step, settings
 from annotator.ui.panels.filling_in import patience
 from annotator.wording import counted
-from annotator.workflow import demo
-from annotator.workflow.corner import curves_lead
-from annotator.workflow.progress_jobs import overview
+from annotator.workflow.live import demo
+from annotator.workflow.live.corner import curves_lead
+from annotator.workflow.live.progress_jobs import overview
 
 workspace = state.workspace()
 snapshot = workspace.snapshot()

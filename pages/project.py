@@ -6,11 +6,11 @@ from annotator.ui.panels.encoders import offer_ways_on
 from annotator.ui.panels.frame import plain_errors
 from annotator.ui.words import as_typed
 from annotator.wording import counted
-from annotator.workflow.downloads import failed_download
 from annotator.workflow.indexing.scan import status
-from annotator.workflow.job_lines import indexing_line
 from annotator.workflow.jobs import JobKind
-from annotator.workflow.scheduling import start_indexing
+from annotator.workflow.live.downloads import failed_download
+from annotator.workflow.live.job_lines import indexing_line
+from annotator.workflow.live.scheduling import start_indexing
 
 workspace = state.workspace()
 project = workspace.project

@@ -1,8 +1,8 @@
 from annotator.ui import state
 from annotator.ui.panels import gallery, replacements
 from annotator.ui.server.gallery_routes import GalleryStart, GalleryView
-from annotator.workflow.labelling.filters import PhotoState
-from annotator.workflow.labelling.search import count_conflicts
+from annotator.workflow.gallery.filters import PhotoState
+from annotator.workflow.gallery.search import count_conflicts
 
 replacements.show()
 snapshot = state.snapshot()

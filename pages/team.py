@@ -7,8 +7,8 @@ from annotator.ui.panels import gallery, settings, sharing
 from annotator.ui.server.gallery_routes import GalleryStart, GalleryView
 from annotator.ui.words import when
 from annotator.wording import counted
-from annotator.workflow.labelling import team
-from annotator.workflow.labelling.filters import PhotoState
+from annotator.workflow.gallery.filters import PhotoState
+from annotator.workflow.history import team
 
 snapshot = state.snapshot()
 person = state.person()

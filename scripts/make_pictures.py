@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from annotator.workflow.demo import answer_round, open_demo
+from annotator.workflow.live.demo import answer_round, open_demo
 from annotator.workflow.workspace import Workspace
 from tests.support.driving import Labeller, Server, launch_chromium
 

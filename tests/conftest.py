@@ -14,9 +14,9 @@ from annotator import Project, load_dataset
 from annotator.cli import main
 from annotator.features.cache import FeatureCache
 from annotator.locations import SAMPLE_DATA
-from annotator.workflow.demo import open_demo
 from annotator.workflow.experiments.shipped import seed_with_sample_vectors
 from annotator.workflow.indexing.scan import index
+from annotator.workflow.live.demo import open_demo
 from annotator.workflow.workspace import Workspace
 from tests.support.driving import Server, launch_chromium
 from tests.support.helpers import label_from_reference

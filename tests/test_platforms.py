@@ -12,7 +12,7 @@ from urllib.parse import unquote
 import pytest
 
 from annotator import AnnotatorError, Project
-from annotator.cli.windows import expanded
+from annotator.cli.wildcards import expanded
 from annotator.file_names import escaped
 from annotator.files import write_file
 from annotator.project.database import ProjectError, existing

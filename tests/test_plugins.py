@@ -6,7 +6,7 @@ import pytest
 
 from annotator import MODELS, STRATEGIES, plugins
 from annotator.locations import SAMPLE_DATA
-from annotator.workflow.labelling.rounds import choose_round
+from annotator.workflow.rounds.offering import choose_round
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.helpers import label_from_reference
@@ -91,7 +91,7 @@ def test_a_project_runs_own_code_only_when_the_app_is_started_with_it(cli, make_
     label_from_reference(project, NAMES[:10])
     project.settings.update(is_study=True, checks="none", round_size=3)
     rounds = []
-    monkeypatch.setattr("annotator.workflow.scheduling.start_indexing", lambda workspace: None)
+    monkeypatch.setattr("annotator.workflow.live.scheduling.start_indexing", lambda workspace: None)
     monkeypatch.setattr("annotator.ui.server.serving.listen", lambda host, port: Path("mine.py").open())  # noqa: SIM115
 
     def serve(workspace, *_, **__):

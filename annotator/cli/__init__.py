@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from annotator.cli import experiments, export, history, keywords, memory, photos, predict, serve, transfer, windows
+from annotator.cli import experiments, export, garbage, history, keywords, photos, predict, serve, transfer, wildcards
 from annotator.errors import AnnotatorError
 
 
@@ -36,7 +36,7 @@ class _Group(click.Group):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # as on stderr: a console's encoding may lack a letter
         if sys.platform == "win32" and not arguments:
-            options.setdefault("args", windows.expanded(sys.argv[1:]))
+            options.setdefault("args", wildcards.expanded(sys.argv[1:]))
         return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -49,7 +49,7 @@ class _Group(click.Group):
 def main() -> None:
     """Put keywords on a photo collection by labelling the few photos that teach a model most."""
     logging.basicConfig(format="%(message)s")
-    memory.collect_less_often()
+    garbage.collect_less_often()
 
 
 for _module in (serve, photos, transfer, export, predict, history, keywords, experiments):

@@ -25,10 +25,10 @@ from annotator.workflow.transfer.options import SidecarName
 if TYPE_CHECKING:
     from annotator.workflow.learning.automatic import Automatic
     from annotator.workflow.learning.snapshot import Snapshot
-    from annotator.workflow.transfer.export_formats.base import TableFormat
-    from annotator.workflow.transfer.exporting import Outcome, ProjectKeywords
+    from annotator.workflow.transfer.exporting.exports import Outcome, ProjectKeywords
+    from annotator.workflow.transfer.exporting.formats.base import TableFormat
 
-_FORMATS = "annotator.workflow.transfer.export_formats:FORMATS"
+_FORMATS = "annotator.workflow.transfer.exporting.formats:FORMATS"
 
 
 @click.command()
@@ -91,17 +91,17 @@ def export(
 ) -> None:
     """Write people's keywords, and with --auto the model's too. Tables go to stdout, other files beside the photos."""
     from annotator.project import Project
-    from annotator.workflow.transfer import exporting
-    from annotator.workflow.transfer.export_formats import FORMATS
-    from annotator.workflow.transfer.export_formats.base import (
+    from annotator.workflow.transfer.exporting import exports
+    from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
+    from annotator.workflow.transfer.exporting.formats import FORMATS
+    from annotator.workflow.transfer.exporting.formats.base import (
         ArrayFormat,
         FolderFormat,
         PhotoFileFormat,
         SplitOptions,
         TableFormat,
     )
-    from annotator.workflow.transfer.file_export import FileExport, export_files
-    from annotator.workflow.transfer.training_export import export_arrays, export_folder
+    from annotator.workflow.transfer.exporting.training_export import export_arrays, export_folder
     from annotator.workflow.workspace import fully_indexed
 
     if destination == "-":
@@ -121,20 +121,20 @@ def export(
             snapshot = fully_indexed(project, report)
             ledger = snapshot.ledger
             automatic = _guess(snapshot, precision, min_probability)
-        keywords = exporting.ProjectKeywords(project, ledger, automatic)
+        keywords = exports.ProjectKeywords(project, ledger, automatic)
         match FORMATS[format_name]:
             case TableFormat() as table:
                 if not destination:
                     _print_table(keywords, table, as_json)
                     return
-                outcome = exporting.export_table(keywords, table, exporting.table_path(destination, table), dry_run)
+                outcome = exports.export_table(keywords, table, exports.table_path(destination, table), dry_run)
             case PhotoFileFormat() as file_format:
                 output = Path(destination) if destination else None
                 naming = SidecarName(sidecar_name) if sidecar_name else None
                 request = FileExport(file_format, output, naming, dry_run, branch)
                 outcome = export_files(keywords, request, owner_name(), report)
             case ArrayFormat() as array_format:
-                path = exporting.table_path(str(destination), array_format)
+                path = exports.table_path(str(destination), array_format)
                 outcome = export_arrays(project, fully_indexed(project, report), array_format, path, dry_run)
             case FolderFormat() as folder_format:
                 layout = folder_format.lay_out(project, fully_indexed(project, report), SplitOptions(seed or 0, group))
@@ -170,11 +170,11 @@ def _guess(snapshot: "Snapshot", precision: float | None, min_probability: float
 
 def _print_table(keywords: "ProjectKeywords", table: "TableFormat", as_json: bool) -> None:
     from annotator.formats import jsonl
-    from annotator.workflow.transfer import exporting
+    from annotator.workflow.transfer.exporting import exports
 
-    for caveat in exporting.caveats(keywords.ledger, table):
+    for caveat in exports.caveats(keywords.ledger, table):
         warn(caveat)
-    records = exporting.records(keywords, table)
+    records = exports.records(keywords, table)
     if as_json:
         show([jsonl.fields(record) for record in records], as_json, "")
     else:

@@ -14,7 +14,7 @@ from annotator.wording import counted, shortened
 
 if TYPE_CHECKING:
     from annotator.project import Project
-    from annotator.workflow.labelling.undo_preview import Preview
+    from annotator.workflow.history.undo_preview import Preview
 
 _LISTED = 20
 
@@ -52,7 +52,7 @@ def history(
 ) -> None:
     """List the actions, newest first, with the ids that `undo` takes."""
     from annotator.project import Project, activity
-    from annotator.workflow.labelling import summaries
+    from annotator.workflow.history import summaries
 
     with Project(folder, directory) as project, project.database.transaction(write=False):
         ledger = project.history.ledger()
@@ -92,7 +92,7 @@ def undo(
 ) -> None:
     """Take back the actions with these ids, or with --who all by one person. Undoing an undo redoes."""
     from annotator.project import Project
-    from annotator.workflow.labelling import undo_preview, undoing
+    from annotator.workflow.history import undo_preview, undoing
 
     if bool(ids) == (who is not None):
         raise click.UsageError("Give either the ids that `annotator history` lists, or --who.")
@@ -128,7 +128,7 @@ def _past_or_present(project: "Project", keyword: str) -> str:
 
 def _all_by(project: "Project", owner: Person, who: str, since: float | None) -> list[int]:
     from annotator.project import activity
-    from annotator.workflow.labelling import undoing
+    from annotator.workflow.history import undoing
 
     authors = project.history.authors()
     if who not in authors:

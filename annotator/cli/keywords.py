@@ -48,7 +48,7 @@ def list_keywords(folder: Path, directory: Path | None, as_json: bool) -> None:
 def suggest(folder: Path, limit: int, directory: Path | None, as_json: bool) -> None:
     """Propose keywords that the photos seem to show and the project lacks, best first. It needs siglip."""
     from annotator.project import Project
-    from annotator.workflow.labelling import proposals
+    from annotator.workflow.vocabulary import proposals
     from annotator.workflow.workspace import fully_indexed
 
     with Project(folder, directory) as project:
@@ -71,7 +71,7 @@ def suggest(folder: Path, limit: int, directory: Path | None, as_json: bool) -> 
 @json_option
 def rename(folder: Path, old: str, new: str, directory: Path | None, as_json: bool) -> None:
     """Call the keyword OLD by the name NEW. Those below it go along."""
-    from annotator.workflow.labelling import upkeep
+    from annotator.workflow.vocabulary import upkeep
 
     _apply(folder, directory, as_json, upkeep.rename, old, new)
 
@@ -84,7 +84,7 @@ def rename(folder: Path, old: str, new: str, directory: Path | None, as_json: bo
 @json_option
 def merge(folder: Path, keyword: str, into: str, directory: Path | None, as_json: bool) -> None:
     """Merge the keyword FROM into INTO, which gets every photo that has either."""
-    from annotator.workflow.labelling import upkeep
+    from annotator.workflow.vocabulary import upkeep
 
     _apply(folder, directory, as_json, upkeep.merge, keyword, into)
 
@@ -96,7 +96,7 @@ def merge(folder: Path, keyword: str, into: str, directory: Path | None, as_json
 @json_option
 def delete(folder: Path, keyword: str, directory: Path | None, as_json: bool) -> None:
     """Take KEYWORD off every photo."""
-    from annotator.workflow.labelling import upkeep
+    from annotator.workflow.vocabulary import upkeep
 
     _apply(folder, directory, as_json, upkeep.delete, keyword)
 
@@ -109,7 +109,7 @@ def delete(folder: Path, keyword: str, directory: Path | None, as_json: bool) ->
 @json_option
 def group(folder: Path, name: str, members: tuple[str, ...], directory: Path | None, as_json: bool) -> None:
     """Make the one-of group NAME, or give it these members: a photo has at most one of them."""
-    from annotator.workflow.labelling import upkeep
+    from annotator.workflow.vocabulary import upkeep
 
     _apply(folder, directory, as_json, upkeep.group, name, *members)
 
@@ -121,7 +121,7 @@ def group(folder: Path, name: str, members: tuple[str, ...], directory: Path | N
 @json_option
 def ungroup(folder: Path, name: str, directory: Path | None, as_json: bool) -> None:
     """Dissolve the one-of group NAME. Its keywords stay."""
-    from annotator.workflow.labelling import upkeep
+    from annotator.workflow.vocabulary import upkeep
 
     _apply(folder, directory, as_json, upkeep.ungroup, name)
 
@@ -137,7 +137,7 @@ def synonym(
     folder: Path, keyword: str, names: tuple[str, ...], remove: bool, directory: Path | None, as_json: bool
 ) -> None:
     """Give KEYWORD synonyms: typing or importing one finds it."""
-    from annotator.workflow.labelling import synonyms
+    from annotator.workflow.vocabulary import synonyms
 
     _apply(folder, directory, as_json, synonyms.remove if remove else synonyms.add, keyword, *names)
 
@@ -151,7 +151,7 @@ def synonym(
 def never_guess(folder: Path, names: tuple[str, ...], off: bool, directory: Path | None, as_json: bool) -> None:
     """Leave these keywords to people, and list all such. It is a setting: --off takes it back, not `undo`."""
     from annotator.project import Project
-    from annotator.workflow.labelling.upkeep import set_never_guess
+    from annotator.workflow.vocabulary.upkeep import set_never_guess
 
     with Project(folder, directory) as project:
         marked = set_never_guess(project, names, is_on=not off)
@@ -162,7 +162,7 @@ def never_guess(folder: Path, names: tuple[str, ...], off: bool, directory: Path
 def _apply(folder: Path, directory: Path | None, as_json: bool, change: Callable[..., None], *names: str) -> None:
     """Make one change of upkeep, and print it with the number of photos whose keywords it changed."""
     from annotator.project import Project
-    from annotator.workflow.labelling import upkeep
+    from annotator.workflow.vocabulary import upkeep
 
     with Project(folder, directory) as project, project.database.transaction():
         before = project.history.ledger()

@@ -38,7 +38,7 @@ def remember_excludes(project: "Project", exclude: tuple[str, ...], clear_exclud
     """Store what --exclude and --clear-excludes say."""
     if exclude or clear_excludes:
         from annotator.workflow.indexing.excluding import checked_patterns
-        from annotator.workflow.labelling.rounds import change_settings
+        from annotator.workflow.rounds.offering import change_settings
 
         earlier = [] if clear_excludes else project.settings.read().exclude
         change_settings(project, exclude=checked_patterns(project, [*earlier, *exclude]))
@@ -111,8 +111,9 @@ def search(folder: Path, query: str, limit: int, directory: Path | None, as_json
     """List the photos that best fit QUERY: keywords with commas between them or, with siglip, any text."""
     from annotator.models.base import SHORTLIST
     from annotator.project import Project
+    from annotator.workflow.gallery import search
     from annotator.workflow.indexing.unchanged import seems_unchanged
-    from annotator.workflow.labelling import search, terms
+    from annotator.workflow.vocabulary import terms
     from annotator.workflow.workspace import fully_indexed
 
     if not query.strip():

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from annotator import plugins
-from annotator.cli import memory
+from annotator.cli import garbage
 from annotator.cli.photos import clear_excludes_option, exclude_option, open_for_indexing, remember_excludes
 from annotator.cli.shared import features_option, folder_argument, json_option, project_option, show, warn
 from annotator.locations import default_project, demo_project
@@ -41,7 +41,7 @@ model_option = click.option(
 @json_option
 def demo(directory: Path | None, **options: Any) -> None:
     """Open the app on the sample photos."""
-    from annotator.workflow.demo import open_demo
+    from annotator.workflow.live.demo import open_demo
 
     _run(lambda: open_demo(directory), directory or demo_project(), is_demo=True, **options)
 
@@ -93,12 +93,12 @@ def _run(
     from annotator.project.settings import PRESETS
     from annotator.ui.server.serving import listen, serve
     from annotator.ui.server.single import AppLock
-    from annotator.workflow.labelling.rounds import change_settings
-    from annotator.workflow.scheduling import start_indexing
-    from annotator.workflow.suggesting import start_learning
+    from annotator.workflow.live.scheduling import start_indexing
+    from annotator.workflow.live.suggesting import start_learning
+    from annotator.workflow.rounds.offering import change_settings
     from annotator.workflow.workspace import Workspace
 
-    memory.return_large_arrays()
+    garbage.return_large_arrays()
     changes = dict(PRESETS.get(preset or "", {}))
     if features:
         changes["features"] = resolved(features)

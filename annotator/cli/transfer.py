@@ -22,7 +22,7 @@ from annotator.workflow.transfer.options import Role
 
 if TYPE_CHECKING:
     from annotator.project import Project
-    from annotator.workflow.transfer.plan import Plan
+    from annotator.workflow.transfer.importing.plan import Plan
 
 _UNMATCHED_SHOWN = 20
 
@@ -42,7 +42,7 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would ch
 @click.option(
     "--from",
     "source",
-    type=RegistryChoice("annotator.workflow.transfer.file_import:CHANNELS"),
+    type=RegistryChoice("annotator.workflow.transfer.importing.file_import:CHANNELS"),
     default="metadata",
     help="With no FILE: the photos and their sidecars, .txt files, or folder names.",
 )
@@ -83,8 +83,8 @@ def import_labels(
     from annotator.project import Project
     from annotator.project.kinds import Channel
     from annotator.workflow.indexing import scan
-    from annotator.workflow.transfer import importing
-    from annotator.workflow.transfer.file_import import plan_photo_files
+    from annotator.workflow.transfer.importing import imports
+    from annotator.workflow.transfer.importing.file_import import plan_photo_files
     from annotator.workflow.transfer.photo_files import PhotoFiles
 
     has_project = (directory or default_project(folder)).exists()
@@ -93,7 +93,7 @@ def import_labels(
     if undo:
         with Project(folder, directory) as project:
             _warn_of_undo(project)
-            summary = importing.undo_latest(project, owner_name(), dry_run)
+            summary = imports.undo_latest(project, owner_name(), dry_run)
         show({"undone": summary}, as_json, f"{'Would take' if dry_run else 'Took'} back {summary}.")
         return
     data = load(file) if file and not file.is_dir() else None
@@ -106,12 +106,12 @@ def import_labels(
         ledger = project.history.ledger()
         with progress_bar("Reading") as report:
             if file and data is not None:
-                plan = importing.plan_file(project, ledger, file.name, data, Role(role), separator, encoding)
+                plan = imports.plan_file(project, ledger, file.name, data, Role(role), separator, encoding)
             else:
                 files = PhotoFiles.of(project, file, encoding)
                 plan = plan_photo_files(project, ledger, files, Channel(source), Role(role), report)
         if not dry_run:
-            importing.apply(project, plan, owner_name())
+            imports.apply(project, plan, owner_name())
     _warn_about(plan)
     if data is None and not (plan.has_changes or plan.unchanged or plan.from_model):
         warn(f"There are no keywords in {plan.origin}. --from chooses between metadata, captions and folders.")
@@ -130,7 +130,7 @@ def _warn_about(plan: "Plan") -> None:
 def _warn_of_undo(project: "Project") -> None:
     """Say where taking back the latest import cannot leave later actions as they were meant."""
     from annotator.project.kinds import ActionKind
-    from annotator.workflow.labelling.undo_preview import preview
+    from annotator.workflow.history.undo_preview import preview
 
     latest = [action.id for action in project.history.latest(ActionKind.IMPORT, 1)]
     for warning in preview(project, Person(owner_name(), is_owner=True), latest).warnings:

@@ -12,8 +12,8 @@ from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
 from annotator.errors import AnnotatorError
 from annotator.images import jpeg_xl, pixels, raw, tiff, webp
+from annotator.images.budget import LackOfMemory, Reservation
 from annotator.images.find import RAW_EXTENSIONS, extension
-from annotator.images.memory import LackOfMemory, Reservation
 from annotator.images.previews import large_preview
 
 MAX_PIXELS = 300_000_000

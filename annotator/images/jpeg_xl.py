@@ -8,7 +8,7 @@ import brotli
 import pillow_jxl
 from PIL import ExifTags, Image
 
-from annotator.images.memory import Reservation
+from annotator.images.budget import Reservation
 
 _CODESTREAM = b"\xff\x0a"
 _CONTAINER = b"\0\0\0\x0cJXL \r\n\x87\n"

@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import ExifTags, Image
 
 from annotator.errors import AnnotatorError
-from annotator.images.memory import Reservation
+from annotator.images.budget import Reservation
 
 _ORIENTATION_OF_FLIP = {3: 3, 5: 8, 6: 6}
 _BYTES_TO_DEVELOP_A_PIXEL = 8

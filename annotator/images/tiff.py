@@ -8,7 +8,7 @@ import tifffile
 from PIL import ExifTags, Image, TiffImagePlugin, UnidentifiedImageError
 
 from annotator.errors import AnnotatorError
-from annotator.images.memory import Reservation
+from annotator.images.budget import Reservation
 
 _SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _COLOURS: dict[int, int] = {tifffile.PHOTOMETRIC.MINISBLACK: 1, tifffile.PHOTOMETRIC.RGB: 3}

@@ -7,8 +7,8 @@ import streamlit as st
 from annotator.errors import AnnotatorError
 from annotator.people import Person, owner_name
 from annotator.ui.server.access import RENEWED, Access
-from annotator.workflow.demo import open_demo
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.live.demo import open_demo
 from annotator.workflow.workspace import Workspace
 
 access: Access | None = None

@@ -6,8 +6,8 @@ from annotator.project import Project
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.scan import index_vectors, without_features
 from annotator.workflow.jobs import Jobs, Report
-from annotator.workflow.labelling.leases import Leases
 from annotator.workflow.learning.snapshot import Learners, Snapshot
+from annotator.workflow.rounds.leases import Leases
 
 _CAUGHT_UP = 0.95
 

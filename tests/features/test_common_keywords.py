@@ -3,7 +3,7 @@ import numpy as np
 from annotator.features.common_keywords import VECTORS, common_keywords, common_vectors
 from annotator.features.siglip import Siglip
 from annotator.keywords import distinct
-from annotator.workflow.labelling.coverage import SCENE_HEADINGS
+from annotator.workflow.vocabulary.coverage import SCENE_HEADINGS
 from tests.features.preparing import prepared
 
 

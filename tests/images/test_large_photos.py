@@ -14,8 +14,8 @@ import pytest
 from PIL import ExifTags, Image
 
 from annotator.images import pixels, webp
+from annotator.images.budget import Budget
 from annotator.images.decode import decode
-from annotator.images.memory import Budget
 from tests.conftest import SAMPLE_PHOTOS
 from tests.support.large_photos import write_plain_png
 
@@ -24,10 +24,10 @@ SCANS_WITH_LITTLE_ROOM = """
 import json, resource, sys
 import psutil
 from annotator import Project
-from annotator.images import memory
+from annotator.images import budget
 from annotator.workflow.indexing.scan import index
 
-memory._BUDGET = memory.Budget(50 * 10**6)
+budget._BUDGET = budget.Budget(50 * 10**6)
 project = Project(sys.argv[1], create=True)
 used = psutil.Process().memory_info().vms
 for megabytes in (130, 350):

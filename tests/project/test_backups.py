@@ -9,7 +9,7 @@ from annotator import AnnotatorError, Project
 from annotator.project import backups
 from annotator.project.backups import Backups
 from annotator.workflow.indexing.scan import index
-from annotator.workflow.labelling import upkeep
+from annotator.workflow.vocabulary import upkeep
 from tests.conftest import SAMPLE_PHOTOS
 from tests.support.helpers import label, label_from_reference
 

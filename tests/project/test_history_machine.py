@@ -17,10 +17,12 @@ from annotator.people import Person
 from annotator.project.history import History
 from annotator.project.kinds import Reason
 from annotator.project.offers import Offer
-from annotator.workflow.labelling import answers, editing, upkeep
-from annotator.workflow.transfer import importing
+from annotator.workflow.gallery import editing
+from annotator.workflow.rounds import saving
+from annotator.workflow.transfer.importing import imports
+from annotator.workflow.transfer.importing.record_import import plan_records
 from annotator.workflow.transfer.options import Role
-from annotator.workflow.transfer.record_import import plan_records
+from annotator.workflow.vocabulary import upkeep
 from tests.support.history_model import OWNER, Model, RefusedError, State, Write
 
 PHOTOS = [1, 2]
@@ -73,13 +75,13 @@ class Histories(RuleBasedStateMachine):
         own_label = None if corrects is None else self.resolved(corrects)
         write = Write(photo, "complete", set(typed.values()), self.base(lag))
         corrects = None if own_label is None else list(own_label)
-        answer = answers.Answer(self.uid(), "complete", photo, list(typed), base=write.base, corrects=corrects)
-        self.send(answers.store, who, answer, [write], None if own_label is None else set(own_label.values()))
+        answer = saving.Answer(self.uid(), "complete", photo, list(typed), base=write.base, corrects=corrects)
+        self.send(saving.store, who, answer, [write], None if own_label is None else set(own_label.values()))
 
     @rule(who=people, photo=photos)
     def skip(self, who, photo):
-        answer = answers.Answer(self.uid(), "skip", photo)
-        self.send(answers.store, who, answer, [Write(photo, "skip", set(), self.base(0))])
+        answer = saving.Answer(self.uid(), "skip", photo)
+        self.send(saving.store, who, answer, [Write(photo, "skip", set(), self.base(0))])
 
     @rule(who=people, kind=st.sampled_from(["complete", "yes", "clear"]), among=some_photos, names=some_names, lag=lags)
     def edit(self, who, kind, among, names, lag):
@@ -108,7 +110,7 @@ class Histories(RuleBasedStateMachine):
         path = self.project.catalogue.path(photo)
         record = Record(image=path, keywords=tuple(present), absent=tuple(absent), partial=is_partial)
         plan = plan_records(self.project, self.ledger, "a file", [record], Role.LABELS)
-        importing.apply(self.project, plan, OWNER)
+        imports.apply(self.project, plan, OWNER)
         if writes:
             self.model.write(OWNER, writes, is_import=True)
 
@@ -185,7 +187,7 @@ class Histories(RuleBasedStateMachine):
         assert found["meanings"] == state.meanings()
         assert found["pairs"] == {pair: state.answer(*pair) for pair in found["pairs"]}
         assert found["conflicts"] == state.conflicts()
-        assert found["skipped"] == {photo for photo, answers in state.photos.items() if answers.is_skipped}
+        assert found["skipped"] == {photo for photo, answers in state.photos.items() if saving.is_skipped}
 
     @invariant()
     def agrees_with_a_fresh_replay(self):

@@ -8,8 +8,9 @@ import pytest
 from annotator import AnnotatorError, Project
 from annotator.people import Person
 from annotator.project.kinds import Reason
+from annotator.workflow.gallery import editing
 from annotator.workflow.indexing.scan import index
-from annotator.workflow.labelling import editing, upkeep
+from annotator.workflow.vocabulary import upkeep
 from tests.conftest import NAMES, SAMPLE_PHOTOS
 
 OWNER = Person("owner", is_owner=True)

@@ -2,11 +2,11 @@
 
 import uuid
 
-from annotator.workflow.labelling import editing
-from annotator.workflow.labelling.rounds import unanswered
-from annotator.workflow.labelling.sweep import guided_grid
-from annotator.workflow.progress.next_step import next_step
-from annotator.workflow.scheduling import plan_round
+from annotator.workflow.gallery import editing
+from annotator.workflow.live.scheduling import plan_round
+from annotator.workflow.rounds.next_step import next_step
+from annotator.workflow.rounds.offering import unanswered
+from annotator.workflow.rounds.sweep import guided_grid
 from tests.support.helpers import OWNER, REFERENCE, answer_offers
 
 

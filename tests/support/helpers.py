@@ -3,7 +3,7 @@ import csv
 from annotator.locations import SAMPLE_DATA
 from annotator.people import Person
 from annotator.project.ledger import Entry
-from annotator.workflow.labelling.search import Query, search
+from annotator.workflow.gallery.search import Query, search
 from annotator.workflow.workspace import Workspace
 
 OWNER = Person("owner", is_owner=True)

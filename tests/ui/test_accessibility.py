@@ -2,7 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from annotator.workflow.demo import answer_round
+from annotator.workflow.live.demo import answer_round
 from tests.support.driving import Server
 
 PAGES = {"": "#photo img", "gallery": ".chip", "review": ".chip", "progress": ".legend"}

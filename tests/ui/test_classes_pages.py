@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from annotator.workflow.labelling import upkeep
+from annotator.workflow.vocabulary import upkeep
 from tests.support.driving import Labeller, Server, eventually, look
 from tests.support.helpers import label
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from annotator.workflow.labelling import team
+from annotator.workflow.history import team
 from tests.conftest import NAMES
 from tests.support.driving import Server, look
 from tests.support.helpers import ids, label

@@ -2,9 +2,9 @@ import threading
 
 from annotator import AnnotatorError
 from annotator.people import Person
-from annotator.workflow import progress_jobs
-from annotator.workflow.exchange import Sync, exchange
 from annotator.workflow.jobs import JobKind, Jobs
+from annotator.workflow.live import progress_jobs
+from annotator.workflow.live.exchange import Sync, exchange
 
 
 def fail(*_):

@@ -10,10 +10,10 @@ from annotator.ui.words import as_typed
 from annotator.wording import counted, percentage
 from annotator.workflow.jobs import JobKind, Latest
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.live.progress_jobs import Overview, overview
 from annotator.workflow.progress.account import Account
-from annotator.workflow.progress.next_step import NextStep
 from annotator.workflow.progress.report import audit_line, headline, is_reached
-from annotator.workflow.progress_jobs import Overview, overview
+from annotator.workflow.rounds.next_step import NextStep
 
 _QUALITY = (
     "How good the keywords would be if you stopped here: your answers, and the model's guesses for the rest. "

@@ -12,8 +12,8 @@ from annotator.project.history import Action
 from annotator.project.timeline import Timeline
 from annotator.ui.panels.undoing import STYLE, ask, thumbnail
 from annotator.ui.words import as_typed, when
-from annotator.workflow.labelling import undoing
-from annotator.workflow.labelling.summaries import author, summaries
+from annotator.workflow.history import undoing
+from annotator.workflow.history.summaries import author, summaries
 
 _ACTIONS_A_PAGE = 20
 _THUMBNAILS = 4

@@ -9,8 +9,8 @@ from annotator.ui import state
 from annotator.ui.panels.frame import go_to
 from annotator.ui.words import as_typed
 from annotator.wording import counted
-from annotator.workflow.labelling.rounds import change_settings
 from annotator.workflow.progress.account import ENOUGH_EXAMPLES, Account, KeywordAccount, KeywordState
+from annotator.workflow.rounds.offering import change_settings
 
 _MOST_BUTTONS = 24
 

@@ -12,12 +12,12 @@ from annotator.ui.panels import settings
 from annotator.ui.panels.filling_in import differs, patience, redraw_when
 from annotator.ui.words import MODELS, as_typed
 from annotator.wording import counted
-from annotator.workflow.corner import curves_lead
 from annotator.workflow.experiments.looks import DASHED, GREY, TEAL, Line
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.live.corner import curves_lead
+from annotator.workflow.live.progress_jobs import latest_curves
 from annotator.workflow.progress.curves import Curves, table
-from annotator.workflow.progress_jobs import latest_curves
 
 _WITH_REFERENCE: dict[str, Line] = {
     Series.YOURS: Line("Your labels", TEAL),

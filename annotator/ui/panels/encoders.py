@@ -8,7 +8,7 @@ import streamlit as st
 from annotator.features.kinds import ENCODERS
 from annotator.project.settings import PRESETS
 from annotator.ui import words
-from annotator.workflow.downloads import FailedDownload, go_on_without, try_again
+from annotator.workflow.live.downloads import FailedDownload, go_on_without, try_again
 from annotator.workflow.workspace import Workspace
 
 _INTRODUCTION = (

@@ -13,19 +13,19 @@ from annotator.project.ledger import Ledger
 from annotator.ui import state
 from annotator.ui.words import as_typed
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.transfer import exporting
-from annotator.workflow.transfer.export_formats import FORMATS
-from annotator.workflow.transfer.export_formats.base import (
+from annotator.workflow.transfer.exporting import exports
+from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
+from annotator.workflow.transfer.exporting.formats import FORMATS
+from annotator.workflow.transfer.exporting.formats.base import (
     ArrayFormat,
     FolderFormat,
     PhotoFileFormat,
     SplitOptions,
     TableFormat,
 )
-from annotator.workflow.transfer.file_export import FileExport, export_files
+from annotator.workflow.transfer.exporting.training_export import export_folder
 from annotator.workflow.transfer.guesses import at_precision
 from annotator.workflow.transfer.options import SidecarName
-from annotator.workflow.transfer.training_export import export_folder
 
 _WRITE = "export_write"
 _DRY_RUN = "export_dry_run"
@@ -45,9 +45,9 @@ def show(snapshot: Snapshot, precision: float | None) -> None:
     )
     export_format = FORMATS[name]
 
-    def keywords() -> exporting.ProjectKeywords:
+    def keywords() -> exports.ProjectKeywords:
         automatic = {} if precision is None else at_precision(snapshot, precision).by_photo(snapshot)
-        return exporting.ProjectKeywords(workspace.project, ledger, automatic)
+        return exports.ProjectKeywords(workspace.project, ledger, automatic)
 
     match export_format:
         case TableFormat():
@@ -67,18 +67,18 @@ def shows_a_result() -> bool:
     return any(st.session_state.get(button) for button in (_WRITE, _DRY_RUN))
 
 
-def _download(table: TableFormat, ledger: Ledger, keywords: Callable[[], exporting.ProjectKeywords]) -> None:
+def _download(table: TableFormat, ledger: Ledger, keywords: Callable[[], exports.ProjectKeywords]) -> None:
     button = partial(st.download_button, icon=":material/download:", on_click="ignore")
-    for caveat in exporting.caveats(ledger, table):
+    for caveat in exports.caveats(ledger, table):
         st.caption(as_typed(caveat))
     with st.container(horizontal=True):
-        button("Download the keywords", lambda: exporting.as_bytes(keywords(), table), table.file_name, type="primary")
+        button("Download the keywords", lambda: exports.as_bytes(keywords(), table), table.file_name, type="primary")
         for extra in table.extra_files:
             button(f"Download {extra.title}", extra.write(ledger.counts), extra.beside(Path(table.file_name)).name)
 
 
 def _write_files(
-    file_format: PhotoFileFormat, keywords: Callable[[], exporting.ProjectKeywords], is_demo: bool, has_guesses: bool
+    file_format: PhotoFileFormat, keywords: Callable[[], exports.ProjectKeywords], is_demo: bool, has_guesses: bool
 ) -> None:
     left, right = st.columns(2)
     needs_folder = file_format.copies_photos or is_demo
@@ -148,7 +148,7 @@ def _show_notices(notices: list[str]) -> None:
         st.info("\n\n".join(map(as_typed, notices)), icon=":material/info:")
 
 
-def _show_outcome(outcome: exporting.Outcome, dry_run: bool) -> None:
+def _show_outcome(outcome: exports.Outcome, dry_run: bool) -> None:
     announce = st.warning if outcome.problems else st.success
     announce(outcome.sentence(dry_run))
     _show_notices(outcome.notices)

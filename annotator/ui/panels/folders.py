@@ -4,9 +4,9 @@ import streamlit as st
 
 from annotator.ui import state
 from annotator.workflow.indexing.excluding import checked_patterns
-from annotator.workflow.labelling.rounds import change_settings
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.scheduling import start_indexing
+from annotator.workflow.live.scheduling import start_indexing
+from annotator.workflow.rounds.offering import change_settings
 
 
 def show(snapshot: Snapshot) -> None:

@@ -8,7 +8,8 @@ from annotator.ui import state
 from annotator.ui.panels import next_step
 from annotator.ui.panels.frame import component
 from annotator.ui.server.gallery_routes import GalleryPage, GalleryStart, GalleryView, surroundings
-from annotator.workflow.labelling import team, where
+from annotator.workflow.gallery import where
+from annotator.workflow.history import team
 from annotator.workflow.learning.snapshot import Snapshot
 
 

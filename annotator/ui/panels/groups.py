@@ -9,7 +9,7 @@ from annotator.ui import state
 from annotator.ui.panels.frame import go_to, plain_errors
 from annotator.ui.words import as_typed
 from annotator.wording import counted
-from annotator.workflow.labelling import upkeep
+from annotator.workflow.vocabulary import upkeep
 
 
 def section(ledger: Ledger, is_owner: bool) -> None:

@@ -10,10 +10,10 @@ from annotator.project.ledger import Ledger
 from annotator.sources import Source
 from annotator.ui import state
 from annotator.wording import counted, percentage
-from annotator.workflow.export_jobs import Outlook
-from annotator.workflow.labelling.upkeep import set_never_guess
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.live.export_jobs import Outlook
 from annotator.workflow.transfer.guesses import Guess, Guesses, expected_of
+from annotator.workflow.vocabulary.upkeep import set_never_guess
 
 _PRECISIONS = (0.7, 0.8, 0.9, 0.95, 0.99)
 _DEFAULT = 0.9

@@ -14,11 +14,11 @@ from annotator.ui.panels.undoing import undo_buttons
 from annotator.ui.words import as_typed
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.transfer import importing
-from annotator.workflow.transfer.file_import import CHANNELS, plan_photo_files
+from annotator.workflow.transfer.importing import imports
+from annotator.workflow.transfer.importing.file_import import CHANNELS, plan_photo_files
+from annotator.workflow.transfer.importing.plan import Plan
 from annotator.workflow.transfer.options import Role
 from annotator.workflow.transfer.photo_files import PhotoFiles
-from annotator.workflow.transfer.plan import Plan
 
 _A_FILE = "file"
 _SOURCES = {_A_FILE: "A file"} | {channel: reader.origin.capitalize() for channel, reader in CHANNELS.items()}
@@ -66,7 +66,7 @@ def _upload_plan(
     if inputs not in kept:
         kept.clear()  # first, so that two large plans are never in memory together
         with st.spinner("Reading the file"):
-            kept[inputs] = importing.plan_file(project, ledger, file.name, file.getvalue(), role, separator, encoding)
+            kept[inputs] = imports.plan_file(project, ledger, file.name, file.getvalue(), role, separator, encoding)
     return kept[inputs]
 
 
@@ -95,7 +95,7 @@ def _preview(project: Project, ledger: Ledger, plan: Plan) -> None:
     if is_indexing:
         st.info("Photos that are not indexed yet are left out. Import again when indexing ends: that is harmless.")
     if st.button("Import", type="primary", disabled=not plan.has_changes):
-        importing.apply(project, plan, owner_name())
+        imports.apply(project, plan, owner_name())
         workspace.has_keywords_to_import &= is_indexing or Channel.METADATA not in plan.seen
         st.toast(as_typed(f"Imported {plan.sentence()}"), icon=":material/check:")
         st.rerun()

@@ -7,7 +7,7 @@ import streamlit as st
 from annotator.ui.panels.frame import go_to
 from annotator.ui.words import as_typed
 from annotator.workflow.jobs import Latest
-from annotator.workflow.progress.next_step import Destination, NextStep
+from annotator.workflow.rounds.next_step import Destination, NextStep
 
 _MEANWHILE = NextStep(Destination.LABEL, "Working out the next step…", "You can go on labelling meanwhile.")
 

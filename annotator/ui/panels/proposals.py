@@ -12,9 +12,9 @@ from annotator.ui import state
 from annotator.ui.panels.frame import plain_errors
 from annotator.ui.panels.undoing import thumbnail
 from annotator.wording import counted
-from annotator.workflow.labelling import proposals
-from annotator.workflow.labelling.proposals import Proposal
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.vocabulary import proposals
+from annotator.workflow.vocabulary.proposals import Proposal
 
 _SHOWN = 6
 _LOOKING_SECONDS = 0.6

@@ -10,10 +10,10 @@ from annotator.ui import state, words
 from annotator.ui.panels.encoders import choose_features
 from annotator.ui.panels.frame import plain_errors
 from annotator.wording import counted
-from annotator.workflow.job_lines import indexing_line
-from annotator.workflow.labelling.rounds import change_settings
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.scheduling import start_indexing
+from annotator.workflow.live.job_lines import indexing_line
+from annotator.workflow.live.scheduling import start_indexing
+from annotator.workflow.rounds.offering import change_settings
 
 
 def strategy(snapshot: Snapshot) -> None:

@@ -11,8 +11,8 @@ from annotator.ui import state
 from annotator.ui.panels.frame import plain_errors
 from annotator.ui.words import as_typed, when
 from annotator.wording import counted
-from annotator.workflow.labelling import undoing
-from annotator.workflow.labelling.undo_preview import PhotoChange, Preview, preview
+from annotator.workflow.history import undoing
+from annotator.workflow.history.undo_preview import PhotoChange, Preview, preview
 
 STYLE = STATIC / "shared" / "activity.css"
 _BUTTONS = 5

@@ -15,7 +15,7 @@ from annotator.ui.panels.frame import go_to, plain_errors
 from annotator.ui.words import as_typed
 from annotator.wording import counted
 from annotator.workflow.indexing.pictures import picture
-from annotator.workflow.labelling import lookalikes, synonyms, upkeep
+from annotator.workflow.vocabulary import lookalikes, synonyms, upkeep
 
 _EXAMPLES = 6
 _PAIRS = 5

@@ -6,17 +6,19 @@ from enum import StrEnum
 from annotator.people import Person
 from annotator.project import Project
 from annotator.project.kinds import ActionKind
+from annotator.request_fields import PhotoIds
 from annotator.ui import state
-from annotator.workflow.labelling import changes, tiles, undoing
-from annotator.workflow.labelling.class_sweep import ClassGrid, class_grid
-from annotator.workflow.labelling.fields import PhotoIds
-from annotator.workflow.labelling.keyword_list import KeywordList, keywords_unless_known
-from annotator.workflow.labelling.outcome import Outcome
-from annotator.workflow.labelling.search import Found, Query, count_conflicts, search
-from annotator.workflow.labelling.sweep import Grid, LateKeyword, guided_grid, late_keyword, next_grid
+from annotator.workflow.gallery import tiles
+from annotator.workflow.gallery.outcome import Outcome
+from annotator.workflow.gallery.search import Found, Query, count_conflicts, search
+from annotator.workflow.history import undoing
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.progress.next_step import NextStep, next_step
-from annotator.workflow.scheduling import start_stacking
+from annotator.workflow.live import gallery_changes
+from annotator.workflow.live.scheduling import start_stacking
+from annotator.workflow.rounds.class_sweep import ClassGrid, class_grid
+from annotator.workflow.rounds.next_step import NextStep, next_step
+from annotator.workflow.rounds.sweep import Grid, LateKeyword, guided_grid, late_keyword, next_grid
+from annotator.workflow.vocabulary.browser_list import KeywordList, keywords_unless_known
 
 
 class GalleryView(StrEnum):
@@ -109,7 +111,7 @@ class ClassSweep:
 
 
 @dataclass(frozen=True)
-class Change(changes.ChangeRequest):
+class Change(gallery_changes.ChangeRequest):
     keywords_version: str = ""
 
 
@@ -118,7 +120,7 @@ class Changed:
     outcome: Outcome
     surroundings: Surroundings
     late_keyword: LateKeyword | None
-    former_aim: changes.Aim | None
+    former_aim: gallery_changes.Aim | None
     """What new targets have taken the place of."""
 
 
@@ -130,7 +132,7 @@ def surroundings(project: Project, snapshot: Snapshot, person: Person, keywords_
         members=[member for group in ledger.groups for member in group.members],
         undoable=Undoable(latest.uid, latest.summary) if latest else None,
         conflicts=count_conflicts(snapshot),
-        targets=changes.targets_in_words(snapshot.settings),
+        targets=gallery_changes.targets_in_words(snapshot.settings),
     )
 
 
@@ -167,8 +169,8 @@ def classes(request: ClassSweep, person: Person) -> ClassGrid:
 
 def change(request: Change, person: Person) -> Changed:
     project = state.workspace().project
-    former_aim = changes.current_aim(project) if isinstance(request.targets, list) else None
-    outcome = changes.apply(project, person, request)
+    former_aim = gallery_changes.current_aim(project) if isinstance(request.targets, list) else None
+    outcome = gallery_changes.apply(project, person, request)
     snapshot = state.snapshot()
     around = surroundings(project, snapshot, person, request.keywords_version)
     return Changed(outcome, around, late_keyword(snapshot.ledger, person.name), former_aim)

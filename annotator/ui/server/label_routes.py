@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from annotator.people import Person
+from annotator.request_fields import PhotoId
 from annotator.ui import state
-from annotator.workflow.exchange import Receipt, Stale, Sync, Work, exchange
-from annotator.workflow.labelling.fields import PhotoId
 from annotator.workflow.learning.predictions import Suggestion, suggestions
+from annotator.workflow.live.exchange import Receipt, Stale, Sync, Work, exchange
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import time
 
 from annotator.project.history import History
-from annotator.workflow.labelling.leases import LEASE_SECONDS
+from annotator.workflow.rounds.leases import LEASE_SECONDS
 
 
 class Names:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from annotator.errors import AnnotatorError
 from annotator.people import Person
+from annotator.request_fields import Limit
 from annotator.ui import state
 from annotator.wording import duration
-from annotator.workflow import downloads, first_run
 from annotator.workflow.indexing.pace import siglip_seconds_a_photo
-from annotator.workflow.labelling.fields import Limit
+from annotator.workflow.live import downloads, first_run
 from annotator.workflow.workspace import Workspace
 
 

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from annotator.models.places import Box
 from annotator.people import Person
+from annotator.request_fields import PhotoId
 from annotator.ui import state
-from annotator.workflow.labelling.fields import PhotoId
-from annotator.workflow.labelling.where import places
+from annotator.workflow.gallery.where import places
 
 _MOST_TILES = 200
 

@@ -28,7 +28,7 @@ from annotator.workflow.experiments.mulan import load_mulan
 from annotator.workflow.experiments.shipped import seed_with_sample_vectors
 from annotator.workflow.indexing.encoding import examine_all, known_content
 from annotator.workflow.jobs import Report, quietly
-from annotator.workflow.transfer.record_import import split_of
+from annotator.workflow.transfer.importing.record_import import split_of
 
 
 def load_dataset(

@@ -4,7 +4,7 @@ from typing import Any
 
 from annotator.wording import counted, percentage
 from annotator.workflow.progress.account import ENOUGH_EXAMPLES, Account, KeywordState
-from annotator.workflow.progress.next_step import Destination, NextStep
+from annotator.workflow.rounds.next_step import Destination, NextStep
 
 
 def is_reached(account: Account, step: NextStep | None) -> bool:

@@ -8,9 +8,9 @@ from annotator.images.exclusions import Exclusions, tidied
 from annotator.images.find import find_photos
 from annotator.people import Person
 from annotator.project import Project
-from annotator.workflow.exchange import Sync, exchange
 from annotator.workflow.indexing.excluding import checked_patterns
 from annotator.workflow.indexing.scan import index, status
+from annotator.workflow.live.exchange import Sync, exchange
 from annotator.workflow.workspace import Workspace
 
 

@@ -1,6 +1,6 @@
 from annotator.project.kinds import ActionKind
-from annotator.workflow.labelling import upkeep
 from annotator.workflow.learning.chances import chances
+from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.support.helpers import label
 

@@ -10,8 +10,8 @@ from annotator.project.entries import Entry
 from annotator.project.kinds import EntryKind
 from annotator.workflow.experiments.shipped import seed_with_sample_vectors
 from annotator.workflow.indexing.collection import Collection
-from annotator.workflow.labelling import upkeep
 from annotator.workflow.learning.learner import Learner
+from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.helpers import REFERENCE, ids, label, label_from_reference

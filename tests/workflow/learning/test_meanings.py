@@ -2,8 +2,8 @@ import pytest
 
 from annotator.keywords import described
 from annotator.models.text_prior import prompt
-from annotator.workflow.demo import answer_round
-from annotator.workflow.labelling import upkeep
+from annotator.workflow.live.demo import answer_round
+from annotator.workflow.vocabulary import upkeep
 from tests.features.preparing import prepared
 from tests.support.helpers import REFERENCE
 

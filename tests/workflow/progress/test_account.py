@@ -5,13 +5,13 @@ import pytest
 
 from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Entry
-from annotator.workflow import progress_jobs
-from annotator.workflow.corner import corner
-from annotator.workflow.demo import answer_round
 from annotator.workflow.jobs import JobKind
+from annotator.workflow.live import progress_jobs
+from annotator.workflow.live.corner import corner
+from annotator.workflow.live.demo import answer_round
 from annotator.workflow.progress.account import KeywordState, account
-from annotator.workflow.progress.next_step import next_step
 from annotator.workflow.progress.report import audit_line, headline
+from annotator.workflow.rounds.next_step import next_step
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.helpers import OWNER, REFERENCE, ids, label, label_from_reference

@@ -3,7 +3,7 @@ import pytest
 from annotator.evaluation import live
 from annotator.evaluation.live import Verdict, VerdictKind
 from annotator.models.language import CLMFL
-from annotator.workflow.demo import answer_round
+from annotator.workflow.live.demo import answer_round
 from annotator.workflow.progress import curves as drawing
 from annotator.workflow.progress.curves import Curves, StrategyChange, make_curves, table
 from annotator.workflow.workspace import Workspace

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from annotator.formats.reading import READERS
-from annotator.workflow.transfer.export_formats import FORMATS
+from annotator.workflow.transfer.exporting.formats import FORMATS
 
 PAGE = (Path(__file__).parents[3] / "docs/formats.md").read_text(encoding="utf-8")
 

@@ -11,10 +11,10 @@ from annotator import Project
 from annotator.formats import jpeg, xmp
 from annotator.keywords import distinct
 from annotator.workflow.indexing.scan import index
-from annotator.workflow.transfer.export_formats import FORMATS
-from annotator.workflow.transfer.export_formats.base import PhotoFileFormat, TableFormat
-from annotator.workflow.transfer.exporting import ProjectKeywords
-from annotator.workflow.transfer.file_export import FileExport, export_files
+from annotator.workflow.transfer.exporting.exports import ProjectKeywords
+from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
+from annotator.workflow.transfer.exporting.formats import FORMATS
+from annotator.workflow.transfer.exporting.formats.base import PhotoFileFormat, TableFormat
 from tests.conftest import SAMPLE_PHOTOS
 from tests.support.exiftool import exiftool, fields
 from tests.support.helpers import label, label_from_reference

@@ -3,10 +3,9 @@ import json
 import numpy as np
 import pytest
 
-from annotator.workflow import export_jobs
-from annotator.workflow.labelling import upkeep
-from annotator.workflow.labelling.tiles import tiles
+from annotator.workflow.gallery.tiles import tiles
 from annotator.workflow.learning import automatic, chances
+from annotator.workflow.live import export_jobs
 from annotator.workflow.progress.account import account
 from annotator.workflow.transfer.guesses import (
     Guess,
@@ -17,6 +16,7 @@ from annotator.workflow.transfer.guesses import (
     likely_in_sample,
     summary,
 )
+from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.helpers import REFERENCE, ids, label, label_from_reference

@@ -8,11 +8,11 @@ from annotator.formats import xmp
 from annotator.formats.lossy_copies import is_copy
 from annotator.formats.xmp_fields import EMPTY
 from annotator.workflow.indexing.scan import index
-from annotator.workflow.transfer.export_formats import FORMATS
-from annotator.workflow.transfer.exporting import ProjectKeywords
-from annotator.workflow.transfer.file_export import FileExport, export_files
-from annotator.workflow.transfer.file_import import plan_photo_files
-from annotator.workflow.transfer.importing import apply, undo_latest
+from annotator.workflow.transfer.exporting.exports import ProjectKeywords
+from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
+from annotator.workflow.transfer.exporting.formats import FORMATS
+from annotator.workflow.transfer.importing.file_import import plan_photo_files
+from annotator.workflow.transfer.importing.imports import apply, undo_latest
 from annotator.workflow.transfer.photo_files import PhotoFiles
 from tests.conftest import SAMPLE_PHOTOS
 from tests.support.exiftool import exiftool, fields

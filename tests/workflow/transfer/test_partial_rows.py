@@ -7,9 +7,9 @@ import pytest
 
 from annotator import Project
 from annotator.formats import xmp
-from annotator.workflow.transfer.export_formats import FORMATS
-from annotator.workflow.transfer.exporting import ProjectKeywords, as_bytes
-from annotator.workflow.transfer.file_export import FileExport, export_files
+from annotator.workflow.transfer.exporting.exports import ProjectKeywords, as_bytes
+from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
+from annotator.workflow.transfer.exporting.formats import FORMATS
 from tests.conftest import NAMES
 from tests.support.helpers import ids, label
 

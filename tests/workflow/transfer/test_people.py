@@ -6,7 +6,7 @@ from PIL import Image
 
 from annotator.formats import faces, takeout
 from annotator.project import Project
-from annotator.workflow.labelling import upkeep
+from annotator.workflow.vocabulary import upkeep
 from tests.support.exiftool import exiftool
 
 PACKET = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">

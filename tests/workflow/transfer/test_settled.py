@@ -9,12 +9,12 @@ import pytest
 from annotator import Project
 from annotator.formats import xmp
 from annotator.workflow.indexing.scan import index
-from annotator.workflow.labelling import upkeep
 from annotator.workflow.transfer import photo_files
-from annotator.workflow.transfer.export_formats import FORMATS
-from annotator.workflow.transfer.exporting import ProjectKeywords
-from annotator.workflow.transfer.file_export import FileExport, export_files
+from annotator.workflow.transfer.exporting.exports import ProjectKeywords
+from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
+from annotator.workflow.transfer.exporting.formats import FORMATS
 from annotator.workflow.transfer.options import SidecarName
+from annotator.workflow.vocabulary import upkeep
 from tests.conftest import SAMPLE_PHOTOS
 from tests.support.helpers import ids, label
 

@@ -16,7 +16,7 @@ from annotator.workflow.experiments.shipped import seed_with_sample_vectors
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.learning.automatic import automatic_keywords
 from annotator.workflow.learning.chances import model_chances
-from annotator.workflow.transfer.export_formats import FORMATS
+from annotator.workflow.transfer.exporting.formats import FORMATS
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES, SAMPLE_PHOTOS
 from tests.features.preparing import prepared

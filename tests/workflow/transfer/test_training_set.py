@@ -7,8 +7,8 @@ from streamlit.testing.v1 import AppTest
 
 from annotator import AnnotatorError, load_model
 from annotator.workflow.indexing.scan import index
-from annotator.workflow.transfer.export_formats.base import Layout
-from annotator.workflow.transfer.training_export import export_folder
+from annotator.workflow.transfer.exporting.formats.base import Layout
+from annotator.workflow.transfer.exporting.training_export import export_folder
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.features.preparing import prepared

@@ -1,0 +1,1 @@
+"""Find photos, show them as tiles, and edit many at once."""

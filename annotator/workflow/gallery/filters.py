@@ -1,0 +1,113 @@
+"""The conditions that a photo must meet to be found at all."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from itertools import chain
+from typing import assert_never
+
+import numpy as np
+
+from annotator.arrays import Indices, among, indices, without
+from annotator.errors import AnnotatorError
+from annotator.file_names import folded
+from annotator.project.ledger import Ledger
+from annotator.workflow.history import review, team
+from annotator.workflow.indexing.collection import Collection
+from annotator.workflow.learning.learner import Learner
+from annotator.workflow.vocabulary.terms import no_such_keyword, terms_of
+
+_EPOCH = date(1970, 1, 1)
+_DAY_SECONDS = 86_400
+
+
+class PhotoState(StrEnum):
+    ANY = ""
+    LABELLED = "labelled"
+    UNLABELLED = "unlabelled"
+    PARTIAL = "partial"
+    WITHOUT_KEYWORDS = "without-keywords"
+    SKIPPED = "skipped"
+    DISPUTED = "disputed"
+    DOUBTFUL = "doubtful"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    state: PhotoState = PhotoState.ANY
+    folder: str = ""
+    who: str = ""
+    without: str = ""
+    """Keywords, as typed, none of which anybody has given the photo."""
+    name: str = ""
+    """A part of the file's name."""
+    since: date | None = None
+    until: date | None = None
+    """The first and the last day on which it may have been taken."""
+
+
+def filtered(learner: Learner, ledger: Ledger, filters: Filters) -> Indices:
+    """The rows of the present photos that pass every filter."""
+    collection = learner.collection
+    rows = _in_state(learner, ledger, filters.state)
+    if filters.folder:
+        rows = among(rows, collection.in_folder(filters.folder))
+    if filters.who:
+        answered = team.answers(ledger).where("who", filters.who).numbers("photo").tolist()
+        rows = among(rows, collection.rows(answered))
+    if unwanted := filters.without.strip():
+        rows = without(rows, collection.rows(_having_any(ledger, unwanted)))
+    if part := folded(filters.name.strip()):
+        rows = indices(row for row in rows if part in folded(collection.paths[row].rpartition("/")[2]))
+    return _taken_between(collection, rows, filters.since, filters.until)
+
+
+def _in_state(learner: Learner, ledger: Ledger, state: PhotoState) -> Indices:
+    """The rows of the present photos in a state: by path, but the doubtful ones by their doubt."""
+    collection = learner.collection
+
+    def by_path(photos: Iterable[int]) -> Indices:
+        return among(collection.by_path, collection.rows(photos))
+
+    match state:
+        case PhotoState.ANY:
+            return collection.by_path
+        case PhotoState.LABELLED:
+            return by_path(ledger.labels)
+        case PhotoState.UNLABELLED:
+            return without(collection.by_path, collection.rows(ledger.labels))
+        case PhotoState.PARTIAL:
+            return by_path(ledger.partial)
+        case PhotoState.WITHOUT_KEYWORDS:
+            keyworded = filter(ledger.keywords_of, ledger.photos)
+            return without(collection.by_path, collection.rows(keyworded))
+        case PhotoState.SKIPPED:
+            return by_path(ledger.skipped)
+        case PhotoState.DISPUTED:
+            return by_path(team.disputed(ledger))
+        case PhotoState.DOUBTFUL:
+            return among(collection.rows(review.doubtful(learner, ledger)), collection.present)
+        case unknown:
+            assert_never(unknown)
+
+
+def _having_any(ledger: Ledger, text: str) -> list[int]:
+    """The photos that people have given any of the keywords that a text names."""
+    terms = terms_of(ledger, text)
+    if not terms:
+        raise AnnotatorError(no_such_keyword(ledger, text))
+    keywords = set(chain.from_iterable(terms))
+    return [photo for photo in ledger.photos if keywords & ledger.keywords_of(photo)]
+
+
+def _taken_between(collection: Collection, rows: Indices, since: date | None, until: date | None) -> Indices:
+    """Both days count. A photo with no date lies in no range."""
+    if not since and not until:
+        return rows
+    first = (since or date.min) - _EPOCH
+    last = (until or date.max) - _EPOCH
+    if first > last:
+        raise AnnotatorError(f"The range of dates ends on {until}, before it begins on {since}.")
+    days = np.floor(collection.taken[rows] / _DAY_SECONDS)
+    return rows[(days >= first.days) & (days <= last.days)]

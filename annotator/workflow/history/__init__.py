@@ -1,0 +1,1 @@
+"""What was done and by whom: undo, Activity, conflicts, review and the team."""

@@ -1,1 +1,0 @@
-"""How people give answers: rounds, the Gallery, sweeps, review, keyword upkeep and the team."""

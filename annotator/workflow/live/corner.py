@@ -1,0 +1,41 @@
+"""The corner of the Label page, which repeats in small what Progress leads with."""
+
+from dataclasses import dataclass
+
+from annotator.people import Person
+from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.live import progress_jobs
+from annotator.workflow.progress.curves import CurveRow
+from annotator.workflow.progress.report import headline
+from annotator.workflow.rounds.next_step import latest_step
+from annotator.workflow.workspace import Workspace
+
+_OPENING_PATIENCE_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Corner:
+    points: list[CurveRow]
+    """Empty unless the curves lead."""
+    line: str
+    ahead: str = ""
+    """The next step, and what is left to the goal."""
+
+
+def curves_lead(workspace: Workspace, snapshot: Snapshot) -> bool:
+    """Whether the curves against random come before the account."""
+    return workspace.is_demo or snapshot.settings.is_study
+
+
+def corner(workspace: Workspace, snapshot: Snapshot, person: Person, is_opening: bool) -> Corner:
+    """What is ready to show. A page that is opening waits a moment, since much may have been answered elsewhere."""
+    if not curves_lead(workspace, snapshot):
+        wait = _OPENING_PATIENCE_SECONDS if is_opening else 0
+        account = progress_jobs.latest_sample(workspace, snapshot, wait, progress_jobs.CORNER_BURST).result
+        step = latest_step(snapshot, person) if len(snapshot.collection.present) else None
+        ahead = f"Next: {step.title}. {step.time_left}".strip() if step else ""
+        return Corner([], headline(account, step) if account else "", ahead)
+    curves = progress_jobs.latest_curves(workspace, snapshot, burst=progress_jobs.CORNER_BURST).result
+    if not curves or not curves.quality:
+        return Corner([], "Curves appear here after the first round.")
+    return Corner(curves.leading_rows, curves.sentence())

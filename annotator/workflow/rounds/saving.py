@@ -1,0 +1,139 @@
+"""Store the answers of the Label page."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import assert_never
+
+from annotator.errors import AnnotatorError
+from annotator.keywords import distinct
+from annotator.people import Person
+from annotator.project import Project
+from annotator.project.database import ProjectError
+from annotator.project.kinds import ActionKind, EntryKind
+from annotator.project.ledger import Entry, Ledger
+from annotator.project.offers import Offer
+from annotator.project.rebasing import Base
+from annotator.request_fields import ClientId, PhotoId, Seconds, Version
+from annotator.workflow.history.undoing import take_back
+
+
+class AnswerKind(StrEnum):
+    COMPLETE = "complete"
+    SKIP = "skip"
+    UNDO = "undo"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One step that a person took on the Label page."""
+
+    id: ClientId
+    """Made by the browser, so that a resend is harmless."""
+    kind: AnswerKind
+    photo: PhotoId | None = None
+    keywords: list[str] = field(default_factory=list)
+    guessed: list[str] = field(default_factory=list)
+    preticked: list[str] = field(default_factory=list)
+    seconds: Seconds | None = None
+    undoes: ClientId | None = None
+    base: Version | None = None
+    """The version of the answers that the card showed."""
+    corrects: list[str] | None = None
+    """The person's own label, if they gave one since that version."""
+
+    def __post_init__(self) -> None:
+        needed = "undoes" if self.kind == AnswerKind.UNDO else "photo"
+        if getattr(self, needed) is None:
+            raise ValueError(f"an answer of the kind {self.kind} needs the field {needed}")
+
+
+def store_all(project: Project, who: Person, answers: Iterable[Answer]) -> dict[str, str]:
+    """Store them in order. Returns those that were refused, by id, with the reason."""
+    refused = {}
+    for answer in answers:
+        try:
+            store(project, who, answer)
+        except ProjectError:
+            raise  # the answer stays in the browser's outbox
+        except AnnotatorError as error:
+            refused[answer.id] = str(error)
+    return refused
+
+
+def store(project: Project, who: Person, answer: Answer) -> None:
+    """Put one answer on disk. One that was stored before changes nothing."""
+    with project.database.transaction():
+        if project.history.find(answer.id):
+            return
+        match answer.kind:
+            case AnswerKind.COMPLETE:
+                _store_entry(project, who, answer, EntryKind.COMPLETE)
+            case AnswerKind.SKIP:
+                _store_entry(project, who, answer, EntryKind.SKIP)
+            case AnswerKind.UNDO:
+                take_back(project, who, answer.undoes or "", answer.id)
+            case unknown:
+                assert_never(unknown)
+
+
+def clashes(project: Project, answers: Iterable[Answer]) -> list[str]:
+    """The paths of the photos for which these stored answers wait in Review. Two readers are expected to differ."""
+    ledger = project.history.ledger()
+    photos = set()
+    for answer in answers:
+        for entry in ledger.conflicts.get(answer.photo or 0, ()):
+            if entry.action == answer.id and not is_second_reading(ledger, entry):
+                photos.add(entry.photo)
+    return [_name_of(project, photo) for photo in sorted(photos)]
+
+
+def is_second_reading(ledger: Ledger, label: Entry) -> bool:
+    """Whether a stored label was given, unseen, after somebody else's."""
+    return bool(label.round) and ledger.answers[label.photo][0].who != label.who
+
+
+def _store_entry(project: Project, who: Person, answer: Answer, kind: EntryKind) -> None:
+    offer = project.offers.all().latest.get(answer.photo or 0)
+    if offer is None:
+        raise AnnotatorError("This photo was not offered for labelling, so the answer was not saved.")
+    ledger = project.history.ledger()
+    entry = Entry(
+        offer.photo,
+        kind,
+        keywords=frozenset(distinct(answer.keywords)),
+        guessed=frozenset(distinct(answer.guessed)),
+        preticked=frozenset(distinct(answer.preticked)),
+        round=offer.round if _is_reading(ledger, offer, who, answer) else None,
+        reason=offer.reason,
+        seconds=answer.seconds,
+    )
+    with project.history.change(ActionKind.LABEL, who, uid=answer.id) as change:
+        own_label = None if answer.corrects is None else frozenset(answer.corrects)
+        (fitted,) = change.answer([entry], Base(answer.base, own_label))
+        change.summarise(_summary(ledger, fitted, who, _name_of(project, offer.photo)))
+
+
+def _is_reading(ledger: Ledger, offer: Offer, who: Person, answer: Answer) -> bool:
+    """Whether an answer counts for its round: the offer has room for this reader, who saw nobody else's label."""
+    others = [label for label in ledger.answers.get(offer.photo, ()) if label.who != who.name]
+    if not others:
+        return True
+    other_readers = ledger.readings(offer.photo).keys() - {who.name}
+    is_blind = all(label.moment > (answer.base or 0) for label in others)
+    return is_blind and 0 < len(other_readers) < offer.readers
+
+
+def _summary(ledger: Ledger, entry: Entry, who: Person, name: str) -> str:
+    if entry.kind == EntryKind.SKIP:
+        return f"Skipped {name}"
+    is_correction = any(label.who == who.name for label in ledger.answers.get(entry.photo, ()))
+    verb = "Corrected" if is_correction else "Labelled"
+    if entry.disputes:
+        verb = "Gave a clashing answer for"
+    keywords = "; ".join(sorted(entry.keywords)) or "no keyword applies"
+    return f"{verb} {name}: {keywords}"
+
+
+def _name_of(project: Project, photo: int) -> str:
+    return project.catalogue.path(photo) or "a missing photo"

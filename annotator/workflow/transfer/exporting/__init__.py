@@ -1,0 +1,1 @@
+"""Keywords, models and training sets out of a project."""

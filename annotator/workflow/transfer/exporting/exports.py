@@ -1,0 +1,117 @@
+"""What every export starts from and ends with, and the export of a project's keywords as one table."""
+
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from annotator.errors import AnnotatorError
+from annotator.files import write_file
+from annotator.formats.record import Record
+from annotator.images.find import EXTENSIONS, extension
+from annotator.project import Project
+from annotator.project.ledger import Ledger
+from annotator.sources import Source
+from annotator.wording import counted
+from annotator.workflow.indexing.excluding import excluded_photos
+from annotator.workflow.learning.automatic import Automatic
+from annotator.workflow.transfer.exporting.formats.base import ArrayFormat, TableFormat
+
+
+@dataclass(frozen=True)
+class ProjectKeywords:
+    """What is exported: people's keywords as one ledger has them, and the model's if they were asked for."""
+
+    project: Project
+    ledger: Ledger
+    automatic: Automatic = field(default_factory=dict)
+
+
+@dataclass
+class Outcome:
+    """What an export did, or would do."""
+
+    written: list[str] = field(default_factory=list)
+    unchanged: int = 0
+    problems: list[str] = field(default_factory=list)
+    failed: int = 0
+    """How many of the problems are the disk's doing."""
+    notices: list[str] = field(default_factory=list)
+    """What else a person should know, or do next."""
+
+    def sentence(self, dry_run: bool) -> str:
+        verb = "Would write" if dry_run else "Wrote"
+        return f"{verb} {counted(len(self.written), 'file')}; {self.unchanged:,} needed no change."
+
+
+def records(keywords: ProjectKeywords, table: TableFormat) -> list[Record]:
+    """The rows of a table, sorted by path."""
+    found: list[Record] = []
+    excluded = excluded_photos(keywords.project)
+    for photo in sorted(keywords.project.catalogue.photos(), key=lambda photo: photo.path):
+        if photo.present or (table.lists_missing_photos and photo.id not in excluded):
+            found += _records_of(photo.id, photo.path, keywords, table)
+    return found
+
+
+def _records_of(photo: int, path: str, keywords: ProjectKeywords, table: TableFormat) -> list[Record]:
+    """One photo's rows. A row's `keywords` are all from its `source`."""
+    ledger = keywords.ledger
+    by_people = _peoples_record(photo, path, ledger)
+    guesses = keywords.automatic.get(photo, {})
+    if by_people and not table.has_a_row_for_each_source:
+        if ledger.is_complete(photo):
+            by_people = replace(by_people, partial=False, absent=())
+        return [replace(by_people, guesses=tuple(guesses))]
+    rows = [by_people] if by_people else []
+    if photo in keywords.automatic:
+        probabilities = {name: chance for name, chance in guesses.items() if chance is not None}
+        rows.append(Record(path, tuple(guesses), Source.MODEL, probabilities=probabilities))
+    return rows
+
+
+def _peoples_record(photo: int, path: str, ledger: Ledger) -> Record | None:
+    """A photo's label, or else its yes-or-no answers, if it has any."""
+    present = tuple(sorted(ledger.keywords_of(photo)))
+    if photo in ledger.labels:
+        return Record(path, present, ledger.source(photo))
+    if photo in ledger.partial:
+        return Record(path, present, partial=True, absent=tuple(sorted(ledger.partial[photo].keys() - present)))
+    return None
+
+
+def as_bytes(keywords: ProjectKeywords, table: TableFormat) -> bytes:
+    """The content of the table's file."""
+    return table.encode(table.write(records(keywords, table)))
+
+
+def caveats(ledger: Ledger, table: TableFormat) -> list[str]:
+    """A sentence for each thing in the project that the format cannot hold."""
+    return list(filter(None, map(table.caveat, ledger.counts)))
+
+
+def table_path(typed: str, table: TableFormat | ArrayFormat) -> Path:
+    """The file that a typed destination means. It may name the folder to put it in, which need not exist yet."""
+    path = Path(typed)
+    is_folder = path.is_dir() or typed.endswith(("/", os.sep))
+    needs_its_name = isinstance(table, TableFormat) and table.needs_its_file_name
+    if is_folder or (needs_its_name and not extension(path.name)):
+        return path / table.file_name
+    return path
+
+
+def require_harmless_name(path: Path) -> None:
+    """Refuse a destination that may be somebody's photo, sidecar or project."""
+    if extension(path.resolve().name) in EXTENSIONS | {"xmp", "sqlite"}:
+        raise AnnotatorError(f"{path} is named like a photo, a sidecar or a project. Choose another name.")
+
+
+def export_table(keywords: ProjectKeywords, table: TableFormat, path: Path, dry_run: bool) -> Outcome:
+    """Write the table to `path`, and its extra files beside it."""
+    require_harmless_name(path)
+    files = {path: as_bytes(keywords, table)}
+    for extra in table.extra_files:
+        files[extra.beside(path)] = extra.write(keywords.ledger.counts).encode()
+    if not dry_run:
+        for file, data in files.items():
+            write_file(file, data)
+    return Outcome([str(file) for file in files], problems=caveats(keywords.ledger, table))

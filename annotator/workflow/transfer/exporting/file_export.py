@@ -1,0 +1,241 @@
+"""Write keywords where photo programs look for them: sidecars, caption files, and copies of the photos."""
+
+import contextlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from annotator.errors import AnnotatorError
+from annotator.file_names import real_path
+from annotator.files import write_file
+from annotator.formats.reading import load
+from annotator.project import Project
+from annotator.project.database import ProjectError
+from annotator.project.kinds import ActionKind, Channel
+from annotator.workflow.jobs import Report, quietly
+from annotator.workflow.transfer.exporting.drift import drift_of, notices
+from annotator.workflow.transfer.exporting.exports import Outcome, ProjectKeywords
+from annotator.workflow.transfer.exporting.formats.base import KeywordUpdate, PhotoFileFormat, Rewrite
+from annotator.workflow.transfer.exporting.up_to_date import Settled
+from annotator.workflow.transfer.exporting.updates import Before, in_branch
+from annotator.workflow.transfer.importing.file_import import CHANNELS
+from annotator.workflow.transfer.last_seen import Memory, rows
+from annotator.workflow.transfer.merging import Changes, Names, Seen, among, without
+from annotator.workflow.transfer.options import SidecarName
+from annotator.workflow.transfer.photo_files import FileKeywords, PhotoFiles
+
+
+@dataclass(frozen=True)
+class FileExport:
+    """A request to write files for each photo."""
+
+    format: PhotoFileFormat
+    output: Path | None = None
+    """By default the photo folder."""
+    sidecar_name: SidecarName | None = None
+    """By default that of the sidecar that exists, or else the full one."""
+    dry_run: bool = False
+    branch: str | None = None
+    """The keyword under which the model's go, such as Auto."""
+
+
+def export_files(keywords: ProjectKeywords, export: FileExport, who: str, report: Report = quietly) -> Outcome:
+    """Write each file whole or not at all. One that cannot be written is reported, and stops nothing."""
+    files = _destination(keywords.project, export)
+    photos = _concerned(keywords, export.format.channel, files)
+    settled = Settled(keywords, export.format, (export.sidecar_name, export.branch), files, photos)
+    outcome = Outcome(unchanged=sum(settled.file_counts.values()))
+    guesses = set().union(*(keywords.automatic.get(photo, ()) for photo in settled.file_counts))
+    names = set(in_branch(guesses, export.branch)).union(*map(keywords.ledger.keywords_of, settled.file_counts))
+    if others := [photo for photo in photos if photo not in settled.file_counts]:
+        names |= _Run(keywords, export, files, who, report, outcome).export(others, settled)
+    outcome.problems += filter(None, map(export.format.caveat, sorted(names)))
+    if outcome.written and not export.dry_run:
+        outcome.notices += export.format.advice
+    return outcome
+
+
+@dataclass(frozen=True)
+class _Run:
+    """The export of the photos whose files have to be read. It adds what it does to `outcome`."""
+
+    keywords: ProjectKeywords
+    request: FileExport
+    files: PhotoFiles
+    who: str
+    report: Report
+    outcome: Outcome
+
+    def export(self, photos: list[int], settled: Settled) -> set[str]:
+        """Bring these photos' files up to date, and return the keywords that they are to hold."""
+        project = self.keywords.project
+        ledger = self.keywords.ledger
+        memory = Memory(project, ledger, self.request.format.channel)
+        before = self._look(photos, memory)
+        updates = self._updates(before)
+        plain = {photo: 0 for photo in photos if photo not in updates and not before[photo].found.keywords}
+        for photo, path in _changed_files(project, self.files, updates).items():
+            del updates[photo]
+            self.outcome.problems.append(
+                f"{path} has moved or changed, and was left out. Look for new photos, then try again."
+            )
+        if not self.request.dry_run:  # first, so that a crash cannot leave guesses looking like a person's
+            _remember_guesses(project, updates, self.who)
+        file_counts = self._write_all(updates)
+        is_in_place = self.files.is_in_place
+        drifts = {photo: drift_of(ledger, photo, before[photo], updates[photo], is_in_place) for photo in updates}
+        self.outcome.notices += notices(project, drifts)
+        if not self.request.dry_run:
+            written = self.files.under(self.files.root)
+            settled.note_files(written, updates)
+            held = {photo: before[photo].found for photo in updates}
+            if is_in_place:
+                held = self._read_back(written, before, updates, memory)
+            for photo in file_counts.keys() & held.keys():
+                if not drifts[photo] and _is_plain(before[photo], updates[photo], held[photo]):
+                    plain[photo] = file_counts[photo]
+            settled.store(plain)
+        return {name for update in updates.values() for name in update.written}
+
+    def _look(self, photos: list[int], memory: Memory) -> dict[int, Before]:
+        """The files beside each photo."""
+        files = self.files if self.files.is_in_place else self.files.under(self.files.folder)
+        guessed = self.keywords.project.history.last_seen(Channel.MODEL)
+        before = {}
+        for done, photo in enumerate(photos):
+            self.report(done, len(photos))
+            found = _read(files, self.request.format.channel, photo)
+            changes = memory.changes(photo, found) if found else Changes()
+            found = found or FileKeywords(())
+            guesses = (*found.from_model, *guessed.get(photo, ()))
+            before[photo] = Before(memory.seen(photo) or Seen(), found, changes, guesses)
+        return before
+
+    def _updates(self, before: Mapping[int, Before]) -> dict[int, KeywordUpdate]:
+        """What to write, for the photos that have anything."""
+        ledger = self.keywords.ledger
+        former_names = cache(ledger.vocabulary.former_names)
+        updates = {}
+        for photo, state in before.items():
+            guesses = self.keywords.automatic.get(photo, ())
+            update = state.update(ledger, photo, guesses, self.request.branch, former_names)
+            if update.written or update.removed or ledger.is_complete(photo):
+                updates[photo] = update
+        return updates
+
+    def _write_all(self, updates: Mapping[int, KeywordUpdate]) -> dict[int, int]:
+        """Write the files. Returns how many each photo has, but for the photos with a problem."""
+        file_counts = {}
+        for done, (photo, update) in enumerate(updates.items()):
+            self.report(done, len(updates))
+            problems = len(self.outcome.problems)
+            rewrites = self.request.format.rewrites(self.files, photo, update, self.request.sidecar_name)
+            for name, rewrite in rewrites.items():
+                _write(self.files.root / name, rewrite, self.request.dry_run, self.outcome)
+            if len(self.outcome.problems) == problems:
+                file_counts[photo] = len(rewrites)
+        return file_counts
+
+    def _read_back(
+        self, files: PhotoFiles, before: Mapping[int, Before], updates: Mapping[int, KeywordUpdate], memory: Memory
+    ) -> dict[int, FileKeywords]:
+        """What the readable files hold now. The project remembers it for the next merge."""
+        channel = self.request.format.channel
+        held = {}
+        for photo in updates:
+            after = _read(files, channel, photo)
+            if after and not after.problems:
+                held[photo] = after
+        seen = {photo: before[photo].seen_after(updates[photo], after) for photo, after in held.items()}
+        if self.outcome.written or not all(memory.is_current(*item) for item in seen.items()):
+            found = {photo: among(before[photo].news, update.keywords) for photo, update in updates.items()}
+            _remember_files(self.keywords.project, channel, seen, found, self.who)
+        return held
+
+
+def _concerned(keywords: ProjectKeywords, channel: Channel, files: PhotoFiles) -> list[int]:
+    """The photos that have a label or keywords, or have had any."""
+    history = keywords.project.history
+    known = {
+        *keywords.ledger.photos,
+        *keywords.automatic,
+        *history.last_seen(Channel.MODEL),
+        *history.last_seen(channel),
+    }
+    return sorted(known & files.paths.keys())
+
+
+def _is_plain(before: Before, update: KeywordUpdate, held: FileKeywords) -> bool:
+    """Whether a photo's files hold nothing of other programs' that a later export would have to weigh again."""
+    has_lost = before.changes.removed or before.changes.unread
+    return not (has_lost or held.problems or without(held.keywords, update.written))
+
+
+def _destination(project: Project, export: FileExport) -> PhotoFiles:
+    """The photos' files under the export's folder, which is refused if originals would be overwritten."""
+    root = real_path(export.output, project.folder) if export.output else project.folder
+    if export.format.copies_photos and root.is_relative_to(project.folder):
+        raise AnnotatorError("Originals are never modified: name a folder for the copies, outside the photo folder.")
+    if not project.folder.is_dir():
+        raise AnnotatorError(f"Cannot find {project.folder}. If it is on another drive, connect that drive.")
+    return PhotoFiles.of(project, root)
+
+
+def _write(path: Path, rewrite: Rewrite, dry_run: bool, outcome: Outcome) -> None:
+    try:
+        old = load(path) if path.exists() else None
+        new = rewrite(old)
+        if new is None or new == old:
+            outcome.unchanged += 1
+            return
+        if not dry_run:
+            write_file(path, new)
+        outcome.written.append(str(path))
+    except AnnotatorError as error:
+        outcome.problems.append(f"{path} was left alone. {error}")
+        if isinstance(error.__cause__, OSError):
+            outcome.failed += 1
+
+
+def _changed_files(project: Project, files: PhotoFiles, photos: Iterable[int]) -> dict[int, str]:
+    """By photo, a file that is not as it was indexed. Another photo may have taken its name."""
+    known = project.catalogue.files()
+
+    def is_as_indexed(path: str) -> bool:
+        with contextlib.suppress(OSError):
+            status = (project.folder / path).stat()
+            return status.st_size == known[path].size and status.st_mtime_ns == known[path].modified
+        return False
+
+    return {photo: path for photo in photos for path in files.paths[photo] if not is_as_indexed(path)}
+
+
+def _read(files: PhotoFiles, channel: Channel, photo: int) -> FileKeywords | None:
+    try:
+        return CHANNELS[channel].read(files, photo)
+    except AnnotatorError:
+        return None  # writing the file reports it
+
+
+def _remember_guesses(project: Project, updates: dict[int, KeywordUpdate], who: str) -> None:
+    """Note the model's keywords, so that an import does not take them for a person's."""
+    guessed_before = project.history.last_seen(Channel.MODEL)
+    extended = {}
+    for photo, update in updates.items():
+        known = set(guessed_before.get(photo, ()))
+        if not known.issuperset(update.from_model):
+            extended[photo] = known.union(update.from_model)
+    if extended:
+        with project.history.change(ActionKind.EXPORT, who) as change:
+            change.note_seen(Channel.MODEL, extended)
+
+
+def _remember_files(
+    project: Project, channel: Channel, seen: Mapping[int, Seen], found: Mapping[int, Names], who: str
+) -> None:
+    """Note what the files hold, and which keywords were `found` there first. A read-only project notes nothing."""
+    with contextlib.suppress(ProjectError), project.history.change(ActionKind.EXPORT, who) as change:
+        for each, names in rows(channel, seen).items():
+            change.note_seen(each, names)
+        change.note_seen(Channel.FOUND, {photo: names for photo, names in found.items() if names})

@@ -1,0 +1,19 @@
+"""Export as JSON Lines: in full, or as the metadata of a Hugging Face image folder."""
+
+from annotator.formats import jsonl
+from annotator.workflow.transfer.exporting.formats.base import TableFormat
+
+FORMAT = TableFormat(
+    title="JSON Lines, with probabilities, for scripts",
+    file_name="keywords.jsonl",
+    write=jsonl.write,
+    has_a_row_for_each_source=True,
+)
+
+HUGGING_FACE = TableFormat(
+    title="metadata.jsonl, for Hugging Face datasets",
+    file_name="metadata.jsonl",
+    write=jsonl.write_uniform,
+    lists_missing_photos=False,  # its loader opens every file
+    needs_its_file_name=True,
+)

@@ -1,0 +1,12 @@
+"""Export as Label Studio tasks, with the configuration that shows them."""
+
+from annotator.formats import label_studio
+from annotator.workflow.transfer.exporting.formats.base import ExtraFile, TableFormat
+
+FORMAT = TableFormat(
+    title="Label Studio tasks",
+    file_name="tasks.json",
+    write=label_studio.write_tasks,
+    extra_files=(ExtraFile("the configuration", ".config.xml", label_studio.write_configuration),),
+    caveat=label_studio.caveat,
+)

@@ -1,0 +1,1 @@
+"""Keywords into a project."""

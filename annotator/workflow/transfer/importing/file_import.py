@@ -1,0 +1,143 @@
+"""Plan an import of the keywords that lie with the photos.
+
+Other programs edit those too, so it is a three-way merge: only what has changed in the files since we last read or
+wrote them changes a label.
+"""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from annotator.arrays import fixed_rng
+from annotator.errors import AnnotatorError, member
+from annotator.formats.record import Record, keys, keywords_used
+from annotator.images.exclusions import Exclusions
+from annotator.images.find import find_photos
+from annotator.keywords import distinct
+from annotator.project import Project
+from annotator.project.kinds import Channel
+from annotator.project.ledger import Ledger
+from annotator.sources import Source
+from annotator.workflow.jobs import Report, quietly
+from annotator.workflow.transfer.importing.face_names import NameReader, People, read_people
+from annotator.workflow.transfer.importing.list_import import plan_keywords
+from annotator.workflow.transfer.importing.plan import Plan
+from annotator.workflow.transfer.importing.record_import import plan_records
+from annotator.workflow.transfer.last_seen import Memory, lost_keywords, rows
+from annotator.workflow.transfer.merging import Changes, Names, Seen, among, compare, without
+from annotator.workflow.transfer.options import Role
+from annotator.workflow.transfer.photo_files import FileKeywords, PhotoFiles
+
+_PROBED = 300
+
+
+@dataclass(frozen=True)
+class ChannelReader:
+    """How one kind of file beside the photos is read."""
+
+    origin: str
+    """Completes "Imported from …"."""
+    read: Callable[[PhotoFiles, int], FileKeywords | None]
+    takes_encoding: bool = False
+    may_hold_guesses: bool = True
+
+
+CHANNELS: dict[str, ChannelReader] = {
+    Channel.METADATA.value: ChannelReader("the photos and their sidecars", PhotoFiles.metadata),
+    Channel.CAPTIONS.value: ChannelReader("caption files", PhotoFiles.caption, takes_encoding=True),
+    Channel.FOLDERS.value: ChannelReader("folder names", PhotoFiles.folder_names, may_hold_guesses=False),
+}
+
+
+def plan_photo_files(
+    project: Project, ledger: Ledger, files: PhotoFiles, channel: Channel, role: Role, report: Report = quietly
+) -> Plan:
+    """What importing the keywords in the photos' metadata, captions or folder names would change."""
+    reader = member(CHANNELS, channel, "source")
+    is_merge = role == Role.LABELS and not files.has_own_root
+    memory = Memory(project, ledger, channel) if is_merge else None
+    guessed = project.history.last_seen(Channel.MODEL) if reader.may_hold_guesses else {}
+    in_files, problems = _read_all(files, reader, report)
+    records = []
+    to_remember = {}
+    unchanged = 0
+    for photo, found in in_files.items():
+        seen = memory.seen(photo) if memory else None
+        if seen is None and found.files and not found.keywords:
+            continue  # metadata without keywords is no label
+        changes = memory.changes(photo, found) if memory else compare(Seen(), found, ())
+        guesses = (*found.from_model, *guessed.get(photo, ()))
+        now_seen = _seen_after(seen or Seen(), found, changes, guesses)
+        if memory and (seen is None or not memory.is_current(photo, now_seen)):
+            to_remember[photo] = now_seen
+        if seen and keys(seen.keywords) == keys(now_seen.keywords):
+            unchanged += 1
+            continue
+        unconfirmed = without(guesses, ledger.keywords_of(photo))
+        dropped = without(lost_keywords(ledger, seen, changes), unconfirmed) if seen else ()
+        record = Record(files.paths[photo][0], without(changes.news, guesses), absent=dropped)
+        is_known = bool(seen and seen.keywords) or (role == Role.LABELS and photo in ledger.labels)
+        records.append(_as_answer(record, bool(among(found.keywords, guesses)), is_known))
+    people = People()
+    if channel == Channel.METADATA and role != Role.REFERENCE:
+        names_before = project.history.last_seen(Channel.PEOPLE) if is_merge else {}
+        people = read_people(ledger, files, records, names_before, report)
+        records += people.records
+        problems += [problem for problem in people.problems if problem not in problems]
+    if role == Role.VOCABULARY:
+        plan = plan_keywords(ledger, reader.origin, keywords_used(records))
+    else:
+        plan = plan_records(project, ledger, reader.origin, records, role)
+    plan.problems += problems
+    plan.unchanged += unchanged
+    plan.assumed_encodings = files.assumed_encodings
+    if is_merge:
+        plan.seen = rows(channel, to_remember)
+        plan.seen[Channel.PEOPLE] = people.seen
+    return plan
+
+
+def has_keywords(folder: Path, exclusions: Exclusions) -> bool:
+    """Whether a sample of the photos has any, inside or in sidecars. It needs no index."""
+    paths = sorted(find_photos(folder, exclusions).files)
+    files = PhotoFiles(folder, {path: number for number, path in enumerate(paths)})
+    people = NameReader(files)
+    for photo in fixed_rng().permutation(len(paths))[:_PROBED].tolist():
+        with contextlib.suppress(AnnotatorError):
+            found = files.metadata(photo)
+            if set(found.keywords) - set(found.from_model):
+                return True
+            if people.names(photo):
+                return True
+    return False
+
+
+def _read_all(files: PhotoFiles, reader: ChannelReader, report: Report) -> tuple[dict[int, FileKeywords], list[str]]:
+    """The keywords of each photo that has such files, and a sentence for each that cannot be read."""
+    in_files = {}
+    problems: list[str] = []
+    for done, photo in enumerate(files.paths):
+        report(done, len(files.paths))
+        try:
+            if found := reader.read(files, photo):
+                in_files[photo] = replace(found, keywords=distinct(found.keywords))
+                problems += found.problems
+        except AnnotatorError as error:
+            problems.append(str(error))
+    return in_files, problems
+
+
+def _seen_after(seen: Seen, found: FileKeywords, changes: Changes, guesses: Names) -> Seen:
+    """What to remember once the changes are imported."""
+    keywords = (*without(seen.keywords, changes.removed), *changes.news)
+    files = {**seen.files, **found.files} if found.problems else found.files
+    added = seen.added if files == seen.files else ()
+    return Seen(keywords, files, added, removed=among(changes.removed, guesses), unread=changes.unread)
+
+
+def _as_answer(record: Record, holds_guesses: bool, is_known: bool) -> Record:
+    """Beside the model's keywords, or what is here already, a file is not the whole answer."""
+    if holds_guesses and not record.keywords and not record.absent:
+        return Record(record.image, source=Source.MODEL)
+    return replace(record, partial=holds_guesses or is_known)

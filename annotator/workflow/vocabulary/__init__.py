@@ -1,0 +1,1 @@
+"""The keyword list: its names, upkeep, synonyms and proposals."""

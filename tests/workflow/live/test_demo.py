@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from annotator.errors import AnnotatorError
+from annotator.features.download import Source
+from annotator.workflow.gallery.search import Query, search
+from annotator.workflow.learning.predictions import suggestions
+from annotator.workflow.live.demo import open_demo
+from annotator.workflow.vocabulary import upkeep
+
+
+@pytest.fixture(autouse=True)
+def no_encoder_on_the_machine(monkeypatch, tmp_path):
+    monkeypatch.setenv("ANNOTATOR_CACHE", str(tmp_path))
+    monkeypatch.setattr(Source, "download", lambda source: pytest.fail(f"{source.name} was fetched unasked"))
+
+
+def first_suggestions(snapshot, photos):
+    return [ranked[0].keyword for ranked in suggestions(snapshot.learner(), snapshot.ledger, photos)]
+
+
+def test_the_demo_suggests_well_before_the_first_label(demo):
+    snapshot = demo.snapshot()
+    reference = snapshot.ledger.reference
+    photos = sorted(reference.keys() - snapshot.ledger.test_photos)
+    firsts = zip(photos, first_suggestions(snapshot, photos), strict=True)
+    assert np.mean([keyword in reference[photo].keywords for photo, keyword in firsts]) > 0.7
+
+
+def test_a_typed_keyword_has_no_name_evidence_and_downloads_nothing(demo):
+    upkeep.add(demo.project, "owner", "penguin")
+    snapshot = demo.snapshot()
+    learner = snapshot.learner()
+    with learner.following(snapshot.ledger) as model:
+        assert model.known_keywords()[learner.columns(["penguin", "bird"])].tolist() == [False, True]
+        chances = model.scores(snapshot.collection.present)
+    assert np.isfinite(chances).all()
+    assert chances[:, learner.columns(["penguin"])].max() < 0.5
+
+
+def test_a_search_by_free_text_says_what_it_needs_and_downloads_nothing(demo):
+    with pytest.raises(AnnotatorError, match="needs SigLIP itself"):
+        search(demo.snapshot(), Query("a penguin on ice"))
+
+
+@pytest.mark.parametrize(
+    ("stored", "expected"),
+    [
+        ({"features": ["dinov2"], "is_set_up": False}, ["dinov2", "siglip"]),
+        ({"features": ["blobs"], "is_set_up": False}, ["blobs"]),
+        ({"features": ["dinov2"], "is_set_up": True}, ["dinov2"]),
+    ],
+    ids=["from an earlier release", "with the paper's preset", "with SigLIP switched off"],
+)
+def test_an_existing_demo_gets_siglip_unless_its_user_chose_otherwise(demo, stored, expected):
+    demo.project.settings.update(**stored)
+    with open_demo(demo.project.directory) as reopened:
+        assert reopened.settings.read().features == expected

@@ -1,0 +1,157 @@
+import re
+
+import numpy as np
+import pytest
+
+from annotator.errors import AnnotatorError
+from annotator.project.kinds import ActionKind
+from annotator.workflow.gallery import editing
+from annotator.workflow.history import conflicts, team
+from annotator.workflow.learning.automatic import automatic_keywords
+from annotator.workflow.learning.chances import chances
+from annotator.workflow.learning.predictions import suggestions
+from annotator.workflow.rounds import class_sweep
+from annotator.workflow.vocabulary import upkeep
+from annotator.workflow.workspace import Workspace
+from tests.conftest import NAMES, SAMPLE_PHOTOS
+from tests.support.helpers import OWNER, guest, label
+
+KINDS = ["tool", "fish", "monument"]
+
+
+def members(project):
+    return {group.name: group.members for group in project.history.ledger().groups}
+
+
+def add(project, who, *keywords, photo=1, reason="gallery"):
+    edit = editing.Edit(f"edit {project.history.ledger().version}", reason, list(keywords), yes=[photo])
+    editing.store(project, who, edit)
+    return edit.id
+
+
+@pytest.fixture
+def pets(project):
+    upkeep.group(project, "owner", "pet", "dog", "cat", "fish")
+    return project
+
+
+@pytest.fixture
+def kinds(make_project):
+    """Tools, fish and monuments, of which every eighth is labelled."""
+    project = make_project([path for path in SAMPLE_PHOTOS if kind_of(path.name) in KINDS])
+    upkeep.group(project, "owner", "kind", *KINDS)
+    for path in sorted(project.catalogue.paths())[::8]:
+        label(project, path, kind_of(path))
+    return project
+
+
+def kind_of(path):
+    return re.match("[a-z]+", path)[0]
+
+
+def test_a_group_follows_renames_merges_deletions_and_undos(pets):
+    upkeep.rename(pets, "owner", "dog", "hound")
+    upkeep.add(pets, "owner", "feline")
+    upkeep.merge(pets, "owner", "cat", "feline")
+    assert members(pets) == {"pet": ("hound", "feline", "fish")}
+    upkeep.delete(pets, "owner", "fish")
+    assert members(pets) == {"pet": ("hound", "feline")}
+    upkeep.group(pets, "owner", "Pet", "bird", "hound")
+    assert members(pets) == {"Pet": ("bird", "hound")}
+    upkeep.ungroup(pets, "owner", "pet")
+    assert members(pets) == {}
+    for action in pets.history.latest(ActionKind.UPKEEP, 6):
+        pets.history.undo(action.uid, "owner")
+    assert members(pets) == {"pet": ("dog", "cat", "fish")}
+
+
+def test_a_bad_group_is_refused(pets, cli):
+    assert "in the group 'pet'" in cli.error("keywords", "group", pets.folder, "food", "fish", "rice")
+    assert "two different" in cli.error("keywords", "group", pets.folder, "food", "rice", "Rice")
+    assert "no group" in cli.error("keywords", "ungroup", pets.folder, "food")
+    assert "rice" not in pets.history.ledger().counts
+
+
+def test_a_yes_takes_the_place_of_another_member_until_it_is_undone(pets):
+    add(pets, OWNER, "dog")
+    assert pets.history.ledger().partial[1] == {"dog": True, "cat": False, "fish": False}
+    change = add(pets, OWNER, "cat")
+    assert pets.history.ledger().keywords_of(1) == {"cat"}
+    pets.history.undo(change, "owner")
+    assert pets.history.ledger().keywords_of(1) == {"dog"}
+    with pytest.raises(AnnotatorError, match="only one pet"):
+        add(pets, OWNER, "cat", "fish")
+
+
+def test_a_guest_can_only_dispute_the_owners_class(pets):
+    add(pets, OWNER, "dog")
+    add(pets, guest("guest"), "cat")
+    ledger = pets.history.ledger()
+    assert (ledger.keywords_of(1), team.disputed(ledger)) == ({"dog"}, [1])
+
+
+def test_two_members_are_listed_and_stand_until_one_is_chosen(project, cli, tmp_path):
+    label(project, NAMES[0], "cat", "dog", "sofa")
+    made = cli.json("keywords", "group", project.folder, "pet", "dog", "cat")
+    assert made["conflicts"] == [{"image": NAMES[0], "group": "pet", "keywords": ["dog", "cat"]}]
+    (tmp_path / "more.csv").write_text(f"image,keywords\n{NAMES[1]},cat; dog\n{NAMES[2]},cat\n")
+    [problem] = cli.json("import", project.folder, tmp_path / "more.csv")["problems"]
+    assert problem.startswith(f"{NAMES[1]} has dog and cat")
+    ledger = project.history.ledger()
+    first, second = team.disputed(ledger)
+    assert ledger.labels[second] == {"cat", "dog"}
+    assert [side.keywords for side in conflicts.sides(ledger, first)] == [["dog"], ["cat"]]
+    add(project, OWNER, "cat", photo=first, reason="review")
+    assert project.labels()[NAMES[0]] == ["cat", "sofa"]
+    assert team.disputed(project.history.ledger()) == [second]
+
+
+def test_a_groups_probabilities_sum_to_one_and_a_no_raises_the_others(kinds):
+    workspace = Workspace(kinds)
+    rows = workspace.snapshot().collection.present
+    before = chances(workspace.snapshot(), rows)
+    sums = before.values.sum(axis=1)
+    assert sums.max() <= 1 + 1e-6
+    assert sums[before.is_open.all(axis=1)].mean() > 0.9
+    at = before.values.max(axis=1).argmin()
+    best = before.values[at].argmax()
+    label(kinds, workspace.snapshot().collection.photos(rows)[at], before.keywords[best], kind="no")
+    after = chances(workspace.snapshot(), rows).values[at]
+    assert after[best] == 0
+    assert (np.delete(after, best) > np.delete(before.values[at], best)).all()
+
+
+@pytest.mark.parametrize(("model", "least"), [("detectors", None), ("detectors", 0.001), ("clmfl", None)])
+def test_a_photo_gets_one_guess_at_most(kinds, model, least):
+    kinds.settings.update(model=model)
+    assert max(map(len, automatic_keywords(Workspace(kinds).snapshot(), least).values())) == 1
+
+
+def test_members_lead_the_suggestions_in_their_own_order(kinds):
+    label(kinds, 1, "tool", "metal")
+    snapshot = Workspace(kinds).snapshot()
+    for ranked in suggestions(snapshot.learner(), snapshot.ledger, range(2, 100, 10)):
+        assert [each.keyword for each in ranked] == [*KINDS, "metal"]
+
+
+@pytest.mark.parametrize("free_keywords", ["", "metal"])
+def test_a_grid_of_a_class_is_stored_as_one_action(kinds, free_keywords):
+    upkeep.add(kinds, "owner", free_keywords)
+    workspace = Workspace(kinds)
+    grid = class_sweep.class_grid(workspace.snapshot(), "fish")
+    assert grid.chances == sorted(grid.chances)
+    assert np.mean([kind_of(kinds.catalogue.path(photo)) == "fish" for photo in grid.photos]) > 0.8
+    moved, of_none, *rest = grid.photos
+    photos = [(moved, "tool"), (of_none, None), *((photo, "fish") for photo in rest)]
+    sorting = class_sweep.Sorting("page", grid.members, photos, grid.version, seconds=12)
+    class_sweep.store(kinds, OWNER, sorting)
+    class_sweep.store(kinds, OWNER, sorting)
+    ledger = kinds.history.ledger()
+    assert ledger.version == grid.version + 1
+    assert [ledger.answer(moved, kind) for kind in KINDS] == [True, False, False]
+    assert [ledger.answer(of_none, kind) for kind in KINDS] == [False] * 3
+    assert (moved in ledger.labels) == (not free_keywords)
+    stored = [entry for entry in ledger.entries if entry.action == "page"]
+    assert sum(entry.seconds for entry in stored) == pytest.approx(12)
+    assert {entry.base for entry in stored} == {grid.version}
+    assert sum(class_sweep.class_grid(workspace.snapshot(), "fish").left) == sum(grid.left) - len(photos)
