@@ -13,12 +13,13 @@ from annotator.features.blobs import Blobs
 from annotator.features.cache import FeatureCache
 from annotator.features.dinov2 import Dinov2
 from annotator.features.encoder import Encoder
-from annotator.features.siglip import Siglip
+from annotator.features.siglip import Siglip, Siglip2
 from annotator.features.vectors import Features
 from annotator.features.windows import CachedWindows
 
 ENCODERS: dict[str, Encoder] = {
     "dinov2": Dinov2(),
+    "siglip2": Siglip2(),
     "siglip": Siglip(),
     "blobs": Blobs(),
 }

@@ -1,4 +1,4 @@
-"""google/siglip-base-patch16-224: photos and texts in one space."""
+"""Google's SigLIP and SigLIP 2, which share a network: photos and texts in one space."""
 
 import contextlib
 import os
@@ -32,34 +32,37 @@ WINDOWS = [(top, left, side) for side, starts in _STARTS_BY_SIDE.items() for top
 """The squares of patches that get a vector of their own."""
 TOKENS = 64
 END_TOKEN = 1
-_SOURCE = Source(
-    "google/siglip-base-patch16-224",
-    revision="7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
-    name="model.safetensors",
-    size=812_672_320,
-    sha256="2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
-)
-_TOKENIZER = replace(
-    _SOURCE,
-    name="tokenizer.json",
-    size=2_399_357,
-    sha256="c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920",
-)
 
 
 class Siglip(Encoder):
+    """The first generation. It reads English only."""
+
     title = "SigLIP"
-    description = "Makes all keywords better as a second encoder, and indexing about five times slower."
+    description = "The first generation of SigLIP 2, for projects that have it already."
     version = "siglip-base-224-int8-1"
     download_megabytes = 815
     reads_text = True
     window_boxes = np.array([(left, top, left + side, top + side) for top, left, side in WINDOWS]) / GRID
-    text_version = f"{version}-text"
-    """Names the cached vectors of texts."""
+    padding_token = END_TOKEN
+    weights = Source(
+        "google/siglip-base-patch16-224",
+        revision="7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+        name="model.safetensors",
+        size=812_672_320,
+        sha256="2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
+    )
+    words = replace(
+        weights,
+        name="tokenizer.json",
+        size=2_399_357,
+        sha256="c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920",
+    )
 
     def __init__(self) -> None:
-        self._photos = Network(f"{self.version}-windows-{len(WINDOWS)}", _SOURCE, _build_photo_side)
-        self._texts = Network(self.text_version, _SOURCE, _build_text_side)
+        self.text_version = f"{self.version}-text"
+        """Names the cached vectors of texts."""
+        self._photos = Network(f"{self.version}-windows-{len(WINDOWS)}", self.weights, _build_photo_side)
+        self._texts = Network(self.text_version, self.weights, _build_text_side)
 
     @property
     def is_downloaded(self) -> bool:
@@ -79,9 +82,9 @@ class Siglip(Encoder):
 
     def encode_text(self, text: str) -> Floats:
         """The text's unit vector. The model was trained on texts padded to 64 tokens, and reads the last."""
-        words = self._tokenizer.encode(text).ids[:-1][: TOKENS - 1]
-        padded = np.full(TOKENS, END_TOKEN, np.int64)
-        padded[: len(words)] = words
+        words = self._tokenizer.encode(text.lower()).ids[:-1][: TOKENS - 1]
+        padded = np.full(TOKENS, self.padding_token, np.int64)
+        padded[: len(words) + 1] = [*words, END_TOKEN]
         return unit_rows(self._texts(padded)[0])
 
     def features(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
@@ -104,7 +107,28 @@ class Siglip(Encoder):
     def _tokenizer(self) -> Any:
         from tokenizers import Tokenizer
 
-        return Tokenizer.from_file(str(_TOKENIZER.download())).compile()
+        return Tokenizer.from_file(str(self.words.download())).compile()
+
+
+class Siglip2(Siglip):
+    title = "SigLIP 2"
+    description = "Makes all keywords better as a second encoder, and indexing about five times slower."
+    version = "siglip2-base-224-int8-1"
+    download_megabytes = 1535
+    padding_token = 0
+    weights = Source(
+        "google/siglip2-base-patch16-224",
+        revision="75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
+        name="model.safetensors",
+        size=1_500_800_904,
+        sha256="612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b",
+    )
+    words = replace(
+        weights,
+        name="tokenizer.json",
+        size=34_363_039,
+        sha256="cb9140fae3ac5122c972d37adf83e1248471a38147ad76f8215c8872c6fd8322",
+    )
 
 
 def _tower(graph: "Graph", tokens: str, side: str) -> str:
@@ -157,10 +181,14 @@ def _window_masks() -> Floats:
 
 
 def _build_text_side(weights: Weights) -> "onnx.ModelProto":
+    from onnx import TensorProto
+
     from annotator.features.transformer import Graph
 
     graph = Graph(weights, heads=12, gelu="tanh", has_outliers=True)
-    words = graph.op("Gather", weights["text_model.embeddings.token_embedding.weight"], "input")
+    # Half precision, since SigLIP 2's 256,000 tokens are most of its size.
+    tokens = weights["text_model.embeddings.token_embedding.weight"].astype(np.float16)
+    words = graph.op("Cast", graph.op("Gather", tokens, "input"), to=TensorProto.FLOAT)
     last = graph.op("Gather", _tower(graph, words, "text_model"), np.array([TOKENS - 1]))
     output = graph.linear(graph.norm(last, "text_model.final_layer_norm"), "text_model.head")
     return graph.model(np.zeros(TOKENS, np.int64), output)
