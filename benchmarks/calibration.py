@@ -32,7 +32,9 @@ def start_weights(datasets: Iterable[Dataset]) -> list[float]:
 
 def main(*folders: str) -> None:
     print("START", start_weights(load_dataset(folder, "dinov2") for folder in folders))
-    with_text = [load_dataset(folder, kinds) for folder, kinds in product(folders, [["siglip"], ["dinov2", "siglip"]])]
+    with_text = [
+        load_dataset(folder, kinds) for folder, kinds in product(folders, [["siglip2"], ["dinov2", "siglip2"]])
+    ]
     print("START_WITH_REGIONS", start_weights(with_text))
     for data in with_text:
         assert data.features.text

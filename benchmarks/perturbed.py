@@ -17,7 +17,6 @@ from PIL import ExifTags, Image
 from annotator import Dataset, load_dataset
 from annotator.arrays import Floats, fixed_rng, unit_rows
 from annotator.features.cache import FeatureCache
-from annotator.features.siglip import Siglip
 from annotator.images.decode import content_id
 from annotator.locations import SAMPLE_DATA
 from annotator.models.text_prior import prompt
@@ -142,7 +141,9 @@ def _fill(cache: FeatureCache, photos: Path, count: int) -> None:
                 changed = windows[rows] + changes[:, None]
                 cache.windows.write(str(shipped["version"]), dict(zip(block, changed, strict=True)))
         if "texts" in shipped:
-            cache.write(Siglip.text_version, _texts(shipped["texts"].tolist(), shipped["text_vectors"], shifts))
+            cache.write(
+                str(shipped["text_version"]), _texts(shipped["texts"].tolist(), shipped["text_vectors"], shifts)
+            )
 
 
 def _texts(shipped: list[str], vectors: Floats, shifts: Floats) -> dict[str, Floats]:

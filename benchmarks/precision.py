@@ -40,7 +40,7 @@ def run(data: Dataset, strategy: str, seed: int) -> list[tuple[int, int]]:
 
 def main(folder: str, first_seed: str = "0") -> None:
     seeds = range(int(first_seed), int(first_seed) + SEEDS)
-    for kinds, strategy in product((["dinov2", "siglip"], ["dinov2"]), ("random", "diverse")):
+    for kinds, strategy in product((["dinov2", "siglip2"], ["dinov2"]), ("random", "diverse")):
         data = load_dataset(folder, kinds)
         guesses, right = np.transpose([run(data, strategy, seed) for seed in seeds])
         for size, counts, shares in zip(SIZES, guesses, right / np.maximum(guesses, 1), strict=True):

@@ -27,7 +27,7 @@ SYNONYMS = {
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(path_type=Path))
 def main(folder: Path) -> None:
-    dataset = load_dataset(folder, "siglip")
+    dataset = load_dataset(folder, "siglip2")
     assert dataset.features.text
     everything = np.arange(len(dataset.labels))
     for title, photos in {"all": everything, "training": dataset.train, "test": dataset.test}.items():

@@ -35,7 +35,7 @@ def reliability(data: Dataset, labels: int) -> pd.DataFrame:
 
 
 def main(folder: str) -> None:
-    for kinds in (["dinov2"], ["siglip"], ["dinov2", "siglip"]):
+    for kinds in (["dinov2"], ["siglip2"], ["dinov2", "siglip2"]):
         data = load_dataset(folder, kinds)
         many = min(400, len(data.train) // 40 * 20)
         print(f"\n{kinds}: F1 with all labels {assess(data, MODELS['detectors'](data.features)).measures()['f1']:.3f}")

@@ -46,7 +46,7 @@ def list_keywords(folder: Path, directory: Path | None, as_json: bool) -> None:
 @project_option
 @json_option
 def suggest(folder: Path, limit: int, directory: Path | None, as_json: bool) -> None:
-    """Propose keywords that the photos seem to show and the project lacks, best first. It needs siglip."""
+    """Propose keywords that the photos seem to show and the project lacks, best first. It needs siglip2."""
     from annotator.project import Project
     from annotator.workflow.vocabulary import proposals
     from annotator.workflow.workspace import fully_indexed

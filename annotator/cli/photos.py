@@ -108,7 +108,7 @@ def status(folder: Path, quality: bool, directory: Path | None, as_json: bool) -
 @project_option
 @json_option
 def search(folder: Path, query: str, limit: int, directory: Path | None, as_json: bool) -> None:
-    """List the photos that best fit QUERY: keywords with commas between them or, with siglip, any text."""
+    """List the photos that best fit QUERY: keywords with commas between them or, with siglip2, any text."""
     from annotator.models.base import SHORTLIST
     from annotator.project import Project
     from annotator.workflow.gallery import search

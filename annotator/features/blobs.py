@@ -70,6 +70,7 @@ class Blobs(Encoder):
     title = "Blobs"
     description = "The colour, texture and shape of a photo's regions, as in the 2004 paper."
     version = "regions-1"
+    describes_parts = True
     needs_processes = True
 
     def encode(self, image: Image.Image) -> Floats:

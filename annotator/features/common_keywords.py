@@ -1,4 +1,4 @@
-"""The built-in list of everyday keywords. Their SigLIP vectors are shipped, so that nobody waits for them."""
+"""The built-in list of everyday keywords. Their vectors are shipped, so that nobody waits for them."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -9,7 +9,6 @@ import numpy as np
 from annotator.arrays import Floats, unit_rows
 
 LIST = Path(__file__).with_suffix(".txt")
-VECTORS = Path(__file__).with_suffix(".npz")
 
 
 @dataclass(frozen=True)
@@ -40,10 +39,14 @@ def common_keywords() -> tuple[CommonKeyword, ...]:
     return tuple(keywords)
 
 
+def vectors_file(version: str) -> Path:
+    return LIST.with_suffix(f".{version}.npz")
+
+
 @cache
-def common_vectors() -> Floats:
-    """A unit row in SigLIP's space for each of `common_keywords`, (n_keywords, 768). Read-only, as it is shared."""
-    with np.load(VECTORS) as shipped:
+def common_vectors(version: str) -> Floats:
+    """One encoder's unit row for each of `common_keywords`, (n_keywords, width). Read-only, as it is shared."""
+    with np.load(vectors_file(version)) as shipped:
         vectors = unit_rows(shipped["vectors"].astype(np.float32))
     vectors.flags.writeable = False
     return vectors

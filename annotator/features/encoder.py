@@ -41,6 +41,9 @@ class Encoder(ABC):
     window_boxes: Floats | None = None
     """The parts of a photo that get a vector of their own: left, top, right and bottom as fractions, (n_windows, 4)."""
 
+    is_superseded = False
+    """Whether another does its job better, so that it is offered only to a project that has it."""
+
     needs_processes = False
     """Whether `encode` holds Python's lock, so that threads would share one core."""
 
@@ -49,6 +52,11 @@ class Encoder(ABC):
         """The description, and the download that it takes."""
         download = f"{self.download_megabytes} MB" if self.download_megabytes else "nothing"
         return f"{self.description} It downloads {download}."
+
+    @property
+    def describes_parts(self) -> bool:
+        """Whether its features can tell where in a photo a keyword is."""
+        return self.window_boxes is not None
 
     @property
     def is_downloaded(self) -> bool:

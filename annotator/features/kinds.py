@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,7 @@ from annotator.features.cache import FeatureCache
 from annotator.features.dinov2 import Dinov2
 from annotator.features.encoder import Encoder
 from annotator.features.siglip import Siglip, Siglip2
-from annotator.features.vectors import Features
+from annotator.features.vectors import Features, join
 from annotator.features.windows import CachedWindows
 
 ENCODERS: dict[str, Encoder] = {
@@ -23,6 +23,19 @@ ENCODERS: dict[str, Encoder] = {
     "siglip": Siglip(),
     "blobs": Blobs(),
 }
+"""Of two that read text, the better comes first."""
+TEXT_KIND = "siglip2"
+"""The encoder that is offered to a project with none that reads text."""
+
+
+def text_kind(kinds: Collection[str]) -> str | None:
+    """The best of these kinds that reads text."""
+    return next((kind for kind, encoder in ENCODERS.items() if encoder.reads_text and kind in kinds), None)
+
+
+def offered_kinds(chosen: Collection[str]) -> list[str]:
+    """The encoders that a project with these kinds can switch on and off."""
+    return [kind for kind, encoder in ENCODERS.items() if kind in chosen or not encoder.is_superseded]
 
 
 def is_file(kind: str) -> bool:
@@ -72,6 +85,14 @@ def encoded_contents(kind: str, cache: FeatureCache) -> set[str]:
     encoder = ENCODERS[kind]
     contents = cache.contents(encoder.version)
     return contents if encoder.window_boxes is None else contents & cache.windows.contents(encoder.version)
+
+
+def joined(parts: Mapping[str, Features], room: Floats | None = None) -> Features:
+    """The features of each kind as one. Texts are read by the best encoder among them."""
+    features = join(list(parts.values()), room)
+    if len(parts) > 1 and (kind := text_kind(parts)):
+        features.text = parts[kind].text
+    return features
 
 
 def features_of(

@@ -38,10 +38,13 @@ class Siglip(Encoder):
     """The first generation. It reads English only."""
 
     title = "SigLIP"
-    description = "The first generation of SigLIP 2, for projects that have it already."
+    description = "The forerunner of SigLIP 2, which reads English only."
     version = "siglip-base-224-int8-1"
+    text_version = "siglip-base-224-int8-1-text"
+    """Names the cached vectors of texts."""
     download_megabytes = 815
     reads_text = True
+    is_superseded = True
     window_boxes = np.array([(left, top, left + side, top + side) for top, left, side in WINDOWS]) / GRID
     padding_token = END_TOKEN
     weights = Source(
@@ -59,10 +62,8 @@ class Siglip(Encoder):
     )
 
     def __init__(self) -> None:
-        self.text_version = f"{self.version}-text"
-        """Names the cached vectors of texts."""
         self._photos = Network(f"{self.version}-windows-{len(WINDOWS)}", self.weights, _build_photo_side)
-        self._texts = Network(self.text_version, self.weights, _build_text_side)
+        self._texts = Network(f"{self.version}-text", self.weights, _build_text_side)
 
     @property
     def is_downloaded(self) -> bool:
@@ -81,11 +82,14 @@ class Siglip(Encoder):
         return Encoded(vectors[0], vectors[1:])
 
     def encode_text(self, text: str) -> Floats:
-        """The text's unit vector. The model was trained on texts padded to 64 tokens, and reads the last."""
-        words = self._tokenizer.encode(text.lower()).ids[:-1][: TOKENS - 1]
-        padded = np.full(TOKENS, self.padding_token, np.int64)
-        padded[: len(words) + 1] = [*words, END_TOKEN]
-        return unit_rows(self._texts(padded)[0])
+        """The text's unit vector."""
+        return unit_rows(self._texts(np.array(self.tokens(text), np.int64))[0])
+
+    def tokens(self, text: str) -> list[int]:
+        """The text as the model was trained on it: in lower case, with one end token, and padded to 64."""
+        tokens: list[int] = self._tokenizer.encode(text.lower()).ids
+        words = tokens[: tokens.index(END_TOKEN)][: TOKENS - 1]
+        return [*words, END_TOKEN] + [self.padding_token] * (TOKENS - 1 - len(words))
 
     def features(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
         known = cache.read(self.text_version)
@@ -101,7 +105,7 @@ class Siglip(Encoder):
                     cache.write(self.text_version, new)
             return np.array([known.get(text, unread) for text in texts])
 
-        return TextFeatures(vectors, embed, background=common_vectors().mean(axis=0))
+        return TextFeatures(vectors, embed, common_vectors(self.version))
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -114,7 +118,9 @@ class Siglip2(Siglip):
     title = "SigLIP 2"
     description = "Makes all keywords better as a second encoder, and indexing about five times slower."
     version = "siglip2-base-224-int8-1"
+    text_version = "siglip2-base-224-int8-text-1"
     download_megabytes = 1535
+    is_superseded = False
     padding_token = 0
     weights = Source(
         "google/siglip2-base-patch16-224",

@@ -123,10 +123,12 @@ class TextFeatures(Features):
     `embed` gives a unit row for each text, or zeros for one that it could not read without a download.
     """
 
-    def __init__(self, vectors: ArrayLike, embed: Callable[[Sequence[str]], Floats], background: Floats) -> None:
+    def __init__(self, vectors: ArrayLike, embed: Callable[[Sequence[str]], Floats], common: Floats) -> None:
         super().__init__(vectors, in_place=True)
         self.embed = embed
-        self.background = background
+        self.common = common
+        """A unit row for each of the built-in keywords, (n_keywords, width)."""
+        self.background: Floats = common.mean(axis=0)
         """The mean vector of many everyday keywords. It is as good a rival to a text as all of them together."""
         self.windows: Windows | None = None
         self._cached: dict[bytes, Any] = {}

@@ -1,4 +1,4 @@
-"""Which part of a photo speaks for a keyword, by SigLIP's windows or by the paper's regions."""
+"""Which part of a photo speaks for a keyword, by a text encoder's windows or by the paper's regions."""
 
 from dataclasses import dataclass
 

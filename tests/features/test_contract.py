@@ -8,7 +8,7 @@ from PIL import Image
 
 from annotator.features.cache import FeatureCache
 from annotator.features.encoder import PHOTO_SIDE
-from annotator.features.kinds import ENCODERS
+from annotator.features.kinds import ENCODERS, offered_kinds
 from annotator.images.decode import decode
 from tests.conftest import SAMPLE_PHOTOS
 from tests.features.preparing import prepared
@@ -17,8 +17,9 @@ METHOD = Path(__file__).parents[2] / "docs" / "method.md"
 PHOTOS = SAMPLE_PHOTOS[::100]
 
 
-@pytest.fixture(scope="module", params=ENCODERS)
+@pytest.fixture(scope="module", params=offered_kinds([]))
 def encoder(request):
+    """A superseded one would be a large download for the same code."""
     return prepared(request.param)
 
 

@@ -1,13 +1,17 @@
 import csv
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from tokenizers import Tokenizer
 
 from annotator import Project
+from annotator.features.cache import FeatureCache
+from annotator.features.kinds import ENCODERS, joined, read_vectors
+from annotator.features.siglip import END_TOKEN, TOKENS
 from annotator.locations import SAMPLE_DATA
+from annotator.models.text_prior import prompt
 from annotator.workflow.indexing.scan import without_features
 from tests.conftest import SAMPLE_PHOTOS
 from tests.features.preparing import prepared
@@ -18,18 +22,32 @@ from tests.support.vectors import cosines
 
 @pytest.fixture(autouse=True, scope="module")
 def siglip():
-    return prepared("siglip")
+    return prepared("siglip2")
 
 
-def test_photos_agree_with_independently_computed_vectors(shared):
-    assert cosines("siglip", shared / "corel5k/photos/images", shared / "corel5k/siglip.npz", 400).min() >= 0.95
+def test_the_shipped_vectors_are_this_encoders():
+    assert cosines("siglip2", SAMPLE_DATA / "images", SAMPLE_DATA / "siglip2.npz", 120).min() > 0.99
 
 
-def test_texts_agree_with_transformers(siglip):
-    """The file holds SiglipModel.get_text_features of texts padded to 64 tokens, from transformers 5.27."""
-    with np.load(Path(__file__).parents[1] / "data" / "siglip_texts.npz") as kept:
-        for text, vector in zip(kept["texts"].tolist(), kept["vectors"], strict=True):
-            assert siglip.encode_text(text) @ vector > 0.99, text
+def test_texts_are_tokenised_as_the_publishers_file_has_it(siglip):
+    published = Tokenizer.from_file(str(siglip.words.download()))
+    assert siglip.tokens("A photo of Größe") == published.encode("a photo of größe").ids
+    assert siglip.tokens("dog " * 100) == [*published.encode("dog " * 100).ids[: TOKENS - 1], END_TOKEN]
+
+
+@pytest.mark.parametrize("names", [["Vogel", "Fisch", "Windmühle"], ["pájaro", "pez", "molino de viento"]])
+def test_names_in_other_languages_find_their_photos(siglip, names):
+    paths, vectors = read_vectors(SAMPLE_DATA / "siglip2.npz")
+    for name, keyword in zip(names, ["bird", "fish", "windmill"], strict=True):
+        best = np.argsort(-vectors @ siglip.encode_text(prompt(name)))[:3]
+        assert all(keyword in REFERENCE[paths[row]] for row in best), name
+
+
+def test_the_better_of_two_encoders_reads_the_texts(tmp_path):
+    vectors = np.random.default_rng(0).normal(size=(3, 768)).astype(np.float32)
+    for kinds in (["siglip", "siglip2"], ["siglip2", "siglip"]):
+        parts = {kind: ENCODERS[kind].features(vectors.copy(), FeatureCache(tmp_path), "project") for kind in kinds}
+        assert joined(parts).text is parts["siglip2"]
 
 
 @pytest.fixture
@@ -41,7 +59,7 @@ def test_a_data_sets_keyword_names_do_without_labels(cli, mixed):
     rows = [[path.name, "; ".join(REFERENCE[path.name])] for path in mixed.glob("*.jpg")]
     with (mixed / "reference.csv").open("w", newline="") as file:
         csv.writer(file).writerows([["image", "keywords"], *rows])
-    options = ["--features", "siglip", "--model", "detectors", "--initial", 0, "--rounds", 0, "--seeds", 1]
+    options = ["--features", "siglip2", "--model", "detectors", "--initial", 0, "--rounds", 0, "--seeds", 1]
     first = cli.json("simulate", mixed, "--strategy", "random", *options)[0]
     assert first["labels"] == 0
     assert first["f1"] > 0.4
@@ -51,9 +69,10 @@ def test_a_pasted_list_gives_suggestions_before_the_first_label(cli, mixed, page
     with Server("open", mixed) as server, Project(mixed) as project:
         page.goto(server.url + "project")
         page.get_by_role("tab", name="Encoders").click()
-        expect(page.get_by_text("815 MB")).to_be_visible()
-        page.get_by_role("button", name="Switch SigLIP on").click()
-        eventually(lambda: "siglip" in project.settings.read().features and not without_features(project), 120)
+        expect(page.get_by_text("1535 MB")).to_be_visible()
+        expect(page.get_by_role("button", name="Switch SigLIP on")).to_have_count(0)
+        page.get_by_role("button", name="Switch SigLIP 2 on").click()
+        eventually(lambda: "siglip2" in project.settings.read().features and not without_features(project), 120)
         page.goto(server.url + "keywords")
         names = [row["keyword"] for row in csv.DictReader((SAMPLE_DATA / "vocabulary.csv").read_text().splitlines())]
         page.get_by_label("One keyword a line").fill("\n".join(names))

@@ -12,7 +12,7 @@ BOXES = np.vstack([WHOLE_PHOTO, Siglip.window_boxes])
 
 
 def place_in(windows, keyword):
-    cosines = windows.astype(np.float32) @ common_vectors().T
+    cosines = windows.astype(np.float32) @ common_vectors(Siglip.version).T
     column = [each.name for each in common_keywords()].index(keyword)
     return among_windows(cosines[:, column], cosines, BOXES)
 

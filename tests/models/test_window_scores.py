@@ -21,7 +21,7 @@ def cache(tmp_path_factory):
 
 @pytest.fixture
 def data(cache):
-    return load_dataset(features="siglip", cache=cache)
+    return load_dataset(features="siglip2", cache=cache)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from annotator.features.kinds import ENCODERS
+from annotator.features.kinds import ENCODERS, offered_kinds
 from annotator.project.settings import PRESETS
 from annotator.ui import words
 from annotator.workflow.live.downloads import FailedDownload, go_on_without, try_again
@@ -41,7 +41,7 @@ def choose_features(chosen: list[str], in_use: list[str], is_indexing: bool) -> 
     `chosen` are the features in the settings. `in_use` lags behind them while the photos are indexed.
     """
     st.write(_INTRODUCTION)
-    choices = [_encoder(name, chosen, is_indexing) for name in ENCODERS]
+    choices = [_encoder(name, chosen, is_indexing) for name in offered_kinds(chosen)]
     st.caption(
         f"Features in use: {words.as_typed(', '.join(in_use))}. "
         "An encoder that you switch on is computed in the background while you label."

@@ -6,7 +6,7 @@ from html import escape
 
 import streamlit as st
 
-from annotator.features.kinds import ENCODERS
+from annotator.features.kinds import ENCODERS, TEXT_KIND, text_kind
 from annotator.locations import STATIC
 from annotator.ui import state
 from annotator.ui.panels.frame import plain_errors
@@ -24,7 +24,7 @@ _LOOKING_SECONDS = 0.6
 def show(snapshot: Snapshot) -> None:
     """Draw the proposals, each with a button to adopt it and one to drop it. It is for the owner."""
     if not snapshot.collection.features.text:
-        _offer_siglip(snapshot)
+        _offer_text_encoder(snapshot)
         return
     st.subheader("Your photos seem to show…", anchor=False)
     with plain_errors():
@@ -33,12 +33,13 @@ def show(snapshot: Snapshot) -> None:
         _cards(snapshot, shown)
 
 
-def _offer_siglip(snapshot: Snapshot) -> None:
-    if "siglip" in snapshot.settings.features:
-        st.caption("Keywords are proposed here once SigLIP has looked at the photos.")
+def _offer_text_encoder(snapshot: Snapshot) -> None:
+    if kind := text_kind(snapshot.settings.features):
+        st.caption(f"Keywords are proposed here once {ENCODERS[kind].title} has looked at the photos.")
         return
+    encoder = ENCODERS[TEXT_KIND]
     st.caption(
-        f"The encoder SigLIP, a download of {ENCODERS['siglip'].download_megabytes} MB, can propose keywords for your "
+        f"The encoder {encoder.title}, a download of {encoder.download_megabytes} MB, can propose keywords for your "
         "photos. Switch it on under Encoders on the Project page."
     )
 

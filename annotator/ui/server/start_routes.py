@@ -7,7 +7,7 @@ from annotator.people import Person
 from annotator.request_fields import Limit
 from annotator.ui import state
 from annotator.wording import duration
-from annotator.workflow.indexing.pace import siglip_seconds_a_photo
+from annotator.workflow.indexing.pace import text_encoder_seconds_a_photo
 from annotator.workflow.live import downloads, first_run
 from annotator.workflow.workspace import Workspace
 
@@ -33,7 +33,7 @@ def findings(request: Nothing, person: Person) -> first_run.Findings:
 
 
 def pace(request: Amount, person: Person) -> Estimate:
-    seconds = siglip_seconds_a_photo(_owners_workspace(person).project)
+    seconds = text_encoder_seconds_a_photo(_owners_workspace(person).project)
     return Estimate(None if seconds is None else duration(max(1, seconds * request.photos)))
 
 

@@ -14,8 +14,8 @@ from annotator.arrays import Bools, keyword_matrix
 from annotator.errors import AnnotatorError
 from annotator.evaluation.dataset import Dataset
 from annotator.features.cache import FeatureCache
-from annotator.features.kinds import ENCODERS, encoded_contents, features_of, is_file, read_vectors, resolved
-from annotator.features.vectors import Features, join
+from annotator.features.kinds import ENCODERS, encoded_contents, features_of, is_file, joined, read_vectors, resolved
+from annotator.features.vectors import Features
 from annotator.formats.reading import load, read_records
 from annotator.formats.record import Record
 from annotator.images.find import photos_in
@@ -84,14 +84,14 @@ def _load_photos(
     split_by_file = split_of(by_file)
     splits = np.array([split_by_file.get(number) for number in by_file])
     keywords, labels = _labels(by_file)
-    parts = [_features(folder, paths, kind, cache, report) for kind in resolved(kinds)]
-    for kind, part in zip(resolved(kinds), parts, strict=True):
+    parts = {kind: _features(folder, paths, kind, cache, report) for kind in resolved(kinds)}
+    for kind, part in parts.items():
         # A result must not depend on whether the text side happens to be on this machine.
         if part.text and not part.text.embed([prompt(keyword) for keyword in keywords]).any(axis=1).all():
             ENCODERS[kind].prepare()
     train = np.flatnonzero(splits == "train")
     test = np.flatnonzero(splits == "test")
-    return Dataset(join(parts), labels, keywords, train, test, paths)
+    return Dataset(joined(parts), labels, keywords, train, test, paths)
 
 
 def _labels(by_file: dict[int, list[Record]]) -> tuple[list[str], Bools]:

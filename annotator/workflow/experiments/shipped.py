@@ -7,10 +7,10 @@ import numpy as np
 
 from annotator.arrays import Floats
 from annotator.features.cache import FeatureCache
-from annotator.features.kinds import encoded_contents
+from annotator.features.kinds import TEXT_KIND, encoded_contents
 from annotator.locations import SAMPLE_DATA
 
-SHIPPED_KINDS = ("dinov2", "siglip")
+SHIPPED_KINDS = ("dinov2", TEXT_KIND)
 _AXES = 384
 _STEP = 0.012
 

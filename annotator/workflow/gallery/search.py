@@ -10,6 +10,7 @@ import numpy as np
 
 from annotator.arrays import Bools, Floats, Indices, among, without
 from annotator.errors import AnnotatorError
+from annotator.features.kinds import TEXT_KIND
 from annotator.models.base import SHORTLIST
 from annotator.models.window_scores import query_scores
 from annotator.project.ledger import Ledger
@@ -89,11 +90,11 @@ def search(snapshot: Snapshot, query: Query) -> Found:
     elif features.text:
         vectors = features.text.embed([text])
         if not vectors.any():
-            way_out = "A search by free text needs SigLIP itself, which the owner can download on the Project page."
+            way_out = "Free text needs the encoder itself, which the owner can download on the Project page."
             raise AnnotatorError(f"{no_such_keyword(ledger, text)} {way_out}")
         scores = query_scores(features.text, rows, vectors[0])
     else:
-        way_out = "A search by free text needs the encoder siglip, which the owner can add."
+        way_out = f"A search by free text needs the encoder {TEXT_KIND}, which the owner can add."
         raise AnnotatorError(f"{no_such_keyword(ledger, text)} {way_out}")
     are_chances = bool(terms) and learner.calibrated
     is_match = scores >= _LIKELY if are_chances else _stands_out(scores)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from annotator.arrays import Bools
-from annotator.features.common_keywords import common_vectors
 from annotator.features.encoder import PHOTO_SIDE
+from annotator.features.kinds import ENCODERS
 from annotator.features.vectors import BlobFeatures, JoinedFeatures, TextFeatures
 from annotator.images.decode import UnreadablePhoto, decode
 from annotator.keywords import described
@@ -16,12 +16,10 @@ from annotator.project import Project
 from annotator.project.settings import Settings
 from annotator.workflow.learning.snapshot import Snapshot
 
-_KINDS_WITH_PARTS = ("siglip", "blobs")
-
 
 def shows_where(settings: Settings) -> bool:
     """Whether any of the project's features describe the parts of a photo."""
-    return any(kind in _KINDS_WITH_PARTS for kind in settings.features)
+    return any(ENCODERS[kind].describes_parts for kind in settings.features if kind in ENCODERS)
 
 
 def places(project: Project, snapshot: Snapshot, photos: Sequence[int], keyword: str) -> list[Place | None]:
@@ -44,7 +42,7 @@ def _by_windows(features: TextFeatures, snapshot: Snapshot, rows: list[int], key
     text = features.embed([prompt(described(keyword, snapshot.ledger.meanings[keyword]))])
     if not text.any():  # the encoder could not read it without a download
         return {}
-    cosines = features.window_cosines(np.array(rows), np.vstack([text, common_vectors()]))
+    cosines = features.window_cosines(np.array(rows), np.vstack([text, features.common]))
     boxes = features.boxes
     return {row: among_windows(own[:, 0], own[:, 1:], boxes) for row, own in zip(rows, cosines, strict=True)}
 

@@ -10,8 +10,8 @@ from annotator.arrays import Floats, Indices, fixed_rng, indices
 from annotator.features.cache import FeatureCache
 from annotator.features.checkpoints import Checkpoint, digest
 from annotator.features.duplicates import near_duplicates
-from annotator.features.kinds import features_of, version_of
-from annotator.features.vectors import Features, join
+from annotator.features.kinds import features_of, joined, version_of
+from annotator.features.vectors import Features
 from annotator.images.fingerprint import layouts
 from annotator.project import Project
 from annotator.project.catalogue import Photo
@@ -132,4 +132,4 @@ def _joined_features(table: VectorTable, kinds: Sequence[str], contents: list[st
     if not contents:
         return Features(np.zeros((0, 1)))
     tables = zip(kinds, table.of_each_kind(), strict=True)
-    return join([features_of(kind, vectors, contents, cache) for kind, vectors in tables], room=table.vectors)
+    return joined({kind: features_of(kind, vectors, contents, cache) for kind, vectors in tables}, room=table.vectors)

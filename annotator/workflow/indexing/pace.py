@@ -1,4 +1,4 @@
-"""How long SigLIP would take on this machine, going by how quickly it indexes with the default encoder."""
+"""How long the text encoder would take on this machine, going by how quickly it indexes with the default encoder."""
 
 import contextlib
 import time
@@ -12,11 +12,11 @@ from annotator.images.decode import UnreadablePhoto, decode
 from annotator.project import Project
 
 _TIMED_PHOTOS = 3
-_SIGLIP_COST = 3.7
+_TEXT_ENCODER_COST = 3.7
 """Its time a photo over DINOv2's, measured on one core."""
 
 
-def siglip_seconds_a_photo(project: Project) -> float | None:
+def text_encoder_seconds_a_photo(project: Project) -> float | None:
     """With all cores at work. None until DINOv2 is on the machine and a photo is indexed."""
     encoder = ENCODERS["dinov2"]
     paths = project.catalogue.paths(missing_too=False)
@@ -30,5 +30,5 @@ def siglip_seconds_a_photo(project: Project) -> float | None:
             image = decode(project.folder / path, PHOTO_SIDE)
             decoded = time.thread_time()
             encoder.encode(image)
-            seconds.append(decoded - started + _SIGLIP_COST * (time.thread_time() - decoded))
+            seconds.append(decoded - started + _TEXT_ENCODER_COST * (time.thread_time() - decoded))
     return sum(seconds) / len(seconds) / cpu_count() if seconds else None

@@ -4,11 +4,12 @@ import secrets
 from pathlib import Path
 
 from annotator.features.cache import FeatureCache
+from annotator.features.kinds import ENCODERS, TEXT_KIND, text_kind
 from annotator.locations import SAMPLE_DATA, demo_project
 from annotator.project import Project
 from annotator.project.kinds import ActionKind
 from annotator.project.ledger import Entry
-from annotator.project.settings import Settings, Targets
+from annotator.project.settings import Targets
 from annotator.sources import Source
 from annotator.workflow.experiments.shipped import SHIPPED_KINDS, seed_with_sample_vectors
 from annotator.workflow.indexing.scan import index
@@ -29,18 +30,17 @@ def open_demo(directory: Path | None = None) -> Project:
                 file = SAMPLE_DATA / f"{role}.csv"
                 plan = imports.plan_file(project, project.history.ledger(), file.name, file.read_bytes(), role)
                 imports.apply(project, plan, "", ActionKind.DEMO_SETUP)
-            project.settings.update(targets=Targets.TEST)
-        _switch_siglip_on_once(project)
+            project.settings.update(targets=Targets.TEST, features=list(SHIPPED_KINDS), is_set_up=True)
+        _replace_absent_encoder(project)
     return project
 
 
-def _switch_siglip_on_once(project: Project) -> None:
-    """Let the demo suggest from the shipped vectors, unless its user has chosen other encoders."""
-    settings = project.settings.read()
-    if not settings.is_set_up:
-        is_untouched = settings.features == Settings().features
-        features = [*settings.features, "siglip"] if is_untouched else settings.features
-        project.settings.update(features=features, is_set_up=True)
+def _replace_absent_encoder(project: Project) -> None:
+    """Put the text encoder whose vectors ship in the place of another that would have to be downloaded."""
+    kinds = project.settings.read().features
+    own = text_kind(kinds)
+    if own and own != TEXT_KIND and not ENCODERS[own].is_downloaded:
+        project.settings.update(features=[TEXT_KIND if kind == own else kind for kind in kinds])
 
 
 def answer_round(workspace: Workspace, who: str) -> bool:

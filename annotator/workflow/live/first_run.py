@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from annotator.errors import AnnotatorError
-from annotator.features.kinds import ENCODERS
+from annotator.features.kinds import ENCODERS, TEXT_KIND, text_kind
 from annotator.formats.keyword_list import from_lines
 from annotator.images.find import find_photos
 from annotator.people import Person
@@ -43,9 +43,11 @@ class Findings:
     folders: int
     """How many differently named sub-folders hold photos."""
     fullest_folders: list[str]
-    has_siglip: bool
+    text_encoder: str
+    """The title of the one that the project has, or else of the one to offer."""
+    has_text_encoder: bool
     """Whether it is switched on already."""
-    siglip_megabytes: int
+    text_encoder_megabytes: int
     """What is left to download of it."""
     default_megabytes: int
     """What is left to download of the encoders that are switched on."""
@@ -60,7 +62,7 @@ class Setup:
     """A pasted list."""
     imports_metadata: bool = False
     imports_folders: bool = False
-    wants_siglip: bool = False
+    wants_text_encoder: bool = False
 
 
 def is_due(workspace: Workspace, snapshot: Snapshot, person: Person) -> bool:
@@ -75,13 +77,15 @@ def findings(project: Project) -> Findings:
     paths = find_photos(project.folder, exclusions).files
     folders = _folder_names(paths)
     features = project.settings.read().features
+    offered = text_kind(features) or TEXT_KIND
     return Findings(
         photos=len(paths),
         has_keywords=has_keywords(project.folder, exclusions),
         folders=len(folders),
         fullest_folders=folders[:_SHOWN_FOLDERS],
-        has_siglip="siglip" in features,
-        siglip_megabytes=_left_to_download(["siglip"]),
+        text_encoder=ENCODERS[offered].title,
+        has_text_encoder=offered in features,
+        text_encoder_megabytes=_left_to_download([offered]),
         default_megabytes=_left_to_download(features),
     )
 
@@ -93,7 +97,7 @@ def set_up(workspace: Workspace, who: str, setup: Setup) -> None:
     classes = _classes(project, setup) if setup.purpose == Purpose.CLASSES else []
     with project.database.transaction():
         settings = project.settings.read()
-        added = ["siglip"] if setup.wants_siglip and "siglip" not in settings.features else []
+        added = [TEXT_KIND] if setup.wants_text_encoder and not text_kind(settings.features) else []
         if classes:
             upkeep.group(project, who, GROUP, *classes)
         upkeep.add(project, who, setup.keywords)

@@ -6,13 +6,13 @@ import numpy as np
 from scipy.special import logsumexp
 
 from annotator.arrays import Bools, Floats, Indices, at_most, fixed_rng, unit_rows
-from annotator.features.common_keywords import common_keywords, common_vectors
+from annotator.features.common_keywords import common_keywords
 from annotator.features.vectors import TextFeatures
 
 SAMPLE_SIZE = 1000
 SHARPNESS = 200.0
-NOTHING = 0.07
-"""The cosine of an unnamed rival, which wins the windows that show nothing clearly."""
+NOTHING_LEAD = 0.08
+"""How far an unnamed rival is above the mean cosine, which differs by encoder. It wins windows that show nothing."""
 SCENE_HEADINGS = {
     "Activities",
     "Activities|Sports",
@@ -44,16 +44,19 @@ class Survey:
 
     def __init__(self, features: TextFeatures, photos: Indices) -> None:
         self._features = features
+        self.keyword_vectors = features.common
+        self._centred_keywords = unit_rows(features.common - features.background)
         self.photos = at_most(SAMPLE_SIZE, photos, fixed_rng())
         self.scale = len(photos) / len(self.photos)
         """How many photos each sampled one stands for."""
         self._blocks = np.split(self.photos, range(_BLOCK, len(self.photos), _BLOCK))
+        nothing = NOTHING_LEAD + float(features.text_cosines(self.photos, features.background[None]).mean())
         self._bars = []
         shown = []
         fits = []
         for block in self._blocks:
-            cosines = features.window_cosines(block, common_vectors())
-            bars = (_bar(cosines[..., ~_are_scenes()]), _bar(cosines[..., _are_scenes()]))
+            cosines = features.window_cosines(block, features.common)
+            bars = (_bar(cosines[..., ~_are_scenes()], nothing), _bar(cosines[..., _are_scenes()], nothing))
             self._bars.append(bars)
             shown.append(_clears(cosines, bars, _are_scenes()))
             fits.append(cosines.max(axis=1))
@@ -64,7 +67,7 @@ class Survey:
 
     def shows(self, texts: Floats) -> Bools:
         """Which photos show other texts, (n_photos, n_texts). Each has the rivals of its nearest keyword."""
-        are_scenes = _are_scenes()[_likeness(texts).argmax(axis=0)]
+        are_scenes = _are_scenes()[self._likeness(texts).argmax(axis=0)]
         shown = []
         for block, bars in zip(self._blocks, self._bars, strict=True):
             shown.append(_clears(self._features.window_cosines(block, texts), bars, are_scenes))
@@ -72,11 +75,18 @@ class Survey:
 
     def near_synonyms(self, texts: Floats, shown: Bools) -> Bools:
         """The built-in keywords that add little to one of these texts, (n_keywords,). `shown` is what `shows` gives."""
-        likeness = _likeness(texts)
+        likeness = self._likeness(texts)
         together = self.shown.T.astype(np.float32) @ shown.astype(np.float32)
         goes_along = 2 * together > self.shown.sum(axis=0)[:, None]
         are_alike: Bools = likeness >= np.where(goes_along, RELATED, SYNONYMOUS)
         return are_alike.sum(axis=1) > 0
+
+    def _likeness(self, texts: Floats) -> Floats:
+        """How alike in meaning the built-in keywords and these texts are, (n_keywords, n_texts).
+
+        The background is taken off, since all texts share it whatever they mean.
+        """
+        return self._centred_keywords @ unit_rows(texts - self._features.background).T
 
 
 def covering(survey: Survey, limit: int, described: Indices | int = 0, barred: Bools | bool = False) -> list[int]:
@@ -92,13 +102,13 @@ def covering(survey: Survey, limit: int, described: Indices | int = 0, barred: B
         best = int(np.argmax(np.where(is_open, weights @ gains, -1)))
         chosen.append(best)
         weights[survey.shown[:, best]] *= DECAY
-        is_open &= ~survey.near_synonyms(common_vectors()[[best]], survey.shown[:, [best]])
+        is_open &= ~survey.near_synonyms(survey.keyword_vectors[[best]], survey.shown[:, [best]])
     return chosen
 
 
-def _bar(cosines: Floats) -> Floats:
+def _bar(cosines: Floats, nothing: float) -> Floats:
     """The cosine that takes half of each window, (n_photos, n_windows, n_rivals) -> (n_photos, n_windows, 1)."""
-    log_total = np.logaddexp(logsumexp(SHARPNESS * cosines, axis=2, keepdims=True), SHARPNESS * NOTHING)
+    log_total = np.logaddexp(logsumexp(SHARPNESS * cosines, axis=2, keepdims=True), SHARPNESS * nothing)
     return (log_total - np.log(2)) / SHARPNESS
 
 
@@ -106,19 +116,6 @@ def _clears(cosines: Floats, bars: tuple[Floats, Floats], are_scenes: Bools) -> 
     """Whether each text reaches the bar of its kind in some window, (n_photos, n_texts)."""
     for_things, for_scenes = bars
     return np.where(are_scenes, (cosines >= for_scenes).any(axis=1), (cosines >= for_things).any(axis=1))
-
-
-def _likeness(texts: Floats) -> Floats:
-    """How alike in meaning the built-in keywords and these texts are, (n_keywords, n_texts)."""
-    centre, centred = _centred_keywords()
-    return centred @ unit_rows(texts - centre).T
-
-
-@cache
-def _centred_keywords() -> tuple[Floats, Floats]:
-    """The built-in keywords' mean, which all texts share whatever they mean, and their unit vectors without it."""
-    centre = common_vectors().mean(axis=0)
-    return centre, unit_rows(common_vectors() - centre)
 
 
 @cache

@@ -9,7 +9,8 @@ import numpy as np
 
 from annotator.arrays import Bools, Floats, Indices, indices
 from annotator.errors import AnnotatorError
-from annotator.features.common_keywords import common_keywords, common_vectors
+from annotator.features.common_keywords import common_keywords
+from annotator.features.kinds import TEXT_KIND, text_kind
 from annotator.features.vectors import TextFeatures
 from annotator.keywords import described, in_words
 from annotator.models.text_prior import prompt
@@ -42,10 +43,10 @@ class Proposal:
 
 def require_text_encoder(settings: Settings) -> None:
     """Refuse a project for which nothing could be proposed, and say how to mend that."""
-    if "siglip" not in settings.features:
-        kinds = [shlex.quote(kind) for kind in [*settings.features, "siglip"]]
+    if not text_kind(settings.features):
+        kinds = [shlex.quote(kind) for kind in [*settings.features, TEXT_KIND]]
         raise AnnotatorError(
-            "Proposing keywords needs the encoder siglip, which this project does not use.",
+            f"Proposing keywords needs the encoder {TEXT_KIND}, which this project does not use.",
             in_terminal=f"Add it with `annotator index FOLDER --features {' --features '.join(kinds)}`.",
         )
 
@@ -60,7 +61,7 @@ def propose(snapshot: Snapshot, limit: int) -> list[Proposal]:
     own = _own_vectors(snapshot.ledger, features)
     own_shown = survey.shows(own)
     keyword_counts = np.maximum(own_shown.sum(axis=1), _given_counts(snapshot, survey))
-    barred = survey.near_synonyms(own, own_shown) | _settled(snapshot)
+    barred = survey.near_synonyms(own, own_shown) | _dropped_or_known(snapshot)
     proposals = []
     for column in covering(survey, limit, keyword_counts, barred):
         keyword = common_keywords()[column]
@@ -113,7 +114,7 @@ def _own_vectors(ledger: Ledger, features: TextFeatures) -> Floats:
             texts.append(prompt(described(name, meaning)))
         else:
             listed.append(column)
-    vectors = np.vstack([common_vectors()[listed], *features.embed(texts)])
+    vectors = np.vstack([features.common[listed], *features.embed(texts)])
     return vectors[vectors.any(axis=1)]
 
 
@@ -123,7 +124,7 @@ def _given_counts(snapshot: Snapshot, survey: Survey) -> Indices:
     return indices(len(snapshot.ledger.keywords_of(photo)) for photo in photos)
 
 
-def _settled(snapshot: Snapshot) -> Bools:
+def _dropped_or_known(snapshot: Snapshot) -> Bools:
     """The built-in keywords that were dropped, or that the project knows by that name."""
     names = Names(snapshot.ledger)
     taken = {in_words(name) for name in [*snapshot.ledger.counts, *snapshot.settings.dropped_proposals]}

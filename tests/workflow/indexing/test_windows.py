@@ -20,15 +20,15 @@ BOTH = np.arange(2)
 
 @pytest.fixture
 def project(cli, make_folder):
-    prepared("siglip")
+    prepared("siglip2")
     folder = make_folder(SAMPLE_PHOTOS[:2])
-    cli("index", folder, "--features", "siglip")
+    cli("index", folder, "--features", "siglip2")
     with Project(folder) as project:
         yield project
 
 
 def text_features(project):
-    return Collection(project, ["siglip"]).features.text
+    return Collection(project, ["siglip2"]).features.text
 
 
 def test_a_project_with_no_windows_works_until_indexing_adds_them(project):
@@ -40,7 +40,7 @@ def test_a_project_with_no_windows_works_until_indexing_adds_them(project):
     assert len(waiting) == 3
     assert not waiting.has_regions
     assert waiting.window_cosines(BOTH, before[0, :4]).shape == (2, 1, 4)
-    index(project, ["siglip"])
+    index(project, ["siglip2"])
     assert text_features(project).window_vectors(BOTH) == pytest.approx(before, abs=1e-5)
 
 
@@ -50,5 +50,5 @@ def test_damaged_windows_give_way_to_the_whole_photo_until_the_next_indexing(pro
     with contextlib.closing(sqlite3.connect(FeatureCache(project.cache).windows.path)) as connection, connection:
         connection.execute("UPDATE vectors SET vector = zeroblob(length(vector))")
     assert text.window_vectors(BOTH) == pytest.approx(np.repeat(before[:, :1], 30, axis=1))
-    index(project, ["siglip"])
+    index(project, ["siglip2"])
     assert np.array_equal(text.window_vectors(BOTH), before)

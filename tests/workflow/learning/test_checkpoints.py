@@ -23,8 +23,8 @@ pytestmark = pytest.mark.usefixtures("counts_as_large")
 def rich(taught, monkeypatch, tmp_path):
     """With both encoders, regions, dates, sweeps and a group."""
     monkeypatch.setenv("ANNOTATOR_CACHE", str(tmp_path / "no-encoder"))
-    seed_with_sample_vectors(FeatureCache(taught.cache), ["siglip"])
-    taught.settings.update(features=["dinov2", "siglip"])
+    seed_with_sample_vectors(FeatureCache(taught.cache), ["siglip2"])
+    taught.settings.update(features=["dinov2", "siglip2"])
     photos = ids(taught)
     taught.catalogue.keep_dates({photos[name]: 600.0 * at for at, name in enumerate(NAMES)})
     with taught.history.change("import", "owner") as change:
@@ -94,7 +94,7 @@ def test_a_stored_model_gives_the_scores_of_a_fresh_fit_without_any_fit(rich, mo
 @pytest.mark.parametrize("most_exact", [6000, 130, 50], ids=["exact", "outgrown", "low rank"])
 def test_a_model_that_follows_every_change_equals_a_fresh_fit(rich, monkeypatch, most_exact):
     monkeypatch.setattr(ridge, "MOST_EXACT", most_exact)
-    learner = Learner("detectors", Collection(rich, ["dinov2", "siglip"]))
+    learner = Learner("detectors", Collection(rich, ["dinov2", "siglip2"]))
     scores(rich, learner)
     for _ in work_on(rich):
         assert np.abs(scores(rich, learner) - scores(rich, Learner("detectors", learner.collection))).max() < 2e-3

@@ -29,7 +29,7 @@ def test_a_meaning_is_read_after_the_name_and_without_its_exceptions(meaning, re
 
 
 def test_a_changed_meaning_takes_effect_at_once(demo):
-    prepared("siglip")
+    prepared("siglip2")
     upkeep.add(demo.project, "owner", "K7")
     answer_round(demo, "owner")  # with labels, the model is updated and not fitted afresh
     for meaning, keyword in [("A parrot", "bird"), ("A mill with sails", "windmill")]:

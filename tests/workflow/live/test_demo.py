@@ -5,7 +5,7 @@ from annotator.errors import AnnotatorError
 from annotator.features.download import Source
 from annotator.workflow.gallery.search import Query, search
 from annotator.workflow.learning.predictions import suggestions
-from annotator.workflow.live.demo import open_demo
+from annotator.workflow.live.demo import answer_round, open_demo
 from annotator.workflow.vocabulary import upkeep
 
 
@@ -39,20 +39,19 @@ def test_a_typed_keyword_has_no_name_evidence_and_downloads_nothing(demo):
 
 
 def test_a_search_by_free_text_says_what_it_needs_and_downloads_nothing(demo):
-    with pytest.raises(AnnotatorError, match="needs SigLIP itself"):
+    with pytest.raises(AnnotatorError, match="needs the encoder itself"):
         search(demo.snapshot(), Query("a penguin on ice"))
 
 
 @pytest.mark.parametrize(
     ("stored", "expected"),
-    [
-        ({"features": ["dinov2"], "is_set_up": False}, ["dinov2", "siglip"]),
-        ({"features": ["blobs"], "is_set_up": False}, ["blobs"]),
-        ({"features": ["dinov2"], "is_set_up": True}, ["dinov2"]),
-    ],
-    ids=["from an earlier release", "with the paper's preset", "with SigLIP switched off"],
+    [(["dinov2", "siglip"], ["dinov2", "siglip2"]), (["blobs"], ["blobs"]), (["dinov2"], ["dinov2"])],
+    ids=["with an encoder that does not ship", "with the paper's preset", "with the text encoder switched off"],
 )
-def test_an_existing_demo_gets_siglip_unless_its_user_chose_otherwise(demo, stored, expected):
-    demo.project.settings.update(**stored)
+def test_an_existing_demo_keeps_its_labels_and_needs_no_download(demo, stored, expected):
+    assert answer_round(demo, "owner")
+    labels = demo.project.history.ledger().labels
+    demo.project.settings.update(features=stored)
     with open_demo(demo.project.directory) as reopened:
         assert reopened.settings.read().features == expected
+        assert reopened.history.ledger().labels == labels != {}

@@ -6,7 +6,7 @@ import pytest
 from annotator import Project
 from annotator.errors import AnnotatorError
 from annotator.features.download import DownloadError
-from annotator.features.siglip import Siglip
+from annotator.features.siglip import Siglip2
 from annotator.people import Person
 from annotator.project.kinds import ActionKind
 from annotator.workflow.jobs import JobKind
@@ -94,7 +94,7 @@ def test_files_and_folders_are_imported_until_indexing_has_ended_once(shared, fr
 
 def test_too_few_classes_are_refused_and_nothing_is_stored(fresh):
     with pytest.raises(AnnotatorError, match="at least two classes"):
-        first_run.set_up(fresh, "owner", Setup(Purpose.CLASSES, "cat", wants_siglip=True))
+        first_run.set_up(fresh, "owner", Setup(Purpose.CLASSES, "cat", wants_text_encoder=True))
     assert is_due(fresh)
     assert fresh.snapshot().settings.features == ["dinov2"]
 
@@ -106,10 +106,10 @@ def test_indexing_goes_on_while_siglip_downloads_and_a_failure_is_shown(fresh, m
         hung_up.wait(60)
         raise DownloadError("The line is dead.")
 
-    monkeypatch.setattr(Siglip, "is_downloaded", False)
-    monkeypatch.setattr(Siglip, "prepare", slow_download)
-    assert first_run.findings(fresh.project).siglip_megabytes == 815
-    first_run.set_up(fresh, "owner", Setup(wants_siglip=True))
+    monkeypatch.setattr(Siglip2, "is_downloaded", False)
+    monkeypatch.setattr(Siglip2, "prepare", slow_download)
+    assert first_run.findings(fresh.project).text_encoder_megabytes == Siglip2.download_megabytes
+    first_run.set_up(fresh, "owner", Setup(wants_text_encoder=True))
     fresh.jobs.newest(JobKind.INDEXING).wait()
     assert len(fresh.snapshot().collection.present) == len(PATHS)
     assert "Downloading" in background_line(fresh.jobs).text

@@ -21,6 +21,7 @@ from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES, SAMPLE_PHOTOS
 from tests.features.preparing import prepared
 from tests.support.helpers import REFERENCE, ids, label, label_from_reference
+from tests.support.vectors import seed_from
 
 KEPT = Path(__file__).parents[2] / "data" / "keywords-1.model"
 SPREAD = SAMPLE_PHOTOS[::9]
@@ -30,7 +31,7 @@ def export(cli, project, file):
     return cli.json("export", project.folder, "--format", "model", "--output", file)
 
 
-@pytest.mark.parametrize("kinds", [["dinov2"], ["dinov2", "siglip"]], ids="+".join)
+@pytest.mark.parametrize("kinds", [["dinov2"], ["dinov2", "siglip2"]], ids="+".join)
 def test_new_photos_get_the_probabilities_that_they_have_inside_the_project(cli, make_folder, tmp_path, kinds):
     for kind in kinds:
         prepared(kind)
@@ -74,7 +75,8 @@ def test_a_file_of_the_first_format_gives_what_it_gave(tmp_path):
     A change of the detectors' formulas that fails this needs another `model_file.LATEST`, with the old ones kept.
     """
     cache = FeatureCache(tmp_path)
-    seed_with_sample_vectors(cache, ["dinov2", "siglip"])
+    seed_with_sample_vectors(cache)
+    seed_from(KEPT.with_suffix(".siglip.npz"), cache)
     model = load_model(KEPT)
     expected = json.loads(KEPT.with_suffix(".json").read_text())
     found = model.from_cache(cache, [content_id(SAMPLE_PHOTOS[NAMES.index(name)]) for name in expected])

@@ -41,7 +41,7 @@ def test_the_command_proposes_what_the_photos_show_with_counts_and_examples(cli,
 
 
 def test_without_siglip_the_command_says_how_to_add_it(cli, project):
-    assert "--features dinov2 --features siglip" in cli.error("keywords", "suggest", project.folder)
+    assert "--features dinov2 --features siglip2" in cli.error("keywords", "suggest", project.folder)
 
 
 def test_a_count_from_a_sample_stands_for_the_whole_collection(workspace, monkeypatch):

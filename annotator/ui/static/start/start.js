@@ -22,11 +22,12 @@ function drawFindings(parts, found) {
   parts.get("#metadata").hidden = !found.has_keywords;
   parts.get("#folders").hidden = !found.folders;
   parts.get("#folder-names").textContent = more ? `${names} and ${more.toLocaleString("en")} more.` : `${names}.`;
-  parts.get("#siglip").hidden = false;
-  parts.input("#siglip input").checked = found.has_siglip;
-  parts.input("#siglip input").disabled = found.has_siglip;
-  parts.get("#download").textContent = found.siglip_megabytes
-    ? `It is a download of ${found.siglip_megabytes} MB.`
+  parts.get("#text-encoder").hidden = false;
+  parts.get("#text-encoder-title").textContent = found.text_encoder;
+  parts.input("#text-encoder input").checked = found.has_text_encoder;
+  parts.input("#text-encoder input").disabled = found.has_text_encoder;
+  parts.get("#download").textContent = found.text_encoder_megabytes
+    ? `It is a download of ${found.text_encoder_megabytes} MB.`
     : "It is downloaded already.";
   parts.get("#default-download").textContent = found.default_megabytes
     ? `Indexing them downloads an encoder of ${found.default_megabytes} MB, once.`
@@ -34,7 +35,7 @@ function drawFindings(parts, found) {
 }
 
 /**
- * Say how long SigLIP will take, as soon as the server has a pace to go by.
+ * Say how long the text encoder will take, as soon as the server has a pace to go by.
  * @param {Parts} parts
  * @param {number} photos
  * @param {() => boolean} isWanted
@@ -60,7 +61,7 @@ function readSetup(parts) {
     keywords: parts.find("#list", HTMLTextAreaElement).value,
     imports_metadata: parts.input("#metadata input").checked,
     imports_folders: parts.input("#folders input").checked,
-    wants_siglip: parts.input("#siglip input").checked,
+    wants_text_encoder: parts.input("#text-encoder input").checked,
   };
 }
 

@@ -50,7 +50,7 @@ def _build(project: Project, snapshot: Snapshot) -> Built:
 
 def _require_encoders(kinds: list[str]) -> None:
     """Refuse features that a photo outside the collection cannot be given."""
-    advice = "Index the project with dinov2 or siglip in their place; its labels stay."
+    advice = "Index the project with dinov2 or siglip2 in their place; its labels stay."
     if any(map(is_file, kinds)):
         raise AnnotatorError(f"A model on your own vectors cannot be exported: other photos have none. {advice}")
     if "blobs" in kinds:
