@@ -4,7 +4,6 @@ It is never the truth: one that is missing, damaged or from another release is n
 """
 
 import json
-import zlib
 from array import array
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
@@ -12,19 +11,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import safetensors.numpy
 
-from annotator.files import write_file
+from annotator.features.checkpoints import Checkpoint
 from annotator.project.entry_log import EntryLog
 from annotator.project.photo_answers import PhotoAnswers
 
-_FORMAT = b"ledger 1"
-"""Change it with the layout, and with any rule by which entries add up."""
-_CHECKSUM_BYTES = 4
+_KEY = "ledger"
+"""Whether it fits the history is told by its `stamp`."""
 _LISTS = [field for field, default in PhotoAnswers._field_defaults.items() if default == ()]
 
 
-class Checkpoint(NamedTuple):
+class SavedTally(NamedTuple):
     version: int
     stamp: str
     """Tells the action with that id from one of another history."""
@@ -32,32 +29,25 @@ class Checkpoint(NamedTuple):
     photos: dict[int, PhotoAnswers]
 
 
-def write(path: Path, checkpoint: Checkpoint) -> None:
-    log = checkpoint.log
-    header = {"version": checkpoint.version, "stamp": checkpoint.stamp, "texts": log.texts}
+def write(path: Path, saved: SavedTally) -> None:
+    log = saved.log
+    header = {"version": saved.version, "stamp": saved.stamp, "texts": log.texts}
     arrays = {f"log.{field}": log.numbers(field) for field in log.columns}
     arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
-    arrays["photos"] = np.fromiter(checkpoint.photos, np.int32)
+    arrays["photos"] = np.fromiter(saved.photos, np.int32)
     for at, field in enumerate(PhotoAnswers._fields):
-        values: list[Any] = [answers[at] for answers in checkpoint.photos.values()]
+        values: list[Any] = [answers[at] for answers in saved.photos.values()]
         if field in _LISTS:
             arrays[f"{field}.ends"] = np.fromiter(accumulate(map(len, values)), np.int32)
             values = list(chain.from_iterable(values))
         arrays[field] = np.array(values, bool if field == "is_skipped" else np.int32)
-    data = safetensors.numpy.save(arrays)
-    write_file(path, _checksum(data) + data)
+    Checkpoint(path, _KEY).store(arrays)
 
 
-def read(path: Path) -> Checkpoint | None:
-    try:
-        with path.open("rb", buffering=0) as file:
-            checksum = file.read(_CHECKSUM_BYTES)
-            data = file.read()
-    except OSError:
+def read(path: Path) -> SavedTally | None:
+    arrays = Checkpoint(path, _KEY).load()
+    if arrays is None:
         return None
-    if checksum != _checksum(data):
-        return None
-    arrays = safetensors.numpy.load(data)
     header = json.loads(arrays["header"].tobytes())
     columns = {
         name.removeprefix("log."): array(values.dtype.char, values.tobytes())
@@ -70,12 +60,8 @@ def read(path: Path) -> Checkpoint | None:
     ]
     answers = map(PhotoAnswers._make, zip(*fields, strict=True))
     photos = dict(zip(arrays["photos"].tolist(), answers, strict=True))
-    return Checkpoint(header["version"], header["stamp"], EntryLog(columns, header["texts"]), photos)
+    return SavedTally(header["version"], header["stamp"], EntryLog(columns, header["texts"]), photos)
 
 
 def _split(values: Sequence[int], ends: Sequence[int]) -> Iterator[tuple[int, ...]]:
     return map(tuple(values).__getitem__, map(slice, [0, *ends], ends))
-
-
-def _checksum(data: bytes) -> bytes:
-    return zlib.crc32(data, zlib.crc32(_FORMAT)).to_bytes(_CHECKSUM_BYTES)

@@ -191,7 +191,7 @@ class History:
 
     def _save(self, tally: Tally) -> None:
         if self._checkpoint:
-            saved = checkpoint.Checkpoint(tally.version, self._stamp_of(tally.version), tally.log, tally.photos)
+            saved = checkpoint.SavedTally(tally.version, self._stamp_of(tally.version), tally.log, tally.photos)
             checkpoint.write(self._checkpoint, saved)
         self._unsaved = 0
 

@@ -29,7 +29,7 @@ class Collection:
         cache = FeatureCache(project.cache)
         known = project.catalogue.photos()
         self._made_from = _sources(known, cache, kinds)
-        table = vector_table(cache, kinds, [photo.content for photo in known], is_settled=not is_growing)
+        table = vector_table(cache, kinds, [photo.content for photo in known], is_growing)
         photos = list(compress(known, table.is_indexed.tolist()))
         self.kinds = list(kinds)
         self.is_whole = len(photos) == len(known)

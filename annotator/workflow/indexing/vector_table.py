@@ -27,8 +27,8 @@ class VectorTable(NamedTuple):
         return np.split(self.vectors, self.widths.cumsum()[:-1], axis=1)
 
 
-def vector_table(cache: FeatureCache, kinds: Sequence[str], contents: list[str], is_settled: bool) -> VectorTable:
-    """The table for these contents. It is stored only if it `is_settled`, and not while it grows by indexing."""
+def vector_table(cache: FeatureCache, kinds: Sequence[str], contents: list[str], is_growing: bool) -> VectorTable:
+    """The table for these contents. One that `is_growing`, since indexing goes on, is not stored."""
     versions = list(map(version_of, kinds))
     if len(contents) < LARGE:
         return _read(cache, versions, contents)
@@ -37,7 +37,7 @@ def vector_table(cache: FeatureCache, kinds: Sequence[str], contents: list[str],
     if stored := checkpoint.load():
         return VectorTable(**stored)
     table = _read(cache, versions, contents)
-    if is_settled:
+    if not is_growing:
         checkpoint.store(table._asdict())
     return table
 
