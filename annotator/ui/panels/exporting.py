@@ -1,6 +1,6 @@
 """The Export page's last step: the format, and the download or the writing of files."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import assert_never
@@ -8,23 +8,14 @@ from typing import assert_never
 import streamlit as st
 
 from annotator.errors import AnnotatorError
-from annotator.people import owner_name
 from annotator.project.ledger import Ledger
 from annotator.ui import state
 from annotator.ui.words import as_typed
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.transfer.exporting import exports
-from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
+from annotator.workflow.transfer.exporting.dispatch import Exported, ExportRequest, export
 from annotator.workflow.transfer.exporting.formats import FORMATS
-from annotator.workflow.transfer.exporting.formats.base import (
-    ArrayFormat,
-    FolderFormat,
-    PhotoFileFormat,
-    SplitOptions,
-    TableFormat,
-)
-from annotator.workflow.transfer.exporting.training_export import export_folder
-from annotator.workflow.transfer.guesses import at_precision
+from annotator.workflow.transfer.exporting.formats.base import ArrayFormat, FolderFormat, PhotoFileFormat, TableFormat
 from annotator.workflow.transfer.options import SidecarName
 
 _WRITE = "export_write"
@@ -37,29 +28,22 @@ _SIDECAR_NAMES = {
 
 
 def show(snapshot: Snapshot, precision: float | None) -> None:
-    """With a `precision`, the guesses go along. They are worked out only once a button asks for the export."""
-    workspace = state.workspace()
-    ledger = snapshot.ledger
+    """With a `precision`, the guesses go along. The snapshot only fills the widgets: each click takes its own."""
     name = st.selectbox(
         "Format", FORMATS, format_func=lambda name: FORMATS[name].title, key="format", persist_state="session"
     )
-    export_format = FORMATS[name]
-
-    def keywords() -> exports.ProjectKeywords:
-        automatic = {} if precision is None else at_precision(snapshot, precision).by_photo(snapshot)
-        return exports.ProjectKeywords(workspace.project, ledger, automatic)
-
-    match export_format:
+    with_guesses = partial(ExportRequest, format=name, auto=precision is not None, precision=precision)
+    match kind := FORMATS[name]:
         case TableFormat():
-            _download(export_format, ledger, keywords)
+            _download_table(kind, snapshot.ledger, with_guesses(download=True))
         case PhotoFileFormat():
-            _write_files(export_format, keywords, workspace.is_demo, has_guesses=precision is not None)
+            _write_files(kind, with_guesses())
         case ArrayFormat():
-            _download_arrays(export_format, snapshot)
+            _download_arrays(kind, ExportRequest(format=name, download=True))
         case FolderFormat():
-            _write_folder(export_format, snapshot)
+            _write_folder(kind, name, snapshot.ledger)
         case _:
-            assert_never(export_format)
+            assert_never(kind)
 
 
 def shows_a_result() -> bool:
@@ -67,28 +51,45 @@ def shows_a_result() -> bool:
     return any(st.session_state.get(button) for button in (_WRITE, _DRY_RUN))
 
 
-def _download(table: TableFormat, ledger: Ledger, keywords: Callable[[], exports.ProjectKeywords]) -> None:
+def _export(request: ExportRequest) -> Exported:
+    workspace = state.workspace()
+    return export(workspace.project, request, workspace.snapshot)
+
+
+def _attempt(request: ExportRequest, meanwhile: str) -> Exported | None:
+    """The export, or None after showing why there is none."""
+    try:
+        with st.spinner(meanwhile):
+            return _export(request)
+    except AnnotatorError as error:
+        st.error(as_typed(str(error)))
+        return None
+
+
+def _download_table(table: TableFormat, ledger: Ledger, request: ExportRequest) -> None:
+    def content(name: str) -> bytes:
+        return _export(request).downloads[name]
+
     button = partial(st.download_button, icon=":material/download:", on_click="ignore")
     for caveat in exports.caveats(ledger, table):
         st.caption(as_typed(caveat))
     with st.container(horizontal=True):
-        button("Download the keywords", lambda: exports.as_bytes(keywords(), table), table.file_name, type="primary")
+        button("Download the keywords", partial(content, table.file_name), table.file_name, type="primary")
         for extra in table.extra_files:
-            button(f"Download {extra.title}", extra.write(ledger.counts), extra.beside(Path(table.file_name)).name)
+            name = extra.beside(Path(table.file_name)).name
+            button(f"Download {extra.title}", partial(content, name), name)
 
 
-def _write_files(
-    file_format: PhotoFileFormat, keywords: Callable[[], exports.ProjectKeywords], is_demo: bool, has_guesses: bool
-) -> None:
+def _write_files(file_format: PhotoFileFormat, request: ExportRequest) -> None:
     left, right = st.columns(2)
-    needs_folder = file_format.copies_photos or is_demo
+    needs_folder = file_format.copies_photos or state.workspace().is_demo
     placeholder = "A path on this machine" if needs_folder else "Beside the photos"
     output = _typed_path(left.text_input("Into the folder", placeholder=placeholder))
     naming = None
     if file_format.takes_sidecar_name:
         naming = right.selectbox("Sidecar names", _SIDECAR_NAMES, format_func=_SIDECAR_NAMES.__getitem__)
     branch = None
-    if has_guesses:
+    if request.auto:
         branch = st.text_input(
             "Put the model's keywords under",
             placeholder="Such as Auto",
@@ -97,46 +98,31 @@ def _write_files(
     with st.container(horizontal=True):
         dry_run = st.button("Show what would be written", key=_DRY_RUN, disabled=needs_folder and not output)
         write = st.button("Write the files", key=_WRITE, type="primary", disabled=needs_folder and not output)
-    if dry_run or write:
-        with st.spinner("Going through the photos"):
-            outcome = export_files(keywords(), FileExport(file_format, output, naming, dry_run, branch), owner_name())
-        _show_outcome(outcome, dry_run)
+    request = replace(request, output=output, sidecar_name=naming, branch=branch, dry_run=dry_run)
+    if (dry_run or write) and (exported := _attempt(request, "Going through the photos")):
+        _show_outcome(exported.outcome, dry_run)
 
 
-def _download_arrays(array_format: ArrayFormat, snapshot: Snapshot) -> None:
+def _download_arrays(array_format: ArrayFormat, request: ExportRequest) -> None:
     st.caption(f"{array_format.about} The choice of guesses above does not apply.")
-    if not st.button("Make the file", key=_WRITE):
-        return
-    try:
-        with st.spinner("Making the file"):
-            built = array_format.build(state.workspace().project, snapshot)
-    except AnnotatorError as error:
-        st.error(as_typed(str(error)))
-        return
-    _show_notices(built.notices)
-    name = array_format.file_name
-    st.download_button(
-        f"Download {name}", built.data, name, type="primary", icon=":material/download:", on_click="ignore"
-    )
+    if st.button("Make the file", key=_WRITE) and (exported := _attempt(request, "Making the file")):
+        _show_notices(exported.outcome.notices)
+        for name, data in exported.downloads.items():
+            st.download_button(
+                f"Download {name}", data, name, type="primary", icon=":material/download:", on_click="ignore"
+            )
 
 
-def _write_folder(folder_format: FolderFormat, snapshot: Snapshot) -> None:
+def _write_folder(folder_format: FolderFormat, name: str, ledger: Ledger) -> None:
     st.caption(f"{folder_format.about} The choice of guesses above does not apply.")
     output = _typed_path(st.text_input("Into an empty folder", placeholder="A path on this machine"))
     group = None
-    if names := [each.name for each in snapshot.ledger.groups]:
-        group = st.selectbox("Class folders for", names, index=None, placeholder="No group: list every keyword")
+    if groups := [each.name for each in ledger.groups]:
+        group = st.selectbox("Class folders for", groups, index=None, placeholder="No group: list every keyword")
     if not st.button("Write the training set", key=_WRITE, type="primary", disabled=not output) or not output:
         return
-    project = state.workspace().project
-    try:
-        with st.spinner("Copying the photos"):
-            layout = folder_format.lay_out(project, snapshot, SplitOptions(group=group))
-            outcome = export_folder(project, layout, output, dry_run=False)
-    except AnnotatorError as error:
-        st.error(as_typed(str(error)))
-        return
-    _show_outcome(outcome, dry_run=False)
+    if exported := _attempt(ExportRequest(format=name, output=output, group=group), "Copying the photos"):
+        _show_outcome(exported.outcome, dry_run=False)
 
 
 def _typed_path(typed: str) -> Path | None:

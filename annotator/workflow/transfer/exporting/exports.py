@@ -105,12 +105,18 @@ def require_harmless_name(path: Path) -> None:
         raise AnnotatorError(f"{path} is named like a photo, a sidecar or a project. Choose another name.")
 
 
-def export_table(keywords: ProjectKeywords, table: TableFormat, path: Path, dry_run: bool) -> Outcome:
-    """Write the table to `path`, and its extra files beside it."""
-    require_harmless_name(path)
+def table_files(keywords: ProjectKeywords, table: TableFormat, path: Path) -> dict[Path, bytes]:
+    """The content of the table at `path`, and of its extra files beside it."""
     files = {path: as_bytes(keywords, table)}
     for extra in table.extra_files:
         files[extra.beside(path)] = extra.write(keywords.ledger.counts).encode()
+    return files
+
+
+def export_table(keywords: ProjectKeywords, table: TableFormat, path: Path, dry_run: bool) -> Outcome:
+    """Write the table to `path`, and its extra files beside it."""
+    require_harmless_name(path)
+    files = table_files(keywords, table, path)
     if not dry_run:
         for file, data in files.items():
             write_file(file, data)

@@ -137,4 +137,4 @@ class FolderFormat:
 
 
 ExportFormat = TableFormat | PhotoFileFormat | ArrayFormat | FolderFormat
-"""The command and the page `match` on this, so the type checker finds the places that a further kind needs."""
+"""The dispatch and the page `match` on this, so the type checker finds the places that a further kind needs."""

@@ -1,0 +1,161 @@
+"""Any export, from one request. The command, the page and the Python API all come here."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import assert_never
+
+from annotator.errors import AnnotatorError, member
+from annotator.formats.record import Record
+from annotator.people import owner_name
+from annotator.project import Project
+from annotator.workflow.jobs import Report, quietly
+from annotator.workflow.learning.automatic import Automatic
+from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.transfer import guesses
+from annotator.workflow.transfer.exporting import exports
+from annotator.workflow.transfer.exporting.exports import Outcome, ProjectKeywords
+from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
+from annotator.workflow.transfer.exporting.formats import FORMATS
+from annotator.workflow.transfer.exporting.formats.base import (
+    ArrayFormat,
+    ExportFormat,
+    FolderFormat,
+    PhotoFileFormat,
+    SplitOptions,
+    TableFormat,
+)
+from annotator.workflow.transfer.exporting.training_export import export_arrays, export_folder
+from annotator.workflow.transfer.options import SidecarName
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportRequest:
+    """The options of `annotator export`, under the same names. One that contradicts itself cannot be made."""
+
+    format: str = "csv"
+    output: str | os.PathLike[str] | None = None
+    """Without it a table is handed back, and files for each photo go beside the photos."""
+    auto: bool = False
+    precision: float | None = None
+    min_probability: float | None = None
+    branch: str | None = None
+    sidecar_name: str | None = None
+    group: str | None = None
+    seed: int | None = None
+    dry_run: bool = False
+    download: bool = False
+    """Hand back the files of a table, a model or vectors, and write nothing."""
+
+    def __post_init__(self) -> None:
+        self._check_sureness()
+        self._check_format()
+
+    @property
+    def kind(self) -> ExportFormat:
+        return member(FORMATS, self.format, "format")
+
+    @property
+    def naming(self) -> SidecarName | None:
+        names = {name.value: name for name in SidecarName}
+        return member(names, self.sidecar_name, "sidecar name") if self.sidecar_name else None
+
+    def _check_sureness(self) -> None:
+        for option, value in {"--precision": self.precision, "--min-probability": self.min_probability}.items():
+            if value is not None and not (self.auto and 0 <= value <= 1):  # which also refuses NaN
+                raise AnnotatorError(f"{option} is a number from 0 to 1 about guesses, so it needs --auto.")
+        if self.precision is not None and self.min_probability is not None:
+            raise AnnotatorError("--precision and --min-probability each say how sure a guess must be. Give only one.")
+
+    def _check_format(self) -> None:
+        kind = self.kind
+        if self.branch is not None and not (self.auto and isinstance(kind, PhotoFileFormat)):
+            raise AnnotatorError("--branch needs --auto, and sidecars, copies or captions. Tables mark guesses.")
+        if (self.group is not None or self.seed is not None) and not isinstance(kind, FolderFormat):
+            raise AnnotatorError("--group and --seed divide a training set, so they need --format dataset.")
+        if self.seed is not None and self.seed < 0:
+            raise AnnotatorError(f"--seed is a whole number from 0, not {self.seed}.")
+        if self.download and not isinstance(kind, TableFormat | ArrayFormat):
+            raise AnnotatorError(f"The format {self.format} is many files, so it cannot be downloaded.")
+        if isinstance(kind, ArrayFormat | FolderFormat) and (self.auto or not (self.output or self.download)):
+            raise AnnotatorError(f"--format {self.format} needs --output PATH. It holds no guesses: no --auto.")
+
+
+@dataclass(frozen=True)
+class PrintedTable:
+    rows: list[Record]
+    text: str
+
+
+@dataclass(frozen=True)
+class Exported:
+    outcome: Outcome
+    table: PrintedTable | None = None
+    """A table that had no `output`."""
+    downloads: dict[str, bytes] = field(default_factory=dict)
+    """The content of each file of a `download`, by name."""
+    about_guesses: str = ""
+    """How much the model has added, and what errors to expect."""
+
+
+def export(
+    project: Project, request: ExportRequest, take_snapshot: Callable[[], Snapshot], report: Report = quietly
+) -> Exported:
+    """Export the project as it is now. A snapshot is taken only where the model or the features are needed."""
+    match kind := request.kind:
+        case TableFormat():
+            keywords, about_guesses = _keywords(project, request, take_snapshot)
+            return replace(_table(keywords, kind, request), about_guesses=about_guesses)
+        case PhotoFileFormat():
+            keywords, about_guesses = _keywords(project, request, take_snapshot)
+            output = Path(request.output) if request.output else None
+            files = FileExport(kind, output, request.naming, request.dry_run, request.branch)
+            return Exported(export_files(keywords, files, owner_name(), report), about_guesses=about_guesses)
+        case ArrayFormat():
+            return _arrays(project, take_snapshot(), kind, request)
+        case FolderFormat():
+            layout = kind.lay_out(project, take_snapshot(), SplitOptions(request.seed or 0, request.group))
+            return Exported(export_folder(project, layout, Path(request.output or ""), request.dry_run, report))
+        case _:
+            assert_never(kind)
+
+
+def _keywords(
+    project: Project, request: ExportRequest, take_snapshot: Callable[[], Snapshot]
+) -> tuple[ProjectKeywords, str]:
+    """What is to be written, and what to expect of the guesses in it."""
+    if not request.auto:
+        return ProjectKeywords(project, project.history.ledger()), ""
+    snapshot = take_snapshot()
+    automatic, about_guesses = _guesses(snapshot, request)
+    return ProjectKeywords(project, snapshot.ledger, automatic), about_guesses
+
+
+def _guesses(snapshot: Snapshot, request: ExportRequest) -> tuple[Automatic, str]:
+    if request.precision is None:
+        automatic, chosen = guesses.by_rule(snapshot, request.min_probability)
+    else:
+        chosen = guesses.at_precision(snapshot, request.precision)
+        automatic = chosen.by_photo(snapshot)
+    return automatic, guesses.summary(snapshot, chosen)
+
+
+def _table(keywords: ProjectKeywords, table: TableFormat, request: ExportRequest) -> Exported:
+    unwritten = Outcome(problems=exports.caveats(keywords.ledger, table))
+    if request.download:
+        files = exports.table_files(keywords, table, Path(table.file_name))
+        return Exported(unwritten, downloads={path.name: data for path, data in files.items()})
+    if request.output:
+        path = exports.table_path(os.fspath(request.output), table)
+        return Exported(exports.export_table(keywords, table, path, request.dry_run))
+    rows = exports.records(keywords, table)
+    return Exported(unwritten, PrintedTable(rows, table.write(rows)))
+
+
+def _arrays(project: Project, snapshot: Snapshot, arrays: ArrayFormat, request: ExportRequest) -> Exported:
+    if request.download:
+        built = arrays.build(project, snapshot)
+        return Exported(Outcome(notices=built.notices), downloads={arrays.file_name: built.data})
+    path = exports.table_path(os.fspath(request.output or ""), arrays)
+    return Exported(export_arrays(project, snapshot, arrays, path, request.dry_run))
