@@ -16,11 +16,13 @@ from annotator.arrays import Arrays
 
 _SPARE_BYTES = 200_000_000
 """A checkpoint never takes the last room on a disk, which the labels need."""
+_TEXT = ":text"
+"""Ends the name of an array of strings. Safetensors has none, so it holds their code points along a further axis."""
 
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """A safetensors file of numbers and booleans, with its key and a checksum in the metadata.
+    """A safetensors file, with its key and a checksum in the metadata.
 
     `key` names all that the arrays were worked out from. The checksum shows damage, and a write that did not end.
     """
@@ -39,17 +41,17 @@ class Checkpoint:
         with contextlib.suppress(OSError, SafetensorError, TypeError), safe_open(self.path, "numpy") as file:
             if self._is_own(file.metadata()):
                 arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-                return arrays if digest(arrays) == file.metadata().get("checksum") else None
+                return _with_strings(arrays) if digest(arrays) == file.metadata().get("checksum") else None
         return None
 
     def store(self, arrays: Arrays) -> None:
-        contiguous = {name: np.asarray(values, order="C") for name, values in arrays.items()}
-        size = sum(values.nbytes for values in contiguous.values())
+        tensors = _as_tensors(arrays)
+        size = sum(values.nbytes for values in tensors.values())
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self.path.unlink(missing_ok=True)
             if shutil.disk_usage(self.path.parent).free >= size + _SPARE_BYTES:
-                save_file(contiguous, self.path, {"key": self._full_key(), "checksum": digest(contiguous)})
+                save_file(tensors, self.path, {"key": self._full_key(), "checksum": digest(tensors)})
         except (OSError, SafetensorError) as error:  # the next start is only slower
             logging.getLogger(__name__).info("Cannot write %s: %s", self.path, error)
 
@@ -68,6 +70,23 @@ def digest(arrays: Arrays) -> str:
         checksum.update(f"{name} {values.shape} {values.dtype}".encode())
         checksum.update(np.ascontiguousarray(values).reshape(-1).view(np.uint8).data)
     return checksum.hexdigest()
+
+
+def _as_tensors(arrays: Arrays) -> Arrays:
+    tensors: Arrays = {}
+    for name, values in arrays.items():
+        if values.dtype.kind == "U":
+            tensors[name + _TEXT] = np.ascontiguousarray(values[..., None]).view(np.uint32)
+        else:
+            tensors[name] = np.asarray(values, order="C")
+    return tensors
+
+
+def _with_strings(tensors: Arrays) -> Arrays:
+    return {
+        name.removesuffix(_TEXT): values.view(f"U{values.shape[-1]}")[..., 0] if name.endswith(_TEXT) else values
+        for name, values in tensors.items()
+    }
 
 
 @cache

@@ -6,6 +6,8 @@ ARRAYS = {
     "turned": np.arange(6, dtype=np.float16).reshape(2, 3).T,
     "single": np.array(7),
     "empty": np.zeros((0, 4), np.float32),
+    "names": np.array(["sky", "Größe|pájaro"]),
+    "no names": np.array([], str),
     "flags": np.array([True, False]),
 }
 
