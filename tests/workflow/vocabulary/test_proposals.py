@@ -71,10 +71,10 @@ def test_a_dropped_keyword_stays_away_until_it_is_brought_back(workspace):
 
 
 def test_what_the_project_has_by_leaf_synonym_or_meaning_is_not_proposed(workspace):
-    proposals.drop(workspace.project, "fish")  # or else it would be proposed, in place of goldfish
-    known = {"castle", "hammer", "goldfish"}
+    proposals.drop(workspace.project, "statue")  # or else it might be proposed, in place of monument
+    known = {"castle", "hammer", "monument"}
     assert known <= proposed(workspace, 200).keys()
-    upkeep.add(workspace.project, "owner", "Buildings|Castle\nfish\npliers")
+    upkeep.add(workspace.project, "owner", "Buildings|Castle\nstatue\npliers")
     synonyms.add(workspace.project, "owner", "pliers", "hammer")
     assert not known & proposed(workspace, 200).keys()
 
