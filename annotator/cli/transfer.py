@@ -46,6 +46,7 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would ch
     default="metadata",
     help="With no FILE: the photos and their sidecars, .txt files, or folder names.",
 )
+@click.option("--complete", is_flag=True, help="Take the keywords for whole labels: a no for every other keyword.")
 @click.option(
     "--separator",
     type=click.Choice([";", ",", "|", " "]),
@@ -66,6 +67,7 @@ def import_labels(
     file: Path | None,
     role: str,
     source: str,
+    complete: bool,
     exclude: tuple[str, ...],
     clear_excludes: bool,
     undo: bool,
@@ -106,10 +108,10 @@ def import_labels(
         ledger = project.history.ledger()
         with progress_bar("Reading") as report:
             if file and data is not None:
-                plan = imports.plan_file(project, ledger, file.name, data, Role(role), separator, encoding)
+                plan = imports.plan_file(project, ledger, file.name, data, Role(role), separator, encoding, complete)
             else:
                 files = PhotoFiles.of(project, file, encoding)
-                plan = plan_photo_files(project, ledger, files, Channel(source), Role(role), report)
+                plan = plan_photo_files(project, ledger, files, Channel(source), Role(role), report, complete)
         if not dry_run:
             imports.apply(project, plan, owner_name())
     _warn_about(plan)

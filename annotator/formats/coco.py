@@ -38,8 +38,9 @@ def _read(file: InputFile) -> Iterator[Record]:
         if image not in files or category not in names:
             raise _unlisted(number)
         keywords[image].append(names[category])
+    choices = frozenset(names.values())
     for number, image in enumerate(files, 1):
-        record = parsed(number, files[image], keywords[image])
+        record = parsed(number, files[image], keywords[image], choices=choices)
         yield record if record.keywords else replace(record, is_silent=True)
 
 

@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -25,7 +24,7 @@ def _read(file: InputFile) -> Iterator[Record]:
     says_anything = False
     for number, row in file.json_rows():
         record = _record(number, row)
-        says_anything = says_anything or not record.is_silent
+        says_anything = says_anything or any(_keyword_fields(row))
         yield record
     if not says_anything:
         raise AnnotatorError(f"It is exiftool's JSON, but no photo in it has any of {', '.join(_FIELDS)}.")
@@ -37,7 +36,7 @@ def _record(number: int, row: Any) -> Record:
     listed = defaultdict[str, list[str]](list)
     for name, value in _keyword_fields(row):
         listed[name] += _texts(number, name, value)
-    is_silent = not listed
+    is_untagged = not listed
     from_windows = [name for text in listed["XPKeywords"] for name in text.split(";")]
     from_digikam = [path.replace("/", "|") for path in listed["TagsList"]]
     tags = xmp.Tags(
@@ -48,9 +47,9 @@ def _record(number: int, row: Any) -> Record:
     image = stem(source) if extension(source) == "xmp" else source  # a sidecar speaks for its photo
     guesses = keys(listed["ModelKeywords"])
     keywords = [name for name in tags.keywords() if key(name) not in guesses]
-    if guesses:  # beside the model's keywords, people's are not the whole answer
+    if guesses or is_untagged:  # neither is a whole answer
         return parsed(number, image, keywords, absent=())
-    return replace(parsed(number, image, keywords), is_silent=is_silent)
+    return parsed(number, image, keywords)
 
 
 def _keyword_fields(row: dict[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -23,6 +23,8 @@ def write_uniform(records: Iterable[Record]) -> str:
     defaults: dict[str, Any] = {}
     if any(record.partial for record in records):
         defaults |= {"partial": False, "absent": ()}
+    if any(record.unknown for record in records):
+        defaults["unknown"] = ()
     if any(record.guesses for record in records):
         defaults["guesses"] = ()
     rows = (fields(replace(record, probabilities={})) for record in records)
@@ -37,6 +39,8 @@ def fields(record: Record) -> dict[str, Any]:
     row: dict[str, Any] = {"file_name": record.image, "keywords": record.keywords, "source": record.source}
     if record.partial:
         row |= {"partial": True, "absent": record.absent}
+    if record.unknown:
+        row["unknown"] = record.unknown
     if record.guesses:
         row["guesses"] = record.guesses
     if record.probabilities:
@@ -57,18 +61,19 @@ def _record(number: int, value: Any) -> Record:
     partial = str(fields.get("partial") or False).lower()
     if partial not in ("true", "false", "1", "0"):
         raise AnnotatorError(f"Row {number}: partial must be true or false.")
-    absent = _names(number, fields.get("absent") or []) if partial in ("true", "1") else None
+    absent = _names(number, fields.get("absent") or [], "absent") if partial in ("true", "1") else None
     source = str(fields.get("source") or "")
     split = str(fields.get("split") or "")
-    return parsed(number, image, _names(number, fields[listed]), source, split, absent)
+    unknown = _names(number, fields.get("unknown") or [], "unknown") if source else ()
+    return parsed(number, image, _names(number, fields[listed]), source, split, absent, unknown)
 
 
-def _names(number: int, value: Any) -> list[str]:
+def _names(number: int, value: Any, field: str = "keywords") -> list[str]:
     if isinstance(value, str) and "," not in value:
         return split_keywords(value)
     if is_list_of_texts(value):
         return value
-    raise AnnotatorError(f'Row {number}: keywords must be a list of texts, such as ["sky", "sea"], or [] for none.')
+    raise AnnotatorError(f'Row {number}: {field} must be a list of texts, such as ["sky", "sea"], or [] for none.')
 
 
 READER = Reader(recognises=lambda file: file.is_json, read=_read)

@@ -52,12 +52,13 @@ def _read_tasks(rows: Iterable[JsonRow]) -> Iterator[Record]:
 
 
 def _record(number: int, image: str, keywords: list[str], meta: Any) -> Record:
-    """An annotation's record. In a task that we wrote as partial, a keyword that nobody answered stays open."""
+    """An annotation's record. In a task that we wrote, a keyword that nobody answered stays open."""
     meta = meta if isinstance(meta, dict) else {}
     source = Source.SIMULATED if meta.get("source") == Source.SIMULATED else Source.HUMAN
     answered = meta.get("answered")
     if meta.get("partial") is not True or not is_list_of_texts(answered):
-        return parsed(number, image, keywords, source)
+        unknown = meta.get("unknown")
+        return parsed(number, image, keywords, source, unknown=unknown if is_list_of_texts(unknown) else ())
     chosen = set(keywords)
     return parsed(number, image, keywords, source, absent=[name for name in answered if name not in chosen])
 
@@ -134,6 +135,8 @@ def _task(record: Record) -> dict[str, Any]:
     meta: dict[str, Any] = {"source": record.source}
     if record.partial:
         meta |= {"partial": True, "answered": [*record.keywords, *record.absent]}
+    if record.unknown:
+        meta["unknown"] = record.unknown
     task: dict[str, Any] = {"data": {"image": f"/data/local-files/?d={quote(record.image)}"}, "meta": meta}
     if record.source == Source.MODEL:
         return task | _predictions(record.keywords)

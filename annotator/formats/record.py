@@ -32,6 +32,12 @@ class Record:
     partial: bool = False
     """Says nothing about keywords that are in neither `keywords` nor `absent`."""
     absent: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()
+    """The keywords that a whole label says nothing about, though other rows use them."""
+    choices: frozenset[str] = field(default=frozenset(), compare=False)
+    """The keywords that the file has a place for, such as a column, even if no row has them."""
+    channel: str = ""
+    """Where its keywords are tags from the photo's own files or folders, the kind of those."""
     guesses: tuple[str, ...] = ()
     """The model's further keywords, where `keywords` are people's. They are written, and never read."""
     probabilities: Mapping[str, float] = field(default_factory=dict)
@@ -45,7 +51,7 @@ class Record:
     @property
     def is_plain(self) -> bool:
         """Whether its photo, keywords and source say it all."""
-        return not (self.partial or self.guesses)
+        return not (self.partial or self.unknown or self.guesses)
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,8 @@ def parsed(
     source: str = "",
     split: str = "",
     absent: Iterable[str] | None = None,
+    unknown: Iterable[str] = (),
+    choices: frozenset[str] = frozenset(),
 ) -> Record:
     """A record from raw text, checked. With `absent`, it is partial."""
     source = source.strip().lower() or Source.HUMAN
@@ -83,6 +91,8 @@ def parsed(
             SOURCES[source],
             partial=absent is not None,
             absent=distinct(absent) if absent else (),
+            unknown=distinct(unknown) if unknown else (),
+            choices=choices,
             split=_SPLIT_SPELLINGS.get(split, split),
             row=row,
         )
@@ -95,8 +105,8 @@ def within_limits(records: Iterable[Record]) -> Iterator[Record]:
     answers = 0
     spellings: set[str] = set()
     for count, record in enumerate(records, 1):
-        answers += len(record.keywords) + len(record.absent)
-        spellings.update(record.keywords, record.absent)
+        answers += len(record.keywords) + len(record.absent) + len(record.unknown)
+        spellings.update(record.keywords, record.absent, record.unknown)
         if count > limits.ROWS:
             raise limits.too_many(limits.ROWS, "rows")
         if answers > limits.ANSWERS:

@@ -19,6 +19,7 @@ from annotator.keywords import MAX_LENGTH, key
 
 _HEADER = ["image", "keywords", "source"]
 _WIDE_HEADER = [*_HEADER, "guesses", "partial", "absent"]
+_WIDEST_HEADER = [*_WIDE_HEADER, "unknown"]
 _PYTHON_LIST = re.compile(r"""\[\s*+(['"].*['"])?\s*\]""")
 
 
@@ -26,13 +27,16 @@ def write(records: Iterable[Record]) -> str:
     """A CSV table. It has the further columns only if some row needs them."""
     records = list(records)
     header = _HEADER if all(record.is_plain for record in records) else _WIDE_HEADER
+    if any(record.unknown for record in records):
+        header = _WIDEST_HEADER
     return csv_text([header, *(_cells(record)[: len(header)] for record in records)])
 
 
 def _cells(record: Record) -> list[str]:
-    """A row under _WIDE_HEADER."""
+    """A row under _WIDEST_HEADER."""
     plain = [record.image, join_keywords(record.keywords), record.source]
-    return [*plain, join_keywords(record.guesses), "yes" if record.partial else "", join_keywords(record.absent)]
+    wide = [*plain, join_keywords(record.guesses), "yes" if record.partial else "", join_keywords(record.absent)]
+    return [*wide, join_keywords(record.unknown)]
 
 
 def join_keywords(keywords: Iterable[str], separator: str = ";") -> str:
@@ -58,15 +62,18 @@ def read(sheet: Sheet, hints: Hints) -> Iterator[Record]:
         source = None  # some other source, such as a credit
     partial = None
     absent = None
+    unknown = None
+    choices = frozenset[str]()
     held = ticks.survey(sheet)
     if columns := _keyword_columns(sheet, held):
         _refuse_denials(sheet)
         if source is not None:
             partial = sheet.column(["partial"])
             absent = sheet.column(["absent"])
+            unknown = sheet.column(["unknown"])
         keywords_of = _list_reader(sheet, columns, hints, ours=source is not None)
     else:
-        keywords_of = ticks.reader(sheet, held, but={image, folder, source, split})
+        choices, keywords_of = ticks.reader(sheet, held, but={image, folder, source, split})
 
     def cell(cells: list[str], column: int | None) -> str:
         return "" if column is None else unguarded(cells[column])
@@ -86,18 +93,19 @@ def read(sheet: Sheet, hints: Hints) -> Iterator[Record]:
             raise AnnotatorError(f"Row {number}: partial must be yes, no or empty.")
         return split_keywords(cell(cells, absent)) if is_partial else None
 
-    # exiftool lists every file, whether or not anybody has tagged it
+    # exiftool lists every file, and one that nobody has tagged is no label
     lists_every_file = sheet.column(["sourcefile"]) is not None
     for row in sheet.rows():
         number, cells = row
         keywords = keywords_of(row)
-        record = parsed(number, path(cells), keywords, cell(cells, source), cell(cells, split), denied(number, cells))
-        yield replace(record, is_silent=True) if lists_every_file and not record.keywords else record
+        rest = (denied(number, cells), split_keywords(cell(cells, unknown)), choices)
+        record = parsed(number, path(cells), keywords, cell(cells, source), cell(cells, split), *rest)
+        yield replace(record, partial=True) if lists_every_file and not record.keywords else record
 
 
 def _keyword_columns(sheet: Sheet, held: ticks.Columns) -> list[int]:
     """The columns that list keywords, such as `tag` and `tag 2`. A table of ticks has none."""
-    if sheet.header == _WIDE_HEADER:  # `partial` holds ticks, but is no keyword
+    if sheet.header in (_WIDE_HEADER, _WIDEST_HEADER):  # `partial` holds ticks, but is no keyword
         return [_WIDE_HEADER.index("keywords")]
     sheet.column(KEYWORDS)  # refuses two of one name
     names = [heading(cell).rstrip("0123456789") for cell in sheet.header]
@@ -136,7 +144,7 @@ def _list_reader(sheet: Sheet, columns: list[int], hints: Hints, ours: bool) -> 
     def cells() -> Iterator[str]:
         return (_keyword_cell(sheet, row, columns) for row in sheet.rows())
 
-    if sheet.header not in (_HEADER, _WIDE_HEADER) and None not in map(_python_list, cells()):
+    if sheet.header not in (_HEADER, _WIDE_HEADER, _WIDEST_HEADER) and None not in map(_python_list, cells()):
         return lambda row: _python_list(_keyword_cell(sheet, row, columns)) or []
 
     @cache

@@ -49,8 +49,10 @@ def survey(sheet: Sheet) -> Columns:
     return Columns(filled - texts, texts)
 
 
-def reader(sheet: Sheet, columns: Columns, but: Collection[int | None]) -> Callable[[Row], list[str]]:
-    """The function that gives a row's keywords. Beside several such columns, one of other text is left out."""
+def reader(
+    sheet: Sheet, columns: Columns, but: Collection[int | None]
+) -> tuple[frozenset[str], Callable[[Row], list[str]]]:
+    """The keywords that have a column, and the function that gives a row's. A column of other text is left out."""
     named = [at for at, name in enumerate(sheet.header) if name and at not in but and heading(name) not in ROW_NUMBERS]
     ticked = [column for column in named if column in columns.ticked]
     texts = [column for column in named if column in columns.texts]
@@ -69,7 +71,7 @@ def reader(sheet: Sheet, columns: Columns, but: Collection[int | None]) -> Calla
         _, cells = row
         return list(filter(None, compress(names, map(tick, cells))))
 
-    return keywords
+    return frozenset(filter(None, names)), keywords
 
 
 def _lists_keywords(sheet: Sheet, texts: list[int]) -> bool:

@@ -17,7 +17,7 @@ from annotator.project.rebasing import Base, rebased
 
 _INSERT_ENTRY = """
     INSERT INTO labels (action, photo, kind, source, round, reason, seconds, base, keywords, guessed, preticked, yields,
-        disputes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+        disputes, scope, channel) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
 _INSERT_EDIT = "INSERT INTO keyword_edits (action, keyword, kind, name, meaning, merged_into) VALUES (?, ?, ?, ?, ?, ?)"
 
 
@@ -32,6 +32,7 @@ class Change:
         self._action = action
         self._author = author
         self._ids: dict[str, list[int]] = {}
+        self._scopes: dict[frozenset[str], int] = {}
         self._made = 0
 
     def answer(self, entries: Iterable[Entry], base: Base) -> list[Entry]:
@@ -52,7 +53,8 @@ class Change:
             guesses = [self._todays(names) & self.ledger.counts.keys() for names in (entry.guessed, entry.preticked)]
             lists = [self._stored(names) for names in (entry.keywords, *guesses, entry.yields, entry.disputes)]
             facts = (entry.photo, entry.kind, entry.source, entry.round, entry.reason, entry.seconds, entry.base)
-            self._database.query(_INSERT_ENTRY, self._action, *facts, *lists)
+            scope = None if entry.scope is None else self._scope_of(entry.scope)
+            self._database.query(_INSERT_ENTRY, self._action, *facts, *lists, scope, entry.channel or "")
 
     def summarise(self, summary: str) -> None:
         """Word the action, where that can only be done once its entries have been fitted."""
@@ -132,6 +134,13 @@ class Change:
 
     def _stored(self, names: Iterable[str]) -> str:
         return json.dumps([each for name in distinct(sorted(names)) for each in self._ids_of(name)])
+
+    def _scope_of(self, names: frozenset[str]) -> int:
+        """The number of a scope. It is stored once, however many labels of this action share it."""
+        if names not in self._scopes:
+            insert = "INSERT INTO scopes VALUES (NULL, ?, ?) RETURNING id"
+            [(self._scopes[names],)] = self._database.query(insert, self._action, self._stored(names))
+        return self._scopes[names]
 
     def _ids_of(self, typed: str) -> list[int]:
         """The ids of a keyword, which is made if need be."""

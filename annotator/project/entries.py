@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from annotator.project.kinds import EntryKind, Reason, StrategyName
+from annotator.project.kinds import Channel, EntryKind, Reason, StrategyName
 from annotator.sources import Source
 
 
@@ -24,6 +24,10 @@ class Entry(NamedTuple):
     """The keywords on which an earlier answer stands, since its author had not seen it or may not change it."""
     disputes: frozenset[str] = frozenset()
     """Those of `yields` on which its author meant otherwise. They wait in Review."""
+    scope: frozenset[str] | None = None
+    """The keywords that a label is about, such as those that its table uses. None is all that exist."""
+    channel: Channel | None = None
+    """For a yes that was read from the photo's files or folders, the kind of them."""
     who: str = ""
     by_guest: bool = False
     at: float = 0.0
@@ -35,7 +39,8 @@ class Entry(NamedTuple):
     def says(self, keyword: str) -> bool | None:
         """Its answer for a keyword, if it gives one."""
         if self.kind == EntryKind.COMPLETE:
-            return keyword in self.keywords
+            is_covered = self.scope is None or keyword in self.scope
+            return keyword in self.keywords or (False if is_covered else None)
         return self.kind == EntryKind.YES if self.kind.is_answer and keyword in self.keywords else None
 
     def settles(self, earlier: "Entry") -> bool:

@@ -13,27 +13,30 @@ import numpy as np
 from annotator.arrays import Indices
 from annotator.project.database import Database
 from annotator.project.entries import Entry
-from annotator.project.kinds import EntryKind, stored_reason
+from annotator.project.kinds import Channel, EntryKind, Reason, stored_reason
 from annotator.sources import Source
 
 NO_KEYWORDS = "[]"
 """A stored list of keyword ids that is empty."""
 NO_ROW = -1
+NO_SCOPE = 0
 _NULL = -1
 _KINDS = {kind.value: kind for kind in EntryKind}
 _SOURCES = {source.value: source for source in Source}
+_CHANNELS = {channel.value: channel for channel in Channel}
 _NONE = frozenset[str]()
 _LISTS = ("keywords", "guessed", "preticked", "yields", "disputes")
 _TEXTS = {
     "kind": "labels.kind",
     "action": "uid",
-    **{name: name for name in (*_LISTS, "source", "reason", "who")},
+    **{name: name for name in (*_LISTS, "source", "reason", "channel", "who")},
 }
 _WHOLE_NUMBERS = {
     "photo": "photo",
     "moment": "action",
     "round": f"coalesce(round, {_NULL})",
     "base": f"coalesce(base, {_NULL})",
+    "scope": f"coalesce(scope, {NO_SCOPE})",
     "by_guest": "by_guest",
 }
 _TIMES = {"at": "at", "seconds": "seconds"}
@@ -54,6 +57,14 @@ class StoredEntry(NamedTuple):
     keywords: frozenset[int]
     yields: frozenset[int]
     disputes: frozenset[int]
+    scope: int
+    channel: Channel | None
+    reason: str
+
+    @property
+    def is_volunteered(self) -> bool:
+        """Whether it is a yes to a question that nobody put, so that no noes came with it."""
+        return self.kind == EntryKind.YES and (self.channel is not None or self.reason == Reason.GALLERY)
 
 
 class EntryLog:
@@ -121,9 +132,17 @@ class EntryLog:
             ids_in(texts["keywords"][columns["keywords"][row]]),
             ids_in(texts["yields"][columns["yields"][row]]),
             ids_in(texts["disputes"][columns["disputes"][row]]),
+            columns["scope"][row],
+            _CHANNELS.get(texts["channel"][columns["channel"][row]]),
+            texts["reason"][columns["reason"][row]],
         )
 
-    def entry(self, row: int, names_of: Callable[[frozenset[int], int], frozenset[str]]) -> Entry:
+    def entry(
+        self,
+        row: int,
+        names_of: Callable[[frozenset[int], int], frozenset[str]],
+        scope_names: Callable[[int], frozenset[str] | None],
+    ) -> Entry:
         """The entry in a row. `names_of` takes some keyword ids and the entry's moment."""
         columns = self.columns
         texts = self.texts
@@ -147,6 +166,8 @@ class EntryLog:
             None if base == _NULL else base,
             yields,
             disputes,
+            scope_names(columns["scope"][row]),
+            _CHANNELS.get(texts["channel"][columns["channel"][row]]),
             texts["who"][columns["who"][row]],
             bool(columns["by_guest"][row]),
             columns["at"][row],

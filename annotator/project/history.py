@@ -119,7 +119,7 @@ class History:
             return frozenset(ledger.vocabulary.name_at(keyword, moment) for keyword in keywords)
 
         rows = sorted(row for photo in set(photos) for row in tally.log.rows_of(photo, tally.size))
-        return [tally.log.entry(row, names_seen) for row in rows]
+        return [tally.log.entry(row, names_seen, ledger.vocabulary.scope_names) for row in rows]
 
     def timeline(self) -> Timeline:
         """The timeline of today. It needs no ledger, so it is quick in a project that was just opened."""

@@ -8,7 +8,7 @@ class EntryKind(StrEnum):
     """What an entry says about its photo."""
 
     COMPLETE = "complete"
-    """A label: these keywords and no other."""
+    """A label: these keywords and no other, or no other of its scope."""
     YES = "yes"
     """It has these keywords. Like NO, it says nothing about the others."""
     NO = "no"
@@ -110,3 +110,7 @@ class Channel(StrEnum):
     """Goes with METADATA: what each field of each file held."""
     FOUND = "found"
     """The keywords that an export found in the files already, though they were never imported."""
+
+
+TAG_CHANNELS = (Channel.METADATA, Channel.CAPTIONS, Channel.FOLDERS)
+"""Those in which people describe a photo, so that what they leave out is weak evidence."""

@@ -121,8 +121,12 @@ class Ledger:
             return self.labels[photo]
         return frozenset(_said_yes(self.partial.get(photo, {})))
 
+    def single_yeses(self, photo: int) -> frozenset[str]:
+        """Those of its keywords that no label gave it."""
+        return self.vocabulary.names(self.photos.get(photo, PhotoAnswers()).single)
+
     def answer(self, photo: int, keyword: str) -> bool | None:
-        """Yes, no, or None where the pair is open. A label says nothing about a keyword that was made after it."""
+        """Yes, no, or None where the pair is open. A label says nothing of a later keyword, or one out of its scope."""
         if photo not in self.labels:
             return self.partial.get(photo, {}).get(keyword)
         return keyword in self.labels[photo] or self.tally.photos[photo].answer(keyword, self.tally.vocabulary)
@@ -135,11 +139,26 @@ class Ledger:
         """The labelled photos for which a keyword is open, since they were labelled without it in sight."""
         vocabulary = self.vocabulary
         members = set(vocabulary.members(keyword))
-        if not members or self.groups.of(keyword) or members & vocabulary.merges.ever_hidden:
-            return {photo for photo in self.labels if self.answer(photo, keyword) is None}
-        made = min(map(vocabulary.made_at, vocabulary.askable(keyword)))
-        earlier = ((photo, its) for photo, its in self.photos.items() if its.labels and its.labelled_at[-1] < made)
-        return {photo for photo, its in earlier if members.isdisjoint(its.yes) and members.isdisjoint(its.no)}
+        candidates: Iterable[int] = self.labels
+        if members and not members & vocabulary.merges.ever_hidden:
+            made = min(map(vocabulary.made_at, vocabulary.askable(keyword)))
+            candidates = (photo for photo, its in self.photos.items() if its.labels and its.labelled_at[-1:] < (made,))
+        return {photo for photo in candidates if self.answer(photo, keyword) is None}
+
+    def open_keywords(self, photo: int) -> frozenset[str]:
+        """The keywords that a photo has no answer for."""
+        its = self.photos.get(photo, PhotoAnswers())
+        asked = (tuple(map(self.vocabulary.period_of, its.labelled_at)), its.scope)
+        if asked not in self._unasked:
+            silence = PhotoAnswers(labelled_at=its.labelled_at, scope=its.scope)
+            unasked = (name for name in self.counts if silence.answer(name, self.vocabulary) is None)
+            self._unasked[asked] = frozenset(unasked)
+        return self._unasked[asked].difference(its.by_name(self.vocabulary))
+
+    @cached_property
+    def _unasked(self) -> dict[tuple[tuple[int, ...], int], frozenset[str]]:
+        """What labels leave open, by their periods and their scope. Most photos share theirs."""
+        return {}
 
     def entries_of(self, photo: int) -> list[Entry]:
         """Oldest first, without what was undone."""

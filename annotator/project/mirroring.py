@@ -14,7 +14,7 @@ _TOUCHED = """
         PRIMARY KEY (table_name, row_id)
     ) WITHOUT ROWID"""
 _TRIGGER = """
-    CREATE TRIGGER {table}_{event} AFTER {event} ON {table} BEGIN
+    CREATE TRIGGER IF NOT EXISTS {table}_{event} AFTER {event} ON {table} BEGIN
         INSERT INTO touched VALUES ('{table}', old.rowid, (SELECT coalesce(max(serial), 0) + 1 FROM touched))
         ON CONFLICT (table_name, row_id) DO UPDATE SET serial = excluded.serial;
     END"""
@@ -23,6 +23,11 @@ _TRIGGER = """
 def note_touched_rows(connection: sqlite3.Connection) -> None:
     """Make the table `touched`, and the triggers that fill it."""
     connection.execute(_TOUCHED)
+    watch_tables(connection)
+
+
+def watch_tables(connection: sqlite3.Connection) -> None:
+    """Give every table the triggers that it lacks. A migration that makes a table ends with this."""
     for table in _tables(connection):
         for event in ("update", "delete"):
             connection.execute(_TRIGGER.format(table=table, event=event))

@@ -5,8 +5,8 @@ from typing import NamedTuple, assert_never
 
 from annotator.keywords import key
 from annotator.project.entries import Entry
-from annotator.project.entry_log import NO_ROW, EntryLog, StoredEntry
-from annotator.project.kinds import EntryKind
+from annotator.project.entry_log import NO_ROW, NO_SCOPE, EntryLog, StoredEntry
+from annotator.project.kinds import TAG_CHANNELS, EntryKind
 from annotator.project.vocabulary import Vocabulary
 
 
@@ -19,7 +19,17 @@ class PhotoAnswers(NamedTuple):
     labels: tuple[int, ...] = ()
     """The rows of the complete entries, since the photo was last made unlabelled."""
     labelled_at: tuple[int, ...] = ()
-    """Their moments."""
+    """The moments of those that are about every keyword, and that no label with a scope has replaced."""
+    scope: int = NO_SCOPE
+    """That of the latest label which has one."""
+    single: tuple[int, ...] = ()
+    """Those of `yes` that were given one by one, and not by a label."""
+    volunteered: tuple[int, ...] = ()
+    """Those of `yes` that nobody was asked about."""
+    tags: tuple[int, ...] = ()
+    """The keywords that its files and folders gave it, whether or not it still has them."""
+    tag_channels: tuple[int, ...] = ()
+    """For each of those, its place in TAG_CHANNELS."""
     disputing: tuple[int, ...] = ()
     """The rows of the entries that dispute an answer, and that the owner has not settled."""
     is_skipped: bool = False
@@ -43,7 +53,7 @@ class PhotoAnswers(NamedTuple):
             return False
         if vocabulary.groups.of(name) and name in self.by_name(vocabulary):
             return False
-        return False if vocabulary.was_asked(vocabulary.askable(name), self.labelled_at) else None
+        return False if vocabulary.was_asked(vocabulary.askable(name), self.labelled_at, self.scope) else None
 
     def differs_from(self, late: Entry, vocabulary: Vocabulary) -> bool:
         """Whether an entry still differs from the answers that stand, on what it disputes."""
@@ -89,7 +99,12 @@ class _Sum:
             tuple(sorted(self._yes)),
             tuple(sorted(self._no)),
             tuple(self._labels),
-            tuple(self._labels.values()),
+            tuple(self._labelled_at),
+            self._scope,
+            tuple(sorted(self._yes - self._in_label)),
+            tuple(sorted(self._yes - self._asked)),
+            tuple(keyword for keyword, _ in self._tags),
+            tuple(channel for _, channel in self._tags),
             tuple(self._disputing),
             self._is_skipped,
             self._reference,
@@ -101,6 +116,13 @@ class _Sum:
         self._no: set[int] = set()
         self._labels: dict[int, int] = {}
         """The moment of each, by its row."""
+        self._labelled_at: list[int] = []
+        self._scope = NO_SCOPE
+        self._in_label: set[int] = set()
+        """The yeses that a label gave, as opposed to those that were given one by one."""
+        self._asked: set[int] = set()
+        """The yeses that were not just volunteered."""
+        self._tags: list[tuple[int, int]] = []
         self._disputing: list[int] = []
         self._is_skipped = False
 
@@ -112,21 +134,42 @@ class _Sum:
 
         for keyword in (self._yes | self._no) - view.hidden:
             shown = view.shown_as(keyword)
-            if (is_label or shown in named) and shown not in standing:
+            is_replaced = shown in named or (is_label and (keyword in self._in_label or self._covers(entry, shown)))
+            if is_replaced and shown not in standing:
                 self._yes.discard(keyword)
                 self._no.discard(keyword)
         given, opposite = (self._no, self._yes) if entry.kind == EntryKind.NO else (self._yes, self._no)
         given |= named - standing
         opposite -= named - standing
+        if not entry.is_volunteered:
+            self._asked |= named
+            self._in_label -= named - standing
+        self._asked &= self._yes
+        self._in_label &= self._yes
+        if entry.channel in TAG_CHANNELS:
+            self._tags += [(keyword, TAG_CHANNELS.index(entry.channel)) for keyword in sorted(named)]
 
         if is_label:
-            self._labels[row] = entry.moment
-            self._is_skipped = False
+            self._add_label(row, entry, named)
         if self._disputing:
             later = self._entry_in(row)
             self._disputing = [earlier for earlier in self._disputing if not later.settles(self._entry_in(earlier))]
         if entry.disputes:
             self._disputing.append(row)
+
+    def _covers(self, label: StoredEntry, keyword: int) -> bool:
+        return label.scope == NO_SCOPE or keyword in self._vocabulary.scopes[label.scope]
+
+    def _add_label(self, row: int, label: StoredEntry, named: set[int]) -> None:
+        self._labels[row] = label.moment
+        self._in_label |= named & self._yes
+        self._is_skipped = False
+        if label.scope == NO_SCOPE:
+            self._labelled_at.append(label.moment)
+        else:
+            # The earlier labels' noes go with their yeses, or else a yes that it drops would turn into a no.
+            self._labelled_at.clear()
+            self._scope = label.scope
 
     def _standing(self, entry: StoredEntry, yields: set[int]) -> set[int]:
         """The ids that have an answer for an entry to yield to. Where it has been undone, the entry takes effect."""
@@ -136,7 +179,9 @@ class _Sum:
         view = vocabulary.merges.at(entry.moment)
         covered = [each for each in {*yields, *view.survivors} - view.hidden if view.shown_as(each) in yields]
         given = self._yes | self._no
-        answered = [each for each in covered if each in given or vocabulary.was_asked([each], self._labels.values())]
+        answered = [
+            each for each in covered if each in given or vocabulary.was_asked([each], self._labelled_at, self._scope)
+        ]
         if vocabulary.groups:  # a yes for another member is an answer too
             implied = vocabulary.by_name(self._yes, self._no)
             answered += [each for each in covered if vocabulary.name(each) in implied]

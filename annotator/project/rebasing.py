@@ -31,8 +31,7 @@ def rebased(ledger: Ledger, entries: Sequence[Entry], base: Base, author: Person
         return timeline.was_in_force(entry.moment, version)
 
     def is_owners(entry: Entry) -> bool:
-        # An entry of format version 1 does not say whether it is a guest's, but one under this name is.
-        return not entry.by_guest and entry.who != author.name and entry.moment not in timeline.undone
+        return not entry.by_guest and entry.moment not in timeline.undone
 
     fitted = []
     for entry in entries:

@@ -6,7 +6,7 @@ from collections.abc import Set
 import numpy as np
 
 from annotator.project.database import Database
-from annotator.project.entry_log import NO_ROW
+from annotator.project.entry_log import NO_ROW, ids_in
 from annotator.project.kinds import EditKind
 from annotator.project.merges import KeywordEdit
 from annotator.project.tables import replaced
@@ -28,7 +28,9 @@ def read_vocabulary(database: Database, timeline: Timeline, version: int) -> Voc
     select = "SELECT action, keyword, kind, name, meaning, merged_into FROM keyword_edits WHERE action <= ? ORDER BY id"
     rows = database.query(select, version)
     edits = [KeywordEdit(action, keyword, EditKind(kind), *rest) for action, keyword, kind, *rest in rows]
-    return Vocabulary(map(StoredKeyword._make, keywords), edits, timeline)
+    stored = database.query("SELECT id, keywords FROM scopes WHERE action <= ?", version)
+    scopes = {scope: ids_in(ids) for scope, ids in stored}
+    return Vocabulary(map(StoredKeyword._make, keywords), edits, timeline, scopes)
 
 
 def advanced(database: Database, tally: Tally, version: int, timeline: Timeline) -> Step:
@@ -59,10 +61,10 @@ def advanced(database: Database, tally: Tally, version: int, timeline: Timeline)
 
 
 def _touches_keywords(database: Database, since: int, switched: Set[int]) -> bool:
-    """Whether a later action, or one that was undone or redone, made or edited a keyword."""
+    """Whether a later action, or one that was undone or redone, made a scope, or made or edited a keyword."""
     selects = [
         f"SELECT 1 FROM {table} WHERE action {condition}"
-        for table in ("keywords", "keyword_edits")
+        for table in ("keywords", "keyword_edits", "scopes")
         for condition in ("> ?1", _AMONG)
     ]
     return bool(database.query(f"{' UNION ALL '.join(selects)} LIMIT 1", since, json.dumps(list(switched))))

@@ -6,8 +6,9 @@ A step is a list of SQL scripts and functions. In a script a semicolon ends a st
 import sqlite3
 from collections.abc import Callable
 
-from annotator.project.mirroring import note_touched_rows
+from annotator.project.mirroring import note_touched_rows, watch_tables
 from annotator.project.version_1 import classify_keyword_edits
+from annotator.project.version_2 import mark_guests, reread_imports
 
 _VERSION_1 = """
     CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL CHECK (json_valid(value)));
@@ -135,9 +136,25 @@ _VERSION_2 = """
     );
     """
 
+_VERSION_3 = """
+    -- The keywords that some labels are about, such as those that an imported table uses.
+    CREATE TABLE scopes (
+        id INTEGER PRIMARY KEY,
+        action INTEGER NOT NULL REFERENCES actions,
+        keywords TEXT NOT NULL CHECK (json_valid(keywords))
+    );
+    CREATE INDEX scopes_by_action ON scopes (action);
+    ALTER TABLE labels ADD COLUMN scope INTEGER REFERENCES scopes;   -- NULL is every keyword that existed
+    ALTER TABLE labels ADD COLUMN channel TEXT NOT NULL DEFAULT '';  -- the kind of file that a yes was read from
+
+    -- Random checks, a row for each draw.
+    CREATE TABLE checks (id INTEGER PRIMARY KEY, batch TEXT NOT NULL CHECK (json_valid(batch)));
+    """
+
 MIGRATIONS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
     [_VERSION_1],
     [_VERSION_2, classify_keyword_edits, note_touched_rows],
+    [_VERSION_3, reread_imports, mark_guests, watch_tables],
 ]
 
 

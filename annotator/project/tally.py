@@ -43,7 +43,7 @@ class Tally:
     def entry_in(self, row: int) -> Entry:
         """An entry, with today's names."""
         if row not in self.named:
-            self.named[row] = self.log.entry(row, self.vocabulary.names_meant)
+            self.named[row] = self.log.entry(row, self.vocabulary.names_meant, self.vocabulary.scope_names)
         return self.named[row]
 
     def rows_of(self, photo: int) -> list[int]:

@@ -1,8 +1,9 @@
 """What each stored keyword id is called."""
 
 import copy
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -32,7 +33,11 @@ class Vocabulary:
         keywords: Iterable[StoredKeyword] = (),
         edits: Sequence[KeywordEdit] = (),
         timeline: Timeline | None = None,
+        scopes: Mapping[int, frozenset[int]] | None = None,
     ) -> None:
+        self.scopes = scopes or {}
+        """By its number, each list of ids that some labels are confined to."""
+        self._scope_names: dict[int, frozenset[str]] = {}
         self.timeline = timeline or Timeline()
         self._keywords = {keyword.id: keyword for keyword in keywords}
         self.merges = Merges(edits, self.timeline)
@@ -81,6 +86,12 @@ class Vocabulary:
         view = self.merges.at(moment)
         return self.names(keywords if view.survivors.keys().isdisjoint(keywords) else map(view.shown_as, keywords))
 
+    def scope_names(self, scope: int) -> frozenset[str] | None:
+        """The names today of the keywords in a scope, or None for a label that has none."""
+        if scope in self.scopes and scope not in self._scope_names:
+            self._scope_names[scope] = self.names(self.scopes[scope])
+        return self._scope_names.get(scope)
+
     def by_name(self, yes: Iterable[int], no: Iterable[int]) -> dict[str, bool]:
         """Answers about ids by today's names, with the noes that a yes for a member of a group implies."""
         answers = {name: False for keyword in no if (name := self._names.get(keyword))}
@@ -120,12 +131,28 @@ class Vocabulary:
         """The action that made an id."""
         return self._keywords[keyword].action
 
+    @cached_property
+    def periods(self) -> list[int]:
+        """The moments at which an id came into sight or left it, ascending from 0."""
+        return sorted({*self.merges.turning_points, *(keyword.action for keyword in self._keywords.values())})
+
+    def period_of(self, moment: int) -> int:
+        """The first moment at which the same ids were in sight."""
+        return self.periods[bisect_right(self.periods, moment) - 1]
+
+    @property
+    def id_count(self) -> int:
+        """One more than the highest id."""
+        return max(self._keywords, default=0) + 1
+
     def was_in_sight(self, keyword: int, moment: int) -> bool:
         """Whether an id had been made at a moment, and was neither deleted nor merged away."""
         return self.made_at(keyword) <= moment and keyword not in self.merges.at(moment).hidden
 
-    def was_asked(self, keywords: Sequence[int], moments: Iterable[int]) -> bool:
-        """Whether one of these ids was there to give for the author of a label at one of these moments."""
+    def was_asked(self, keywords: Sequence[int], moments: Iterable[int], scope: int) -> bool:
+        """Whether one of these ids is in a scope, or was there to give for a label at one of these moments."""
+        if scope in self.scopes and not self.scopes[scope].isdisjoint(keywords):
+            return True
         return any(self.was_in_sight(keyword, moment) for moment in moments for keyword in keywords)
 
     def askable(self, name: str) -> list[int]:

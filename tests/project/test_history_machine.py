@@ -106,10 +106,13 @@ class Histories(RuleBasedStateMachine):
             news = {"yes": {name for name in yes if not now.answer(photo, name)}, "no": no}
             writes = [Write(photo, kind, each, self.base(0)) for kind, each in news.items() if each]
         else:
-            writes = [] if now.labels().get(photo) == yes else [Write(photo, "complete", yes, self.base(0))]
+            is_answered = None not in [now.answer(photo, name) for name in now.meanings()]
+            writes = (
+                [] if now.labels().get(photo) == yes and is_answered else [Write(photo, "complete", yes, self.base(0))]
+            )
         path = self.project.catalogue.path(photo)
         record = Record(image=path, keywords=tuple(present), absent=tuple(absent), partial=is_partial)
-        plan = plan_records(self.project, self.ledger, "a file", [record], Role.LABELS)
+        plan = plan_records(self.project, self.ledger, "a file", [record], Role.LABELS, complete=True)
         imports.apply(self.project, plan, OWNER)
         if writes:
             self.model.write(OWNER, writes, is_import=True)

@@ -26,6 +26,10 @@ _ROLES = {Role.LABELS: "Labels", Role.REFERENCE: "A reference to score against",
 _EFFECTS = {EntryKind.COMPLETE: "becomes", EntryKind.YES: "gains", EntryKind.NO: "loses"}
 _SEPARATORS = {None: "Work it out", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Space"}
 _PREVIEW_ROWS = 1000
+_COMPLETE_HELP = (
+    "A photo then gets a no for every keyword that it lacks. Otherwise its tags say nothing about other keywords, "
+    "and a table's row is a no only for those that the table uses."
+)
 
 
 def show(snapshot: Snapshot) -> None:
@@ -40,20 +44,21 @@ def show(snapshot: Snapshot) -> None:
     if source == _A_FILE or CHANNELS[source].takes_encoding:
         typed = right.text_input("Encoding", placeholder="Only if letters look wrong: cp1251, shift_jis…")
         encoding = typed.strip() or None
+    complete = role == Role.LABELS and st.checkbox("These are whole labels", help=_COMPLETE_HELP)
     plan = None
     with plain_errors():
         if source == _A_FILE:
             separator = middle.selectbox("Between keywords in a cell", _SEPARATORS, format_func=_SEPARATORS.__getitem__)
-            plan = _upload_plan(project, ledger, role, separator, encoding)
+            plan = _upload_plan(project, ledger, role, separator, encoding, complete)
         else:
-            plan = _photo_files_plan(project, ledger, Channel(source), role, encoding)
+            plan = _photo_files_plan(project, ledger, Channel(source), role, encoding, complete)
         if plan:
             _preview(project, ledger, plan)
     undo_buttons(ActionKind.IMPORT)
 
 
 def _upload_plan(
-    project: Project, ledger: Ledger, role: Role, separator: str | None, encoding: str | None
+    project: Project, ledger: Ledger, role: Role, separator: str | None, encoding: str | None, complete: bool
 ) -> Plan | None:
     """The plan for the uploaded file. A large one is slow to read, so the plan is kept until something changes."""
     file = st.file_uploader("CSV, Excel, JSON Lines, COCO, a Label Studio export or a keyword list")
@@ -62,23 +67,26 @@ def _upload_plan(
         kept.clear()
         return None
     photos = hash(frozenset(project.catalogue.paths().items()))
-    inputs = (file.file_id, role, separator, encoding, ledger.version, photos)
+    inputs = (file.file_id, role, separator, encoding, complete, ledger.version, photos)
     if inputs not in kept:
         kept.clear()  # first, so that two large plans are never in memory together
         with st.spinner("Reading the file"):
-            kept[inputs] = imports.plan_file(project, ledger, file.name, file.getvalue(), role, separator, encoding)
+            kept[inputs] = imports.plan_file(
+                project, ledger, file.name, file.getvalue(), role, separator, encoding, complete
+            )
     return kept[inputs]
 
 
 def _photo_files_plan(
-    project: Project, ledger: Ledger, channel: Channel, role: Role, encoding: str | None
+    project: Project, ledger: Ledger, channel: Channel, role: Role, encoding: str | None, complete: bool
 ) -> Plan | None:
     """The plan that Preview made. Reading every file is slow, so it is kept until a label or a choice changes."""
-    inputs = (channel, role, encoding, ledger.version)
+    inputs = (channel, role, encoding, complete, ledger.version)
     if st.button("Preview", icon=":material/visibility:"):
         with st.spinner("Reading the files"):
             files = PhotoFiles.of(project, encoding=encoding)
-            st.session_state.photo_files_plan = {inputs: plan_photo_files(project, ledger, files, channel, role)}
+            plan = plan_photo_files(project, ledger, files, channel, role, complete=complete)
+            st.session_state.photo_files_plan = {inputs: plan}
     kept: dict[object, Plan] = st.session_state.get("photo_files_plan", {})
     return kept.get(inputs)
 

@@ -1,5 +1,6 @@
 """Follow files whose content has changed: answers belong to a picture, and not to its path."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from enum import Enum, auto
 
@@ -87,13 +88,18 @@ def has_answers(ledger: Ledger, photo: int) -> bool:
 
 
 def _taken_over(ledger: Ledger, old: int, new: int) -> list[Entry]:
-    """The entries that give one photo the label or the partial answers of another."""
+    """The entries that give one photo the answers of another. What is open stays open, and a tag stays a tag."""
     copy = Entry(new, keywords=ledger.keywords_of(old), source=ledger.source(old), reason=Reason.COPY)
     if old in ledger.labels:
-        return [copy]
+        unanswered = ledger.open_keywords(old)
+        return [copy._replace(scope=frozenset(ledger.counts) - unanswered if unanswered else None)]
+    channel_of = {name: entry.channel for entry in ledger.entries_of(old) for name in entry.keywords}
+    yeses = defaultdict(set)
+    for name in sorted(copy.keywords):
+        yeses[channel_of.get(name)].add(name)
+    entries = [copy._replace(kind=EntryKind.YES, keywords=frozenset(yeses[each]), channel=each) for each in yeses]
     denied = frozenset(ledger.partial.get(old, {})) - copy.keywords
-    entries = [copy._replace(kind=EntryKind.YES), copy._replace(kind=EntryKind.NO, keywords=denied)]
-    return [entry for entry in entries if entry.keywords]
+    return [*entries, copy._replace(kind=EntryKind.NO, keywords=denied)] if denied else entries
 
 
 def _matches(

@@ -45,12 +45,21 @@ class Outcome:
 
 def records(keywords: ProjectKeywords, table: TableFormat) -> list[Record]:
     """The rows of a table, sorted by path."""
-    found: list[Record] = []
+    found: list[tuple[int, Record]] = []
     excluded = excluded_photos(keywords.project)
     for photo in sorted(keywords.project.catalogue.photos(), key=lambda photo: photo.path):
         if photo.present or (table.lists_missing_photos and photo.id not in excluded):
-            found += _records_of(photo.id, photo.path, keywords, table)
-    return found
+            found += [(photo.id, row) for row in _records_of(photo.id, photo.path, keywords, table)]
+    return _with_unknowns(found, keywords.ledger)
+
+
+def _with_unknowns(rows: list[tuple[int, Record]], ledger: Ledger) -> list[Record]:
+    """The rows of some photos. A label names its open keywords that other rows use, or they would be read as noes."""
+    used = {name for _, row in rows if row.source != Source.MODEL for name in (*row.keywords, *row.absent)}
+    for photo, row in rows:
+        if photo in ledger.labels and row.source != Source.MODEL:
+            row.unknown = tuple(sorted(ledger.open_keywords(photo) & used))
+    return [row for _, row in rows]
 
 
 def _records_of(photo: int, path: str, keywords: ProjectKeywords, table: TableFormat) -> list[Record]:

@@ -18,8 +18,8 @@ from annotator.formats.record import Record, keys
 from annotator.formats.text import decoded
 from annotator.images.find import extension
 from annotator.keywords import distinct, key, leaf
+from annotator.project.kinds import Channel
 from annotator.project.ledger import Ledger
-from annotator.sources import Source
 from annotator.workflow.jobs import Report
 from annotator.workflow.transfer.photo_files import PhotoFiles
 
@@ -78,7 +78,6 @@ def read_people(
     people = People()
     reader = NameReader(files)
     in_files = {record.image: record.keywords for record in others}
-    whole_labels = {record.image for record in others if not record.partial and record.source != Source.MODEL}
     by_leaf = _by_leaf(ledger, (name for record in others for name in record.keywords))
     for done, (photo, paths) in enumerate(files.paths.items()):
         report(done, len(files.paths))
@@ -88,18 +87,15 @@ def read_people(
             people.problems.append(str(error))
             continue
         before = seen.get(photo, ())
-        has = ledger.keywords_of(photo)
         answered = {name for entry in ledger.entries_of(photo) if entry.kind.is_answer for name in entry.keywords}
         own = {*answered, *in_files.get(paths[0], ())}
         keywords = []
         for name in names:
             keyword = _keyword_for(ledger, name, by_leaf.get(key(name), set()), own)
-            is_news = key(name) not in keys(before) and keyword not in answered
-            # A whole label must not take away a name that came in earlier. A removal from the keyword fields does.
-            if is_news or (keyword in has and paths[0] in whole_labels):
+            if key(name) not in keys(before) and keyword not in answered:
                 keywords.append(keyword)
         if keywords:
-            people.records.append(Record(paths[0], distinct(keywords), partial=True))
+            people.records.append(Record(paths[0], distinct(keywords), partial=True, channel=Channel.PEOPLE))
         if keys(names) - keys(before):
             people.seen[photo] = distinct([*before, *names])
     return people

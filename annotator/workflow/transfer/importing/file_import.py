@@ -51,9 +51,18 @@ CHANNELS: dict[str, ChannelReader] = {
 
 
 def plan_photo_files(
-    project: Project, ledger: Ledger, files: PhotoFiles, channel: Channel, role: Role, report: Report = quietly
+    project: Project,
+    ledger: Ledger,
+    files: PhotoFiles,
+    channel: Channel,
+    role: Role,
+    report: Report = quietly,
+    complete: bool = False,
 ) -> Plan:
-    """What importing the keywords in the photos' metadata, captions or folder names would change."""
+    """What importing the keywords in the photos' metadata, captions or folder names would change.
+
+    They are yeses and say nothing about other keywords, unless they are `complete`.
+    """
     reader = member(CHANNELS, channel, "source")
     is_merge = role == Role.LABELS and not files.has_own_root
     memory = Memory(project, ledger, channel) if is_merge else None
@@ -71,14 +80,24 @@ def plan_photo_files(
         now_seen = _seen_after(seen or Seen(), found, changes, guesses)
         if memory and (seen is None or not memory.is_current(photo, now_seen)):
             to_remember[photo] = now_seen
-        if seen and keys(seen.keywords) == keys(now_seen.keywords):
+        holds_guesses = bool(among(found.keywords, guesses))
+        # Beside the model's keywords, or a label that is here already, a file is not the whole answer.
+        is_label = complete and not holds_guesses and photo not in ledger.labels
+        is_label = is_label and (seen is None or bool(changes.news or ledger.keywords_of(photo)))
+        if seen and keys(seen.keywords) == keys(now_seen.keywords) and not is_label:
             unchanged += 1
             continue
         unconfirmed = without(guesses, ledger.keywords_of(photo))
         dropped = without(lost_keywords(ledger, seen, changes), unconfirmed) if seen else ()
-        record = Record(files.paths[photo][0], without(changes.news, guesses), absent=dropped)
-        is_known = bool(seen and seen.keywords) or (role == Role.LABELS and photo in ledger.labels)
-        records.append(_as_answer(record, bool(among(found.keywords, guesses)), is_known))
+        record = Record(
+            files.paths[photo][0], without(changes.news, guesses), partial=True, absent=dropped, channel=channel
+        )
+        if holds_guesses and not record.keywords and not record.absent:
+            record = Record(record.image, source=Source.MODEL)
+        elif is_label and role == Role.LABELS:
+            kept = without(sorted(ledger.keywords_of(photo)), (ledger.find(name) or name for name in dropped))
+            record = Record(record.image, (*kept, *record.keywords))
+        records.append(record)
     people = People()
     if channel == Channel.METADATA and role != Role.REFERENCE:
         names_before = project.history.last_seen(Channel.PEOPLE) if is_merge else {}
@@ -88,7 +107,7 @@ def plan_photo_files(
     if role == Role.VOCABULARY:
         plan = plan_keywords(ledger, reader.origin, keywords_used(records))
     else:
-        plan = plan_records(project, ledger, reader.origin, records, role)
+        plan = plan_records(project, ledger, reader.origin, records, role, complete)
     plan.problems += problems
     plan.unchanged += unchanged
     plan.assumed_encodings = files.assumed_encodings
@@ -134,10 +153,3 @@ def _seen_after(seen: Seen, found: FileKeywords, changes: Changes, guesses: Name
     files = {**seen.files, **found.files} if found.problems else found.files
     added = seen.added if files == seen.files else ()
     return Seen(keywords, files, added, removed=among(changes.removed, guesses), unread=changes.unread)
-
-
-def _as_answer(record: Record, holds_guesses: bool, is_known: bool) -> Record:
-    """Beside the model's keywords, or what is here already, a file is not the whole answer."""
-    if holds_guesses and not record.keywords and not record.absent:
-        return Record(record.image, source=Source.MODEL)
-    return replace(record, partial=holds_guesses or is_known)

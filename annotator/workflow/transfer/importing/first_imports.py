@@ -48,11 +48,11 @@ def _plan(project: Project, ledger: Ledger, source: FirstImport) -> Plan:
 
 
 def _classes(project: Project, ledger: Ledger) -> list[Record]:
-    """A record for each photo that lies in a class's folder, and that nobody has answered for."""
+    """A record for each photo that lies in a class's folder, unless somebody has answered for that class."""
     classes = {key(member): member for group in ledger.groups for member in group.members}
     records = []
     for path, photo in project.catalogue.paths(missing_too=False).items():
         named = [classes[folder] for folder in map(key, path.split("/")[:-1]) if folder in classes]
-        if named and photo not in ledger.labels and photo not in ledger.partial:
-            records.append(Record(path, (named[-1],)))
+        if named and ledger.answer(photo, named[-1]) is None:
+            records.append(Record(path, (named[-1],), partial=True, channel=Channel.FOLDERS))
     return records

@@ -23,6 +23,7 @@ def plan_file(
     role: Role,
     separator: str | None = None,
     encoding: str | None = None,
+    complete: bool = False,
 ) -> Plan:
     """What importing one file would change."""
     file = InputFile(name, data, Hints(separator, encoding, frozenset(keys(ledger.counts))))
@@ -30,7 +31,7 @@ def plan_file(
         case Role.VOCABULARY:
             plan = plan_list(ledger, name, keywords_in(file))
         case Role.LABELS | Role.REFERENCE:
-            plan = plan_records(project, ledger, name, records_in(file), role)
+            plan = plan_records(project, ledger, name, records_in(file), role, complete)
         case _:
             assert_never(role)
     if file.assumed_encoding:

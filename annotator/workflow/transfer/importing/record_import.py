@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import chain
+from typing import Any
 
 from annotator.errors import AnnotatorError
 from annotator.evaluation.dataset import held_out_quarter
@@ -9,7 +12,7 @@ from annotator.formats.record import Record, Split
 from annotator.images.matching import Matcher
 from annotator.keywords import MAX_KEYWORDS, key
 from annotator.project import Project
-from annotator.project.kinds import EntryKind, Reason
+from annotator.project.kinds import Channel, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.sources import Source
 from annotator.workflow.indexing.excluding import excluded_photos, names_one_of
@@ -17,38 +20,31 @@ from annotator.workflow.transfer.importing.plan import Plan
 from annotator.workflow.transfer.options import Role
 
 
-def plan_records(project: Project, ledger: Ledger, origin: str, records: Sequence[Record], role: Role) -> Plan:
-    """What taking these records as labels, or as the reference, would change. The model's rows are left out."""
+def plan_records(
+    project: Project, ledger: Ledger, origin: str, records: Sequence[Record], role: Role, complete: bool = False
+) -> Plan:
+    """What taking these records as labels, or as the reference, would change. The model's rows are left out.
+
+    A label is about the keywords that the records use or, if they are `complete`, about every keyword.
+    """
     by_people = [record for record in records if record.source != Source.MODEL]
     plan = Plan(origin, from_model=len(records) - len(by_people))
     spelling = _spellings(ledger, by_people)
-    matches = Matcher(project.catalogue.paths()).match_all(record.image for record in by_people)
-    left_out = project.settings.read().left_out
-    by_photo = defaultdict(list)
-    for record in by_people:
-        match = matches[record.image]
-        if match.photo is None:
-            is_left_out = bool(left_out) and names_one_of(record.image, left_out)
-            reason = "its sub-folder is left out" if is_left_out else match.problem
-            plan.unmatched.append({"row": record.row, "image": record.image, "reason": reason})
-        else:
-            by_photo[match.photo].append(record)
+    by_photo, plan.unmatched = _matched(project, by_people)
     plan.excluded = len(by_photo.keys() & excluded_photos(project))
     splits = split_of(by_photo) if role == Role.REFERENCE else {}
+    scopes = _Scopes(ledger, by_people, chain.from_iterable(by_photo.values()), spelling, complete)
     for photo, rows in by_photo.items():
         present = frozenset(spelling[name] for row in rows for name in row.keywords)
-        absent = frozenset(spelling[name] for row in rows for name in row.absent)
         if role == Role.REFERENCE:
             entries = _reference_changes(ledger, Entry(photo, EntryKind(splits[photo]), present))
         elif all(row.is_silent for row in rows) and ledger.keywords_of(photo):
             entries = []
         elif all(row.partial for row in rows):
-            entries = _partial_changes(ledger, photo, present, absent)
-        elif ledger.labels.get(photo) == present:
-            entries = []
+            entries = _partial_changes(ledger, photo, rows, spelling)
         else:
-            entries = [Entry(photo, EntryKind.COMPLETE, present)]
-            plan.replaced += photo in ledger.labels
+            entries = _label_changes(ledger, Entry(photo, EntryKind.COMPLETE, present, scope=scopes.of(rows)))
+            plan.replaced += photo in ledger.labels and any(entry.kind == EntryKind.COMPLETE for entry in entries)
         plan.entries += [entry._replace(reason=Reason.IMPORT, source=rows[-1].source) for entry in entries]
         if not entries:
             plan.unchanged += 1
@@ -57,11 +53,60 @@ def plan_records(project: Project, ledger: Ledger, origin: str, records: Sequenc
     return plan
 
 
+def _matched(project: Project, records: Sequence[Record]) -> tuple[dict[int, list[Record]], list[dict[str, Any]]]:
+    """Each photo's records, and a report on each record that names none."""
+    matches = Matcher(project.catalogue.paths()).match_all(record.image for record in records)
+    left_out = project.settings.read().left_out
+    by_photo = defaultdict(list)
+    unmatched = []
+    for record in records:
+        match = matches[record.image]
+        if match.photo is None:
+            is_left_out = bool(left_out) and names_one_of(record.image, left_out)
+            reason = "its sub-folder is left out" if is_left_out else match.problem
+            unmatched.append({"row": record.row, "image": record.image, "reason": reason})
+        else:
+            by_photo[match.photo].append(record)
+    return by_photo, unmatched
+
+
+class _Scopes:
+    """The keywords that the labels in one file are about."""
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        records: Sequence[Record],
+        matched: Iterable[Record],
+        spelling: Mapping[str, str],
+        complete: bool,
+    ) -> None:
+        # A keyword that no photo gets is not made just to be denied.
+        existing = ledger.counts.keys() | {spelling[name] for row in matched for name in (*row.keywords, *row.absent)}
+        self._by_key = {key(name): name for name in existing}
+        self._ledger = ledger
+        self._complete = complete
+        choices = {record.choices for record in records}
+        self._used = frozenset(existing) if complete else self._existing(chain(spelling, *choices))
+        self._less = cache(lambda unknown: self._used - self._existing(unknown))
+
+    def of(self, rows: Sequence[Record]) -> frozenset[str] | None:
+        """The scope of one photo's label. Equal ones are one object, since a file has many rows."""
+        unknown = tuple(name for row in rows for name in row.unknown)
+        return None if self._complete and not unknown else self._less(unknown)
+
+    def _existing(self, names: Iterable[str]) -> frozenset[str]:
+        found = (self._by_key.get(key(self._ledger.find(name) or name)) for name in names)
+        return frozenset(filter(None, found))
+
+
 def _keywords_after(ledger: Ledger, entries: Iterable[Entry]) -> dict[int, set[str]]:
     """The keywords that the photos of these entries would have."""
     keywords: dict[int, set[str]] = {}
     for entry in entries:
-        if entry.kind.is_answer:
+        if entry.kind == EntryKind.COMPLETE:
+            keywords[entry.photo] = set(_left_by(ledger, entry))
+        elif entry.kind.is_answer:
             before = keywords.get(entry.photo, ledger.keywords_of(entry.photo))
             keywords[entry.photo] = {name for name in entry.keywords | before if entry.says(name) is not False}
     return keywords
@@ -108,10 +153,36 @@ def _reference_changes(ledger: Ledger, entry: Entry) -> list[Entry]:
     return [entry]
 
 
-def _partial_changes(ledger: Ledger, photo: int, yes: frozenset[str], no: frozenset[str]) -> list[Entry]:
+def _label_changes(ledger: Ledger, label: Entry) -> list[Entry]:
+    """The label, or if the photo has it already, a no for those of its scope that are still open."""
+    photo = label.photo
+    if photo not in ledger.labels or _left_by(ledger, label) != ledger.labels[photo]:
+        return [label]
+    unanswered = ledger.open_keywords(photo)
+    if label.scope is None:
+        return [label] if unanswered else []
+    denied = label.scope.difference(ledger.counts) | (unanswered & label.scope)
+    return [Entry(photo, EntryKind.NO, denied)] if denied else []
+
+
+def _left_by(ledger: Ledger, label: Entry) -> frozenset[str]:
+    """The keywords that a photo would have. A label replaces earlier ones, but single yeses only within its scope."""
+    has = ledger.keywords_of(label.photo)
+    if label.scope is None or has <= label.keywords:
+        return label.keywords
+    return label.keywords | (ledger.single_yeses(label.photo) - label.scope)
+
+
+def _partial_changes(ledger: Ledger, photo: int, rows: Sequence[Record], spelling: Mapping[str, str]) -> list[Entry]:
     """Entries for the yes-or-no answers that the ledger lacks."""
-    news = {
-        EntryKind.YES: frozenset(name for name in yes if ledger.answer(photo, name) is not True),
-        EntryKind.NO: frozenset(name for name in no - yes if ledger.answer(photo, name) is not False),
-    }
-    return [Entry(photo, kind, names) for kind, names in news.items() if names]
+    by_channel = defaultdict[str, set[str]](set)
+    for row in rows:
+        by_channel[row.channel].update(spelling[name] for name in row.keywords)
+    entries = []
+    for channel, names in by_channel.items():
+        news = frozenset(names - ledger.keywords_of(photo))
+        entries.append(Entry(photo, EntryKind.YES, news, channel=Channel(channel) if channel else None))
+    absent = {spelling[name] for row in rows for name in row.absent}.difference(*by_channel.values())
+    denied = frozenset(name for name in absent if ledger.answer(photo, name) is not False)
+    entries.append(Entry(photo, EntryKind.NO, denied))
+    return [entry for entry in entries if entry.keywords]

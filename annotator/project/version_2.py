@@ -1,0 +1,45 @@
+"""Spell out what format version 2 left implied: which keywords an import knew, and who was a guest."""
+
+import json
+import sqlite3
+
+from annotator.people import owner_name
+
+_CHANNELS = {"the photos and their sidecars": "metadata", "caption files": "captions", "folder names": "folders"}
+"""By the way that an import's summary named them. Any other origin is the name of a table."""
+_AS_TAGS = "UPDATE labels SET kind = 'yes', channel = ? WHERE action = ? AND kind IN ('complete', 'yes')"
+_AS_NAMES = """
+    UPDATE labels SET channel = 'people' WHERE action = ?1 AND kind = 'yes' AND photo IN (
+        SELECT photo FROM exchanges WHERE action = ?1 AND channel = 'people'
+        EXCEPT SELECT photo FROM exchanges WHERE action = ?1 AND channel = 'metadata')"""
+_USED = """
+    SELECT DISTINCT value FROM labels, json_each(keywords)
+    WHERE action = ? AND kind IN ('complete', 'yes', 'no') ORDER BY value"""
+_GUESTS = """
+    UPDATE actions SET by_guest = 1
+    WHERE kind IN ('label', 'gallery') AND id IN (SELECT action FROM labels WHERE base IS NULL)
+    AND who NOT IN ('', ?) AND who NOT IN (
+        SELECT who FROM actions WHERE NOT by_guest
+        AND (kind IN ('import', 'export') OR id IN (SELECT action FROM labels WHERE base IS NOT NULL)))"""
+
+
+def reread_imports(connection: sqlite3.Connection) -> None:
+    """Every import was stored as whole labels. Make yeses of tags, and confine a table to the keywords that it used."""
+    for action, summary in connection.execute("SELECT id, summary FROM actions WHERE kind = 'import'").fetchall():
+        _, names_origin, origin = summary.partition(" from ")
+        if origin in _CHANNELS:
+            connection.execute(_AS_TAGS, (_CHANNELS[origin], action))
+            connection.execute(_AS_NAMES, (action,))
+        elif names_origin:
+            _confine(connection, action)
+
+
+def _confine(connection: sqlite3.Connection, action: int) -> None:
+    used = json.dumps([keyword for (keyword,) in connection.execute(_USED, (action,))])
+    scope = connection.execute("INSERT INTO scopes VALUES (NULL, ?, ?)", (action, used)).lastrowid
+    connection.execute("UPDATE labels SET scope = ? WHERE action = ? AND kind = 'complete'", (scope, action))
+
+
+def mark_guests(connection: sqlite3.Connection) -> None:
+    """Answers that came from version 1 have no base, and all count as the owner's. Mark those under other names."""
+    connection.execute(_GUESTS, (owner_name(),))
