@@ -2,19 +2,18 @@
 
 import uuid
 
-from annotator.workflow.gallery import editing
 from annotator.workflow.live.scheduling import plan_round
 from annotator.workflow.rounds.next_step import next_step
 from annotator.workflow.rounds.offering import unanswered
-from annotator.workflow.rounds.sweep import guided_grid
+from annotator.workflow.rounds.sweep import ConfirmedGrid, guided_grid, store
 from tests.support.helpers import OWNER, REFERENCE, answer_offers
 
 
 def answer_page(project, grid, seconds=None):
-    yes = [photo for photo in grid.photos if grid.keyword in REFERENCE[project.catalogue.path(photo)]]
-    no = [photo for photo in grid.photos if photo not in yes]
-    edit = editing.Edit(uuid.uuid4().hex, "sweep", [grid.keyword], yes=yes, no=no, seconds=seconds)
-    editing.store(project, OWNER, edit)
+    keywords = grid.question.keywords
+    shown = [set(REFERENCE[project.catalogue.path(photo)]).intersection(keywords) for photo in grid.photos]
+    answers = [(photo, min(own, default=None)) for photo, own in zip(grid.photos, shown, strict=True)]
+    store(project, OWNER, ConfirmedGrid(uuid.uuid4().hex, keywords, answers, grid.version, seconds))
 
 
 def steps(workspace):

@@ -57,10 +57,10 @@ def test_select_answer_undo_edit_and_aim(taught, page):
             tiles.last.scroll_into_view_if_needed()
 
 
-def test_a_late_keyword_offers_a_sweep_of_the_earlier_labels(taught, page):
+def test_a_late_keyword_offers_a_sweep_of_labelled_and_unlabelled_photos(taught, page):
     with Server("open", taught.folder) as server:
         Labeller(page, server.url).label("late")
-        page.get_by_role("link", name="Sweep the 119 photos labelled before “late”").click()
+        page.get_by_role("link", name="Sweep “late”, which came after 119 labels").click()
         tiles = page.locator(".tile")
         expect(page.locator(".tile .score")).to_have_count(24)
         chances = [int(re.sub(r"\D", "", text)) for text in page.locator(".tile .score").all_inner_texts()]
@@ -72,12 +72,12 @@ def test_a_late_keyword_offers_a_sweep_of_the_earlier_labels(taught, page):
         tiles.nth(23).click(modifiers=["Shift"])
         expect(page.locator("#confirm")).to_have_text("Confirm: 2 yes, 22 no")
         page.keyboard.press("Enter")
-        expect(page.locator("#count")).to_contain_text("3 found, 95 labelled before it existed")
+        expect(page.locator("#count")).to_contain_text("3 found, 331 not asked yet")
         ledger = taught.history.ledger()
         assert [ledger.answer(photo, "late") for photo in first] == [True] * 2 + [False] * 22
         assert not ledger.unasked("late") & set(first)
         page.keyboard.press("Control+z")
-        expect(page.locator("#count")).to_contain_text("1 found, 119 labelled")
+        expect(page.locator("#count")).to_contain_text("1 found, 355 not asked yet")
 
 
 def test_review_finds_a_spoiled_label_and_takes_back_a_skipped_photo(taught, page):

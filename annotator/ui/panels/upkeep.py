@@ -63,9 +63,7 @@ def ways_to_teach(ledger: Ledger, keyword: str) -> None:
         if state.person().is_owner:
             teach_button(keyword)
     if missed := len(ledger.unasked(keyword)):
-        hint = "Until then they teach the model that they do not show it."
-        if st.button(f"Sweep the {counted(missed, 'photo')} labelled before it existed", help=hint):
-            go_to("gallery", sweep=keyword, earlier="yes")
+        st.caption(f"It came after {counted(missed, 'label')}. A sweep asks about those photos too.")
 
 
 def changes(ledger: Ledger, keyword: str) -> None:

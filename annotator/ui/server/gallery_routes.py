@@ -15,9 +15,9 @@ from annotator.workflow.history import undoing
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.live import gallery_changes
 from annotator.workflow.live.scheduling import start_stacking
-from annotator.workflow.rounds.class_sweep import ClassGrid, class_grid
+from annotator.workflow.rounds.late_keywords import LateKeyword, late_keyword
 from annotator.workflow.rounds.next_step import NextStep, next_step
-from annotator.workflow.rounds.sweep import Grid, LateKeyword, guided_grid, late_keyword, next_grid
+from annotator.workflow.rounds.sweep import Grid, guided_grid, next_grid
 from annotator.workflow.vocabulary.browser_list import KeywordList, keywords_unless_known
 
 
@@ -34,7 +34,6 @@ class GalleryStart:
     search: dict[str, str] = field(default_factory=dict)
     """The fields of the search form, as the page's address has them."""
     sweep: str = ""
-    earlier: bool = False
     guided: bool = False
     """Open on the next step."""
 
@@ -51,8 +50,6 @@ class Surroundings:
 
     keywords: KeywordList | None
     """Only if the page has another version."""
-    members: list[str]
-    """The keywords that are in one-of groups."""
     undoable: Undoable | None
     """The person's latest edit that is in force."""
     conflicts: int
@@ -86,9 +83,10 @@ class Photos:
 
 
 @dataclass(frozen=True)
-class Sweep:
+class SweepRequest:
     keyword: str
-    earlier: bool = False
+    of_none: bool = False
+    """For a member of a group: the grid for none of its members."""
 
 
 @dataclass(frozen=True)
@@ -101,13 +99,6 @@ class Guided:
     step: NextStep
     grid: Grid | None
     """If the step is a page."""
-
-
-@dataclass(frozen=True)
-class ClassSweep:
-    member: str
-    of_none: bool = False
-    """The grid for none of the member's group."""
 
 
 @dataclass(frozen=True)
@@ -125,11 +116,9 @@ class Changed:
 
 
 def surroundings(project: Project, snapshot: Snapshot, person: Person, keywords_version: str = "") -> Surroundings:
-    ledger = snapshot.ledger
     latest = undoing.latest_own(project, person, [ActionKind.EDIT])
     return Surroundings(
         keywords=keywords_unless_known(snapshot, keywords_version),
-        members=[member for group in ledger.groups for member in group.members],
         undoable=Undoable(latest.uid, latest.summary) if latest else None,
         conflicts=count_conflicts(snapshot),
         targets=gallery_changes.targets_in_words(snapshot.settings),
@@ -153,18 +142,14 @@ def detail(request: Photos, person: Person) -> list[tiles.Detail]:
     return tiles.details(state.workspace().project, state.snapshot(), request.photos)
 
 
-def sweep(request: Sweep, person: Person) -> Grid:
-    return next_grid(state.snapshot(), request.keyword, request.earlier)
+def sweep(request: SweepRequest, person: Person) -> Grid:
+    return next_grid(state.snapshot(), request.keyword, request.of_none)
 
 
 def guide(request: Continue, person: Person) -> Guided:
     snapshot = state.snapshot()
     step = next_step(snapshot, person)
     return Guided(step, guided_grid(snapshot, step.page) if step.page else None)
-
-
-def classes(request: ClassSweep, person: Person) -> ClassGrid:
-    return class_grid(state.snapshot(), request.member, request.of_none)
 
 
 def change(request: Change, person: Person) -> Changed:

@@ -74,7 +74,6 @@ CALLS = {
     "detail": Call(gallery_routes.detail),
     "sweep": Call(gallery_routes.sweep),
     "guide": Call(gallery_routes.guide),
-    "classes": Call(gallery_routes.classes),
     "where": Call(where_routes.light),
     "close_ups": Call(where_routes.close_ups),
     "change": Call(gallery_routes.change),

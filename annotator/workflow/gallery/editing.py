@@ -1,4 +1,4 @@
-"""Answers given outside the rounds: in the Gallery, a sweep or a review. Each is one action, undone as a whole."""
+"""Answers given outside the rounds: in the Gallery or a review. Each is one action, undone as a whole."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from annotator.project import Project
 from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.project.rebasing import Base
-from annotator.request_fields import ClientId, PhotoId, PhotoIds, Seconds, Version
+from annotator.request_fields import ClientId, PhotoId, PhotoIds, Version
 from annotator.workflow.gallery.outcome import Outcome, outcome_of
 from annotator.workflow.vocabulary.classes import require_one_each
 from annotator.workflow.vocabulary.naming import Names
@@ -24,7 +24,7 @@ class Edit:
 
     id: ClientId
     """Made by the browser, so that a resend is harmless."""
-    reason: Literal[Reason.GALLERY, Reason.SWEEP, Reason.REVIEW]
+    reason: Literal[Reason.GALLERY, Reason.REVIEW]
     keywords: list[str]
     complete: PhotoIds = field(default_factory=list)
     yes: PhotoIds = field(default_factory=list)
@@ -37,8 +37,6 @@ class Edit:
     """The version of the answers that were on screen."""
     bases: list[tuple[PhotoId, Version]] = field(default_factory=list)
     """The photos that were shown at another version than `base`, since a grid is fetched as it is scrolled."""
-    seconds: Seconds | None = None
-    """How long a page of a sweep took. Each of its answers is stored with an equal share."""
 
     def __post_init__(self) -> None:
         lists = [set(photos) for photos in self.by_kind().values()]
@@ -108,11 +106,10 @@ def _entries_by_base(edit: Edit, keywords: frozenset[str]) -> dict[int | None, l
     bases = dict(edit.bases)
     guesses = dict(edit.guesses)
     entries = defaultdict(list)
-    seconds = edit.seconds and edit.seconds / sum(map(len, edit.by_kind().values()))
     for kind, photos in edit.by_kind().items():
         named = frozenset() if kind == EntryKind.CLEAR else keywords
         for photo in dict.fromkeys(photos):
             guessed = frozenset(guesses.get(photo, ()))
-            entry = Entry(photo, kind, named | guessed, reason=edit.reason, seconds=seconds, guessed=guessed)
+            entry = Entry(photo, kind, named | guessed, reason=edit.reason, guessed=guessed)
             entries[bases.get(photo, edit.base)].append(entry)
     return entries

@@ -20,9 +20,9 @@ from annotator.workflow.live.downloads import FailedDownload, failed_download
 from annotator.workflow.live.job_lines import JobLine, background_line, indexing_line
 from annotator.workflow.live.suggesting import Suggester
 from annotator.workflow.rounds import cards, offering
+from annotator.workflow.rounds.late_keywords import LateKeyword, late_keyword
 from annotator.workflow.rounds.next_step import Destination, NextStep, known_step
 from annotator.workflow.rounds.saving import Answer, clashes, store_all
-from annotator.workflow.rounds.sweep import LateKeyword, late_keyword
 from annotator.workflow.rounds.trail import Trail, trail
 from annotator.workflow.vocabulary.browser_list import KeywordList, keywords_unless_known
 from annotator.workflow.workspace import Workspace

@@ -12,7 +12,7 @@ from annotator.wording import counted
 from annotator.workflow.gallery import editing
 from annotator.workflow.gallery.outcome import Outcome
 from annotator.workflow.history import undoing
-from annotator.workflow.rounds import class_sweep
+from annotator.workflow.rounds import sweep as sweeping
 from annotator.workflow.rounds.offering import change_settings
 
 
@@ -26,17 +26,17 @@ class Aim:
 
 @dataclass(frozen=True)
 class ChangeRequest:
-    """Exactly one of: an edit, a sorting, the id of one to undo, or targets: photos, none, or an aim to put back."""
+    """Exactly one of: an edit, a sweep, the id of one to undo, or targets: photos, none, or an aim to put back."""
 
     project: ClientId
     edit: editing.Edit | None = None
     undo: ClientId | None = None
     targets: PhotoIds | Aim | None = None
-    sorting: class_sweep.Sorting | None = None
+    sweep: sweeping.ConfirmedGrid | None = None
 
     def __post_init__(self) -> None:
-        if [self.edit, self.undo, self.targets, self.sorting].count(None) != 3:
-            raise ValueError("give exactly one of edit, undo and targets, or else sorting")
+        if [self.edit, self.undo, self.targets, self.sweep].count(None) != 3:
+            raise ValueError("give exactly one of edit, sweep, undo and targets")
 
 
 def apply(project: Project, person: Person, request: ChangeRequest) -> Outcome:
@@ -44,8 +44,8 @@ def apply(project: Project, person: Person, request: ChangeRequest) -> Outcome:
         raise AnnotatorError("Another project is open now, so nothing was saved. Reload the page.")
     if request.edit is not None:
         return editing.store(project, person, request.edit)
-    if request.sorting is not None:
-        return class_sweep.store(project, person, request.sorting)
+    if request.sweep is not None:
+        return sweeping.store(project, person, request.sweep)
     if request.undo is not None:
         return _undo(project, person, request.undo)
     if isinstance(request.targets, Aim):

@@ -1,27 +1,33 @@
-"""Sweep one keyword: a grid of its likeliest, or its most doubtful, photos at a time."""
+"""A sweep: one question, about a keyword or a one-of group, for a grid of photos at a time."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from itertools import takewhile
-from typing import NamedTuple, assert_never
 
 import numpy as np
 
 from annotator.arrays import Floats, Indices, at_most, fixed_rng, without
 from annotator.errors import AnnotatorError
-from annotator.models.base import SHORTLIST, Model
-from annotator.models.detectors import Detectors
-from annotator.project.kinds import Reason
-from annotator.project.ledger import Ledger
+from annotator.models.base import SHORTLIST
+from annotator.people import Person
+from annotator.project import Project
+from annotator.project.groups import Group
+from annotator.project.kinds import ActionKind, EntryKind, Reason
+from annotator.project.ledger import Entry, Ledger
+from annotator.project.rebasing import Base
+from annotator.request_fields import ClientId, PhotoId, Seconds, Version
 from annotator.selection.next_step import page_of
+from annotator.wording import counted
+from annotator.workflow.gallery.editing import require_photos
+from annotator.workflow.gallery.outcome import Outcome, outcome_of
+from annotator.workflow.learning.chances import in_blocks
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.rounds.late_keywords import FEWEST_UNASKED
+from annotator.workflow.vocabulary.classes import is_one_group
 from annotator.workflow.vocabulary.naming import Names
 
 GRID = 24
-FEWEST_UNASKED = 10
-RECENT_ENTRIES = 10
-_MOST_EXAMPLES = 500
-"""Of each answer, for a late keyword's own detector."""
+TICKED_ABOVE = 0.5
 
 
 class PageKind(StrEnum):
@@ -40,61 +46,90 @@ class Page:
 
 
 @dataclass(frozen=True)
+class Question:
+    """Which of these keywords a photo shows. An answer is one of them, or None."""
+
+    keywords: list[str]
+    group: str | None = None
+    """The one-of group whose members they are. Without one, there is one keyword."""
+
+
+@dataclass(frozen=True)
 class Grid:
     """One page of a sweep."""
 
-    keyword: str
+    question: Question
+    keyword: str | None
+    """What the photos are shown as. None is "none of them", in a group."""
     photos: list[int]
+    answers: list[str | None]
+    """What each photo is answered with, unless a person changes it."""
     chances: list[float]
+    """Each photo's probability of `keyword`."""
     left: int
-    """Photos that have no answer for the keyword, these included."""
+    """How many photos have no answer to the question, these included."""
     found: int
-    unasked: int
-    """Photos that were labelled before the keyword existed."""
-    version: int
-    """Of the ledger."""
+    """How many photos people have given `keyword`."""
     test_photos: int
     """How many photos are left out, since they are kept for scoring."""
+    version: int
+    """Of the ledger."""
+    left_by_class: list[int] = field(default_factory=list)
+    """In a group's own sweep, how many of those `left` are taken for each member, and last for none of them."""
 
 
-class LateKeyword(NamedTuple):
-    """A keyword that was made after many photos had been labelled."""
+@dataclass(frozen=True)
+class ConfirmedGrid:
+    id: ClientId
+    """Made by the browser, so that a resend is harmless."""
+    keywords: list[str]
+    """Those of the question on screen, which is all that None answers."""
+    answers: list[tuple[PhotoId, str | None]]
+    base: Version
+    seconds: Seconds | None = None
 
-    keyword: str
-    photos: int
+    def __post_init__(self) -> None:
+        if not self.keywords or not self.answers:
+            raise ValueError("a sweep needs keywords and answers")
+        if len(dict(self.answers)) < len(self.answers):
+            raise ValueError("a photo may stand only once in answers")
+        if not {answer for _, answer in self.answers} <= {*self.keywords, None}:
+            raise ValueError("each answer must be one of keywords, or null")
 
 
-def next_grid(snapshot: Snapshot, name: str, earlier: bool = False) -> Grid:
-    """The likeliest of the photos with no label or, if `earlier`, of those labelled before the keyword existed."""
-    ledger = snapshot.ledger
-    collection = snapshot.collection
-    keyword = _known(ledger, name)
-    unasked = ledger.unasked(keyword)
-    if earlier:
-        rows = np.intersect1d(collection.present, collection.rows(unasked))
-    else:
-        swept = (photo for photo, answers in ledger.partial.items() if keyword in answers)
-        rows = without(collection.present, collection.rows([*ledger.labels, *swept, *ledger.test_photos]))
-    scored, chances = _scored(snapshot, keyword, rows, is_apart=earlier or is_late(ledger, len(unasked)))
-    best = _likeliest(chances)
-    return _grid(snapshot, keyword, scored[best], chances[best], len(rows), len(unasked))
+def grid_of(snapshot: Snapshot, keyword: str, rows: Indices, *, by_itself: bool = False) -> Grid:
+    """Exactly these photos, in this order. For a member of a group they are shown as that class, to be moved.
+
+    `by_itself` asks yes or no even about a member, which suits photos that are mostly of other classes.
+    """
+    keyword = _known(snapshot.ledger, keyword)
+    question = Question([keyword]) if by_itself else _question_about(snapshot.ledger, keyword)
+    chances = _probabilities(snapshot, [keyword], rows)[:, 0]
+    return _grid(snapshot, question, keyword, rows, chances, left=len(_open_rows(snapshot, question)))
+
+
+def next_grid(snapshot: Snapshot, name: str, of_none: bool = False) -> Grid:
+    """A keyword's likeliest open photos, labelled or not. For a member, the grid of its class or of none of them."""
+    keyword = _known(snapshot.ledger, name)
+    question = _question_about(snapshot.ledger, keyword)
+    rows = _open_rows(snapshot, question)
+    if question.group is not None:
+        return _class_grid(snapshot, question, None if of_none else keyword, rows)
+    candidates, chances = _candidates(snapshot, keyword, rows)
+    return _grid(snapshot, question, keyword, candidates[:GRID], chances[:GRID], len(rows))
 
 
 def guided_grid(snapshot: Snapshot, page: Page) -> Grid:
-    """A page out of all the keyword's open pairs, those of labelled photos included. It shows the likeliest first."""
-    keyword = _known(snapshot.ledger, page.keyword)
-    rows = _open_rows(snapshot, keyword)
-    unasked = snapshot.ledger.unasked(keyword)
-    scored, chances = _scored(snapshot, keyword, rows, is_apart=is_late(snapshot.ledger, len(unasked)))
-    match page.kind:
-        case PageKind.DOUBTS:
-            doubtful = page_of(chances)
-            best = doubtful[_likeliest(chances[doubtful])]
-        case PageKind.EXAMPLES:
-            best = _likeliest(chances)
-        case unknown:
-            assert_never(unknown)
-    return _grid(snapshot, keyword, scored[best], chances[best], len(rows), len(unasked))
+    """The grid for a next step. It leaves out the photos that were skipped."""
+    ledger = snapshot.ledger
+    keyword = _known(ledger, page.keyword)
+    if page.kind == PageKind.DOUBTS and ledger.groups.of(keyword):
+        return next_grid(snapshot, keyword)
+    rows = without(_open_rows(snapshot, Question([keyword])), snapshot.collection.rows(ledger.skipped))
+    candidates, chances = _candidates(snapshot, keyword, rows)
+    if page.kind == PageKind.DOUBTS:
+        candidates = candidates[np.sort(page_of(chances))]
+    return grid_of(snapshot, keyword, candidates[:GRID], by_itself=True)
 
 
 def is_late(ledger: Ledger, unasked: float) -> bool:
@@ -102,33 +137,72 @@ def is_late(ledger: Ledger, unasked: float) -> bool:
     return unasked >= max(FEWEST_UNASKED, len(ledger.labels) / 2)
 
 
-def late_keyword(ledger: Ledger, who: str) -> LateKeyword | None:
-    """The latest keyword that this person has just created, if it missed many photos."""
-    for entry in reversed(ledger.entries[-RECENT_ENTRIES:]):
-        if entry.who != who or entry.reason == Reason.IMPORT:
-            continue
-        for keyword in sorted(entry.keywords):
-            if entry.moment in map(ledger.vocabulary.made_at, ledger.vocabulary.ids(keyword)):
-                missed = _count_missed(ledger, keyword, entry.moment)
-                return LateKeyword(keyword, missed) if missed >= FEWEST_UNASKED else None
-    return None
+def store(project: Project, who: Person, confirmed: ConfirmedGrid) -> Outcome:
+    """Put a confirmed grid on disk, as one action. One that was stored before changes nothing."""
+    with project.database.transaction():
+        if stored := project.history.find(confirmed.id):
+            return Outcome(stored.summary)
+        require_photos(project, "sweep.answers", [photo for photo, _ in confirmed.answers])
+        ledger = project.history.ledger()
+        today = {keyword: _known(ledger, keyword) for keyword in confirmed.keywords}
+        group = _group_of(ledger, list(today.values())) if len(today) > 1 else None
+        with project.history.change(ActionKind.EDIT, who, uid=confirmed.id) as change:
+            fitted = change.answer(_entries(ledger, confirmed, today), Base(confirmed.base))
+            outcome = outcome_of(project, ledger, fitted)
+            if group:
+                outcome = replace(outcome, summary=f"Sorted {counted(len(confirmed.answers), 'photo')} by {group.name}")
+            change.summarise(outcome.summary)
+    return outcome
 
 
-def _count_missed(ledger: Ledger, keyword: str, made_at: int) -> int:
-    """The number of labels that say nothing about a new keyword. As a rule, only the entries since it need a look."""
-    if ledger.groups.of(keyword) or len(ledger.vocabulary.members(keyword)) > 1:  # older answers may then count for it
-        return len(ledger.unasked(keyword))
-    since = {entry.photo for entry in takewhile(lambda entry: entry.moment >= made_at, reversed(ledger.entries))}
-    asked = [photo for photo in since if photo in ledger.labels and ledger.answer(photo, keyword) is not None]
-    return len(ledger.labels) - len(asked)
+def _probabilities(snapshot: Snapshot, keywords: Sequence[str], rows: Indices) -> Floats:
+    """(n_rows, n_keywords)"""
+    blocks = [block.values[:, list(map(block.keywords.index, keywords))] for block in in_blocks(snapshot, rows)]
+    return np.vstack([np.zeros((0, len(keywords)), np.float32), *blocks])
 
 
-def _open_rows(snapshot: Snapshot, keyword: str) -> Indices:
-    """The photos that a page may ask about."""
+def _candidates(snapshot: Snapshot, keyword: str, rows: Indices) -> tuple[Indices, Floats]:
+    """Some of the rows with their probabilities, likeliest first: the best, and a sample for a common one's doubts."""
+    candidates = at_most(SHORTLIST, rows, fixed_rng())
+    learner = snapshot.learner("detectors")
+    with learner.following(snapshot.ledger) as model:
+        if columns := learner.columns([keyword]):  # none, if the keyword has gone since this snapshot
+            candidates = np.union1d(candidates, model.shortlist(rows, [columns]))
+    chances = _probabilities(snapshot, [keyword], candidates)[:, 0]
+    order = np.argsort(-chances, kind="stable")
+    return candidates[order], chances[order]
+
+
+def _class_grid(snapshot: Snapshot, question: Question, asked: str | None, rows: Indices) -> Grid:
+    """The rows that are taken for a class, the most doubtful first. If there are none, those of the next class."""
+    classes = [*question.keywords, None]
+    of_members = _probabilities(snapshot, question.keywords, rows)
+    chances = np.column_stack([of_members, 1 - of_members.sum(axis=1)])
+    guessed = chances.argmax(axis=1)
+    counts = np.bincount(guessed, minlength=len(classes))
+    in_turn = np.roll(np.arange(len(classes)), -classes.index(asked))
+    shown = int(in_turn[np.argmax(counts[in_turn] > 0)])
+    in_class = np.flatnonzero(guessed == shown)
+    page = in_class[np.argsort(chances[in_class, shown], kind="stable")[:GRID]]
+    grid = _grid(snapshot, question, classes[shown], rows[page], chances[page, shown], len(rows))
+    return replace(grid, left_by_class=counts.tolist())
+
+
+def _grid(
+    snapshot: Snapshot, question: Question, keyword: str | None, rows: Indices, chances: Floats, left: int
+) -> Grid:
     ledger = snapshot.ledger
-    collection = snapshot.collection
-    closed = [*_answers(ledger, keyword), *ledger.skipped, *ledger.test_photos]
-    return without(collection.present, collection.rows(closed))
+    return Grid(
+        question=question,
+        keyword=keyword,
+        photos=snapshot.collection.photos(rows),
+        answers=[keyword if question.group is not None or chance > TICKED_ABOVE else None for chance in chances],
+        chances=chances.tolist(),
+        left=left,
+        found=ledger.counts[keyword] if keyword else 0,
+        test_photos=len(ledger.test_photos),
+        version=ledger.version,
+    )
 
 
 def _known(ledger: Ledger, name: str) -> str:
@@ -138,57 +212,42 @@ def _known(ledger: Ledger, name: str) -> str:
     return keyword
 
 
-def _answers(ledger: Ledger, keyword: str) -> dict[int, bool]:
-    """Every yes and no for a keyword, by photo."""
-    answers = {photo: ledger.answer(photo, keyword) for photo in [*ledger.labels, *ledger.partial]}
-    return {photo: answer for photo, answer in answers.items() if answer is not None}
+def _question_about(ledger: Ledger, keyword: str) -> Question:
+    group = ledger.groups.of(keyword)
+    return Question(list(group.members), group.name) if group else Question([keyword])
 
 
-def _scored(snapshot: Snapshot, keyword: str, rows: Indices, is_apart: bool) -> tuple[Indices, Floats]:
-    """Some of the rows, with their probabilities: the likeliest, and a sample for the doubts of a common keyword."""
-
-    def score(model: Model, column: int) -> tuple[Indices, Floats]:
-        scored = np.union1d(model.shortlist(rows, [[column]]), at_most(SHORTLIST, rows, fixed_rng()))
-        return scored, model.fair_scores(scored)[:, column]
-
-    if is_apart:
-        keywords = sorted(snapshot.ledger.counts)
-        return score(_detector_apart(snapshot, keywords, keyword), keywords.index(keyword))
-    learner = snapshot.learner("detectors")
-    with learner.following(snapshot.ledger) as model:
-        columns = learner.columns([keyword])  # none, if the keyword has gone since this snapshot
-        return score(model, columns[0]) if columns else (rows[:0], np.zeros(0))
+def _group_of(ledger: Ledger, members: list[str]) -> Group:
+    group = ledger.groups.of(members[0])
+    if group is None or not set(members) <= set(group.members):
+        raise AnnotatorError(f"The one-of group of {members[0]!r} has changed or is gone. Reload the page.")
+    return group
 
 
-def _detector_apart(snapshot: Snapshot, keywords: list[str], keyword: str) -> Detectors:
-    """A detector that knows only real answers for one keyword.
-
-    The project's own takes each earlier label for a no, so the true photos among those would teach against each other.
-    """
-    collection = snapshot.collection
-    answers = _answers(snapshot.ledger, keyword)
-    examples: dict[int, bool] = {}
-    for wanted in (True, False):
-        rows = collection.rows(photo for photo, answer in answers.items() if answer == wanted)
-        examples |= dict.fromkeys(at_most(_MOST_EXAMPLES, rows, fixed_rng()).tolist(), wanted)
-    model = Detectors(collection.features).fit([], np.zeros((0, len(keywords)), dtype=bool), keywords)
-    model.learn_partial({keywords.index(keyword): examples})
-    return model
-
-
-def _likeliest(chances: Floats) -> Indices:
-    return np.argsort(-chances, kind="stable")[:GRID]
-
-
-def _grid(snapshot: Snapshot, keyword: str, rows: Indices, chances: Floats, left: int, unasked: int) -> Grid:
+def _open_rows(snapshot: Snapshot, question: Question) -> Indices:
+    """The photos that a grid may ask about."""
     ledger = snapshot.ledger
-    return Grid(
-        keyword=keyword,
-        photos=snapshot.collection.photos(rows),
-        chances=chances.tolist(),
-        left=left,
-        found=ledger.counts[keyword],
-        unasked=unasked,
-        version=ledger.version,
-        test_photos=len(ledger.test_photos),
-    )
+
+    def is_answered(photo: int) -> bool:
+        return all(ledger.answer(photo, keyword) is not None for keyword in question.keywords)
+
+    closed = [*filter(is_answered, [*ledger.labels, *ledger.partial]), *ledger.test_photos]
+    return without(snapshot.collection.present, snapshot.collection.rows(closed))
+
+
+def _entries(ledger: Ledger, confirmed: ConfirmedGrid, today: dict[str, str]) -> list[Entry]:
+    """An entry for each photo, with its share of the seconds. Where a group is all there is, that is a label."""
+    asked = frozenset(today.values())
+    is_label = is_one_group(ledger) and asked == ledger.counts.keys()
+    seconds = confirmed.seconds and confirmed.seconds / len(confirmed.answers)
+    entries = []
+    for photo, answer in confirmed.answers:
+        chosen = frozenset([today[answer]] if answer else [])
+        if is_label:
+            entry = Entry(photo, EntryKind.COMPLETE, chosen)
+        elif chosen:
+            entry = Entry(photo, EntryKind.YES, chosen)
+        else:
+            entry = Entry(photo, EntryKind.NO, asked)
+        entries.append(entry._replace(reason=Reason.SWEEP, seconds=seconds))
+    return entries

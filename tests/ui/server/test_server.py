@@ -55,7 +55,7 @@ def answer(**fields):
         ("search", {"like": 10**30}, "like: "),
         ("search", {"state": "tired"}, "state: "),
         ("tiles", {"photos": [10**30]}, "photos.0: "),
-        ("change", {}, "exactly one of edit, undo and targets"),
+        ("change", {}, "exactly one of edit, sweep, undo and targets"),
         ("change", {"targets": [9999]}, "targets: there is no photo with the id 9999"),
         ("change", edit(yes=[1, 9999]), "edit.yes: there is no photo with the id 9999"),
         ("change", edit(yes=[1], no=[1]), "edit: a photo may stand in only one"),

@@ -7,6 +7,7 @@ from annotator.workflow.indexing.scan import index
 from annotator.workflow.rounds import sweep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
+from tests.support.continuing import answer_page
 from tests.support.helpers import OWNER, REFERENCE, found, guest, ids, label, label_from_reference
 
 
@@ -57,11 +58,10 @@ def test_each_grid_of_a_sweep_has_learned_from_the_last(make_project):
     workspace, seen = Workspace(project), []
     learner = workspace.snapshot().learner()
     untaught = learner.likeliest(project.history.ledger(), "bird", learner.collection.present, 49)
-    for number in range(2):
-        grid = sweep.next_grid(workspace.snapshot(), "bird").photos
-        yes = [photo for photo in grid if "bird" in REFERENCE[project.catalogue.path(photo)]]
-        editing.store(project, OWNER, editing.Edit(f"{number}", "sweep", ["bird"], [], yes, [*{*grid} - {*yes}]))
-        seen += grid
+    for _ in range(2):
+        grid = sweep.next_grid(workspace.snapshot(), "bird")
+        answer_page(project, grid)
+        seen += grid.photos
     birds = {photo for path, photo in ids(project).items() if "bird" in REFERENCE[path]}
     assert len(set(seen)) == 48
     assert len(birds & set(seen)) >= max(0.9 * (len(birds) - 1), len(birds & set(learner.collection.photos(untaught))))
@@ -75,3 +75,15 @@ def test_an_edit_is_stored_once_and_only_its_author_undoes_it(project):
     assert len(project.history.ledger().entries) == 2
     with pytest.raises(AnnotatorError, match="no keyword called 'skye'"):
         editing.store(project, OWNER, editing.Edit("typo", "gallery", ["skye"], no=[1]))
+
+
+def test_a_sweep_goes_through_labelled_and_unlabelled_photos_alike(make_project):
+    project = make_project(60)
+    label_from_reference(project, NAMES[:30])
+    label(project, NAMES[59], "late", kind="yes")
+    workspace, asked = Workspace(project), []
+    while (grid := sweep.next_grid(workspace.snapshot(), "late")).photos:
+        assert grid.left == 59 - len(asked)
+        answer_page(project, grid)
+        asked += grid.photos
+    assert sorted(asked) == sorted(ids(project)[name] for name in NAMES[:59])

@@ -10,7 +10,7 @@ from annotator.workflow.history import conflicts, team
 from annotator.workflow.learning.automatic import automatic_keywords
 from annotator.workflow.learning.chances import chances
 from annotator.workflow.learning.predictions import suggestions
-from annotator.workflow.rounds import class_sweep
+from annotator.workflow.rounds import sweep
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES, SAMPLE_PHOTOS
@@ -138,14 +138,14 @@ def test_members_lead_the_suggestions_in_their_own_order(kinds):
 def test_a_grid_of_a_class_is_stored_as_one_action(kinds, free_keywords):
     upkeep.add(kinds, "owner", free_keywords)
     workspace = Workspace(kinds)
-    grid = class_sweep.class_grid(workspace.snapshot(), "fish")
+    grid = sweep.next_grid(workspace.snapshot(), "fish")
     assert grid.chances == sorted(grid.chances)
     assert np.mean([kind_of(kinds.catalogue.path(photo)) == "fish" for photo in grid.photos]) > 0.8
     moved, of_none, *rest = grid.photos
     photos = [(moved, "tool"), (of_none, None), *((photo, "fish") for photo in rest)]
-    sorting = class_sweep.Sorting("page", grid.members, photos, grid.version, seconds=12)
-    class_sweep.store(kinds, OWNER, sorting)
-    class_sweep.store(kinds, OWNER, sorting)
+    confirmed = sweep.ConfirmedGrid("page", grid.question.keywords, photos, grid.version, seconds=12)
+    sweep.store(kinds, OWNER, confirmed)
+    sweep.store(kinds, OWNER, confirmed)
     ledger = kinds.history.ledger()
     assert ledger.version == grid.version + 1
     assert [ledger.answer(moved, kind) for kind in KINDS] == [True, False, False]
@@ -154,4 +154,15 @@ def test_a_grid_of_a_class_is_stored_as_one_action(kinds, free_keywords):
     stored = [entry for entry in ledger.entries if entry.action == "page"]
     assert sum(entry.seconds for entry in stored) == pytest.approx(12)
     assert {entry.base for entry in stored} == {grid.version}
-    assert sum(class_sweep.class_grid(workspace.snapshot(), "fish").left) == sum(grid.left) - len(photos)
+    assert sweep.next_grid(workspace.snapshot(), "fish").left == sum(grid.left_by_class) - len(photos)
+
+
+def test_given_photos_are_shown_as_a_member_to_be_moved_or_ticked_by_their_probability(kinds):
+    snapshot = Workspace(kinds).snapshot()
+    rows = snapshot.collection.present[::-7]
+    as_class = sweep.grid_of(snapshot, "fish", rows)
+    by_itself = sweep.grid_of(snapshot, "fish", rows, by_itself=True)
+    assert as_class.photos == by_itself.photos == snapshot.collection.photos(rows)
+    assert (as_class.question.keywords, set(as_class.answers)) == (list(KINDS), {"fish"})
+    assert (by_itself.question, set(by_itself.answers)) == (sweep.Question(["fish"]), {"fish", None})
+    assert by_itself.answers == ["fish" if chance > 0.5 else None for chance in by_itself.chances]

@@ -99,7 +99,7 @@ def test_a_late_keywords_true_photos_come_first_among_those_labelled_before_it(m
     label(project, windmills[0], "windmill", kind="yes")
     snapshot = Workspace(project).snapshot()
     hidden = {photos[name] for name in windmills[1:]}
-    earlier = sweep.next_grid(snapshot, "windmill", earlier=True)
+    earlier = sweep.next_grid(snapshot, "windmill")
     guided = sweep.guided_grid(snapshot, sweep.Page("windmill", sweep.PageKind.EXAMPLES))
     assert len(hidden & set(earlier.photos[: len(hidden)])) >= 0.8 * len(hidden)
     assert guided.photos == earlier.photos

@@ -32,8 +32,6 @@ export class GalleryPage {
   address = new Address();
   /** @type {number[]} The photos that the editor goes through. None once it has led to another search. */
   #edited = [];
-  /** @type {Set<string>} The keywords that are in one-of groups. */
-  members = new Set();
 
   /**
    * @param {ParentNode} root
@@ -81,17 +79,17 @@ export class GalleryPage {
     this.frame.dataset.view = view;
     this.search.fill(start.search ?? {});
     this.#takeSurroundings(surroundings, null);
-    this.sweep.offerEarlier(null);
+    this.sweep.offerLate(null);
     this.#drawSelection();
     if (start.guided) this.sweep.begin("guided");
-    else if (start.sweep) this.sweep.begin({ keyword: start.sweep, earlier: Boolean(start.earlier) });
+    else if (start.sweep) this.sweep.begin({ keyword: start.sweep });
     else this.search.show();
     if (!this.#isQueue) this.address.watch((fields) => this.#goBackTo(fields), unmounted);
   }
 
   /** @param {import("./types.js").SweepRequest} request A sweep that the person has asked for on this page. */
   beginSweep(request) {
-    if (!this.#isQueue) this.address.write({ sweep: request.keyword, earlier: request.earlier ? "yes" : "" });
+    if (!this.#isQueue) this.address.write({ sweep: request.keyword });
     this.sweep.begin(request);
   }
 
@@ -135,7 +133,7 @@ export class GalleryPage {
     this.parts.find("dialog", HTMLDialogElement).close();
     this.search.fill(fields);
     if ("guided" in fields) this.sweep.begin("guided");
-    else if (fields.sweep) this.sweep.begin({ keyword: fields.sweep, earlier: "earlier" in fields });
+    else if (fields.sweep) this.sweep.begin({ keyword: fields.sweep });
     else this.search.show();
   }
 
@@ -166,7 +164,7 @@ export class GalleryPage {
   /** @param {Changed} reply */
   async #showSaved({ outcome, surroundings, late_keyword, former_aim }) {
     if (!this.sweep.isUnderWay) {
-      this.sweep.offerEarlier(late_keyword);
+      this.sweep.offerLate(late_keyword);
       if (!this.editor.isOpen) await this.#refresh();
     }
     this.#takeSurroundings(surroundings, former_aim);
@@ -177,13 +175,12 @@ export class GalleryPage {
    * @param {Surroundings} surroundings
    * @param {Changed["former_aim"]} formerAim
    */
-  #takeSurroundings({ keywords, members, undoable, conflicts, targets }, formerAim) {
+  #takeSurroundings({ keywords, undoable, conflicts, targets }, formerAim) {
     if (keywords) {
       this.keywords.update(keywords);
       const options = Array.from(this.keywords.meanings.keys(), (value) => element("option", { value }));
       this.parts.get("#known").replaceChildren(...options);
     }
-    this.members = new Set(members);
     this.search.showConflicts(conflicts);
     this.bulk.showTargets(targets);
     this.undo.offer(undoable, formerAim);

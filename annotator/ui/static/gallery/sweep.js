@@ -1,35 +1,23 @@
-// A sweep: one keyword, asked about for a grid of photos at a time. A guided one follows the next step from page to page.
+// A sweep: a keyword or a one-of group, asked about for a grid of photos at a time. A guided one follows the next step.
 
-import { element } from "../shared/dom.js";
 import { DOUBLE_CLICK_MS } from "../shared/intent.js";
-import { call } from "../shared/server.js";
+import { call, newId } from "../shared/server.js";
 import { counted, percent } from "../shared/words.js";
-import { ClassSweep } from "./class-sweep.js";
+import { SweepAnswers } from "./sweep-answers.js";
+import { advice, drawClasses, drawMoves, drawOnward, drawQuestion, progressLine } from "./sweep-view.js";
 
 /** @import { GalleryPage } from "./gallery.js" */
-/** @import { NextStep, SweepGrid, SweepRequest } from "./types.js" */
-
-const TICKED_ABOVE = 0.5;
-const ADVICE = "Tick those that show it, untick the others, then confirm.";
+/** @import { Answer } from "./sweep-answers.js" */
+/** @import { SweepGrid, SweepRequest } from "./types.js" */
 
 export class Sweep {
   #page;
-  /** It takes the place of the plain grid for a member of a one-of group. */
-  #classes;
   /** @type {SweepRequest | "guided" | null} */
-  #current = null;
-  /** That of the grid on screen, as the project spells it. */
-  #keyword = "";
-  /** The version of the answers from which the grid was picked. */
-  #version = 0;
-  /** @type {Map<number, string>} */
-  #badges = new Map();
-  /** @type {number[]} The photos that Confirm answers: none until the pictures are shown, and then those that are. */
-  #asked = [];
-  /** @type {number | null} */
-  #shownAt = null;
-  /** @type {Set<number>} Those that were answered in the large view. */
-  #corrected = new Set();
+  #request = null;
+  /** @type {SweepAnswers | null} Those of the grid on screen. */
+  #answers = null;
+  /** @type {Answer} What the last grid was about. */
+  #lastKeyword = null;
   #isConfirming = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} Enables Confirm once a click can be meant for the grid. */
   #wakeUp;
@@ -37,95 +25,86 @@ export class Sweep {
   /** @param {GalleryPage} page */
   constructor(page) {
     this.#page = page;
-    this.#classes = new ClassSweep(page);
     page.parts.button("#confirm").onclick = () => page.attempt(this.confirm());
     page.parts.button("#untick").onclick = () => page.grid.select([]);
     page.parts.button("#finish").onclick = () => page.search.run();
+    page.parts.get("#grid").addEventListener("keydown", (event) => this.#onKey(event));
   }
 
   get isByClass() {
-    return this.#classes.isOn;
+    return this.#page.frame.classList.contains("by-class");
   }
 
   get isUnderWay() {
-    return this.#current !== null;
+    return this.#request !== null;
   }
 
   /** @param {SweepRequest | "guided"} request */
   begin(request) {
     if (!this.isUnderWay) this.#page.showStatus("");
-    this.#current = request;
-    this.#classes.end();
+    this.#request = request;
     this.#page.frame.dataset.view = "sweep";
+    this.offerLate(null);
     return this.showNextGrid();
   }
 
   end() {
-    this.#classes.end();
-    this.#current = null;
+    this.#request = null;
+    this.#answers = null;
+    this.#page.frame.classList.remove("by-class");
     this.#page.frame.dataset.view = this.#page.data.view;
   }
 
   async showNextGrid() {
-    const { parts, grid } = this.#page;
-    const request = this.#current;
-    if (!request) return;
-    if (this.isByClass && request !== "guided") return this.#classes.showNextGrid();
-    this.#classes.end();
-    this.#asked = [];
-    this.#corrected.clear();
-    grid.show([]);
-    parts.get("#onward").hidden = true;
-    await (request === "guided" ? this.#showNextStep() : this.#showLikeliest(request));
+    if (this.#request) await (this.#request === "guided" ? this.#showNextStep() : this.#showGrid(this.#request));
   }
 
   /** @param {number} photo One that has been answered in the large view, which Confirm must not answer again. */
   noteCorrection(photo) {
-    if (this.isByClass) return this.#classes.leaveOut(photo);
-    this.#corrected.add(photo);
-    this.#asked = this.#asked.filter((other) => other !== photo);
+    this.#answers?.leaveOut(photo);
     this.draw();
   }
 
   /** Take the photos that were answered in the large view out of the grid. */
   async dropCorrected() {
-    const { grid } = this.#page;
-    const rest = grid.photos.filter((photo) => !this.#corrected.has(photo));
-    if (rest.length === grid.photos.length) return;
-    const ticked = rest.filter((photo) => grid.selected.has(photo));
-    await (rest.length ? this.#show(rest, ticked) : this.showNextGrid());
+    const answers = this.#answers;
+    if (!answers || answers.photos.length === this.#page.grid.photos.length) return;
+    await (answers.photos.length ? this.#showTiles(answers) : this.showNextGrid());
   }
 
   /** Save the answers for the tiles that have been seen, then go on. */
   async confirm() {
-    if (this.#isConfirming) return;
-    let isSaved = false;
+    const { changes, grid } = this.#page;
+    const confirmed = this.#answers?.confirmed(grid.seen, performance.now());
+    if (!confirmed || this.#isConfirming || changes.isSaving) return;
     this.#isConfirming = true;
     this.draw();
     try {
-      isSaved = await (this.isByClass ? this.#classes.save() : this.#save());
+      await changes.send({ sweep: { id: newId(), ...confirmed } });
+      this.#answers = null;
     } finally {
       this.#isConfirming = false;
-      if (!isSaved) this.draw();
+      this.draw();
     }
-    if (isSaved) await this.showNextGrid();
+    await this.showNextGrid();
   }
 
   /**
-   * Offer to sweep the photos that were labelled before a keyword existed.
+   * Offer to sweep a keyword that many labels say nothing about.
    * @param {[keyword: string, count: number] | null} late
    */
-  offerEarlier(late) {
+  offerLate(late) {
     const [keyword, count] = late ?? ["", 0];
     const button = this.#page.parts.button("#late");
     button.hidden = !count;
-    button.textContent = `Sweep the ${count.toLocaleString("en")} labelled before “${keyword}”`;
-    button.onclick = () => this.#page.beginSweep({ keyword, earlier: true });
+    button.textContent = `Sweep “${keyword}”, which came after ${counted(count, "label")}`;
+    button.onclick = () => this.#page.beginSweep({ keyword });
   }
 
-  /** Bring the sweep's buttons up to date with the search and the selection. */
+  /** Take over the ticks, and bring the sweep's buttons up to date with them and with the search. */
   draw() {
-    const { parts, search } = this.#page;
+    const { parts, search, grid } = this.#page;
+    if (!this.#answers?.isByClass) this.#answers?.tick(grid.selected);
     this.#drawConfirm();
     const keyword = search.results.onlyKeyword;
     const begin = parts.button("#sweep");
@@ -138,124 +117,106 @@ export class Sweep {
   /** The button is disabled for as long as a click could be the second half of one on the grid before. */
   #drawConfirm() {
     const confirm = this.#page.parts.button("#confirm");
-    const outcome = this.isByClass ? this.#classes.outcome : this.#outcome;
-    const shownAt = this.isByClass ? this.#classes.shownAt : this.#shownAt;
-    const wait = (shownAt ?? 0) + DOUBLE_CLICK_MS - performance.now();
+    const outcome = this.#answers?.outcome(this.#page.grid.seen);
+    const wait = (this.#answers?.shownAt ?? 0) + DOUBLE_CLICK_MS - performance.now();
     confirm.disabled = !outcome || wait > 0 || this.#isConfirming;
     confirm.textContent = outcome ? `Confirm: ${outcome}` : "Confirm";
     clearTimeout(this.#wakeUp);
     if (wait > 0) this.#wakeUp = setTimeout(() => confirm.isConnected && this.#drawConfirm(), wait);
   }
 
-  /** What Confirm would save, in words; empty if nothing. */
-  get #outcome() {
-    const { yes, no } = this.#answers();
-    return yes.length || no.length ? `${yes.length} yes, ${no.length} no` : "";
-  }
-
-  /** Save yes for the ticked photos and no for the others. Returns whether there was anything to save. */
-  async #save() {
-    const { changes } = this.#page;
-    if (!this.#current || changes.isSaving || !this.#outcome) return false;
-    const seconds = (performance.now() - (this.#shownAt ?? 0)) / 1000;
-    await changes.edit({
-      reason: "sweep",
-      keywords: [this.#keyword],
-      base: this.#version,
-      seconds,
-      ...this.#answers(),
-    });
-    return true;
+  /**
+   * Empty the grid until a request is answered.
+   * @template Reply
+   * @param {Promise<Reply>} request
+   */
+  #load(request) {
+    const { parts, grid, loader } = this.#page;
+    this.#answers = null;
+    grid.show([]);
+    parts.get("#onward").hidden = true;
+    return loader.load(request);
   }
 
   /** @param {SweepRequest} request */
-  async #showLikeliest(request) {
-    const name = this.#page.keywords.names.find(request.keyword) ?? request.keyword;
-    if (!request.earlier && this.#page.members.has(name)) return this.#classes.show(name);
-    const reply = await this.#page.loader.load(call("sweep", request));
-    if (!reply) return;
-    this.#page.showSummary(progressLine(request, reply));
-    this.offerEarlier(request.earlier ? null : [reply.keyword, reply.unasked]);
-    await this.#ask(reply);
+  async #showGrid(request) {
+    const grid = await this.#load(call("sweep", request));
+    if (!grid) return;
+    // A group's sweep stays with the class that is shown.
+    if (this.#request !== "guided") this.#request = requestFor(grid, grid.keyword);
+    await this.#ask(grid, progressLine(grid));
   }
 
   async #showNextStep() {
-    const reply = await this.#page.loader.load(call("guide", {}));
+    const reply = await this.#load(call("guide", {}));
     if (!reply) return;
     const { step, grid } = reply;
-    this.#page.showSummary(`${step.why} ${ADVICE} ${step.time_left}`);
-    // A search for a rare member's first examples is a plain page: the model takes no photo for it yet.
-    const isClass = step.page?.kind === "doubts" && this.#page.members.has(step.page.keyword);
-    if (grid && isClass) await this.#classes.show(grid.keyword, { note: step.time_left });
-    else if (grid) await this.#ask(grid);
-    else this.#leadOn(step);
-  }
-
-  /** @param {NextStep} step One that is no page. */
-  #leadOn({ title, why, time_left, destination, can_continue }) {
-    const { parts, go } = this.#page;
-    parts.get("#question").textContent = "Next step";
-    parts.get("#meaning").textContent = "";
-    parts.get("#onward h2").textContent = title;
-    parts.get("#onward p").textContent = `${why} ${time_left}`;
-    parts.get("#onward").hidden = false;
-    const button = parts.button("#continue");
-    button.hidden = !can_continue;
-    button.onclick = () => go(destination);
-    button.focus();
-  }
-
-  /** @param {SweepGrid} grid */
-  #ask({ keyword, photos, chances, version }) {
-    const { parts, keywords } = this.#page;
-    const name = element("mark", { class: keyword === this.#keyword ? "" : "changed" }, `“${keyword}”`);
-    this.#keyword = keyword;
-    this.#version = version;
-    this.#badges = new Map(photos.map((photo, index) => [photo, percent(chances[index])]));
-    parts.get("#question").replaceChildren("Which show ", name, "?");
-    parts.get("#meaning").textContent = keywords.meanings.get(keyword) ?? "";
-    const likely = photos.filter((_, index) => chances[index] > TICKED_ABOVE);
-    return this.#show(photos, likely);
+    if (grid) return this.#ask(grid, `${step.why} ${advice(grid)} ${step.time_left}`);
+    this.#page.frame.classList.remove("by-class");
+    drawOnward(this.#page.parts, step, () => this.#page.go(step.destination));
   }
 
   /**
-   * @param {number[]} photos
-   * @param {number[]} ticked
+   * @param {SweepGrid} grid
+   * @param {string} summary
    */
-  async #show(photos, ticked) {
-    const { grid } = this.#page;
-    const badges = photos.map((photo) => this.#badges.get(photo) ?? "");
-    this.#asked = [];
-    grid.show(photos, this.#version, badges);
-    this.#page.closeUps.show(this.#keyword);
-    grid.select(ticked);
+  #ask(grid, summary) {
+    const { parts, keywords, frame } = this.#page;
+    const answers = new SweepAnswers(grid);
+    this.#page.showSummary(summary);
+    frame.classList.toggle("by-class", answers.isByClass);
+    drawQuestion(parts, grid, keywords.meanings.get(grid.keyword ?? "") ?? "", grid.keyword !== this.#lastKeyword);
+    this.#lastKeyword = grid.keyword;
+    drawClasses(parts, answers, {
+      show: (answer) => this.#showGrid(requestFor(grid, answer)),
+      moveTo: (answer) => this.#moveTo(answer),
+    });
+    return this.#showTiles(answers);
+  }
+
+  /** @param {SweepAnswers} answers */
+  async #showTiles(answers) {
+    const { grid, closeUps, parts } = this.#page;
+    const { photos, chances, keyword, version } = answers.grid;
+    const badges = answers.photos.map((photo) => percent(chances[photos.indexOf(photo)]));
+    this.#answers = null; // or else it would take over the new grid's empty selection
+    grid.show(answers.photos, version, badges);
+    closeUps.show(keyword ?? "");
+    if (answers.isByClass) drawMoves(parts, answers);
+    else grid.select(answers.agreeing);
+    this.#answers = answers;
     grid.focus(0);
-    const visible = await grid.visiblePhotos();
-    if (grid.photos !== photos) return;
-    this.#asked = visible.filter((photo) => !this.#corrected.has(photo));
-    this.#shownAt = performance.now();
+    answers.noteShown(await grid.visiblePhotos(), performance.now());
     this.draw();
   }
 
-  #answers() {
-    const { selected, seen } = this.#page.grid;
-    const asked = this.#asked.filter((photo) => seen.has(photo));
-    return {
-      yes: asked.filter((photo) => selected.has(photo)),
-      no: asked.filter((photo) => !selected.has(photo)),
-    };
+  /**
+   * Give a class to the selected photos, or else to the one that the arrows are on.
+   * @param {Answer} answer
+   */
+  #moveTo(answer) {
+    if (!this.#answers) return;
+    const { grid, parts } = this.#page;
+    const focused = parts.get("#grid").querySelector(".tile[tabindex='0']")?.getAttribute("data-photo");
+    this.#answers.give(grid.selected.size ? [...grid.selected] : [Number(focused)], answer);
+    drawMoves(parts, this.#answers);
+    grid.select([]);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey({ key, repeat, ctrlKey, metaKey, altKey }) {
+    const answers = this.#answers;
+    if (!answers?.isByClass || answers.shownAt === null || repeat || ctrlKey || metaKey || altKey) return;
+    const answer = answers.choices.find((choice) => answers.keyOf(choice) === key);
+    if (answer !== undefined) this.#moveTo(answer);
   }
 }
 
 /**
- * @param {SweepRequest} request
+ * The request for the grid of one of a question's answers.
  * @param {SweepGrid} grid
+ * @param {Answer} answer
  */
-function progressLine({ earlier }, { left, found, test_photos }) {
-  const leftOut = test_photos
-    ? ` The sweep leaves out ${counted(test_photos, "test photo")}, kept for scoring the model.`
-    : "";
-  if (!left) return `No photo is left to ask about. ${counted(found, "photo")} found.${leftOut}`;
-  const rest = `${left.toLocaleString("en")} ${earlier ? "labelled before it existed" : "not asked yet"}`;
-  return `${ADVICE} ${found} found, ${rest}. Finish when a grid has none.${leftOut}`;
+function requestFor({ question }, answer) {
+  return { keyword: answer ?? question.keywords[0], of_none: answer === null };
 }

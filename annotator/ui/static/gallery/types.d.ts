@@ -12,7 +12,6 @@ export type Detail = Replies["detail"][number];
 export type SweepRequest = Requests["sweep"];
 export type SweepGrid = Replies["sweep"];
 export type NextStep = Replies["guide"]["step"];
-export type ClassGrid = Replies["classes"];
 export type Change = Requests["change"];
 export type Edit = NonNullable<Change["edit"]>;
 export type Changed = Replies["change"];

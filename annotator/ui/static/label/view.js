@@ -86,8 +86,8 @@ export class View {
     link.hidden = !late;
     if (!late) return;
     const [keyword, missed] = late;
-    link.href = `gallery?${new URLSearchParams({ sweep: keyword, earlier: "yes" })}`;
-    link.textContent = `Sweep the ${counted(missed, "photo")} labelled before “${keyword}”`;
+    link.href = `gallery?${new URLSearchParams({ sweep: keyword })}`;
+    link.textContent = `Sweep “${keyword}”, which came after ${counted(missed, "label")}`;
   }
 
   /** @param {Card | undefined} card */
