@@ -1,7 +1,7 @@
 import streamlit as st
 
 from annotator.ui import state
-from annotator.ui.panels import groups, proposals, upkeep
+from annotator.ui.panels import groups, proposing, upkeep
 from annotator.ui.panels.checklist import quality_table
 from annotator.ui.panels.undoing import undo_buttons
 from annotator.workflow.live.progress_jobs import current_account
@@ -42,4 +42,4 @@ with right:
 if is_owner:
     # Proposals lead until labelling has begun, or when asked for. They are drawn last, so that nothing waits for them.
     with top if "proposals" in st.query_params or not ledger.labels else st.container():
-        proposals.show(snapshot)
+        proposing.show(snapshot)

@@ -23,7 +23,7 @@ from annotator.workflow.transfer.options import SidecarName
 
 if TYPE_CHECKING:
     from annotator.workflow.transfer.exporting.dispatch import PrintedTable
-    from annotator.workflow.transfer.exporting.exports import Outcome
+    from annotator.workflow.transfer.exporting.exports import ExportOutcome
 
 _FORMATS = "annotator.workflow.transfer.exporting.formats:FORMATS"
 
@@ -96,7 +96,7 @@ def _print_table(table: "PrintedTable", as_json: bool) -> None:
         click.echo(table.text.encode(), nl=False)
 
 
-def _print_outcome(outcome: "Outcome", dry_run: bool, as_json: bool) -> None:
+def _print_outcome(outcome: "ExportOutcome", dry_run: bool, as_json: bool) -> None:
     """Say what was written, and fail if the disk refused a file."""
     listed = outcome.written if dry_run else []
     show(asdict(outcome), as_json, "\n".join([*listed, outcome.sentence(dry_run)]))

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from annotator.arrays import Floats, unit_rows
-from annotator.features.download import Source
+from annotator.features.download import HubFile
 from annotator.features.encoder import Encoder
 from annotator.features.network import Network, Weights, pixels
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 SIDE = 168
 PATCH = 14
 _TRAINED_GRID = 37
-_SOURCE = Source(
+_SOURCE = HubFile(
     "facebook/dinov2-small",
     revision="ed25f3a31f01632728cabb09d1542f84ab7b0056",
     name="model.safetensors",

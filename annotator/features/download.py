@@ -36,7 +36,7 @@ class _Failure(Exception):
 
 
 @dataclass(frozen=True)
-class Source:
+class HubFile:
     """One file of a model on the hub."""
 
     repository: str

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from annotator.arrays import Floats
-from annotator.features.download import DownloadError, Source
+from annotator.features.download import DownloadError, HubFile
 from annotator.locations import user_cache
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Network:
     Each call runs on one core, so that callers decode and encode many photos side by side.
     """
 
-    def __init__(self, name: str, source: Source, build: Callable[[Weights], "onnx.ModelProto"]) -> None:
+    def __init__(self, name: str, source: HubFile, build: Callable[[Weights], "onnx.ModelProto"]) -> None:
         self.name = name
         self._source = source
         self._build = build

@@ -15,7 +15,7 @@ from annotator.arrays import Floats, unit_rows
 from annotator.errors import AnnotatorError
 from annotator.features.cache import FeatureCache
 from annotator.features.common_keywords import common_vectors
-from annotator.features.download import Source
+from annotator.features.download import HubFile
 from annotator.features.encoder import Encoded, Encoder
 from annotator.features.network import Network, Weights, pixels
 from annotator.features.vectors import Features, TextFeatures
@@ -47,7 +47,7 @@ class Siglip(Encoder):
     is_superseded = True
     window_boxes = np.array([(left, top, left + side, top + side) for top, left, side in WINDOWS]) / GRID
     padding_token = END_TOKEN
-    weights = Source(
+    weights = HubFile(
         "google/siglip-base-patch16-224",
         revision="7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
         name="model.safetensors",
@@ -122,7 +122,7 @@ class Siglip2(Siglip):
     download_megabytes = 1535
     is_superseded = False
     padding_token = 0
-    weights = Source(
+    weights = HubFile(
         "google/siglip2-base-patch16-224",
         revision="75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
         name="model.safetensors",

@@ -11,11 +11,11 @@ import huggingface_hub.constants
 import numpy as np
 import pytest
 
-from annotator.features.download import DownloadError, Source
+from annotator.features.download import DownloadError, HubFile
 from tests.support.hub import Hub, dead_address, new_machine
 
 CONTENT = np.random.default_rng(0).bytes(3_000_000)
-SOURCE = Source("maker/model", "0" * 40, "weights", len(CONTENT), hashlib.sha256(CONTENT).hexdigest())
+SOURCE = HubFile("maker/model", "0" * 40, "weights", len(CONTENT), hashlib.sha256(CONTENT).hexdigest())
 
 
 @pytest.fixture
@@ -128,7 +128,7 @@ def test_another_file_is_never_kept(hub, served, cause):
 
 def test_a_file_is_fetched_once_by_two_callers_and_again_when_it_is_damaged(hub):
     with ThreadPoolExecutor() as threads:
-        [path] = set(threads.map(Source.download, [SOURCE, SOURCE]))
+        [path] = set(threads.map(HubFile.download, [SOURCE, SOURCE]))
     assert hub.starts == [0]
     path.write_bytes(CONTENT[:100])
     assert SOURCE.download().read_bytes() == CONTENT
@@ -150,7 +150,7 @@ def test_a_disk_with_too_little_room_is_not_filled(hub, monkeypatch, tmp_path):
 
 
 def test_a_new_process_goes_on_where_the_disk_stopped_the_last(tmp_path):
-    program = f"from annotator.features.download import Source; print({SOURCE!r}.download())"
+    program = f"from annotator.features.download import HubFile; print({SOURCE!r}.download())"
 
     def run(**options):
         environment = os.environ | new_machine(tmp_path, hub.url)

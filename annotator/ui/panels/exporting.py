@@ -134,7 +134,7 @@ def _show_notices(notices: list[str]) -> None:
         st.info("\n\n".join(map(as_typed, notices)), icon=":material/info:")
 
 
-def _show_outcome(outcome: exports.Outcome, dry_run: bool) -> None:
+def _show_outcome(outcome: exports.ExportOutcome, dry_run: bool) -> None:
     announce = st.warning if outcome.problems else st.success
     announce(outcome.sentence(dry_run))
     _show_notices(outcome.notices)

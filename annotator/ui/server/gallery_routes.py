@@ -9,7 +9,7 @@ from annotator.project.kinds import ActionKind
 from annotator.request_fields import PhotoIds
 from annotator.ui import state
 from annotator.workflow.gallery import tiles
-from annotator.workflow.gallery.outcome import Outcome
+from annotator.workflow.gallery.outcome import EditOutcome
 from annotator.workflow.gallery.search import Found, Query, count_conflicts, search
 from annotator.workflow.history import undoing
 from annotator.workflow.learning.snapshot import Snapshot
@@ -45,7 +45,7 @@ class Undoable:
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class GallerySurroundings:
     """What the component shows around the photos, and is sent again after each change."""
 
     keywords: KeywordList | None
@@ -70,7 +70,7 @@ class GalleryPage:
     has_dates: bool
     folders: list[str]
     people: list[str]
-    surroundings: Surroundings
+    surroundings: GallerySurroundings
 
 
 @dataclass(frozen=True)
@@ -102,22 +102,24 @@ class Guided:
 
 
 @dataclass(frozen=True)
-class Change(gallery_changes.ChangeRequest):
+class GalleryChange(gallery_changes.ChangeRequest):
     keywords_version: str = ""
 
 
 @dataclass(frozen=True)
 class Changed:
-    outcome: Outcome
-    surroundings: Surroundings
+    outcome: EditOutcome
+    surroundings: GallerySurroundings
     late_keyword: LateKeyword | None
     former_aim: gallery_changes.Aim | None
     """What new targets have taken the place of."""
 
 
-def surroundings(project: Project, snapshot: Snapshot, person: Person, keywords_version: str = "") -> Surroundings:
+def surroundings(
+    project: Project, snapshot: Snapshot, person: Person, keywords_version: str = ""
+) -> GallerySurroundings:
     latest = undoing.latest_own(project, person, [ActionKind.EDIT])
-    return Surroundings(
+    return GallerySurroundings(
         keywords=keywords_unless_known(snapshot, keywords_version),
         undoable=Undoable(latest.uid, latest.summary) if latest else None,
         conflicts=count_conflicts(snapshot),
@@ -152,7 +154,7 @@ def guide(request: Continue, person: Person) -> Guided:
     return Guided(step, guided_grid(snapshot, step.page) if step.page else None)
 
 
-def change(request: Change, person: Person) -> Changed:
+def change(request: GalleryChange, person: Person) -> Changed:
     project = state.workspace().project
     former_aim = gallery_changes.current_aim(project) if isinstance(request.targets, list) else None
     outcome = gallery_changes.apply(project, person, request)

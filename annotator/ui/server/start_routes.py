@@ -23,7 +23,7 @@ class Amount:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class PaceEstimate:
     time: str | None
     """None while there is no pace to go by."""
 
@@ -32,9 +32,9 @@ def findings(request: Nothing, person: Person) -> first_run.Findings:
     return first_run.findings(_owners_workspace(person).project)
 
 
-def pace(request: Amount, person: Person) -> Estimate:
+def pace(request: Amount, person: Person) -> PaceEstimate:
     seconds = text_encoder_seconds_a_photo(_owners_workspace(person).project)
-    return Estimate(None if seconds is None else duration(max(1, seconds * request.photos)))
+    return PaceEstimate(None if seconds is None else duration(max(1, seconds * request.photos)))
 
 
 def start(request: first_run.Setup, person: Person) -> Nothing:

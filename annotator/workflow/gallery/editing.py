@@ -13,7 +13,7 @@ from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.project.rebasing import Base
 from annotator.request_fields import ClientId, PhotoId, PhotoIds, Version
-from annotator.workflow.gallery.outcome import Outcome, outcome_of
+from annotator.workflow.gallery.outcome import EditOutcome, outcome_of
 from annotator.workflow.vocabulary.classes import require_one_each
 from annotator.workflow.vocabulary.naming import Names
 
@@ -56,11 +56,11 @@ class Edit:
         }
 
 
-def store(project: Project, who: Person, edit: Edit) -> Outcome:
+def store(project: Project, who: Person, edit: Edit) -> EditOutcome:
     """Put an edit on disk. One that was stored before changes nothing."""
     with project.database.transaction():
         if stored := project.history.find(edit.id):
-            return Outcome(stored.summary)
+            return EditOutcome(stored.summary)
         for kind, photos in edit.by_kind().items():
             require_photos(project, f"edit.{kind}", photos)
         with project.history.change(ActionKind.EDIT, who, uid=edit.id) as change:

@@ -11,7 +11,7 @@ from annotator.wording import counted
 
 
 @dataclass(frozen=True)
-class Outcome:
+class EditOutcome:
     summary: str
     changed: int = 0
     """The photos whose answers are not what they were."""
@@ -21,7 +21,7 @@ class Outcome:
     """The other photos that were named."""
 
 
-def outcome_of(project: Project, before: Ledger, entries: Sequence[Entry]) -> Outcome:
+def outcome_of(project: Project, before: Ledger, entries: Sequence[Entry]) -> EditOutcome:
     """What entries do to a ledger, once they have been fitted to it."""
     changing = [entry for entry in entries if _changes(before, entry)]
     disputing = [entry for entry in entries if entry.disputes]
@@ -36,7 +36,7 @@ def outcome_of(project: Project, before: Ledger, entries: Sequence[Entry]) -> Ou
         summary = f"Left {_photos_in_words(project, entries)} unlabelled"
     else:
         summary = f"Confirmed {_photos_in_words(project, entries)}"
-    return Outcome(summary, len(changing), len(disputing), len(entries) - len(touched))
+    return EditOutcome(summary, len(changing), len(disputing), len(entries) - len(touched))
 
 
 def _changes(before: Ledger, entry: Entry) -> bool:

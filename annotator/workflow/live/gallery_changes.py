@@ -10,7 +10,7 @@ from annotator.project.settings import Settings, Targets
 from annotator.request_fields import ClientId, PhotoIds
 from annotator.wording import counted
 from annotator.workflow.gallery import editing
-from annotator.workflow.gallery.outcome import Outcome
+from annotator.workflow.gallery.outcome import EditOutcome
 from annotator.workflow.history import undoing
 from annotator.workflow.rounds import sweep as sweeping
 from annotator.workflow.rounds.offering import change_settings
@@ -39,7 +39,7 @@ class ChangeRequest:
             raise ValueError("give exactly one of edit, sweep, undo and targets")
 
 
-def apply(project: Project, person: Person, request: ChangeRequest) -> Outcome:
+def apply(project: Project, person: Person, request: ChangeRequest) -> EditOutcome:
     if request.project != project.settings.read().identity:
         raise AnnotatorError("Another project is open now, so nothing was saved. Reload the page.")
     if request.edit is not None:
@@ -50,13 +50,13 @@ def apply(project: Project, person: Person, request: ChangeRequest) -> Outcome:
         return _undo(project, person, request.undo)
     if isinstance(request.targets, Aim):
         _aim(project, person, request.targets)
-        return Outcome("The rounds aim at what they did before")
+        return EditOutcome("The rounds aim at what they did before")
     photos = request.targets
     if not photos:
         _aim(project, person, Aim(Targets.ALL, []))
-        return Outcome("The next rounds aim at the whole collection")
+        return EditOutcome("The next rounds aim at the whole collection")
     _aim(project, person, Aim(Targets.CHOSEN, photos))
-    return Outcome(f"The next rounds aim at {counted(len(photos), 'photo')}")
+    return EditOutcome(f"The next rounds aim at {counted(len(photos), 'photo')}")
 
 
 def current_aim(project: Project) -> Aim:
@@ -79,14 +79,14 @@ def targets_in_words(settings: Settings) -> str:
             assert_never(unknown)
 
 
-def _undo(project: Project, person: Person, target: str) -> Outcome:
+def _undo(project: Project, person: Person, target: str) -> EditOutcome:
     before = project.history.ledger()
     action = project.history.find(target)
     if action is None or before.timeline.is_undone(action.id):
-        return Outcome("That was undone already")
+        return EditOutcome("That was undone already")
     undoing.take_back(project, person, target)
     changed = len(project.history.ledger().changed_since(before))
-    return Outcome(f"Undid “{action.summary or 'an edit'}”, which changed {counted(changed, 'photo')}", changed)
+    return EditOutcome(f"Undid “{action.summary or 'an edit'}”, which changed {counted(changed, 'photo')}", changed)
 
 
 def _aim(project: Project, person: Person, aim: Aim) -> None:

@@ -19,7 +19,7 @@ from annotator.request_fields import ClientId, PhotoId, Seconds, Version
 from annotator.selection.next_step import page_of
 from annotator.wording import counted
 from annotator.workflow.gallery.editing import require_photos
-from annotator.workflow.gallery.outcome import Outcome, outcome_of
+from annotator.workflow.gallery.outcome import EditOutcome, outcome_of
 from annotator.workflow.learning.chances import in_blocks
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.rounds.late_keywords import FEWEST_UNASKED
@@ -137,11 +137,11 @@ def is_late(ledger: Ledger, unasked: float) -> bool:
     return unasked >= max(FEWEST_UNASKED, len(ledger.labels) / 2)
 
 
-def store(project: Project, who: Person, confirmed: ConfirmedGrid) -> Outcome:
+def store(project: Project, who: Person, confirmed: ConfirmedGrid) -> EditOutcome:
     """Put a confirmed grid on disk, as one action. One that was stored before changes nothing."""
     with project.database.transaction():
         if stored := project.history.find(confirmed.id):
-            return Outcome(stored.summary)
+            return EditOutcome(stored.summary)
         require_photos(project, "sweep.answers", [photo for photo, _ in confirmed.answers])
         ledger = project.history.ledger()
         today = {keyword: _known(ledger, keyword) for keyword in confirmed.keywords}

@@ -4,7 +4,7 @@ import pytest
 
 from annotator.project.settings import Targets
 from annotator.workflow.gallery import editing, tiles
-from annotator.workflow.gallery.outcome import Outcome
+from annotator.workflow.gallery.outcome import EditOutcome
 from annotator.workflow.history import team
 from annotator.workflow.live import gallery_changes
 from annotator.workflow.workspace import Workspace
@@ -36,15 +36,15 @@ def take_side(project, photo, index, who=OWNER):
 
 def test_an_outcome_counts_only_the_photos_that_really_changed(project):
     label(project, 1, "sky")
-    assert edit(project, "sky", yes=[1, 2, 3]) == Outcome("Added sky to 2 photos", changed=2, unchanged=1)
+    assert edit(project, "sky", yes=[1, 2, 3]) == EditOutcome("Added sky to 2 photos", changed=2, unchanged=1)
     assert project.history.latest("gallery")[0].summary == "Added sky to 2 photos"
-    assert edit(project, "sky", yes=[1, 2]) == Outcome("Confirmed 2 photos", unchanged=2)
-    assert edit(project, "sky", no=[3, 4]) == Outcome("Said no to sky for 2 photos", changed=2)
-    assert edit(project, clear=[1, 2, 5]) == Outcome("Made 2 photos unlabelled", changed=2, unchanged=1)
+    assert edit(project, "sky", yes=[1, 2]) == EditOutcome("Confirmed 2 photos", unchanged=2)
+    assert edit(project, "sky", no=[3, 4]) == EditOutcome("Said no to sky for 2 photos", changed=2)
+    assert edit(project, clear=[1, 2, 5]) == EditOutcome("Made 2 photos unlabelled", changed=2, unchanged=1)
     assert not project.history.ledger().labels
     clearing = project.history.latest("gallery")[0].uid
     assert apply(project, undo=clearing).changed == 2
-    assert apply(project, undo=clearing) == Outcome("That was undone already")
+    assert apply(project, undo=clearing) == EditOutcome("That was undone already")
     assert project.history.ledger().labels == {1: {"sky"}}
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from annotator.errors import AnnotatorError
-from annotator.features.download import Source
+from annotator.features.download import HubFile
 from annotator.workflow.gallery.search import Query, search
 from annotator.workflow.learning.predictions import suggestions
 from annotator.workflow.live.demo import answer_round, open_demo
@@ -12,7 +12,7 @@ from annotator.workflow.vocabulary import upkeep
 @pytest.fixture(autouse=True)
 def no_encoder_on_the_machine(monkeypatch, tmp_path):
     monkeypatch.setenv("ANNOTATOR_CACHE", str(tmp_path))
-    monkeypatch.setattr(Source, "download", lambda source: pytest.fail(f"{source.name} was fetched unasked"))
+    monkeypatch.setattr(HubFile, "download", lambda source: pytest.fail(f"{source.name} was fetched unasked"))
 
 
 def first_suggestions(snapshot, photos):

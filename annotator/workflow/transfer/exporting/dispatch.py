@@ -15,7 +15,7 @@ from annotator.workflow.learning.automatic import Automatic
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.transfer import guesses
 from annotator.workflow.transfer.exporting import exports
-from annotator.workflow.transfer.exporting.exports import Outcome, ProjectKeywords
+from annotator.workflow.transfer.exporting.exports import ExportOutcome, ProjectKeywords
 from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
 from annotator.workflow.transfer.exporting.formats import FORMATS
 from annotator.workflow.transfer.exporting.formats.base import (
@@ -90,7 +90,7 @@ class PrintedTable:
 
 @dataclass(frozen=True)
 class Exported:
-    outcome: Outcome
+    outcome: ExportOutcome
     table: PrintedTable | None = None
     """A table that had no `output`."""
     downloads: dict[str, bytes] = field(default_factory=dict)
@@ -142,7 +142,7 @@ def _guesses(snapshot: Snapshot, request: ExportRequest) -> tuple[Automatic, str
 
 
 def _table(keywords: ProjectKeywords, table: TableFormat, request: ExportRequest) -> Exported:
-    unwritten = Outcome(problems=exports.caveats(keywords.ledger, table))
+    unwritten = ExportOutcome(problems=exports.caveats(keywords.ledger, table))
     if request.download:
         files = exports.table_files(keywords, table, Path(table.file_name))
         return Exported(unwritten, downloads={path.name: data for path, data in files.items()})
@@ -156,6 +156,6 @@ def _table(keywords: ProjectKeywords, table: TableFormat, request: ExportRequest
 def _arrays(project: Project, snapshot: Snapshot, arrays: ArrayFormat, request: ExportRequest) -> Exported:
     if request.download:
         built = arrays.build(project, snapshot)
-        return Exported(Outcome(notices=built.notices), downloads={arrays.file_name: built.data})
+        return Exported(ExportOutcome(notices=built.notices), downloads={arrays.file_name: built.data})
     path = exports.table_path(os.fspath(request.output or ""), arrays)
     return Exported(export_arrays(project, snapshot, arrays, path, request.dry_run))

@@ -27,7 +27,7 @@ class ProjectKeywords:
 
 
 @dataclass
-class Outcome:
+class ExportOutcome:
     """What an export did, or would do."""
 
     written: list[str] = field(default_factory=list)
@@ -122,11 +122,11 @@ def table_files(keywords: ProjectKeywords, table: TableFormat, path: Path) -> di
     return files
 
 
-def export_table(keywords: ProjectKeywords, table: TableFormat, path: Path, dry_run: bool) -> Outcome:
+def export_table(keywords: ProjectKeywords, table: TableFormat, path: Path, dry_run: bool) -> ExportOutcome:
     """Write the table to `path`, and its extra files beside it."""
     require_harmless_name(path)
     files = table_files(keywords, table, path)
     if not dry_run:
         for file, data in files.items():
             write_file(file, data)
-    return Outcome([str(file) for file in files], problems=caveats(keywords.ledger, table))
+    return ExportOutcome([str(file) for file in files], problems=caveats(keywords.ledger, table))

@@ -15,7 +15,7 @@ from annotator.project.database import ProjectError
 from annotator.project.kinds import ActionKind, Channel
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.transfer.exporting.drift import drift_of, notices
-from annotator.workflow.transfer.exporting.exports import Outcome, ProjectKeywords
+from annotator.workflow.transfer.exporting.exports import ExportOutcome, ProjectKeywords
 from annotator.workflow.transfer.exporting.formats.base import KeywordUpdate, PhotoFileFormat, Rewrite
 from annotator.workflow.transfer.exporting.up_to_date import Settled
 from annotator.workflow.transfer.exporting.updates import Before, in_branch
@@ -40,12 +40,12 @@ class FileExport:
     """The keyword under which the model's go, such as Auto."""
 
 
-def export_files(keywords: ProjectKeywords, export: FileExport, who: str, report: Report = quietly) -> Outcome:
+def export_files(keywords: ProjectKeywords, export: FileExport, who: str, report: Report = quietly) -> ExportOutcome:
     """Write each file whole or not at all. One that cannot be written is reported, and stops nothing."""
     files = _destination(keywords.project, export)
     photos = _concerned(keywords, export.format.channel, files)
     settled = Settled(keywords, export.format, (export.sidecar_name, export.branch), files, photos)
-    outcome = Outcome(unchanged=sum(settled.file_counts.values()))
+    outcome = ExportOutcome(unchanged=sum(settled.file_counts.values()))
     guesses = set().union(*(keywords.automatic.get(photo, ()) for photo in settled.file_counts))
     names = set(in_branch(guesses, export.branch)).union(*map(keywords.ledger.keywords_of, settled.file_counts))
     if others := [photo for photo in photos if photo not in settled.file_counts]:
@@ -65,7 +65,7 @@ class _Run:
     files: PhotoFiles
     who: str
     report: Report
-    outcome: Outcome
+    outcome: ExportOutcome
 
     def export(self, photos: list[int], settled: Settled) -> set[str]:
         """Bring these photos' files up to date, and return the keywords that they are to hold."""
@@ -182,7 +182,7 @@ def _destination(project: Project, export: FileExport) -> PhotoFiles:
     return PhotoFiles.of(project, root)
 
 
-def _write(path: Path, rewrite: Rewrite, dry_run: bool, outcome: Outcome) -> None:
+def _write(path: Path, rewrite: Rewrite, dry_run: bool, outcome: ExportOutcome) -> None:
     try:
         old = load(path) if path.exists() else None
         new = rewrite(old)

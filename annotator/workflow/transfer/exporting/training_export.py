@@ -10,7 +10,7 @@ from annotator.images.decode import UnreadablePhoto, as_jpeg
 from annotator.project import Project
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.transfer.exporting.exports import Outcome, require_harmless_name
+from annotator.workflow.transfer.exporting.exports import ExportOutcome, require_harmless_name
 from annotator.workflow.transfer.exporting.formats.base import ArrayFormat, Layout
 
 CONVERTED_SIDE = 2048
@@ -18,7 +18,7 @@ CONVERTED_SIDE = 2048
 
 def export_arrays(
     project: Project, snapshot: Snapshot, array_format: ArrayFormat, path: Path, dry_run: bool
-) -> Outcome:
+) -> ExportOutcome:
     """Write the format's file to `path`."""
     require_harmless_name(path)
     if str(path.resolve()) in snapshot.collection.kinds:
@@ -26,10 +26,12 @@ def export_arrays(
     built = array_format.build(project, snapshot)
     if not dry_run:
         write_file(path, built.data)
-    return Outcome([str(path)], notices=built.notices)
+    return ExportOutcome([str(path)], notices=built.notices)
 
 
-def export_folder(project: Project, layout: Layout, output: Path, dry_run: bool, report: Report = quietly) -> Outcome:
+def export_folder(
+    project: Project, layout: Layout, output: Path, dry_run: bool, report: Report = quietly
+) -> ExportOutcome:
     """Fill an empty folder. After a failure it is empty again, so half a training set never passes for a whole one."""
     try:
         _require_empty(project, output)
@@ -37,7 +39,7 @@ def export_folder(project: Project, layout: Layout, output: Path, dry_run: bool,
             _fill(output, layout, report)
     except OSError as error:
         raise AnnotatorError(f"Cannot use {error.filename or output}: {error.strerror or error}.") from error
-    return Outcome([str(output / name) for name in [*layout.texts, *layout.photos]], notices=layout.notices)
+    return ExportOutcome([str(output / name) for name in [*layout.texts, *layout.photos]], notices=layout.notices)
 
 
 def _require_empty(project: Project, output: Path) -> None:
