@@ -35,7 +35,7 @@ check-platforms: .venv/dev
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 annotator pages app.py
 	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin annotator pages app.py
 
-bench: .venv/dev .bench/release .bench/peers/ready .bench/label-studio/ready
+bench: .venv/dev .bench/peers/ready .bench/label-studio/ready
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:
@@ -52,11 +52,6 @@ $(BIN)/python:
 node_modules/.ready: package.json
 	npm install --no-audit --no-fund
 	touch $@
-
-LAST_RELEASE := f831c3a
-.bench/release:
-	mkdir -p $@
-	git archive $(LAST_RELEASE) | tar -x -C $@
 
 # The peers' requirements clash with ours and with each other's, so each has an environment of its own.
 .bench/peers/ready: PEER = torch==2.13.0 transformers==5.27.1 pillow scikit-activeml==1.0.1

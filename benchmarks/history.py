@@ -1,8 +1,7 @@
-"""What a long history costs: opening, a label, an undo and keyword edits, here and in the last release."""
+"""What a long history costs: opening, a label, an undo and keyword edits."""
 
 import contextlib
 import json
-import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -12,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from annotator.project.schema import migrate
+from benchmarks.history_steps import timings
 from benchmarks.places import WORK
-from benchmarks.versions import VERSIONS, Version
 
 PHOTOS = 100_000
 KEYWORDS = 500
@@ -25,7 +24,7 @@ _YEAR_SECONDS = 365 * 24 * 3600
 
 
 def build(directory: Path, actions: int, labels: int, keywords: int = KEYWORDS) -> None:
-    """Write a project of format 1, which both releases read. Its photos have no files."""
+    """Write a project of format 1, which has the fewest columns. Its photos have no files."""
     rng = np.random.default_rng(0)
     directory.mkdir(parents=True)
     with contextlib.closing(sqlite3.connect(directory / "project.sqlite")) as connection, connection:
@@ -68,14 +67,6 @@ def _entries(actions: int, labels: int, keywords: int, rng: np.random.Generator)
             yield others[at], "no" if at % 3 else "yes", json.dumps(named[:1]), "[]", None, "gallery", None
 
 
-def timings(version: Version, project: Path) -> dict[str, float]:
-    """The median milliseconds of each step, on a copy of the project."""
-    copy = shutil.copytree(project, project.with_name("copy"))
-    printed = version.run_script("history_steps.py", copy)
-    shutil.rmtree(copy)
-    return dict(json.loads(printed))
-
-
 def main() -> None:
     WORK.mkdir(exist_ok=True)
     columns = {}
@@ -83,7 +74,6 @@ def main() -> None:
         with tempfile.TemporaryDirectory(dir=WORK) as scratch:
             project = Path(scratch, "project")
             build(project, actions, labels)
-            for version in VERSIONS:
-                columns[f"{actions:,} / {labels:,}", version.name] = timings(version, project)
+            columns[f"{actions:,} / {labels:,}"] = timings(project)
     print(f"Median milliseconds with the next ledger, by actions / labels; {PHOTOS:,} photos, {KEYWORDS} keywords")
     print(pd.DataFrame(columns).round(1).to_string())

@@ -1,10 +1,6 @@
-"""Time steps on one project, and print the medians as JSON. It uses only what the last release has too."""
+"""Time steps on one project."""
 
-import importlib
-import importlib.util
-import json
 import shutil
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -14,9 +10,7 @@ from typing import Any
 
 from annotator import Project
 from annotator.project.ledger import Entry
-
-_PACKAGE = "annotator.workflow.labelling"
-upkeep = importlib.import_module(f"{_PACKAGE if importlib.util.find_spec(_PACKAGE) else 'annotator.workflow'}.upkeep")
+from annotator.workflow.vocabulary import upkeep
 
 _TURNS = 3
 _LABELS = 15
@@ -54,7 +48,8 @@ def undo(project: Any, who: str, uid: str) -> None:
     project.history.undo(uid, who)
 
 
-def main(directory: Path) -> None:
+def timings(directory: Path) -> dict[str, float]:
+    """The median milliseconds of each step."""
     steps = Steps()
     Project(directory.parent, directory).close()  # it is migrated and backed up
     shutil.rmtree(directory / "cache", ignore_errors=True)
@@ -72,8 +67,4 @@ def main(directory: Path) -> None:
             steps.run("rename the commonest", upkeep.rename, project, commonest, f"commonest {turn}")
         steps.run("merge it, once", upkeep.merge, project, f"commonest {_TURNS - 1}", "keyword 2")
         steps.run("undo that, once", undo, project, project.history.latest("keywords")[0].uid)
-    print(json.dumps({step: median(times) for step, times in steps.took.items()}))
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    return {step: median(times) for step, times in steps.took.items()}

@@ -1,19 +1,18 @@
-"""Index 12-megapixel JPEG files, beside the last release and Pillow with transformers. No side's start-up is timed."""
+"""Index 12-megapixel JPEG files, beside Pillow with transformers. No side's start-up is timed."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
 
 from benchmarks.camera_files import camera_photos, with_previews
-from benchmarks.places import PEER_PYTHON, PEERS, RELEASE, ROOT
+from benchmarks.places import PEER_PYTHON, PEERS, ROOT
 
 COUNT = 96
 _TIMED_INDEXING = """
 import sys, tempfile, time
 from annotator import Project
 from annotator.features.kinds import ENCODERS
-from {module} import index
+from annotator.workflow.indexing.scan import index
 
 ENCODERS["dinov2"].prepare()
 with tempfile.TemporaryDirectory() as scratch, Project(sys.argv[1], scratch, create=True) as project:
@@ -23,9 +22,9 @@ with tempfile.TemporaryDirectory() as scratch, Project(sys.argv[1], scratch, cre
 """
 
 
-def measured(command: list[str | Path], source: Path = ROOT) -> tuple[float, float]:
+def measured(command: list[str | Path]) -> tuple[float, float]:
     """Photos a second, and milliseconds of processor time a photo, from the two times that a command prints."""
-    printed = subprocess.check_output(command, cwd=source, env=os.environ | {"PYTHONPATH": str(source)})
+    printed = subprocess.check_output(command, cwd=ROOT)
     seconds, processor_seconds = map(float, printed.split())
     return COUNT / seconds, 1000 * processor_seconds / COUNT
 
@@ -33,12 +32,9 @@ def measured(command: list[str | Path], source: Path = ROOT) -> tuple[float, flo
 def compare(title: str, folder: Path) -> None:
     # Reading them here spares whichever side goes first the disk.
     megabytes = sum(len(file.read_bytes()) for file in folder.iterdir()) / COUNT / 10**6
-    ours = _TIMED_INDEXING.format(module="annotator.workflow.indexing.scan")
-    released = _TIMED_INDEXING.format(module="annotator.workflow.indexing")
     peer = measured([PEER_PYTHON, PEERS / "encoding.py", folder])
     sides = {
-        "this version": measured([sys.executable, "-c", ours, folder]),
-        "the last release": measured([sys.executable, "-c", released, folder], RELEASE),
+        "Annotator": measured([sys.executable, "-c", _TIMED_INDEXING, folder]),
         "transformers": peer,
     }
     print(f"Index {title}, of {megabytes:.1f} MB")

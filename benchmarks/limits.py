@@ -17,8 +17,8 @@ import openpyxl
 from PIL import Image
 
 from annotator.formats import limits, model_file
-from benchmarks.places import RELEASE, ROOT, WORK
-from benchmarks.versions import peak_megabytes
+from benchmarks.places import ROOT, WORK
+from benchmarks.projects import peak_megabytes
 
 CAP = 4 * 10**9
 MB = 10**6
@@ -43,7 +43,6 @@ class Case:
     """Its path from the case's own folder, which has the photos in `photos`."""
     write: Writer
     command: str = "import photos {}"
-    source: Path = ROOT
     is_slow: bool = False
     """It takes about a minute, and runs only if it is asked for."""
 
@@ -142,7 +141,6 @@ def cases() -> dict[str, Case]:
     subject = '<subject xmlns="http://purl.org/dc/elements/1.1/"><r:Bag>'
     return {
         "CSV, 50 MB, 500,000 rows": Case("a.csv", table(500_000, 50 * MB)),
-        "the same in the last release": Case("a.csv", table(500_000, 50 * MB), source=RELEASE),
         "CSV, 490 MB, 4,900,000 rows": Case("a.csv", text(_HEADER, filling(NEARLY_ALL, "x" * 95 + ",sky\n"))),
         "CSV, 490 MB, most rows, emoji": Case(
             "a.csv", table(most_rows, NEARLY_ALL, "🌊"), "import photos {} --json", is_slow=True
@@ -188,7 +186,7 @@ def measure(case: Case, folder: Path) -> tuple[float, float, str]:
     started = time.perf_counter()
     peak = 0.0
     with (folder / "out").open("w") as out, (folder / "err").open("w") as err:
-        environment = os.environ | {"PYTHONPATH": str(case.source)}
+        environment = os.environ | {"PYTHONPATH": str(ROOT)}
         with subprocess.Popen(command, cwd=folder, env=environment, stdout=out, stderr=err) as process:
             while process.poll() is None:
                 peak = max(peak, peak_megabytes(process.pid))

@@ -4,8 +4,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 WORK = ROOT / ".bench"
-RELEASE = WORK / "release"
-"""The source of the last release, which runs in our environment through PYTHONPATH."""
 PEERS = ROOT / "benchmarks" / "peers"
 PEER_PYTHON = WORK / "peers" / "bin" / "python"
 LABEL_STUDIO = WORK / "label-studio" / "bin" / "label-studio"

@@ -1,9 +1,5 @@
-"""Learn one label and make the next suggestions, at 4,500 labels, beside a fit from scratch and the last release.
+"""Learn one label and make the next suggestions, at 4,500 labels, beside a fit from scratch."""
 
-Run as a script, it times whichever version is imported.
-"""
-
-import sys
 import timeit
 from pathlib import Path
 
@@ -31,14 +27,7 @@ def milliseconds(data: Dataset, name: str) -> tuple[float, float]:
 
 
 def main(folder: Path) -> None:
-    from benchmarks.versions import VERSIONS  # which the last release could not import
-
-    for version in VERSIONS:
-        print(version.name, version.run_script("refit.py", folder.resolve()), sep="\n", end="")
-
-
-if __name__ == "__main__":
-    data = load_dataset(sys.argv[1])
+    data = load_dataset(folder)
     for name in ("detectors", "clmfl"):
         refit, scratch = milliseconds(data, name)
         print(f"  Refit {name} at {len(data.train):,} labels: {refit:.0f} ms; from scratch {scratch:.0f} ms")

@@ -1,4 +1,4 @@
-"""Time and memory of the app and the commands on large collections, beside the last release."""
+"""Time and memory of the app and the commands on large collections."""
 
 import signal
 import sys
@@ -14,8 +14,8 @@ import pandas as pd
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks import latency
+from benchmarks.projects import Size, new_project, peak_megabytes, run
 from benchmarks.tab import Tab
-from benchmarks.versions import CURRENT, VERSIONS, Size, Version, peak_megabytes
 from tests.support.driving import Labeller, Server, launch_chromium
 
 SIZES = [Size(10_000, 5000), Size(100_000, 5000), Size(100_000, 50_000)]
@@ -33,10 +33,10 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 @contextmanager
-def opened(version: Version, project: list[str], size: Size) -> Iterator[tuple[Server, Tab, float]]:
+def opened(project: list[str], size: Size) -> Iterator[tuple[Server, Tab, float]]:
     """The app, a tab, and the seconds until that had a photo with the detectors' suggestions. Ctrl+C ends it."""
     started = time.perf_counter()
-    with version.serve("open", *project) as server:
+    with Server("open", *project) as server:
         tab = Tab(server.url, Path(project[-1]), size.keywords // 50)
         tab.wait_for_a_photo()
         yield server, tab, time.perf_counter() - started
@@ -98,49 +98,46 @@ def pages(page: Page) -> Figures:
     return figures
 
 
-def app(version: Version, project: list[str], size: Size, page: Page) -> Figures:
+def app(project: list[str], size: Size, page: Page) -> Figures:
     figures = {}
-    with opened(version, project, size) as (server, tab, figures["open for the first time"]):
+    with opened(project, size) as (server, tab, figures["open for the first time"]):
         labelling(tab, labels=2)
         gallery(tab, 0)
-        if version == CURRENT:
-            figures["stacks, after the first search"] = seconds(partial(until_stacked, Path(project[-1])))
+        figures["stacks, after the first search"] = seconds(partial(until_stacked, Path(project[-1])))
         first_peak = peak_megabytes(server.process.pid)
-    with opened(version, project, size) as (server, tab, figures["reopen"]):
+    with opened(project, size) as (server, tab, figures["reopen"]):
         time.sleep(SETTLING_SECONDS)
         figures |= labelling(tab)
         figures["Gallery: a search and 60 tiles"] = median(seconds(partial(gallery, tab, turn)) for turn in range(5))
         figures["the next round"] = median(next_round(tab, turn) for turn in range(5))
         tab.call("change", project=tab.project, targets=[])
         figures |= rushing(server.url, page)
-        if version == CURRENT:
-            figures |= pages(page)
+        figures |= pages(page)
         page.goto("about:blank")
         figures["the app's peak megabytes"] = max(first_peak, peak_megabytes(server.process.pid))
     return figures
 
 
-def commands(version: Version, project: list[str]) -> Figures:
+def commands(project: list[str]) -> Figures:
     sidecars = ["export", "--format", "xmp", "--output", Path(project[-1]).with_name("sidecars")]
     costs = {
-        "index again": version.run("index", *project),
-        "status": version.run("status", *project),
-        "search": version.run("search", *project, "sky 3"),
-        "export": version.run("export", *project),
-        "export --format xmp": version.run(*sidecars, *project),
-        "the same with nothing changed": version.run(*sidecars, *project),
+        "index again": run("index", *project),
+        "status": run("status", *project),
+        "search": run("search", *project, "sky 3"),
+        "export": run("export", *project),
+        "export --format xmp": run(*sidecars, *project),
+        "the same with nothing changed": run(*sidecars, *project),
     }
     figures = {name: cost.seconds for name, cost in costs.items()}
     return figures | {"the commands' peak megabytes": max(cost.megabytes for cost in costs.values())}
 
 
-def main(sizes: list[Size] = SIZES, versions: tuple[Version, ...] = VERSIONS) -> None:
+def main(sizes: list[Size] = SIZES) -> None:
     columns = {}
     with sync_playwright() as playwright, launch_chromium(playwright) as browser:
         for size in sizes:
-            for version in versions:
-                name = (f"{size.photos:,} / {size.labels:,}", version.name)
-                with version.project(size) as project, browser.new_page(viewport=latency.SCREEN) as page:
-                    columns[name] = app(version, project, size, page) | commands(version, project)
-                print(name, columns[name], file=sys.stderr)
+            name = f"{size.photos:,} / {size.labels:,}"
+            with new_project(size) as project, browser.new_page(viewport=latency.SCREEN) as page:
+                columns[name] = app(project, size, page) | commands(project)
+            print(name, columns[name], file=sys.stderr)
     print(f"Seconds, by photos / labels\n{pd.DataFrame(columns).round(3).to_string()}")

@@ -1,4 +1,4 @@
-"""Label a perturbed collection through the Label page's route, as a browser tab does. The last release has it too."""
+"""Label a perturbed collection through the Label page's route, as a browser tab does."""
 
 import contextlib
 import json

@@ -37,10 +37,6 @@ def read_records(name: str, data: bytes, hints: Hints | None = None) -> list[Rec
     return records_in(InputFile(name, data, hints or Hints()))
 
 
-def read_keywords(name: str, data: bytes, hints: Hints | None = None) -> dict[str, str]:
-    return keywords_in(InputFile(name, data, hints or Hints())).meanings
-
-
 def records_in(file: InputFile) -> list[Record]:
     """What a file of labels says about each photo."""
     with about(file.name):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from annotator.project.mirroring import note_touched_rows, watch_tables
 from annotator.project.version_1 import classify_keyword_edits
-from annotator.project.version_2 import mark_guests, reread_imports
+from annotator.project.version_2 import mark_guests, note_exported_fields, reread_imports
 
 _VERSION_1 = """
     CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL CHECK (json_valid(value)));
@@ -154,7 +154,7 @@ _VERSION_3 = """
 MIGRATIONS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
     [_VERSION_1],
     [_VERSION_2, classify_keyword_edits, note_touched_rows],
-    [_VERSION_3, reread_imports, mark_guests, watch_tables],
+    [_VERSION_3, reread_imports, mark_guests, note_exported_fields, watch_tables],
 ]
 
 

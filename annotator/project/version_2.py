@@ -1,8 +1,10 @@
-"""Spell out what format version 2 left implied: which keywords an import knew, and who was a guest."""
+"""Spell out what format 2 left implied: the keywords that an import knew, who was a guest, and what an export wrote."""
 
 import json
 import sqlite3
+from pathlib import PurePosixPath
 
+from annotator.keywords import leaf
 from annotator.people import owner_name
 
 _CHANNELS = {"the photos and their sidecars": "metadata", "caption files": "captions", "folder names": "folders"}
@@ -21,6 +23,12 @@ _GUESTS = """
     AND who NOT IN ('', ?) AND who NOT IN (
         SELECT who FROM actions WHERE NOT by_guest
         AND (kind IN ('import', 'export') OR id IN (SELECT action FROM labels WHERE base IS NOT NULL)))"""
+_EXPORTED_WITHOUT_FIELDS = """
+    SELECT action, photo, last_path, keywords FROM exchanges
+    JOIN actions ON action = actions.id JOIN photos ON photo = photos.id
+    WHERE kind = 'export' AND channel = 'metadata' AND (action, photo) IN (
+        SELECT max(action), photo FROM exchanges WHERE channel = 'metadata' GROUP BY photo
+        EXCEPT SELECT action, photo FROM exchanges WHERE channel = 'fields')"""
 
 
 def reread_imports(connection: sqlite3.Connection) -> None:
@@ -43,3 +51,14 @@ def _confine(connection: sqlite3.Connection, action: int) -> None:
 def mark_guests(connection: sqlite3.Connection) -> None:
     """Answers that came from version 1 have no base, and all count as the owner's. Mark those under other names."""
     connection.execute(_GUESTS, (owner_name(),))
+
+
+def note_exported_fields(connection: sqlite3.Connection) -> None:
+    """Version 1 remembered one list for each photo. Where an export wrote it, say what the sidecar's fields held."""
+    for action, photo, path, stored in connection.execute(_EXPORTED_WITHOUT_FIELDS).fetchall():
+        sidecar = f"{PurePosixPath(path).suffix}.xmp"
+        lines = [f"{sidecar}\t\t"]
+        for name in json.loads(stored):
+            fields = {"subject": leaf(name), "hierarchicalSubject": name, "TagsList": name}
+            lines += [f"{sidecar}\t{field}\t{value}" for field, value in fields.items()]
+        connection.execute("INSERT INTO exchanges VALUES (?, ?, 'fields', ?)", (action, photo, json.dumps(lines)))

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 from annotator import AnnotatorError
 from annotator.formats import arff, captions, jpeg, xmp
-from annotator.formats.reading import read_keywords, read_records
+from annotator.formats.reading import read_records
 from annotator.formats.text import decode
 from annotator.images.matching import Matcher
+from tests.support.helpers import read_keywords
 
 EXAMPLES = settings(max_examples=int(os.environ.get("FUZZ", 100)))
 TOKENS = [

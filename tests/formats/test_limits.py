@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from annotator import AnnotatorError
 from annotator.formats import arff, captions, json_text, limits, xmp
-from annotator.formats.reading import read_keywords, read_records
+from annotator.formats.reading import read_records
 from annotator.formats.text import decode
 from annotator.formats.xmp_fields import EMPTY
 from tests.formats.test_reading import workbook
+from tests.support.helpers import read_keywords
 
 HEADER = "image,keywords\n"
 LINE = '{"file_name": "a.jpg", "keywords": ["sky", "sea"]}\n'

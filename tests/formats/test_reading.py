@@ -5,8 +5,9 @@ import openpyxl
 import pytest
 
 from annotator import AnnotatorError
-from annotator.formats.reading import read_keywords, read_records
+from annotator.formats.reading import read_records
 from annotator.formats.record import Hints
+from tests.support.helpers import read_keywords
 
 CLEAN = {"a.jpg": {"café", "sky"}, "b.jpg": {"007"}}
 

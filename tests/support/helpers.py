@@ -1,5 +1,8 @@
 import csv
 
+from annotator.formats.input_file import InputFile
+from annotator.formats.reading import keywords_in
+from annotator.formats.record import Hints
 from annotator.locations import SAMPLE_DATA
 from annotator.people import Person
 from annotator.project.ledger import Entry
@@ -46,3 +49,7 @@ def answer_offers(project, offers, keywords_of=lambda offer, path: REFERENCE[pat
 def found(project, **query):
     photos = search(Workspace(project).snapshot(), Query(**query)).photos
     return [project.catalogue.path(photo) for photo in photos]
+
+
+def read_keywords(name, data, hints=None):
+    return keywords_in(InputFile(name, data, hints or Hints())).meanings

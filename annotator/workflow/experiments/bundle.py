@@ -98,7 +98,7 @@ def _how_to_repeat(curves: Curves, measure: Measure) -> str:
         simulations = [command for command in run["commands"] if command.startswith("annotator simulate ")]
         for command in simulations:
             lines.append(f"{command} {flags({'measure': measure.key, 'output': f'figure-{next(numbers)}'})}")
-        versions = ", ".join(f"{package} {version}" for package, version in run.get("versions", {}).items())
-        lines.append(f"Versions: {versions or 'not recorded'}.")
+        versions = ", ".join(f"{package} {version}" for package, version in run["versions"].items())
+        lines.append(f"Versions: {versions}.")
     lines += ["", "Each command writes these files for its own curves, into the folder that it names last."]
     return "\n".join(lines) + "\n"

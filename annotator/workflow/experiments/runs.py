@@ -66,7 +66,8 @@ def kept_runs(project: Project) -> list[str]:
 
 def read_run(project: Project, run: str) -> Run:
     try:
-        return json.loads((_runs_folder(project) / run / "run.json").read_bytes())
+        stored = json.loads((_runs_folder(project) / run / "run.json").read_bytes())
+        return {"versions": {"annotator": "0.1.0"}, **stored}  # that release recorded none
     except (OSError, ValueError) as error:
         raise AnnotatorError(f"The run in {_runs_folder(project) / run} is damaged. Delete that folder.") from error
 

@@ -4,9 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from enum import Enum, auto
 
-from annotator.arrays import unit_rows
-from annotator.features.cache import FeatureCache
-from annotator.features.kinds import version_of
 from annotator.images.fingerprint import likeness
 from annotator.people import Person
 from annotator.project import Project
@@ -18,7 +15,6 @@ from annotator.project.replacements import Replacement
 SAME_FROM = 0.87
 OTHER_BELOW = 0.6
 """Bounds on the likeness of two fingerprints. docs/data.md has their error rates."""
-_SAME_VECTOR_FROM = 0.95
 
 
 class Match(Enum):
@@ -107,7 +103,6 @@ def _matches(
 ) -> dict[str, Match]:
     """For each path whose content is another than before, whether its picture is too."""
     matches = {}
-    without_fingerprint = {}
     for file in files:
         before = known[file.path]
         if not before.content or not file.content or before.content == file.content:
@@ -117,17 +112,5 @@ def _matches(
         elif old := project.catalogue.fingerprint(before.content):
             matches[file.path] = match_of(likeness(old, fingerprints[file.content]))
         else:
-            without_fingerprint[file.path] = (before.content, file.content)
-    return matches | _matches_by_vector(project, without_fingerprint)
-
-
-def _matches_by_vector(project: Project, contents: Mapping[str, tuple[str, str]]) -> dict[str, Match]:
-    """The same from the cached vectors of each path's old and new content. They can confirm an edit, and no more."""
-    if not contents:
-        return {}
-    vectors = FeatureCache(project.cache).read(version_of("dinov2"))
-    matches = dict.fromkeys(contents, Match.DOUBTFUL)
-    for path, (old, new) in contents.items():
-        if old in vectors and new in vectors and unit_rows(vectors[old]) @ unit_rows(vectors[new]) >= _SAME_VECTOR_FROM:
-            matches[path] = Match.SAME
+            matches[file.path] = Match.DOUBTFUL
     return matches

@@ -70,7 +70,7 @@ def index_vectors(project: Project, kinds: Sequence[str], report: Report, schedu
 
 
 def _add_missing_windows(project: Project, kinds: Sequence[str], report: Report, scheduler: str | None) -> None:
-    """Encode again the photos that have a vector but not its windows, as those of an earlier release do."""
+    """Encode again the photos that have a vector, but whose windows the cache has lost."""
     cache = FeatureCache(project.cache)
     for kind in filterfalse(is_file, kinds):
         encoder = ENCODERS[kind]

@@ -21,9 +21,7 @@ class Memory:
     def __init__(self, project: Project, ledger: Ledger, channel: Channel) -> None:
         self._keywords = project.history.last_seen(channel)
         self._lines = project.history.last_seen(Channel.FIELDS) if channel == Channel.METADATA else {}
-        exchanges = project.history.ever_seen(channel)
-        self._last_action = {photo: kind for kind, photo, _ in exchanges}
-        self._theirs = _from_the_files(project, exchanges)
+        self._theirs = _from_the_files(project, channel)
         self._unanswered = _unanswered(project, ledger, self._theirs)
 
     def seen(self, photo: int) -> Seen | None:
@@ -32,10 +30,7 @@ class Memory:
             return None
         seen = _from_lines(self._keywords[photo], self._lines.get(photo, ()))
         undone = tuple(name for name in seen.keywords if key(name) in self._unanswered.get(photo, ()))
-        was_exported = self._last_action[photo] == ActionKind.EXPORT
-        return replace(
-            seen, keywords=without(seen.keywords, undone), news=seen.news + undone, was_exported=was_exported
-        )
+        return replace(seen, keywords=without(seen.keywords, undone), news=seen.news + undone)
 
     def changes(self, photo: int, found: FileKeywords) -> Changes:
         return compare(self.seen(photo) or Seen(), found, self._theirs.get(photo, ()))
@@ -86,11 +81,11 @@ def _from_lines(keywords: Names, lines: Names) -> Seen:
     return Seen(keywords, dict(files), added=added, news=news, removed=removed, unread=unread)
 
 
-def _from_the_files(project: Project, exchanges: list[tuple[ActionKind, int, list[str]]]) -> dict[int, set[str]]:
+def _from_the_files(project: Project, channel: Channel) -> dict[int, set[str]]:
     """The keys of the keywords that each photo's files had before we did, even if their import was undone."""
     theirs = defaultdict[int, set[str]](set)
     previous: dict[int, set[str]] = {}
-    for kind, photo, names in exchanges:
+    for kind, photo, names in project.history.ever_seen(channel):
         if kind != ActionKind.EXPORT:
             theirs[photo] |= keys(names) - previous.get(photo, set())
         previous[photo] = keys(names)

@@ -21,7 +21,7 @@ class Seen:
     keywords: Names = ()
     """Those that the project and the files agreed on."""
     files: Mapping[str, xmp.Fields] = field(default_factory=dict)
-    """Each file's fields. Captions and folders have none, nor has a project of format 1."""
+    """Each file's fields. Captions and folders have none."""
     added: Names = ()
     """What our latest export put in, while nothing shows that another program has read it."""
     news: Names = ()
@@ -30,8 +30,6 @@ class Seen:
     """Removed by others: people's keywords until they are imported, and guesses for good."""
     unread: Names = ()
     """Ours, overwritten by a program that had not read them, and not written again yet."""
-    was_exported: bool = False
-    """Whether an export saw them last. Where no fields are remembered, it tells what the sidecars' fields held."""
 
 
 @dataclass(frozen=True)
@@ -89,12 +87,6 @@ def _is_lost(name: str, seen: Seen, found: FileKeywords) -> bool:
     """Whether a file has lost a keyword. One that is deleted or cannot be read loses nothing."""
     if seen.files:
         return any(_has_lost(name, old, found.files[file]) for file, old in seen.files.items() if file in found.files)
-    if seen.was_exported:
-        written = dict.fromkeys(xmp.WRITTEN_FIELDS, seen.keywords) | {xmp.FLAT: tuple(map(leaf, seen.keywords))}
-        sidecars = [fields for file, fields in found.files.items() if file.lower().endswith(".xmp")]
-        # Of several sidecars, some may never have been written.
-        if len(sidecars) == 1 and _holders(sidecars[0], name) and _has_lost(name, written, sidecars[0]):
-            return True
     is_held = key(name) in keys(found.keywords) or any(_is_cut(name, fields) for fields in found.files.values())
     has_a_say = bool(found.keywords) or len(found.files) != 1  # a bare photo may only have lost its sidecar
     return has_a_say and not is_held and not found.problems

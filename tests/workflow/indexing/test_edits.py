@@ -78,12 +78,10 @@ def test_a_doubtful_file_waits_for_a_verdict_that_can_be_undone(project, is_same
     assert (project.labels(), waiting(project)) == ({}, [question])
 
 
-def test_photos_from_before_fingerprints_get_one_or_are_known_by_their_vector(project):
-    label(project, A, "sky")
+def test_photos_from_before_fingerprints_get_one(project):
     label(project, B, "sea")
     project.database.query("DELETE FROM fingerprints")
-    (project.folder / A).write_bytes(SAMPLE_PHOTOS[0].read_bytes() + b"metadata")
-    index(project, ["dinov2"])
+    index(project, [])
     edit(project.folder / B, "turned")
     index(project, [])
-    assert project.labels() == {A: ["sky"], B: ["sea"]}
+    assert project.labels() == {B: ["sea"]}

@@ -7,6 +7,7 @@ import pytest
 from annotator.formats import xmp
 from annotator.formats.lossy_copies import is_copy
 from annotator.formats.xmp_fields import EMPTY
+from annotator.project.version_2 import note_exported_fields
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.transfer.exporting.exports import ProjectKeywords
 from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
@@ -100,16 +101,18 @@ def test_a_deleted_sidecar_or_a_program_that_knows_one_field_removes_nothing(tri
     assert trip.bring_in() == ["Places|Spain", "gull", "sea"]
 
 
-def forget_fields(trip):
+def as_from_version_1(trip):
+    """Forget the fields, and take the migration's step that makes up for them."""
     with sqlite3.connect(next((trip.project.folder / ".annotator").glob("*.sqlite"))) as database:
         assert database.execute("DELETE FROM exchanges WHERE channel = 'fields'").rowcount
+        note_exported_fields(database)
     database.close()
 
 
 def test_a_project_that_remembers_no_fields_knows_what_its_export_wrote(trip):
     label(trip.project, A, "gull", "Places|Spain")
     trip.send_out()
-    forget_fields(trip)
+    as_from_version_1(trip)
     trip.write(dc=["Places", "Spain"], lr=["Places|Spain"], digiKam=["gull", "Places/Spain"])
     assert trip.bring_in() == ["Places|Spain"]
 
@@ -117,7 +120,7 @@ def test_a_project_that_remembers_no_fields_knows_what_its_export_wrote(trip):
 def test_a_project_that_remembers_no_fields_still_merges(trip):
     trip.write(dc=["gull", "harbour", "sea"])
     trip.bring_in()
-    forget_fields(trip)
+    as_from_version_1(trip)
     label(trip.project, A, "gull", "harbour")
     trip.write(dc=["harbour", "sea", "boat"])
     assert trip.bring_in() == ["boat", "harbour"]

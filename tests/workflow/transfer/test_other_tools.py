@@ -8,11 +8,11 @@ from click.testing import CliRunner
 from annotator import AnnotatorError
 from annotator.cli import main
 from annotator.formats import captions
-from annotator.formats.reading import read_keywords, read_records
+from annotator.formats.reading import read_records
 from annotator.images.matching import Matcher
 from tests.conftest import NAMES
 from tests.support.exiftool import exiftool
-from tests.support.helpers import label
+from tests.support.helpers import label, read_keywords
 
 A, B, C = NAMES[:3]
 

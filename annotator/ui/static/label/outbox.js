@@ -8,8 +8,6 @@
 export class Outbox {
   #storage;
   #prefix;
-  /** Where releases that did not know the person kept their answers. */
-  #namelessPrefix;
   /** @type {Map<string, OrderedAnswer>} */
   #answers = new Map();
   #lastOrder = 0;
@@ -21,9 +19,8 @@ export class Outbox {
   constructor({ project, who }, storage) {
     this.#storage = storage;
     this.#prefix = `annotator-outbox:${project}:${encodeURIComponent(who)}:`;
-    this.#namelessPrefix = `annotator:${project}:`;
     for (const key of Object.keys(storage)) {
-      if (key.startsWith(this.#prefix) || key.startsWith(this.#namelessPrefix)) this.#restore(key);
+      if (key.startsWith(this.#prefix)) this.#restore(key);
     }
   }
 
@@ -54,7 +51,6 @@ export class Outbox {
     for (const { id } of acknowledged) {
       this.#answers.delete(id);
       this.#storage.removeItem(this.#prefix + id);
-      this.#storage.removeItem(this.#namelessPrefix + id);
     }
   }
 

@@ -97,11 +97,3 @@ for (const author of [
     assert.deepEqual(ids(outboxWith(storage)), ["a"]);
   });
 }
-
-test("an answer that an earlier release left in storage is sent", () => {
-  const storage = new MemoryStorage();
-  storage.setItem("annotator:project:a", '{"id":"a","photo":3,"kind":"skip","keywords":[],"order":1700000000000}');
-  assert.deepEqual(ids(outboxWith(storage)), ["a"]);
-  outboxWith(storage).remove([{ id: "a" }]);
-  assert.deepEqual(ids(outboxWith(storage)), []);
-});
