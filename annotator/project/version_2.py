@@ -14,6 +14,9 @@ _AS_NAMES = """
     UPDATE labels SET channel = 'people' WHERE action = ?1 AND kind = 'yes' AND photo IN (
         SELECT photo FROM exchanges WHERE action = ?1 AND channel = 'people'
         EXCEPT SELECT photo FROM exchanges WHERE action = ?1 AND channel = 'metadata')"""
+_BEYOND_A_GROUP = """
+    SELECT id FROM keywords WHERE action <= ?1
+    EXCEPT SELECT keyword FROM keyword_edits WHERE kind = 'group' AND action <= ?1"""
 _USED = """
     SELECT DISTINCT value FROM labels, json_each(keywords)
     WHERE action = ? AND kind IN ('complete', 'yes', 'no') ORDER BY value"""
@@ -32,10 +35,14 @@ _EXPORTED_WITHOUT_FIELDS = """
 
 
 def reread_imports(connection: sqlite3.Connection) -> None:
-    """Every import was stored as whole labels. Make yeses of tags, and confine a table to the keywords that it used."""
+    """Every import was stored as whole labels. Make yeses of tags, and confine a table to the keywords that it used.
+
+    Class folders stay labels where there was no keyword but the classes.
+    """
     for action, summary in connection.execute("SELECT id, summary FROM actions WHERE kind = 'import'").fetchall():
         _, names_origin, origin = summary.partition(" from ")
-        if origin in _CHANNELS:
+        is_sorting = origin == "folder names" and not connection.execute(_BEYOND_A_GROUP, (action,)).fetchone()
+        if origin in _CHANNELS and not is_sorting:
             connection.execute(_AS_TAGS, (_CHANNELS[origin], action))
             connection.execute(_AS_NAMES, (action,))
         elif names_origin:

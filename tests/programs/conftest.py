@@ -28,7 +28,7 @@ class Collection:
         label(self.project, photo, *keywords)
 
     def keywords(self, photo):
-        return set(self.project.labels()[photo])
+        return set(self.project.history.ledger().keywords_of(self.project.catalogue.paths()[photo]))
 
     def export(self):
         return self.cli.json("export", self.folder, "--format", "xmp")

@@ -190,7 +190,7 @@ class Histories(RuleBasedStateMachine):
         assert found["meanings"] == state.meanings()
         assert found["pairs"] == {pair: state.answer(*pair) for pair in found["pairs"]}
         assert found["conflicts"] == state.conflicts()
-        assert found["skipped"] == {photo for photo, answers in state.photos.items() if saving.is_skipped}
+        assert found["skipped"] == {photo for photo, answers in state.photos.items() if answers.is_skipped}
 
     @invariant()
     def agrees_with_a_fresh_replay(self):

@@ -17,6 +17,7 @@ def test_the_app_offers_a_folders_keywords_previews_them_and_exports(shared, mak
     with Server("open", folder) as server, Project(folder) as project:
         Labeller(page, server.url)
         page.get_by_role("link", name="Preview and import them").click()
+        page.get_by_text("These are whole labels").click()
         page.get_by_role("button", name="Preview").click()
         expect(page.get_by_text("This would import 1 photo")).to_be_visible()
         assert project.labels() == {}

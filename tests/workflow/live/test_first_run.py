@@ -83,13 +83,19 @@ def test_files_and_folders_are_imported_until_indexing_has_ended_once(shared, fr
     found = first_run.findings(fresh.project)
     assert (found.photos, found.has_keywords, found.fullest_folders) == (4, True, ["dog", "cat", "unsorted"])
     set_up_and_index(fresh, Setup(imports_metadata=True, imports_folders=True))
-    assert set(fresh.project.labels()[PATHS[0]]) == {"Blume", "Krokus", "Schöne Wiese", "old", "cat"}
+    assert fresh.project.history.ledger().keywords_of(fresh.project.catalogue.paths()[PATHS[0]]) == {
+        "Blume",
+        "Krokus",
+        "Schöne Wiese",
+        "old",
+        "cat",
+    }
     assert not fresh.has_keywords_to_import
 
     fresh.project.history.undo_all("owner", but=ActionKind.UPKEEP)
     start_indexing(fresh)
     fresh.jobs.newest(JobKind.INDEXING).wait()
-    assert fresh.project.labels() == {}
+    assert fresh.project.history.ledger().partial == {}
 
 
 def test_too_few_classes_are_refused_and_nothing_is_stored(fresh):

@@ -40,9 +40,9 @@ def export_and_import(cli, folder, name, scratch, *options, into=None):
         if Path(result["written"][0]).stat().st_size:
             cli("import", folder, result["written"][0], *place)
     elif not export_format.copies_photos:
-        cli("import", folder, output, "--from", export_format.channel, *place)
+        cli("import", folder, output, "--from", export_format.channel, "--complete", *place)
     elif result["written"]:
-        cli("import", output, *(place or ["--project", folder / ".annotator"]))
+        cli("import", output, "--complete", *(place or ["--project", folder / ".annotator"]))
     return result["problems"]
 
 

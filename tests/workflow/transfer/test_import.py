@@ -57,7 +57,7 @@ def test_folder_names_and_captions_add_up(cli, project):
     (project.folder / A).rename(project.folder / "Trips/Spain" / A)
     (project.folder / "Trips/Spain" / A).with_suffix(".TXT").write_bytes("café, grass\r\n".encode("cp1252"))
     cli("import", project.folder, "--from", "folders")
-    cli("import", project.folder, "--from", "captions")
+    cli("import", project.folder, "--from", "captions", "--complete")
     assert project.labels() == {f"Trips/Spain/{A}": ["Spain", "Trips", "café", "grass"]}
 
 
@@ -82,5 +82,5 @@ def test_text_read_as_windows_1252_says_so_and_a_named_encoding_mends_it(cli, pr
     notice = cli(*command).stderr
     assert f"{file.name} is not Unicode, so the text was read as Windows-1252" in notice
     assert "--encoding" in notice
-    assert not cli(*command, "--encoding", "cp1251").stderr
+    assert not cli(*command, "--encoding", "cp1251", "--complete").stderr
     assert project.labels() == {A: ["море"]}

@@ -65,7 +65,7 @@ def test_exiftools_json_is_read_in_each_of_its_forms(make_folder, options):
         {"black, white"},
         set(),
     ]
-    assert [record.is_silent for record in records] == [False, False, True]
+    assert [record.partial for record in records] == [False, False, True]
 
 
 def test_exiftools_json_without_any_keywords_is_refused():
@@ -75,7 +75,7 @@ def test_exiftools_json_without_any_keywords_is_refused():
 
 def test_exiftools_table_may_name_the_groups():
     records = read_records("tags.csv", b"SourceFile,XMP:Subject,IPTC:Keywords\na.jpg,gull,quay\nb.jpg,,")
-    assert [(record.keywords, record.is_silent) for record in records] == [(("gull", "quay"), False), ((), True)]
+    assert [(record.keywords, record.partial) for record in records] == [(("gull", "quay"), False), ((), True)]
 
 
 @pytest.mark.parametrize(

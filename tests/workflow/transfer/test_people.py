@@ -102,7 +102,7 @@ def test_a_name_removed_here_stays_away_and_an_export_keeps_the_regions(make_fol
     cli.json("import", folder)
     cli.json("export", folder, "--format", "xmp")
     (tmp_path / "labels.csv").write_text(f"image,keywords\n{photo.name},Mother;Guide\n")
-    cli.json("import", folder, tmp_path / "labels.csv")
+    cli.json("import", folder, tmp_path / "labels.csv", "--complete")
     with Project(folder) as project:
         upkeep.delete(project, "me", "Guide")
     for _ in range(2):

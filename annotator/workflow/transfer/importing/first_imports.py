@@ -29,7 +29,8 @@ def import_indexed(project: Project, is_last: bool = False) -> None:
     """Import for the photos that are indexed by now. After the last time, even one that fails, there is no other."""
     chosen = project.settings.read().first_imports
     try:
-        for source in chosen:
+        # Class folders go last, since it is only then clear whether the classes are all the keywords.
+        for source in sorted(chosen, key=lambda source: source == FirstImport.CLASS_FOLDERS):
             plan = _plan(project, project.history.ledger(), FirstImport(source))
             imports.apply(project, plan, owner_name())
     finally:
@@ -48,11 +49,15 @@ def _plan(project: Project, ledger: Ledger, source: FirstImport) -> Plan:
 
 
 def _classes(project: Project, ledger: Ledger) -> list[Record]:
-    """A record for each photo that lies in a class's folder, unless somebody has answered for that class."""
+    """A record for each photo that lies in a class's folder, unless somebody has answered for that class.
+
+    It is a label where the classes are all the keywords. Otherwise the photo has still to be asked about the others.
+    """
+    has_others = any(len(group.members) < len(ledger.counts) for group in ledger.groups)
     classes = {key(member): member for group in ledger.groups for member in group.members}
     records = []
     for path, photo in project.catalogue.paths(missing_too=False).items():
         named = [classes[folder] for folder in map(key, path.split("/")[:-1]) if folder in classes]
         if named and ledger.answer(photo, named[-1]) is None:
-            records.append(Record(path, (named[-1],), partial=True, channel=Channel.FOLDERS))
+            records.append(Record(path, (named[-1],), partial=has_others, channel=Channel.FOLDERS))
     return records
