@@ -64,7 +64,7 @@ def _record(number: int, value: Any) -> Record:
     absent = _names(number, fields.get("absent") or [], "absent") if partial in ("true", "1") else None
     source = str(fields.get("source") or "")
     split = str(fields.get("split") or "")
-    unknown = _names(number, fields.get("unknown") or [], "unknown") if source else ()
+    unknown = _names(number, fields.get("unknown") or [], "unknown")
     return parsed(number, image, _names(number, fields[listed]), source, split, absent, unknown)
 
 

@@ -70,7 +70,7 @@ def read(sheet: Sheet, hints: Hints) -> Iterator[Record]:
         if source is not None:
             partial = sheet.column(["partial"])
             absent = sheet.column(["absent"])
-            unknown = sheet.column(["unknown"])
+        unknown = sheet.column(["unknown"])
         keywords_of = _list_reader(sheet, columns, hints, ours=source is not None)
     else:
         choices, keywords_of = ticks.reader(sheet, held, but={image, folder, source, split})

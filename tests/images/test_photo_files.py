@@ -76,8 +76,8 @@ def check_labels(path, entry):
     assert {"Planet", "parasites", "bird", "plant"} & {name for names in found.values() for name in names}
 
 
-def test_a_library_with_keywords_starts_with_labels(cli, shared, tmp_path):
-    cli("import", shared / "photo-files", "--project", tmp_path)
+def test_a_library_with_keywords_can_start_with_labels(cli, shared, tmp_path):
+    cli("import", shared / "photo-files", "--project", tmp_path, "--complete")
     with Project(shared / "photo-files", tmp_path) as project:
         labels = project.labels()
     assert labels["keywords/hierarchical.jpg"] == ["Animals|Birds|Owl", "Places|France|Lyon"]
@@ -137,7 +137,7 @@ def test_raw_shows_its_preview_upright(tmp_path):
 
 def test_a_raw_file_and_its_jpeg_are_one_photo(cli, make_folder, tmp_path):
     write_dng((folder := make_folder(0)) / "a.DNG", SAMPLE_PHOTOS[0])
-    cli("import", folder)
+    cli("import", folder, "--complete")
     shutil.copy(SAMPLE_PHOTOS[0], folder / "a.jpg")
     assert cli.json("index", folder)["photos"] == 1
     with Project(folder) as project:

@@ -123,3 +123,8 @@ def test_an_edited_copy_leaves_open_what_its_original_does(project, read_table):
     index(project, [])
     assert ids(project)[A] != ids(project)["original.jpg"]
     assert answers(project, A) == answers(project, "original.jpg") == [True, False, None]
+
+
+def test_unknown_is_heeded_in_a_table_that_has_lost_its_source_column(project, read_table):
+    read_table(f"image,keywords,unknown\n{A},cat,Dog\n{B},dog,\n")
+    assert (answers(project, A), answers(project, B)) == ([True, None, None], [False, True, None])
