@@ -82,7 +82,7 @@ def test_another_programs_synonym_stays_in_its_field_and_can_leave_without_the_k
     path = min(project.catalogue.paths())
     sidecar = project.folder / f"{path}.xmp"
     sidecar.write_bytes(xmp.updated(None, ["sky"], [], []))
-    cli.json("import", project.folder)
+    cli.json("import", project.folder, "--complete")
     for edit, flat in (("+=", {"sky", "bison", "buffalo"}), ("-=", {"sky", "bison"})):
         exiftool("-overwrite_original", f"-XMP:Subject{edit}buffalo", sidecar)
         for command in [["export", "--format", "xmp"], ["import"]] * 2:
