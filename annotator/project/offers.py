@@ -11,6 +11,7 @@ from operator import attrgetter, not_
 
 from annotator.project.database import Database
 from annotator.project.kinds import Reason, StrategyName, stored_reason
+from annotator.project.ledger import Ledger
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,14 @@ class OfferList(tuple[Offer, ...]):
     @cached_property
     def _standing_photos(self) -> list[int]:
         return [offer.photo for offer in self._standing]
+
+
+def unanswered(offers: OfferList, ledger: Ledger) -> list[Offer]:
+    """The offers that still wait for their first label."""
+    unlabelled = offers.standing(ledger.labels)
+    return [
+        offer for offer in unlabelled if offer.photo not in ledger.skipped and offer.photo not in ledger.test_photos
+    ]
 
 
 class Offers:

@@ -2,9 +2,9 @@
 
 import uuid
 
+from annotator.project.offers import unanswered
 from annotator.workflow.live.scheduling import plan_round
 from annotator.workflow.rounds.next_step import next_step
-from annotator.workflow.rounds.offering import unanswered
 from annotator.workflow.rounds.sweep import ConfirmedGrid, guided_grid, store
 from tests.support.helpers import OWNER, REFERENCE, answer_offers
 

@@ -1,10 +1,10 @@
 """Plan and answer rounds without a server."""
 
 from annotator.people import Person
+from annotator.project.offers import unanswered
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.live.exchange import next_photos
 from annotator.workflow.live.scheduling import plan_round
-from annotator.workflow.rounds.offering import unanswered
 from annotator.workflow.workspace import Workspace
 from tests.support.helpers import answer_offers
 

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
+from annotator.project.offers import unanswered
 from annotator.workflow.live.scheduling import plan_round
-from annotator.workflow.rounds.offering import unanswered
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.driving import Labeller, Server

@@ -9,12 +9,12 @@ from annotator.locations import SAMPLE_DATA, demo_project
 from annotator.project import Project
 from annotator.project.kinds import ActionKind
 from annotator.project.ledger import Entry
+from annotator.project.offers import unanswered
 from annotator.project.settings import Targets
 from annotator.sources import Source
 from annotator.workflow.experiments.shipped import SHIPPED_KINDS, seed_with_sample_vectors
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.live.scheduling import plan_round
-from annotator.workflow.rounds.offering import unanswered
 from annotator.workflow.transfer.importing import imports
 from annotator.workflow.transfer.options import Role
 from annotator.workflow.workspace import Workspace

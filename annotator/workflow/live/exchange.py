@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Literal
 
 from annotator.people import Person
-from annotator.project.offers import Offer
+from annotator.project.offers import Offer, unanswered
 from annotator.request_fields import ClientId, PhotoIds
 from annotator.workflow.indexing.excluding import excluded_photos
 from annotator.workflow.jobs import JobKind
@@ -231,7 +231,7 @@ def _why_no_photo(workspace: Workspace, snapshot: Snapshot, person: Person, stop
         return _stop_at(step, WaitingCode.STOP)
     planning = jobs.newest(JobKind.PLANNING)
     is_planning = planning and (planning.running or planning.result)
-    if not is_planning and offering.unanswered(snapshot.offers, snapshot.ledger):
+    if not is_planning and unanswered(snapshot.offers, snapshot.ledger):
         text = "The last photos are open in another tab, or with somebody else."
         return Waiting(WaitingCode.TAKEN, "Nothing left for you", text)
     return Waiting(WaitingCode.PLANNING, "Choosing the next step")

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from annotator.project.kinds import Reason
+from annotator.project.offers import unanswered
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.rounds.offering import unanswered
 
 _UNCOMPARED = (Reason.TEACH, Reason.DOUBTS)
 """These rounds do not try to teach the model the whole collection, so they count for neither side."""

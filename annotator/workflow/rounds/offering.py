@@ -14,7 +14,7 @@ from annotator.models.language import CLMFL
 from annotator.project import Project
 from annotator.project.kinds import EntryKind, Reason, StrategyName
 from annotator.project.ledger import Entry, Ledger
-from annotator.project.offers import Offer, OfferList
+from annotator.project.offers import Offer, unanswered
 from annotator.project.settings import Checks, Targets
 from annotator.selection import MAX_TARGETS, STRATEGIES, choose
 from annotator.selection.checks import ENOUGH_TO_AUDIT, few_checks
@@ -46,14 +46,6 @@ def free_rows(snapshot: Snapshot) -> Indices:
     ledger = snapshot.ledger
     collection = snapshot.collection
     return without(collection.present, collection.rows([*ledger.labels, *ledger.skipped, *ledger.test_photos]))
-
-
-def unanswered(offers: OfferList, ledger: Ledger) -> list[Offer]:
-    """The offers that still wait for their first label."""
-    unlabelled = offers.standing(ledger.labels)
-    return [
-        offer for offer in unlabelled if offer.photo not in ledger.skipped and offer.photo not in ledger.test_photos
-    ]
 
 
 def open_offers(snapshot: Snapshot) -> list[Offer]:

@@ -1,6 +1,7 @@
 import pytest
 
 from annotator.project.ledger import Entry
+from annotator.project.offers import unanswered
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.live.exchange import Sync, exchange
 from annotator.workflow.live.scheduling import plan_round
@@ -9,7 +10,7 @@ from annotator.workflow.progress.account import account
 from annotator.workflow.progress.report import headline
 from annotator.workflow.rounds import last_steps, sweep
 from annotator.workflow.rounds.next_step import next_step
-from annotator.workflow.rounds.offering import RoundKind, change_settings, choose_round, unanswered
+from annotator.workflow.rounds.offering import RoundKind, change_settings, choose_round
 from annotator.workflow.rounds.own_pace import pace_of
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
