@@ -56,32 +56,16 @@ def at_most(count: int, photos: Indices, rng: np.random.Generator) -> Indices:
     return photos if len(photos) <= count else rng.choice(photos, count, replace=False)
 
 
+def steady_ranks(photos: Indices) -> Floats:
+    """A random number for each photo, which is always the same."""
+    return fixed_rng().random(photos.max(initial=0) + 1)[photos]
+
+
 def steady_sample(count: int, photos: Indices) -> Indices:
     """Like `at_most`, but a photo more or less changes it by one at most, so that work done for it stays of use."""
     if len(photos) <= count:
         return photos
-    ranks = fixed_rng().random(photos.max() + 1)[photos]
-    return photos[np.sort(np.argpartition(ranks, count)[:count])]
-
-
-def rearranged(table: NDArray[Any], sources: Indices) -> NDArray[Any]:
-    """A table whose column i is the given table's column sources[i], or zeros where that is -1."""
-    if not table.shape[1]:
-        return np.zeros((len(table), len(sources)), table.dtype)
-    moved = table.take(sources, axis=1)
-    moved[:, sources < 0] = 0
-    return moved
-
-
-def prefixed(prefix: str, arrays: Arrays) -> Arrays:
-    """A part's arrays, named so that they can stand among those of other parts."""
-    return {f"{prefix}/{name}": values for name, values in arrays.items()}
-
-
-def unprefixed(prefix: str, arrays: Arrays) -> Arrays:
-    """The arrays that `prefixed` was given."""
-    start = f"{prefix}/"
-    return {name.removeprefix(start): values for name, values in arrays.items() if name.startswith(start)}
+    return photos[np.sort(np.argpartition(steady_ranks(photos), count)[:count])]
 
 
 def keyword_matrix(labels: Sequence[Iterable[str]], keywords: Sequence[str]) -> Bools:

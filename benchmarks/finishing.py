@@ -43,13 +43,14 @@ def sweep(data: Dataset, keyword: int) -> float:
     has = data.labels[:, keyword]
     wanted = np.ceil(0.9 * has[rest].sum())
     at_random = wanted * (len(rest) + 1) / (has[rest].sum() + 1)  # the expectation
-    model = MODELS["detectors"](data.features).fit(labelled, data.labels[labelled])
-    answers: dict[int, bool] = {}
-    while sum(answers.values()) < wanted:
-        grid = model.likeliest(rest[~np.isin(rest, list(answers))], keyword, GRID)
-        answers |= dict(zip(grid.tolist(), has[grid].tolist(), strict=True))
-        model.learn_partial({keyword: answers})
-    return at_random / len(answers)
+    states = np.zeros(data.labels.shape, np.int8)
+    states[labelled] = states_of(data.labels[labelled])
+    asked = rest[:0]
+    while has[asked].sum() < wanted:
+        model = MODELS["detectors"](data.features).fit_answers(Answers.of(np.arange(len(states)), states))
+        asked = np.append(asked, model.likeliest(rest[~np.isin(rest, asked)], keyword, GRID))
+        states[asked, keyword] = states_of(has[asked])
+    return at_random / len(asked)
 
 
 def main(folder: str) -> None:

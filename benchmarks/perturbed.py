@@ -19,7 +19,7 @@ from annotator.arrays import Floats, fixed_rng, unit_rows
 from annotator.features.cache import FeatureCache
 from annotator.images.decode import content_id
 from annotator.locations import SAMPLE_DATA
-from annotator.models.text_prior import prompt
+from annotator.models.names import prompt
 from annotator.workflow.experiments.shipped import SHIPPED_KINDS, unpacked
 from benchmarks.places import WORK
 

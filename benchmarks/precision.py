@@ -7,10 +7,10 @@ import sys
 from itertools import product
 
 import numpy as np
+from annotator.evaluation.account import cut_for_precision
 
 from annotator import Dataset, load_dataset
 from annotator.arrays import Indices
-from annotator.evaluation.account import cut_for_precision
 from annotator.evaluation.simulation import Protocol, labelled_by_round
 from annotator.models.detectors import Detectors
 from annotator.selection import STRATEGIES

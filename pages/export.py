@@ -4,9 +4,8 @@ from annotator.ui import state
 from annotator.ui.panels import exporting, filling_in, guessing
 from annotator.ui.panels.frame import go_to
 from annotator.ui.words import as_typed
-from annotator.workflow.live.export_jobs import latest_outlook
+from annotator.workflow.progress.account import latest_account
 
-workspace = state.workspace()
 snapshot = state.snapshot()
 
 st.title("Export")
@@ -17,20 +16,21 @@ if not snapshot.ledger.counts and not snapshot.ledger.labels:
     st.stop()
 
 st.caption("Every keyword that people gave is written as theirs. You choose how many of the model's guesses go along.")
-latest = latest_outlook(workspace, snapshot, filling_in.patience(snapshot))
+latest = latest_account(snapshot, filling_in.patience(snapshot))
+account = latest.result if latest.is_current else None
 choices, sample = st.columns([6, 5], gap="large")
 with choices:
-    precision = guessing.choose_precision()
+    with_guesses = guessing.choose(snapshot)
     with st.container():  # so that what fills in does not move the widgets below
-        guessing.show_figures(snapshot.ledger, latest.result, precision)
+        guessing.show_figures(snapshot.ledger, account, with_guesses)
         if latest.error:
             st.error(as_typed(latest.error))
-        elif not latest.is_current and not exporting.shows_a_result():
+        elif (account is None or account.is_sampled) and not exporting.shows_a_result():
             filling_in.redraw_when(
-                lambda: filling_in.differs(latest, latest_outlook(workspace, snapshot)),
+                lambda: filling_in.differs(latest, latest_account(snapshot)),
                 "Going through all the photos. You can export meanwhile.",
             )
     st.subheader("Where they go", anchor=False)
-    exporting.show(snapshot, precision)
+    exporting.show(snapshot, with_guesses)
 with sample:
-    guessing.show_least_sure(snapshot, latest.result, precision)
+    guessing.show_least_sure(snapshot, account is not None, with_guesses)

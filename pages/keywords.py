@@ -4,7 +4,7 @@ from annotator.ui import state
 from annotator.ui.panels import groups, proposing, upkeep
 from annotator.ui.panels.checklist import quality_table
 from annotator.ui.panels.undoing import undo_buttons
-from annotator.workflow.live.progress_jobs import current_account
+from annotator.workflow.progress.account import account
 from annotator.workflow.vocabulary.upkeep import KIND
 
 snapshot = state.snapshot()
@@ -19,9 +19,9 @@ left, right = st.columns([5, 6], gap="large")
 with left:
     if ledger.counts:
         with st.spinner("Counting each keyword's expected errors…"):
-            lines = current_account(state.workspace(), snapshot).lines
+            lines = account(snapshot).lines
         quality_table(lines, 456, on_pick=upkeep.choose)
-        st.caption("Right and Found are expected over the whole collection: your answers, and guesses for the rest.")
+        st.caption("Checked is the range that random checks show. Right and Found are the model's own belief.")
     if is_owner:
         upkeep.near_duplicates(ledger)
         with st.expander("Add a list of keywords", expanded=not ledger.counts):

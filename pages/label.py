@@ -1,5 +1,5 @@
 from annotator.ui import state
-from annotator.ui.panels import next_step
+from annotator.ui.panels import onward
 from annotator.ui.panels.frame import component
 from annotator.workflow.gallery.where import shows_where
 from annotator.workflow.live import first_run
@@ -8,7 +8,7 @@ snapshot = state.snapshot()
 person = state.person()
 if first_run.is_due(state.workspace(), snapshot, person):
     component("start")
-onward = component(
+destination = component(
     "label", project=snapshot.settings.identity, who=person.name, shows_where=shows_where(snapshot.settings)
 )
-next_step.follow(onward)
+onward.follow(destination)

@@ -3,12 +3,11 @@ import streamlit as st
 from annotator.people import owner_name
 from annotator.sources import Source
 from annotator.ui import state
-from annotator.ui.panels import account, curves, next_step, settings
+from annotator.ui.panels import curves, onward, settings, standing
 from annotator.ui.panels.filling_in import patience
 from annotator.wording import counted
 from annotator.workflow.live import demo
 from annotator.workflow.live.corner import curves_lead
-from annotator.workflow.live.progress_jobs import overview
 
 workspace = state.workspace()
 snapshot = workspace.snapshot()
@@ -52,17 +51,19 @@ def demo_caption() -> None:
 
 
 st.title("Progress")
-if curves_lead(workspace, snapshot):
+has_curves_first = curves_lead(workspace, snapshot)
+if has_curves_first:
     if is_owner:
         study_controls()
     if workspace.is_demo:
         demo_caption()
     curves.show(snapshot)
     st.divider()
-    account.show(snapshot, overview(workspace, snapshot, state.person(), patience(snapshot)))
-else:
-    ready = overview(workspace, snapshot, state.person(), patience(snapshot))
-    next_step.show(ready.step)
-    account.show(snapshot, ready)
+ready = standing.Overview.of(snapshot, patience(snapshot))
+standing.show(snapshot, ready)
+if not has_curves_first:
+    onward.show(ready.step)
+standing.show_details(ready)
+if not has_curves_first:
     st.divider()
     curves.show(snapshot)

@@ -10,7 +10,7 @@ from annotator.features.kinds import ENCODERS
 from annotator.features.siglip import Siglip
 from annotator.keywords import described
 from annotator.locations import SAMPLE_DATA
-from annotator.models.text_prior import prompt
+from annotator.models.names import prompt
 from annotator.workflow.experiments.shipped import SHIPPED_KINDS, packed
 from annotator.workflow.indexing.encoding import Examined, examine
 

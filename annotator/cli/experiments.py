@@ -184,33 +184,45 @@ def simulate(
     "plans",
     multiple=True,
     type=click.Choice(["guided", "labels", "random"]),
-    default=["guided", "labels", "random"],
-    help="guided follows the app's next step, labels its default strategy alone, and random labels at random.",
+    help="guided follows the app's next step, labels its default strategy alone, and random labels at random. "
+    "All three unless given, or with --goal guided.",
 )
 @click.option(
     "--minutes",
     multiple=True,
     type=click.FloatRange(0, 1e6),
-    default=[10, 30, 60],
-    help="Score the collection after this much work.",
+    help="Score the collection after this much work: 10, 30 and 60 unless given, or with --goal every 10.",
+)
+@click.option(
+    "--goal", type=click.FloatRange(0, 1, min_open=True), help="Play until the app says that this is reached."
 )
 @seeds_option
-def effort(data: "Dataset", plans: tuple[str, ...], minutes: tuple[float, ...], seeds: int, as_json: bool) -> None:
+def effort(
+    data: "Dataset", plans: tuple[str, ...], minutes: tuple[float, ...], goal: float | None, seeds: int, as_json: bool
+) -> None:
     """Play a person who keywords all of DATASET, and score the collection against their time."""
     import pandas as pd
 
-    from annotator.evaluation import effort as playing
+    from annotator.workflow.experiments import effort as playing
 
-    if any(map(math.isnan, minutes)):
-        raise click.UsageError("--minutes must be a number.")
-    runs = list(itertools.product(map(playing.Plan, dict.fromkeys(plans)), range(seeds)))
+    if any(map(math.isnan, [*minutes, goal or 0])):
+        raise click.UsageError("--minutes and --goal must be numbers.")
+    marks = sorted(set(minutes)) or (range(10, 10**6, 10) if goal else [10, 30, 60])
+    plans = plans or (("guided",) if goal else ("guided", "labels", "random"))
+    runs = list(itertools.product(map(playing.Policy, dict.fromkeys(plans)), range(seeds)))
     rows = []
     with progress_bar("Playing", "run") as report:
         for done, (plan, seed) in enumerate(runs):
             report(done, len(runs))
-            rows += [asdict(row) for row in playing.effort(data, plan, seed, list(set(minutes)))]
-    means = pd.DataFrame(rows).drop(columns="seed").groupby(["plan", "minutes"]).mean()
-    show(rows, as_json, f"Means of {seeds} seeds. The times rest on assumed costs.\n{means.round(3).to_string()}")
+            rows += [asdict(row) for row in playing.effort(data, plan, seed, marks, goal)]
+    table = pd.DataFrame(rows)
+    if goal:
+        ends = table.groupby(["plan", "seed"]).last()
+        text = f"When the work ended. The times rest on assumed costs.\n{ends.round(3).to_string()}"
+    else:
+        means = table.drop(columns=["seed", "done"]).groupby(["plan", "minutes"]).mean()
+        text = f"Means of {seeds} seeds. The times rest on assumed costs.\n{means.round(3).to_string()}"
+    show(rows, as_json, text)
 
 
 @click.command()

@@ -137,7 +137,7 @@ def _account(project: "Project") -> "Account":
 
     with progress_bar("Indexing") as report:
         snapshot = fully_indexed(project, report)
-    return account(snapshot)
+    return account(snapshot, True)
 
 
 def _show_status(project: "Project", as_json: bool, account: "Account | None" = None) -> None:

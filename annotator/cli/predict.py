@@ -12,10 +12,13 @@ from annotator.errors import AnnotatorError
 @click.argument("model", type=click.Path(path_type=Path))
 @click.argument("photos", type=click.Path(path_type=Path, readable=False), nargs=-1, required=True)
 @click.option(
-    "--min-probability", type=click.FloatRange(0, 1), help="Only keywords this sure, in place of the thresholds."
+    "--precision", type=click.FloatRange(0, 1), help="The share of guesses that should be right, such as 0.95."
 )
+@click.option("--min-probability", type=click.FloatRange(0, 1), help="Only keywords this sure, such as 0.9.")
 @json_option
-def predict(model: Path, photos: tuple[Path, ...], min_probability: float | None, as_json: bool) -> None:
+def predict(
+    model: Path, photos: tuple[Path, ...], precision: float | None, min_probability: float | None, as_json: bool
+) -> None:
     """Keyword files or folders with a model from `export --format model`. It needs no project, and prints CSV."""
     from annotator.formats import table
     from annotator.formats.record import Record
@@ -24,7 +27,7 @@ def predict(model: Path, photos: tuple[Path, ...], min_probability: float | None
 
     trained = load_model(model)
     with progress_bar("Predicting") as report:
-        predictions = trained.predict(photos, min_probability, report)
+        predictions = trained.predict(photos, min_probability, report, precision=precision)
     for prediction in predictions:
         if prediction.problem:
             warn(f"{prediction.image}: {prediction.problem}")

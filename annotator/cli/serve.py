@@ -93,8 +93,7 @@ def _run(
     from annotator.project.settings import PRESETS
     from annotator.ui.server.serving import listen, serve
     from annotator.ui.server.single import AppLock
-    from annotator.workflow.live.scheduling import start_indexing
-    from annotator.workflow.live.suggesting import start_learning
+    from annotator.workflow.live.scheduling import start_indexing, start_learning
     from annotator.workflow.rounds.offering import change_settings
     from annotator.workflow.workspace import Workspace
 

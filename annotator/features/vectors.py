@@ -73,6 +73,11 @@ class Features:
         """The collection's mean vector for each kind that went into these features."""
         return [self._mean]
 
+    @property
+    def widths(self) -> list[int]:
+        """How many columns of the vectors each kind has."""
+        return [self.vectors.shape[1]]
+
     def sample(self) -> Indices:
         """Enough photos to stand for the collection, always the same ones."""
         return at_most(SAMPLE_SIZE, np.arange(len(self)), fixed_rng())
@@ -164,10 +169,10 @@ class TextFeatures(Features):
             cosines[block] = np.tensordot(self.window_vectors(photos[block]), texts, axes=(2, 1))
         return cosines
 
-    def cached(self, texts: Floats, work_out: Callable[[Self, Floats], Result]) -> Result:
+    def cached(self, texts: Floats, work_out: Callable[[], Result]) -> Result:
         """What follows from these texts' vectors. That of the last texts is kept, for the next fit of a model."""
         key = texts.tobytes()
-        result = self._cached.get(key) or work_out(self, texts)
+        result = self._cached.get(key) or work_out()
         self._cached = {key: result}
         return cast(Result, result)
 
@@ -234,6 +239,10 @@ class JoinedFeatures(Features):
     @property
     def centres(self) -> list[Floats]:
         return [centre for part in self.parts for centre in part.centres]
+
+    @property
+    def widths(self) -> list[int]:
+        return [width for part in self.parts for width in part.widths]
 
     def log_likelihood(self, photos: Indices, given: Indices) -> Floats:
         if not self._has_blobs:

@@ -5,7 +5,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +18,9 @@ from safetensors import SafetensorError
 from annotator.errors import AnnotatorError
 
 FORMAT = "annotator-model"
-LATEST = 1
+LATEST = 2
 """It rises whenever the same arrays would give other probabilities. Every earlier version must stay readable."""
+PRECISIONS = np.arange(500, 1001) / 1000
 MOST_BYTES = 1_000_000_000
 """Loading takes up to three times as much memory."""
 _MOST_DESCRIPTION_BYTES = 50 * 10**6
@@ -31,7 +32,7 @@ Arrays = Mapping[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
-class Quality:
+class ModelQuality:
     """How the model's keywords compare with people's, over the answered pairs, each photo's own label left out."""
 
     photos: int
@@ -53,13 +54,16 @@ class Description:
     groups: dict[str, list[str]]
     encoders: dict[str, str]
     """Each one's version, in the order in which their vectors are joined."""
-    quality: Quality | None
+    quality: ModelQuality | None
     notes: list[str]
-    """Where the model differs from its project."""
+    """What checks have shown in its project, and where the model differs from that."""
+    cuts: list[float] = field(default_factory=list)
+    """The threshold for each of PRECISIONS. Version 1 has none."""
+    version: int = LATEST
 
 
 def write(description: Description, arrays: Arrays) -> bytes:
-    fields = {"format": FORMAT, "version": LATEST, **asdict(description)}
+    fields = {"format": FORMAT, **asdict(description)}
     contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from annotator.arrays import Bools, Indices
+from annotator.arrays import Bools, Indices, in_blocks
 
 # The states of a pair. They are plain numbers, since numpy is slow to compare with an enum.
 UNKNOWN = 0
@@ -42,9 +42,9 @@ class Answers:
     def of(cls, photos: Indices, states: States, groups: Sequence[Sequence[int]] = ()) -> Self:
         """The answers with these states (n_photos, n_keywords) for some distinct photos."""
         order = np.argsort(photos)
-        order = order[states.any(axis=1)[order]]
+        order = order[states[order].max(axis=1, initial=UNKNOWN) > UNKNOWN]
         states = states[order]
-        is_label = (states >= NO).all(axis=1)
+        is_label = np.asarray((states >= NO).all(axis=1))
         given = np.where(is_label[:, None] & (states == NO), np.int8(UNKNOWN), states)
         silences = np.repeat(np.array([[UNKNOWN], [NO]], np.int8), states.shape[1], axis=1)
         return cls(photos[order], csr_array(given), is_label.astype(np.intp), silences, groups)
@@ -74,7 +74,22 @@ class Answers:
     @property
     def is_described(self) -> Bools:
         """Which photos have a label or tags, and not just answers about single keywords, (n_photos,)."""
-        return self.silences.any(axis=1)[self.silence]
+        return np.asarray(self.silences.any(axis=1))[self.silence]
+
+    @cached_property
+    def complete(self) -> Indices:
+        """The photos with no open pair."""
+        return self.answering(range(self.keyword_count))
+
+    def answering(self, columns: Sequence[int]) -> Indices:
+        """The photos that have an answer for each of these keywords."""
+        has_all = np.asarray((self.silences[:, columns] == NO).all(axis=1))[self.silence]
+        has_all[~has_all] = in_blocks(
+            lambda photos: self.states(photos)[:, columns].min(axis=1, initial=NO) >= NO,
+            self.photos[~has_all],
+            self.keyword_count,
+        )
+        return self.photos[has_all]
 
     def without(self, photos: Indices) -> Self:
         """The answers about all other photos."""

@@ -2,15 +2,16 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from annotator.arrays import Bools, Floats, Indices, in_blocks, indices, rearranged
+from annotator.arrays import Bools, Floats, Indices, in_blocks, indices
 from annotator.errors import AnnotatorError
 from annotator.features.vectors import Features
+from annotator.models.answers import Answers
 
 FOLDS = 10
 SHORTLIST = 1000
@@ -30,65 +31,41 @@ class Model(ABC):
         self.labels: Bools = np.zeros((0, 0), dtype=bool)
         self.groups: list[list[int]] = []
         self.names: list[str] = []
-        self.partial_answers: Mapping[int, Mapping[int, bool]] = {}
 
     def fit(self, photos: ArrayLike, labels: ArrayLike, keywords: Sequence[str] = ()) -> Self:
         """Start afresh from photos (n_labelled,), their labels (n_labelled, n_keywords) and the columns' names."""
         self.photos = np.array(photos, dtype=np.intp)
         self.labels = _as_bools(labels)
+        self.names = list(keywords)
         if self.labels.ndim != 2 or self.photos.shape != self.labels.shape[:1]:
             raise AnnotatorError(f"Labels need one row a photo: got {self.labels.shape} for {self.photos.shape}.")
         return self
 
-    def learn(self, photo: int, label: Bools) -> None:
-        """Add or change one photo's row. A longer row brings new keywords."""
-        self.widen(len(label))
-        row = np.pad(_as_bools(label), (0, self.labels.shape[1] - len(label)))
-        self.learn_all(indices([photo]), row[None])
+    def fit_answers(self, answers: Answers, keywords: Sequence[str] = ()) -> Self:
+        """Start afresh from a project's answers. The papers' models know no unknown, and take labels and tags whole."""
+        self.set_groups(answers.groups)
+        self.photos = answers.photos[answers.is_described]
+        self.labels = answers.yeses[answers.is_described].toarray()
+        self.names = list(keywords)
+        return self
 
-    def learn_all(self, photos: Indices, labels: Bools) -> None:
-        """Add or change the rows (n_photos, n_keywords) of distinct photos, in one step."""
-        is_known = np.isin(photos, self.photos)
-        self.labels[self.rows_of(photos[is_known])] = labels[is_known]
-        if not is_known.all():
-            self.photos = np.append(self.photos, photos[~is_known])
-            self.labels = np.vstack([self.labels, labels[~is_known]])
+    def learn(self, photo: int, label: ArrayLike) -> None:
+        """Add or change one photo's row. A longer row brings new keywords."""
+        row = _as_bools(label)
+        width = max(len(row), self.labels.shape[1])
+        is_other = self.photos != photo
+        others = np.pad(self.labels[is_other], ((0, 0), (0, width - self.labels.shape[1])))
+        names = self.names and self.names + [""] * (width - len(self.names))
+        self.fit([*self.photos[is_other], photo], np.vstack([others, np.pad(row, (0, width - len(row)))]), names)
 
     def forget(self, photo: int) -> None:
-        """Remove one photo's row; the last row takes its place."""
-        row = self.photos.tolist().index(photo)
-        self.photos[row] = self.photos[-1]
-        self.labels[row] = self.labels[-1]
-        self.photos = self.photos[:-1]
-        self.labels = self.labels[:-1]
-
-    def rows_of(self, photos: Indices) -> Indices:
-        """The rows of some labelled photos."""
-        row_of = np.zeros(len(self.features), np.intp)
-        row_of[self.photos] = np.arange(len(self.photos))
-        return row_of[photos]
-
-    def rearrange(self, sources: Indices) -> None:
-        """Reorder, drop or add keywords: see `rearranged`. Names, groups and partial answers must be given again."""
-        self.labels = rearranged(self.labels, sources)
-
-    def widen(self, keywords: int) -> None:
-        """Make room for keywords that no label has yet."""
-        if (missing := keywords - self.labels.shape[1]) > 0:
-            self.rearrange(np.append(np.arange(self.labels.shape[1]), np.full(missing, -1)))
-
-    def name_keywords(self, keywords: Sequence[str]) -> None:
-        """The names of all the columns, new ones included. Only `detectors` reads them."""
-        self.widen(len(keywords))
-        self.names = list(keywords)
+        """Remove one photo's row."""
+        is_other = self.photos != photo
+        self.fit(self.photos[is_other], self.labels[is_other], self.names)
 
     def set_groups(self, groups: Sequence[Sequence[int]]) -> None:
-        """The columns of each one-of group, which hold until they are set again. A photo is guessed one at most."""
+        """The columns of each one-of group, for the next fit and those after it. A photo is guessed one at most."""
         self.groups = [list(columns) for columns in groups]
-
-    def learn_partial(self, answers: Mapping[int, Mapping[int, bool]]) -> None:
-        """All the yes-or-no answers about photos with no row, by keyword and photo. Only `detectors` uses them."""
-        self.partial_answers = answers
 
     def shortlist(self, photos: Indices, terms: Sequence[Sequence[int]], count: int = SHORTLIST) -> Indices:
         """At least `count` photos that may rank high for some keyword of every term, where a model can tell quickly."""

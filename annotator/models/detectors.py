@@ -1,235 +1,196 @@
-"""Viitaniemi & Laaksonen's idea, a detector and a threshold for each keyword, with kernel ridge as the detector."""
+"""Viitaniemi & Laaksonen's idea, a detector for each keyword: three sources of scores, joined by one calibrator."""
 
-import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
-from scipy.special import expit
+from numpy.typing import ArrayLike
 
-from annotator.arrays import (
-    Arrays,
-    Bools,
-    Floats,
-    Indices,
-    at_most,
-    fixed_rng,
-    in_blocks,
-    indices,
-    prefixed,
-    steady_sample,
-    unprefixed,
-)
-from annotator.models.base import SHORTLIST
-from annotator.models.calibration import Calibration, Evidence, calibrate, rivalry
-from annotator.models.corrections import Correction, Fitted, Predictor, predictor_with
-from annotator.models.frozen import FrozenDetectors
-from annotator.models.misreadings import Misreadings
-from annotator.models.neighbours import Neighbours, Trials
-from annotator.models.one_of import normalised, weight_of_none
-from annotator.models.ridge import kernel
-from annotator.models.ridge_model import RidgeModel
-from annotator.models.shortlist import RoughModel
-from annotator.models.votes import Votes, as_table
+from annotator.arrays import Arrays, Bools, Floats, Indices, indices, steady_sample
+from annotator.features.vectors import Features
+from annotator.models import calibration
+from annotator.models.answers import NO, UNKNOWN, VOLUNTEERED, YES, Answers, states_of
+from annotator.models.appearance import fit_appearance
+from annotator.models.base import SHORTLIST, Model
+from annotator.models.calibration import Calibrator, Scores, Slips
+from annotator.models.fitted import Appearance, FittedDetectors
+from annotator.models.names import NameScores, name_scores
+from annotator.models.neighbours import Timeline, Vote
 
-_CALIBRATION_CELLS = 400_000
-_MOST_SAMPLED = 6000
+_CALIBRATION_PAIRS = 600_000
+_FEWEST_CALIBRATING = 200
+_WIDER = 4
+"""How many times as many photos as a shortlist holds are scored for it."""
 
 
-class Detectors(RidgeModel):
-    """A kernel ridge detector for each keyword, with scores that are calibrated into probabilities."""
+@dataclass(frozen=True)
+class _Fit:
+    """The fitted detectors, and what only holds for the photos of their collection."""
+
+    detectors: FittedDetectors
+    photos: Indices
+    """Those of the support."""
+    held_out: Floats
+    """Their residuals, each without its own answer, (n_support, n_keywords)."""
+    votes: list[Vote]
+
+
+class Detectors(Model):
+    """A detector for each keyword, by its name, the photos' looks and their dates, with calibrated probabilities.
+
+    It is fitted afresh when it is first asked after a change. A pair's own answer never has a say in its score.
+    """
 
     thresholds = "expected"
     calibrated = True
 
-    def set_groups(self, groups: Sequence[Sequence[int]]) -> None:
-        if [list(columns) for columns in groups] != self.groups:
-            super().set_groups(groups)
-            vars(self).pop("none_weights", None)
+    def __init__(self, features: Features, checked: Slips = calibration.NO_SLIPS) -> None:
+        """`checked` is what random checks have found of its sure guesses."""
+        super().__init__(features)
+        self.checked = checked
+        self.fit(self.photos, self.labels)
 
-    @cached_property
-    def none_weights(self) -> list[float]:
-        """For each group, the weight of "none of them" beside its members' odds."""
-        if not self.groups:
-            return []
-        rows = self._calibration_rows
-        held_out = self._separate(self._calibration_evidence, self.photos[rows])
-        return [weight_of_none(held_out[:, columns], self.labels[rows][:, columns]) for columns in self.groups]
+    def fit(self, photos: ArrayLike, labels: ArrayLike, keywords: Sequence[str] = ()) -> Self:
+        super().fit(photos, labels, keywords)
+        return self._take(Answers.of(self.photos, states_of(self.labels), self.groups))
 
-    def known_keywords(self) -> Bools:
-        return (self._examples > 0) | (self._text.is_read if self._text else False)
+    def fit_answers(self, answers: Answers, keywords: Sequence[str] = ()) -> Self:
+        super().fit_answers(answers, keywords)
+        return self._take(answers)
 
-    def held_out_scores(self, rows: Indices | None = None) -> Floats:
-        """The leave-one-out probabilities (n_rows, n_keywords), in closed form."""
-        rows = np.arange(len(self.photos)) if rows is None else rows
-        return in_blocks(
-            lambda block: self._probabilities(self._held_out(block), self.photos[block]), rows, self._width
-        )
-
-    def shortlist(self, photos: Indices, terms: Sequence[Sequence[int]], count: int = SHORTLIST) -> Indices:
-        """The photos that are worth scoring."""
-        if len(photos) <= count:
-            return photos
-        rough = RoughModel(self.features, self._predictor, self._examples, self._text, self._neighbours)
-        return rough.shortlist(photos, terms, count)
-
-    def evidence(self, photos: Indices) -> Evidence:
-        """What the calibration needs to know of some photos to give their probabilities."""
-        prior = Evidence(self._means, np.zeros(0), self._examples, len(self.photos), *self._from_names(photos))
-        return self._predictor.evidence(kernel(self.features, photos, self._predictor.support), prior)
-
-    def frozen(self) -> FrozenDetectors:
-        """These detectors as plain arrays, for photos outside the collection. The `dated_keywords` lose their vote."""
-        predictor = self._predictor
-        is_used = predictor.weights.any(axis=1) | predictor.corrections.any(axis=1)
-        return FrozenDetectors(
-            centre=np.concatenate(self.features.centres),
-            support=self.features.vectors[predictor.support[is_used]],
-            weights=predictor.weights[is_used],
-            corrected=indices(predictor.corrected),
-            corrections=predictor.corrections[is_used],
-            means=self._means,
-            examples=self._examples,
-            labelled=np.array([len(self.photos)]),
-            calibration=self._calibration.weights,
-            offsets=self._calibration.offsets,
-            crowding=self._calibration.crowding,
-            none_weights=np.array(self.none_weights),
-            **(self._text.arrays() if self._text else {}),
-            **(self._misreadings.arrays() if self._misreadings else {}),
-        )
+    @property
+    def fitted(self) -> FittedDetectors:
+        """What scores photos outside the collection. The `dated_keywords` lose their vote there."""
+        return self._fit.detectors
 
     @property
     def dated_keywords(self) -> list[int]:
         """The columns in which a photo's neighbours in time have a vote."""
-        return list(self._neighbours)
+        return [vote.keyword for vote in self._fit.votes]
 
     def arrays(self) -> Arrays:
-        """All that has been learned, with what takes long to work out from it. It changes with the next label."""
-        predictor = self._predictor._asdict() | {"corrected": indices(self._predictor.corrected)}
-        return {
-            **prefixed("calibration", self._calibration._asdict()),
-            **prefixed("predictor", predictor),
-            "votes": as_table(self._neighbours),
-            "none_weights": np.array(self.none_weights),
-            "groups": np.array(json.dumps(self.groups)),
-            **super().arrays(),
-        }
+        fit = self._fit
+        return fit.detectors.arrays() | {"photos": fit.photos, "held_out": fit.held_out, "votes": np.array(fit.votes)}
 
-    def restore(self, arrays: Arrays) -> bool:
-        self.groups = json.loads(arrays["groups"].item())
-        if not super().restore(arrays):
-            return False
-        predictor = unprefixed("predictor", arrays)
-        corrected = predictor["corrected"].tolist()
-        self._predictor = Predictor(predictor["support"], predictor["weights"], corrected, predictor["corrections"])
-        self._calibration = Calibration(**unprefixed("calibration", arrays))
-        self.none_weights = arrays["none_weights"].tolist()
-        votes = self._votes() if arrays["votes"].size else None
-        self._neighbours = votes.restored(arrays["votes"]) if votes else {}
-        return True
+    def restore(self, arrays: Arrays) -> None:
+        """Spare the fit, given the `arrays` of a model with the same features, answers and names."""
+        votes = [Vote(int(keyword), reach, strength) for keyword, reach, strength in arrays["votes"]]
+        self._fit = _Fit(FittedDetectors.of(arrays), arrays["photos"], arrays["held_out"], votes)
+        self._names = name_scores(self.features.text, self.names, self.fitted.names)
+
+    def known_keywords(self) -> Bools:
+        return (self._examples > 0) | self._is_read
+
+    def held_out_scores(self, rows: Indices | None = None) -> Floats:
+        return self.scores(self.photos if rows is None else self.photos[rows])
+
+    def fair_scores(self, photos: Indices) -> Floats:
+        return self.scores(photos)
+
+    def shortlist(self, photos: Indices, terms: Sequence[Sequence[int]], count: int = SHORTLIST) -> Indices:
+        """The photos that are worth scoring. The kernel is nearly linear, so one product ranks a whole collection."""
+        if len(photos) <= _WIDER * count:
+            return photos
+        weakest = np.min([self._rough_scores(photos, columns).max(axis=1) for columns in terms], axis=0)
+        return photos[np.argpartition(-weakest, _WIDER * count)[: _WIDER * count]]
+
+    def _take(self, answers: Answers) -> Self:
+        self.answers = answers
+        for name in ("_fit", "_names", "_timeline", "_examples"):
+            vars(self).pop(name, None)
+        return self
 
     def _scores(self, photos: Indices) -> Floats:
-        return self._probabilities(self.evidence(photos), photos)
-
-    def _probabilities(self, evidence: Evidence, photos: Indices) -> Floats:
-        """The calibrated probabilities. Those of a group are shared among the members that nobody has said no to."""
-        probabilities = self._separate(evidence, photos)
-        for columns, none_weight in zip(self.groups, self.none_weights, strict=True):
-            for column in self.partial_answers.keys() & columns:
-                noes = [photo for photo, is_yes in self.partial_answers[column].items() if not is_yes]
-                probabilities[np.isin(photos, noes), column] = 0
-            probabilities[:, columns] = normalised(probabilities[:, columns], none_weight)
-        return probabilities
-
-    def _separate(self, evidence: Evidence, photos: Indices) -> Floats:
-        """Each keyword's probability by itself, from the photos' evidence and their neighbours in time."""
-        probabilities = evidence.probabilities(self._calibration)
-        for column, neighbours in self._neighbours.items():
-            probabilities[:, column] = neighbours.informed(photos, probabilities[:, column])
-        return probabilities
+        fit = self._fit
+        scores = self._sources(photos, fit.detectors.appearance, fit.photos, fit.held_out)
+        return fit.detectors.calibrator.probabilities(self._with_time(scores, fit.votes, photos), self.groups)
 
     @cached_property
-    def _sampled_rows(self) -> Indices:
-        """The labels that samples are drawn from, by photo. They change little, so their windows stay known."""
-        return self.rows_of(steady_sample(_MOST_SAMPLED, np.sort(self.photos)))
+    def _fit(self) -> _Fit:
+        answers = self.answers
+        appearance, support, held_out = fit_appearance(self.features, answers, self._names)
+        most = max(_FEWEST_CALIBRATING, _CALIBRATION_PAIRS // max(answers.keyword_count, 1))
+        photos = steady_sample(most, answers.photos)
+        states = answers.states(photos)
+        is_yes = states >= YES
+        scores = self._sources(photos, appearance, support, held_out)
+        votes = []
+        if self._timeline:
+            votes = self._timeline.votes(photos, self._rough(scores), is_yes, states != UNKNOWN)
+        # Keywords come into being by being used, so with no name to go by, an only example would always be a surprise.
+        is_trial = (states >= NO) & (states != VOLUNTEERED) & ((self._examples > is_yes) | self._is_read)
+        for columns in self.groups:
+            is_trial[:, columns] = states[:, columns] >= NO
+        scores = self._with_time(scores, votes, photos)
+        calibrator = calibration.calibrate(scores, is_yes, is_trial, self.groups, self._start, self.checked)
+        names = self._names.names if self._names else None
+        detectors = FittedDetectors(np.concatenate(self.features.centres), names, appearance, calibrator)
+        return _Fit(detectors, support, held_out, votes)
 
-    @cached_property
-    def _calibration_rows(self) -> Indices:
-        most = max(100, _CALIBRATION_CELLS // max(self.labels.shape[1], 1))
-        return at_most(most, self._sampled_rows, fixed_rng())
+    def _sources(self, photos: Indices, appearance: Appearance, support: Indices, held_out: Floats) -> Scores:
+        """The scores by names and by appearance."""
+        place_of = np.full(len(self.features), -1)
+        place_of[support] = np.arange(len(support))
+        places = place_of[photos]
+        residuals = np.empty((len(photos), self.answers.keyword_count), np.float32)
+        residuals[places >= 0] = held_out[places[places >= 0]]
+        residuals[places < 0] = appearance.residuals(self.features.vectors[photos[places < 0]])
+        return appearance.scores(self._name_scores(photos), residuals)
 
-    @cached_property
-    def _calibration_evidence(self) -> Evidence:
-        return self._held_out(self._calibration_rows)
+    def _with_time(self, scores: Scores, votes: list[Vote], photos: Indices) -> Scores:
+        if not (votes and self._timeline):
+            return scores
+        chances = self._rough(scores)
+        time = np.zeros_like(chances)
+        for vote in votes:
+            time[:, vote.keyword] = self._timeline.score(vote, photos, chances[:, vote.keyword])
+        return scores._replace(time=time)
 
-    def _held_out(self, rows: Indices) -> Evidence:
-        """The evidence for some labelled photos, each as if its own label were unknown."""
-        photos = self.photos[rows]
-        labels = self.labels[rows]
-        scores = labels - self._held_out_errors(rows)
-        return Evidence(scores, rivalry(scores), self._examples - labels, len(self.photos), *self._from_names(photos))
+    def _rough(self, scores: Scores) -> Floats:
+        """The probabilities by the starting weights, which the neighbours' votes are weighed against."""
+        calibrator = Calibrator.starting(self._start, self.answers.keyword_count, self.groups)
+        return calibrator.probabilities(scores, self.groups)
 
-    def _from_names(self, photos: Indices) -> tuple[Floats | None, Floats | None]:
-        """The evidence's `text` and `misreading`."""
-        text = self._text(photos) if self._text else None
-        return text, self._misreadings(photos) if self._misreadings else None
+    def _rough_scores(self, photos: Indices, columns: Sequence[int]) -> Floats:
+        """A few keywords' scores from the whole photos, in standard deviations, (n_photos, n_columns)."""
+        appearance = self.fitted.appearance
+        parts: list[Floats] = [
+            (self.features.vectors @ (appearance.support.T @ appearance.weights[:, columns]))[photos]
+        ]
+        if self._names:
+            parts.append(self._names.of_whole_photos(columns)[photos])
+        rough = np.sum([(part - part.mean(axis=0)) / np.maximum(part.std(axis=0), 1e-9) for part in parts], axis=0)
+        for vote in self._fit.votes:
+            if self._timeline and vote.keyword in columns:
+                rough[:, columns.index(vote.keyword)] += self._timeline.score(vote, photos, np.full(len(photos), 0.1))
+        return rough
+
+    def _name_scores(self, photos: Indices) -> Floats:
+        return self._names(photos) if self._names else np.zeros((len(photos), self.answers.keyword_count), np.float32)
+
+    @property
+    def _start(self) -> calibration.Weights:
+        return calibration.START_WITH_NAMES if self._names else calibration.START_WITHOUT_NAMES
+
+    @property
+    def _is_read(self) -> Bools | bool:
+        return self._names.names.is_read if self._names else False
 
     @property
     def _width(self) -> int:
-        """The most columns that scoring a photo takes, which sets the size of a block."""
-        return max(len(self._ridge.support), 8 * self.labels.shape[1])
+        return max(len(self._fit.photos), 8 * self.answers.keyword_count)
 
     @cached_property
-    def _misreadings(self) -> Misreadings | None:
-        if self._text and self._text.has_regions:
-            rows = self._sampled_rows
-            return Misreadings(self.features, self._text, self.photos[rows], self.labels[rows])
-        return None
+    def _names(self) -> NameScores | None:
+        return name_scores(self.features.text, self.names)
 
     @cached_property
-    def _calibration(self) -> Calibration:
-        """What turns evidence into probabilities, fitted on a sample of held-out labels and on the partial answers."""
-        swept = {column: (each.held_out, each.answers) for column, each in self._corrections.items()}
-        return calibrate(self._calibration_evidence, self.labels[self._calibration_rows], swept)
-
-    @cached_property
-    def _neighbours(self) -> dict[int, Neighbours]:
-        """The vote of the neighbours in time, for each keyword whose held-out answers it predicts better."""
-        votes = self._votes()
-        if not votes:
-            return {}
-        weights, offsets, _ = self._calibration
-        swept = {
-            column: Trials(each.photos, each.answers, expit(each.held_out.odds(weights, offsets[column])))
-            for column, each in self._corrections.items()
-        }
-        chances = self._calibration_evidence.probabilities(self._calibration)
-        return votes.validated(self._calibration_rows, chances, swept)
-
-    def _votes(self) -> Votes | None:
+    def _timeline(self) -> Timeline | None:
         taken = self.features.taken
-        if taken is None or np.isnan(taken).all():
-            return None
-        return Votes(taken, self.photos, self.labels, self.partial_answers)
+        return None if taken is None or np.isnan(taken).all() else Timeline(taken, self.answers)
 
     @cached_property
-    def _predictor(self) -> Predictor:
-        return predictor_with(self._ridge, self._weights, self._corrections)
-
-    @cached_property
-    def _corrections(self) -> dict[int, Correction]:
-        """The correction of each keyword that has partial answers."""
-        if not self.partial_answers:
-            return {}
-        fitted = Fitted(
-            self.features,
-            self.photos,
-            self._ridge,
-            self._weights,
-            self._means,
-            self._examples,
-            self._text,
-            self._misreadings,
-        )
-        return self._corrector.corrections(fitted, self.partial_answers)
+    def _examples(self) -> Indices:
+        return indices(self.answers.yeses.sum(axis=0))

@@ -7,7 +7,7 @@ from scipy import ndimage
 from scipy.special import logsumexp
 
 from annotator.arrays import Bools, Floats
-from annotator.models.window_scores import SHARPNESS
+from annotator.models.names import SHARPNESS
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom as fractions of the photo."""

@@ -11,6 +11,7 @@ from annotator.locations import default_project
 from annotator.project.backups import Backups, is_sound
 from annotator.project.catalogue import REPLACED, Catalogue
 from annotator.project.database import Database, ProjectError
+from annotator.project.draws import Draws
 from annotator.project.history import History
 from annotator.project.offers import Offers
 from annotator.project.replacements import Replacements
@@ -43,6 +44,7 @@ class Project:
         self.catalogue = Catalogue(self.database)
         self.history = History(self.database, self.cache / "ledger.checkpoint")
         self.offers = Offers(self.database)
+        self.draws = Draws(self.database)
         self.replacements = Replacements(self.database, self.history)
         self.settings = SettingsTable(self.database)
         if not self.settings.read().identity:

@@ -35,6 +35,9 @@ class Reason(StrEnum):
 
     UNKNOWN = ""
     CHECK = "check"
+    """Drawn evenly, so that it can test a model."""
+    AUDIT = "audit"
+    """A check of the guesses, drawn with a known chance that is higher where errors are expected."""
     TEACH = "teach"
     DOUBTS = "doubts"
     IMPORT = "import"

@@ -10,7 +10,7 @@ from itertools import compress
 from operator import attrgetter, not_
 
 from annotator.project.database import Database
-from annotator.project.kinds import Reason, StrategyName, stored_reason
+from annotator.project.kinds import EntryKind, Reason, StrategyName, stored_reason
 from annotator.project.ledger import Ledger
 
 
@@ -67,11 +67,13 @@ class OfferList(tuple[Offer, ...]):
 
 
 def unanswered(offers: OfferList, ledger: Ledger) -> list[Offer]:
-    """The offers that still wait for their first label."""
-    unlabelled = offers.standing(ledger.labels)
-    return [
-        offer for offer in unlabelled if offer.photo not in ledger.skipped and offer.photo not in ledger.test_photos
-    ]
+    """The offers that still wait for a label: their first or, for a check, one that answers every keyword."""
+    waiting = [offer for offer in offers.standing(ledger.labels) if offer.photo not in ledger.skipped]
+    for offer in offers.by_round[offers[-1].round] if offers else ():
+        is_checked_again = offer.reason == Reason.AUDIT and offer.readers and offer.photo in ledger.labels
+        if is_checked_again and ledger.open_keywords(offer.photo):
+            waiting += [offer] if ledger.entries_of(offer.photo)[-1].kind != EntryKind.SKIP else []
+    return [offer for offer in waiting if offer.photo not in ledger.test_photos]
 
 
 class Offers:

@@ -48,7 +48,9 @@ class Settings:
     curves_model: str = "clmfl"
     """The model that the learning curves are drawn for."""
     goal: float = 0.95
-    """The expected F1 over all pairs at which the collection counts as finished."""
+    """The F1 over all pairs that checks must show for the collection to count as finished."""
+    precision: float = 0.9
+    """The share of the guesses that should be right."""
     never_guess: list[int] = field(default_factory=list)
     """The keywords that only people give. They are stored ids, so that the mark follows a rename."""
     dropped_proposals: list[str] = field(default_factory=list)

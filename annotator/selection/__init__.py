@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from annotator.arrays import Indices, at_most, indices
+from annotator.arrays import Indices, at_most, indices, without
 from annotator.errors import AnnotatorError
 from annotator.selection.covering import coverage, diverse
 from annotator.selection.doubts import most_errors
@@ -47,6 +47,20 @@ def choose(strategy: Strategy, pool: Pool, count: int, rng: np.random.Generator)
     if len(picked) != count or len(np.intersect1d(picked, candidates)) != count:
         raise AnnotatorError(f"A strategy must return {count} different photos out of pool.candidates.")
     return picked
+
+
+def pick_round(
+    strategy: Strategy, pool: Pool, size: int, check_count: int, rng: np.random.Generator
+) -> tuple[Indices, Indices]:
+    """A round's picks, and its check photos: those are drawn evenly from the targets, to measure the strategy by."""
+    checks = at_most(min(check_count, len(pool.candidates) // 2), np.intersect1d(pool.candidates, pool.targets), rng)
+    rest = replace(pool, candidates=without(pool.candidates, checks))
+    return choose(strategy, rest, size - len(checks), rng), checks
+
+
+def few_checks(round_size: int) -> int:
+    """The check photos of a teaching round, outside a study."""
+    return max(1, round_size // 20)
 
 
 def _some_targets(pool: Pool, rng: np.random.Generator) -> Indices:

@@ -1,10 +1,11 @@
 """How long work takes. The seconds are assumptions; a person's own pace scales them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from annotator.arrays import Bools, Floats
+from annotator.arrays import Bools, Floats, Indices
 from annotator.models.thresholds import SURE, top
 
 SUGGESTIONS = 9
@@ -37,5 +38,5 @@ def expected_label_seconds(chances: Floats) -> Floats:
     return label_seconds(chances, top(chances, SUGGESTIONS), chances >= SURE)
 
 
-def page_seconds(tiles: int) -> float:
+def page_seconds(tiles: int | Indices) -> Any:
     return LOOK_SECONDS + TILE_SECONDS * tiles

@@ -10,11 +10,6 @@ MISSING_WEIGHT = 1.25
 """Finding a missing keyword raises an F1 of F by 2 - F, where dropping a wrong one raises it by F. This is for 0.75."""
 
 
-def expected_errors(chances: Floats) -> Floats:
-    """For each pair, the chance that a guess at the cut 0.5 is wrong. An answered pair, at 0 or 1, has none."""
-    return np.minimum(chances, 1 - chances)
-
-
 def worth(chances: Floats) -> Floats:
     """What answering each pair is worth: its expected error, with a missing keyword counting more than a wrong one."""
     return np.where(chances < 0.5, MISSING_WEIGHT * chances, (2 - MISSING_WEIGHT) * (1 - chances))

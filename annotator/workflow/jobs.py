@@ -4,7 +4,7 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Generic, TypeVar
@@ -140,7 +140,7 @@ class Jobs:
     """The background work of one server: at most one job of each kind and variant at a time."""
 
     def __init__(self) -> None:
-        self._slots: dict[tuple[JobKind, str], _Slot] = {}
+        self._slots: dict[tuple[JobKind, Hashable], _Slot] = {}
         self._lock = threading.Lock()
 
     def newest(self, kind: JobKind) -> Job[Any] | None:
@@ -187,7 +187,7 @@ class Jobs:
         kind: JobKind,
         work: Callable[[], Result],
         inputs: object,
-        variant: str = "",
+        variant: Hashable = "",
         wait: float | None = 0,
         burst: float = math.inf,
     ) -> Latest[Result]:
@@ -216,7 +216,7 @@ class Jobs:
         for job in jobs:
             job.wait(seconds)
 
-    def _begin(self, name: tuple[JobKind, str], work: Callable[[Report], object], inputs: object = None) -> _Slot:
+    def _begin(self, name: tuple[JobKind, Hashable], work: Callable[[Report], object], inputs: object = None) -> _Slot:
         earlier = self._slots.get(name)
         if earlier:
             slot = _Slot(Job(work), inputs, earlier.result, earlier.error, max(earlier.rested_at, time.monotonic()))

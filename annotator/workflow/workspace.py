@@ -6,7 +6,7 @@ from annotator.project import Project
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.scan import index_vectors, without_features
 from annotator.workflow.jobs import Jobs, Report
-from annotator.workflow.learning.snapshot import Learners, Snapshot
+from annotator.workflow.learning.snapshot import Results, Snapshot
 from annotator.workflow.rounds.leases import Leases
 
 _CAUGHT_UP = 0.95
@@ -25,17 +25,18 @@ class Workspace:
         cache = FeatureCache(project.cache)
         if len({cache.count(version_of(kind)) for kind in kinds}) > 1:
             kinds, _ = ready_features(project, kinds)
-        self.learners = Learners(Collection(project, kinds))
+        self.results = Results(Collection(project, kinds))
         """Replaced as a whole, by the indexing job or after a restore."""
         self._restores = project.restores
 
     def snapshot(self) -> Snapshot:
         project = self.project
         with project.database.transaction(write=False):
-            if self._restores != project.restores:  # the history may have gone back, which a learner never does
+            if self._restores != project.restores:  # the history may have gone back, and a version then means another
                 self._restores = project.restores
-                self.learners = Learners(Collection(project, self.learners.collection.kinds))
-            return Snapshot(project.history.ledger(), project.settings.read(), project.offers.all(), self.learners)
+                self.results = Results(Collection(project, self.results.collection.kinds))
+            stored = (project.history.ledger(), project.settings.read(), project.offers.all(), project.draws.all())
+            return Snapshot(*stored, self.results, self.jobs)
 
 
 def ready_features(project: Project, kinds: list[str]) -> tuple[list[str], int]:
@@ -50,7 +51,7 @@ def ready_features(project: Project, kinds: list[str]) -> tuple[list[str], int]:
 def fully_indexed(project: Project, report: Report) -> Snapshot:
     """A snapshot for a command that needs the model. An import finds photos, but computes no features."""
     workspace = Workspace(project)  # first, since reading the vectors drops those that are damaged
-    collection = workspace.learners.collection
+    collection = workspace.results.collection
     kinds = project.settings.read().features
     if not (collection.kinds == kinds and collection.is_whole) and without_features(project):
         index_vectors(project, kinds, report)

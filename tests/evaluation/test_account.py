@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-
 from annotator.evaluation.account import cut_for_precision, tally
 
 

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-
 from annotator.evaluation.account import tally
 from annotator.evaluation.audit import audit
 

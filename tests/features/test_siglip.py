@@ -11,7 +11,7 @@ from annotator.features.cache import FeatureCache
 from annotator.features.kinds import ENCODERS, joined, read_vectors
 from annotator.features.siglip import END_TOKEN, TOKENS
 from annotator.locations import SAMPLE_DATA
-from annotator.models.text_prior import prompt
+from annotator.models.names import prompt
 from annotator.workflow.indexing.scan import without_features
 from tests.conftest import SAMPLE_PHOTOS
 from tests.features.preparing import prepared

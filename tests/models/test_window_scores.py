@@ -2,14 +2,13 @@
 
 import numpy as np
 import pytest
+from annotator.models.misreadings import Misreadings
 from sklearn.metrics import average_precision_score
 
 from annotator import load_dataset
 from annotator.models import window_scores
 from annotator.models.detectors import Detectors
-from annotator.models.misreadings import Misreadings
-from annotator.models.text_prior import TextPrior, prompt
-from annotator.models.window_scores import WindowScores, query_scores
+from annotator.models.names import TextPrior, WindowScores, prompt, query_scores
 
 ALL = np.arange(356)
 

@@ -1,8 +1,8 @@
 import numpy as np
+from annotator.selection.next_step import Situation, WorkKind, next_step, page_of, uncovered_share
 
 from annotator import Features
 from annotator.selection.costs import Pace
-from annotator.selection.next_step import Situation, WorkKind, next_step, page_of, uncovered_share
 
 EVERY_PHOTO = np.ones(100, dtype=bool)
 

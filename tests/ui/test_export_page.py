@@ -1,9 +1,9 @@
 import csv
 
+from annotator.workflow.transfer.guesses import at_precision
 from playwright.sync_api import expect
 
 from annotator.workflow.transfer.exporting.formats import FORMATS
-from annotator.workflow.transfer.guesses import at_precision
 from annotator.workflow.workspace import Workspace
 from tests.support.driving import Server, eventually
 

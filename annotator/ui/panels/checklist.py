@@ -10,6 +10,7 @@ from annotator.ui.panels.frame import go_to
 from annotator.ui.words import as_typed
 from annotator.wording import counted
 from annotator.workflow.progress.account import ENOUGH_EXAMPLES, Account, KeywordAccount, KeywordState
+from annotator.workflow.progress.report import range_in_words
 from annotator.workflow.rounds.offering import change_settings
 
 _MOST_BUTTONS = 24
@@ -20,7 +21,7 @@ def show(account: Account) -> None:
     st.subheader("Keyword by keyword", anchor=False)
     st.caption(
         f"Your goal is for all keywords together, so it does not need every one of these done. "
-        f"{len(done):,} of {len(account.lines):,} meet it on their own. Work on any other that matters to you."
+        f"{len(done):,} of {len(account.lines):,} are shown to meet it on their own."
     )
     doubtful = sorted(account.in_state(KeywordState.NEEDS_SWEEP), key=_errors, reverse=True)
     if keyword := _group(
@@ -28,20 +29,26 @@ def show(account: Account) -> None:
         "Click one to say yes or no to a grid of its photos. The number is the errors expected in it.",
         {line.keyword: f"{max(_errors(line), 1):,.0f}" for line in doubtful},
     ):
-        _sweep(account, keyword)
+        go_to("gallery", sweep=keyword)
     if keyword := _group(
         ":blue[:material/school:] **Needs examples**",
         f"With fewer than {ENOUGH_EXAMPLES} photos, these cannot be judged. Click one to teach it.",
         {line.keyword: counted(line.photos, "photo") for line in account.in_state(KeywordState.NEEDS_EXAMPLES)},
     ):
-        if state.person().is_owner and not account.is_all_labelled:
+        if state.person().is_owner and account.labelled < account.photos:
             _teach(keyword)
         else:
-            _sweep(account, keyword)
+            go_to("gallery", sweep=keyword)
+    if keyword := _group(
+        ":gray[:material/fact_check:] **Needs checks**",
+        "The model believes that these meet the goal, but random checks do not show it yet.",
+        {line.keyword: _checked(line) for line in account.in_state(KeywordState.NEEDS_CHECKS)},
+    ):
+        go_to("gallery", sweep=keyword)
     if keyword := _group(
         ":green[:material/check_circle:] **Done**",
-        "These meet the goal on their own. Click one to see its photos.",
-        dict.fromkeys((line.keyword for line in done), ""),
+        "Checks or answers show that these meet the goal. Click one to see its photos.",
+        {line.keyword: _checked(line) if line.answered < 1 else "" for line in done},
     ):
         go_to("gallery", text=keyword)
 
@@ -61,11 +68,12 @@ def quality_table(lines: list[KeywordAccount], height: int, on_pick: Callable[[s
         "keyword": st.column_config.TextColumn("Keyword"),
         "state": st.column_config.TextColumn("State"),
         "photos": st.column_config.NumberColumn("Photos", width=64),
+        "checked": st.column_config.TextColumn("Checked", width=96),
         "precision": st.column_config.NumberColumn("Right", help="Of the photos that get it", **share),  # type: ignore[arg-type]
         "recall": st.column_config.NumberColumn("Found", help="Of the photos that show it", **share),  # type: ignore[arg-type]
     }
     st.dataframe(
-        [asdict(line) | {"state": line.state.value} for line in lines],
+        [asdict(line) | {"state": line.state.value, "checked": _checked(line) or None} for line in lines],
         hide_index=True,
         key="qualities",
         on_select=picked,
@@ -101,11 +109,8 @@ def _errors(line: KeywordAccount) -> float:
     return (line.wrong or 0) + (line.missing or 0)
 
 
-def _sweep(account: Account, keyword: str) -> None:
-    if account.is_all_labelled:
-        go_to("gallery", sweep=keyword, earlier="yes")
-    else:
-        go_to("gallery", sweep=keyword)
+def _checked(line: KeywordAccount) -> str:
+    return "" if line.low is None or line.high is None else range_in_words(line.low, line.high)
 
 
 def _teach(keyword: str) -> None:

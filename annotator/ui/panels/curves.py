@@ -16,7 +16,7 @@ from annotator.workflow.experiments.looks import DASHED, GREY, TEAL, Line
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.live.corner import curves_lead
-from annotator.workflow.live.progress_jobs import latest_curves
+from annotator.workflow.progress import curves as drawing
 from annotator.workflow.progress.curves import Curves, table
 
 _WITH_REFERENCE: dict[str, Line] = {
@@ -41,7 +41,8 @@ def show(snapshot: Snapshot) -> None:
             f"are {len(ledger.checks)}. A study, which the owner can switch on on the Project page, draws them sooner."
         )
         return
-    latest = latest_curves(workspace, snapshot, patience(snapshot))
+    model = snapshot.settings.curves_model
+    latest = drawing.learning_curves.latest(snapshot, model, wait=patience(snapshot))
     curves = latest.result
     with st.container():
         if latest.error:
@@ -56,7 +57,10 @@ def show(snapshot: Snapshot) -> None:
         elif latest.is_current and not latest.error:
             _before_data(snapshot)
         if not latest.is_current:
-            redraw_when(lambda: differs(latest, latest_curves(workspace, workspace.snapshot())), "Updating the curves…")
+            redraw_when(
+                lambda: differs(latest, drawing.learning_curves.latest(workspace.snapshot(), model)),
+                "Updating the curves…",
+            )
 
 
 def figures_csv(curves: Curves) -> str:

@@ -27,12 +27,12 @@ _SIDECAR_NAMES = {
 }
 
 
-def show(snapshot: Snapshot, precision: float | None) -> None:
-    """With a `precision`, the guesses go along. The snapshot only fills the widgets: each click takes its own."""
+def show(snapshot: Snapshot, auto: bool) -> None:
+    """With `auto`, the guesses go along. The snapshot only fills the widgets: each click takes its own."""
     name = st.selectbox(
         "Format", FORMATS, format_func=lambda name: FORMATS[name].title, key="format", persist_state="session"
     )
-    with_guesses = partial(ExportRequest, format=name, auto=precision is not None, precision=precision)
+    with_guesses = partial(ExportRequest, format=name, auto=auto)
     match kind := FORMATS[name]:
         case TableFormat():
             _download_table(kind, snapshot.ledger, with_guesses(download=True))

@@ -5,14 +5,14 @@ from typing import Any
 
 import streamlit as st
 
+from annotator.models.probabilities import MOST_SURVEYED
 from annotator.workflow.jobs import Latest
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.progress.account import QUICK_PHOTOS
 
 
 def patience(snapshot: Snapshot) -> float:
     """The seconds to wait for a part. A small collection's comes at once, and drawing the page twice would flicker."""
-    return 0.1 if len(snapshot.collection.present) > QUICK_PHOTOS else 3
+    return 0.1 if len(snapshot.collection.present) > MOST_SURVEYED else 3
 
 
 def differs(shown: Latest[Any], latest: Latest[Any]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import numpy as np
 
 from annotator.ui import state
-from annotator.ui.panels import next_step
+from annotator.ui.panels import onward
 from annotator.ui.panels.frame import component
 from annotator.ui.server.gallery_routes import GalleryPage, GalleryStart, GalleryView, surroundings
 from annotator.workflow.gallery import where
@@ -26,4 +26,4 @@ def show(snapshot: Snapshot, view: GalleryView, start: GalleryStart) -> None:
         people=sorted(team.answers(snapshot.ledger).texts("who")),
         surroundings=surroundings(state.workspace().project, snapshot, state.person()),
     )
-    next_step.follow(component("gallery", **asdict(page)))
+    onward.follow(component("gallery", **asdict(page)))

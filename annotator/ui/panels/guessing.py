@@ -2,105 +2,101 @@
 
 from html import escape
 
+import numpy as np
 import streamlit as st
 
-from annotator.evaluation.account import CUT
 from annotator.locations import STATIC
+from annotator.models.guesses import LOWEST_CUT
 from annotator.project.ledger import Ledger
 from annotator.sources import Source
 from annotator.ui import state
 from annotator.wording import counted, percentage
+from annotator.workflow.learning.guessing import guesses, survey
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.live.export_jobs import Outlook
-from annotator.workflow.transfer.guesses import Guess, Guesses, expected_of
+from annotator.workflow.progress.account import Account
+from annotator.workflow.progress.report import headline
 from annotator.workflow.vocabulary.upkeep import set_never_guess
 
-_PRECISIONS = (0.7, 0.8, 0.9, 0.95, 0.99)
-_DEFAULT = 0.9
-_ALL_LIKELY = "All likely"
-_NO_GUESSES = "No guesses"
+_PRECISIONS = (LOWEST_CUT, 0.7, 0.8, 0.9, 0.95, 0.99)
 _SAMPLE = 9
 
 
-def choose_precision() -> float | None:
-    """Ask how sure the guesses must be. None stands for people's keywords alone."""
-    st.subheader("How sure", anchor=False)
-    precisions = {_ALL_LIKELY: CUT} | {f"{precision:.0%}": precision for precision in _PRECISIONS}
-    chosen = st.pills(
+def choose(snapshot: Snapshot) -> bool:
+    """Ask whether the guesses go along, and how sure the project's guesses must be."""
+
+    def save() -> None:
+        state.workspace().project.settings.update(precision=st.session_state.precision)
+
+    st.subheader("Guesses", anchor=False)
+    with_guesses = st.toggle("Add the model's guesses", True, key="with_guesses", persist_state="session")
+    st.session_state.precision = snapshot.settings.precision
+    st.pills(
         "The share of the guesses that should be right",
-        [*precisions, _NO_GUESSES],
-        default=f"{_DEFAULT:.0%}",
+        sorted({*_PRECISIONS, snapshot.settings.precision}),
+        format_func=lambda share: "All likely" if share == LOWEST_CUT else percentage(share),
         required=True,
         key="precision",
-        persist_state="session",
+        on_change=save,
+        disabled=not with_guesses,
         wrap=True,
-        help=f"“{_ALL_LIKELY}” writes every guess from {CUT:.0%}, which is what Progress counts.",
+        help="It holds for the whole project: the Gallery, Progress and every export. Checks are for one share.",
     )
-    return precisions.get(chosen or _NO_GUESSES)
+    return with_guesses
 
 
-def show_least_sure(snapshot: Snapshot, outlook: Outlook | None, precision: float | None) -> None:
+def show_least_sure(snapshot: Snapshot, is_ready: bool, with_guesses: bool) -> None:
     st.subheader("The least sure guesses", anchor=False)
-    if precision is None:
+    if not with_guesses:
         st.caption("No guess is written: the export holds people's keywords alone.")
         return
-    if outlook:
-        _show_tiles(snapshot, outlook.likely.surest(precision))
+    if is_ready:
+        _show_tiles(snapshot)
     _never_guess(snapshot)
 
 
-def _show_tiles(snapshot: Snapshot, guesses: Guesses) -> None:
-    if guesses.taken:
-        st.caption("The export goes no lower than these. If too many are wrong, ask for a higher share.")
-        st.html(STATIC / "shared" / "export.css")
-        # The guesses may be of an earlier collection, while the next are worked out.
-        shown = [guess for guess in guesses.least_sure(_SAMPLE) if guess.photo in snapshot.collection.row]
-        figures = "".join(_figure(snapshot, guess) for guess in shown)
-        st.html(f'<div class="least-sure">{figures}</div>')
-    else:
+def _show_tiles(snapshot: Snapshot) -> None:
+    sample = survey(snapshot).sample
+    weakest = np.where(guesses(snapshot).among(sample), sample.values, np.inf)
+    by_photo = weakest.min(axis=1, initial=np.inf)
+    places = [place for place in np.argsort(by_photo)[:_SAMPLE] if np.isfinite(by_photo[place])]
+    if not places:
         st.caption("No guess is that sure. Ask for a lower share, or label more photos.")
+        return
+    st.caption("The export goes no lower than these. If too many are wrong, ask for a higher share.")
+    st.html(STATIC / "shared" / "export.css")
+    figures = (_figure(snapshot, sample.photos[at], int(weakest[at].argmin()), by_photo[at]) for at in places)
+    st.html(f'<div class="least-sure">{"".join(figures)}</div>')
 
 
-def show_figures(ledger: Ledger, outlook: Outlook | None, precision: float | None) -> None:
-    """What the export comes to. People's keywords are counted at once, and the rest when the `outlook` is there."""
+def show_figures(ledger: Ledger, account: Account | None, with_guesses: bool) -> None:
+    """What the export comes to. People's keywords are counted at once, and the rest when the `account` is there."""
     simulated = sum(len(label) for photo, label in ledger.labels.items() if ledger.source(photo) == Source.SIMULATED)
     by_people, guessed, wrong = st.columns(3)
     by_people.metric("Keywords from people", f"{sum(ledger.counts.values()) - simulated:,}", border=True)
     if simulated:
         st.caption(f"Simulated labels add {counted(simulated, 'keyword')}. A table marks their rows as simulated.")
-    if outlook is None:
+    if not with_guesses:
+        return
+    if account is None:
         guessed.metric("Guessed", "…", border=True)
-        wrong.metric("Expected wrong", "…", border=True)
+        wrong.metric("Believed wrong", "…", border=True)
         return
-    account = outlook.account
-    expected = expected_of(account.total, account.audit, outlook.likely.surest(precision))
-    about = "" if outlook.likely.scale == 1 else "≈ "
-    guessed.metric("Guessed", f"{about}{expected.guesses.item():,.0f}", border=True)
-    wrong.metric("Expected wrong", f"{about}{expected.wrong.item():,.0f}", border=True)
-    if not account.has_figures:
-        return
-    quality = expected.f1.item()
-    words = f"What is written has an expected quality of **{percentage(quality)}**"
-    missing = f"About {expected.missing.item():,.0f} keywords will be missing."
-    if quality >= account.goal:
-        st.markdown(f"{words}, which meets your goal of {account.goal:.0%}. {missing}")
-        return
-    st.warning(f"{words}, short of your goal of {account.goal:.0%}. {missing}", icon=":material/flag:")
-    fullest = expected_of(account.total, account.audit, outlook.likely).f1.item()
-    if fullest > quality:
-        st.button(
-            f"Write all guesses from {CUT:.0%}, for {percentage(fullest)}",
-            help="Progress counts these. More keywords are found, and more are wrong.",
-            on_click=lambda: st.session_state.update(precision=_ALL_LIKELY),
-        )
+    expected = account.quality.expected
+    about = "≈ " if account.is_sampled else ""
+    guessed.metric("Guessed", f"{about}{expected.guesses[-1]:,.0f}", border=True)
+    wrong.metric("Believed wrong", f"{about}{expected.wrong[-1]:,.0f}", border=True)
+    if account.is_at_goal:
+        st.success(headline(account), icon=":material/check_circle:")
+    else:
+        goal = f"Your goal of {percentage(account.goal)} is not shown to be reached."
+        st.warning(f"{headline(account)} {goal}", icon=":material/flag:")
 
 
-def _figure(snapshot: Snapshot, guess: Guess) -> str:
+def _figure(snapshot: Snapshot, row: int, column: int, chance: float) -> str:
     collection = snapshot.collection
-    path = collection.paths[collection.row[guess.photo]]
     return (
-        f'<figure><img src="/annotator/photo/{guess.photo}/thumbnail" alt="{escape(path)}">'
-        f"<figcaption><b>{escape(guess.keyword)}</b> {guess.chance:.0%}</figcaption></figure>"
+        f'<figure><img src="/annotator/photo/{collection.ids[row]}/thumbnail" alt="{escape(collection.paths[row])}">'
+        f"<figcaption><b>{escape(snapshot.keywords[column])}</b> {chance:.0%}</figcaption></figure>"
     )
 
 

@@ -29,7 +29,7 @@ def show(snapshot: Snapshot) -> None:
     st.subheader("Your photos seem to show…", anchor=False)
     with plain_errors():
         with st.spinner("Looking through the photos"):
-            shown = snapshot.cached(proposals.propose, _SHOWN)
+            shown = proposals.proposed(snapshot, _SHOWN)
         _cards(snapshot, shown)
 
 

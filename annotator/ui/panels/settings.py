@@ -13,7 +13,7 @@ from annotator.wording import counted
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.live.job_lines import indexing_line
 from annotator.workflow.live.scheduling import start_indexing
-from annotator.workflow.rounds.offering import change_settings
+from annotator.workflow.rounds.offering import change_settings, set_goal
 
 
 def strategy(snapshot: Snapshot) -> None:
@@ -44,11 +44,11 @@ def targets(snapshot: Snapshot) -> None:
 
 def model(snapshot: Snapshot) -> None:
     options = {name: words.MODELS.get(name, name) for name in ("detectors", "clmfl", snapshot.settings.model)}
-    hint = "Makes the suggestions and the automatic keywords. Only Detectors gives honest percentages, and reads names."
+    hint = "Makes the suggestions, but not the guesses. Only Detectors gives honest percentages, and reads names."
     _choice(snapshot.settings, "Model for suggestions", "model", options, hint)
     if snapshot.collection.features.text and snapshot.settings.model != "detectors":
         st.warning(
-            "This model does not read keywords' names or meanings. It suggests and guesses only the keywords that "
+            "This model does not read keywords' names or meanings. It suggests only the keywords that "
             "labelled photos have. Choose Detectors to get the others back."
         )
 
@@ -86,9 +86,13 @@ def study(snapshot: Snapshot) -> None:
 
 
 def goal(snapshot: Snapshot) -> None:
-    shares = sorted({0.8, 0.85, 0.9, 0.95, 0.98, 0.99, snapshot.settings.goal})
-    hint = "The expected quality at which the collection counts as finished."
-    _choice(snapshot.settings, "Your goal", "goal", {share: f"{share:.0%}" for share in shares}, hint)
+    def save() -> None:
+        with plain_errors():
+            set_goal(state.workspace().project, round(st.session_state.goal / 100, 4))
+
+    hint = "The collection is finished once random checks show that it is at least this right."
+    st.session_state.goal = 100 * snapshot.settings.goal
+    st.number_input("Your goal, in %", 1.0, 100.0, step=0.5, format="%g", help=hint, key="goal", on_change=save)
 
 
 def curves_model(snapshot: Snapshot) -> None:

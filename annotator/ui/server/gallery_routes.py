@@ -14,10 +14,10 @@ from annotator.workflow.gallery.search import Found, Query, count_conflicts, sea
 from annotator.workflow.history import undoing
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.live import gallery_changes
-from annotator.workflow.live.scheduling import start_stacking
+from annotator.workflow.live.scheduling import begin_step, start_stacking
 from annotator.workflow.rounds.late_keywords import LateKeyword, late_keyword
-from annotator.workflow.rounds.next_step import NextStep, next_step
-from annotator.workflow.rounds.sweep import Grid, guided_grid, next_grid
+from annotator.workflow.rounds.next_step import NextStep
+from annotator.workflow.rounds.sweep import Grid, grid_of, next_grid
 from annotator.workflow.vocabulary.browser_list import KeywordList, keywords_unless_known
 
 
@@ -149,9 +149,9 @@ def sweep(request: SweepRequest, person: Person) -> Grid:
 
 
 def guide(request: Continue, person: Person) -> Guided:
-    snapshot = state.snapshot()
-    step = next_step(snapshot, person)
-    return Guided(step, guided_grid(snapshot, step.page) if step.page else None)
+    snapshot, step = begin_step(state.workspace(), person)
+    rows = snapshot.collection.rows(step.photos)
+    return Guided(step, grid_of(snapshot, step.keyword, rows) if step.keyword else None)
 
 
 def change(request: GalleryChange, person: Person) -> Changed:

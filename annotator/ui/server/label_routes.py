@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from annotator.people import Person
 from annotator.request_fields import PhotoId
 from annotator.ui import state
-from annotator.workflow.learning.predictions import Suggestion, suggestions
+from annotator.workflow.learning.suggestions import Suggestion, suggestions
 from annotator.workflow.live.exchange import Receipt, Stale, Sync, Work, exchange
 
 
@@ -21,5 +21,5 @@ def sync(request: Sync, person: Person) -> Stale | Work | Receipt:
 
 def suggest(request: Ticks, person: Person) -> list[Suggestion]:
     snapshot = state.snapshot()
-    ranked = suggestions(snapshot.learner(), snapshot.ledger, [request.photo], request.ticked)
+    ranked = suggestions(snapshot, [request.photo], request.ticked)
     return ranked[0] if ranked else []

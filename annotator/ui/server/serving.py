@@ -15,6 +15,7 @@ from annotator.errors import AnnotatorError
 from annotator.locations import BUNDLED
 from annotator.ui import state, streamlit_internals
 from annotator.ui.server.access import Access
+from annotator.workflow.learning.learned import store_checkpoint
 from annotator.workflow.workspace import Workspace
 
 _LOOPBACK_OF_ANY = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
@@ -62,7 +63,7 @@ def serve(
     with contextlib.suppress(KeyboardInterrupt):
         server.run([listener])
     workspace.jobs.stop(seconds=3)
-    workspace.learners.store()
+    store_checkpoint(workspace.snapshot())
 
 
 def _links(host: str, port: int, access: Access | None) -> dict[str, str]:

@@ -22,7 +22,7 @@ from annotator.images.find import photos_in
 from annotator.images.matching import Matcher
 from annotator.keywords import distinct, key
 from annotator.locations import SAMPLE_DATA, user_cache
-from annotator.models.text_prior import prompt
+from annotator.models.names import prompt
 from annotator.workflow.experiments.class_folders import class_records
 from annotator.workflow.experiments.mulan import load_mulan
 from annotator.workflow.experiments.shipped import seed_with_sample_vectors

@@ -15,7 +15,7 @@ from annotator.file_names import folded
 from annotator.project.ledger import Ledger
 from annotator.workflow.history import review, team
 from annotator.workflow.indexing.collection import Collection
-from annotator.workflow.learning.learner import Learner
+from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.vocabulary.terms import no_such_keyword, terms_of
 
 _EPOCH = date(1970, 1, 1)
@@ -47,10 +47,11 @@ class Filters:
     """The first and the last day on which it may have been taken."""
 
 
-def filtered(learner: Learner, ledger: Ledger, filters: Filters) -> Indices:
+def filtered(snapshot: Snapshot, filters: Filters) -> Indices:
     """The rows of the present photos that pass every filter."""
-    collection = learner.collection
-    rows = _in_state(learner, ledger, filters.state)
+    collection = snapshot.collection
+    ledger = snapshot.ledger
+    rows = _in_state(snapshot, filters.state)
     if filters.folder:
         rows = among(rows, collection.in_folder(filters.folder))
     if filters.who:
@@ -63,9 +64,10 @@ def filtered(learner: Learner, ledger: Ledger, filters: Filters) -> Indices:
     return _taken_between(collection, rows, filters.since, filters.until)
 
 
-def _in_state(learner: Learner, ledger: Ledger, state: PhotoState) -> Indices:
+def _in_state(snapshot: Snapshot, state: PhotoState) -> Indices:
     """The rows of the present photos in a state: by path, but the doubtful ones by their doubt."""
-    collection = learner.collection
+    collection = snapshot.collection
+    ledger = snapshot.ledger
 
     def by_path(photos: Iterable[int]) -> Indices:
         return among(collection.by_path, collection.rows(photos))
@@ -87,7 +89,7 @@ def _in_state(learner: Learner, ledger: Ledger, state: PhotoState) -> Indices:
         case PhotoState.DISPUTED:
             return by_path(team.disputed(ledger))
         case PhotoState.DOUBTFUL:
-            return among(collection.rows(review.doubtful(learner, ledger)), collection.present)
+            return among(collection.rows(review.doubtful(snapshot)), collection.present)
         case unknown:
             assert_never(unknown)
 

@@ -12,14 +12,12 @@ from annotator.arrays import Bools, Floats, Indices, among, without
 from annotator.errors import AnnotatorError
 from annotator.features.kinds import TEXT_KIND
 from annotator.models.base import SHORTLIST
-from annotator.models.window_scores import query_scores
-from annotator.project.ledger import Ledger
+from annotator.models.names import query_scores
+from annotator.models.probabilities import in_blocks
 from annotator.request_fields import Limit, PhotoId
-from annotator.workflow.gallery.filters import Filters, PhotoState, filtered
+from annotator.workflow.gallery.filters import Filters, filtered
 from annotator.workflow.history import team
-from annotator.workflow.learning.automatic import automatic_keywords
-from annotator.workflow.learning.chances import in_blocks
-from annotator.workflow.learning.learner import Learner
+from annotator.workflow.learning.learned import detectors
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.vocabulary.terms import no_such_keyword, terms_of
 
@@ -70,8 +68,7 @@ def search(snapshot: Snapshot, query: Query) -> Found:
     collection = snapshot.collection
     ledger = snapshot.ledger
     features = collection.features
-    learner = snapshot.learner("detectors" if query.state == PhotoState.DOUBTFUL else None)
-    rows = filtered(learner, ledger, query)
+    rows = filtered(snapshot, query)
     guessed = _guessed_unwanted(snapshot, rows, query)
     rows = without(rows, guessed)
     text = query.text.strip()
@@ -86,7 +83,7 @@ def search(snapshot: Snapshot, query: Query) -> Found:
         rows = rows[_in_order(collection.taken[rows], query.order)]
         return Found(collection.photos(rows), len(rows), ledger.version, _stacks(snapshot, rows), left_out=len(guessed))
     elif terms := terms_of(ledger, text):
-        rows, scores = _by_keywords(learner, ledger, rows, terms, query.limit)
+        rows, scores = _by_keywords(snapshot, rows, terms, query.limit)
     elif features.text:
         vectors = features.text.embed([text])
         if not vectors.any():
@@ -96,7 +93,7 @@ def search(snapshot: Snapshot, query: Query) -> Found:
     else:
         way_out = f"A search by free text needs the encoder {TEXT_KIND}, which the owner can add."
         raise AnnotatorError(f"{no_such_keyword(ledger, text)} {way_out}")
-    are_chances = bool(terms) and learner.calibrated
+    are_chances = bool(terms)
     is_match = scores >= _LIKELY if are_chances else _stands_out(scores)
     matching = int(is_match.sum())
     ranking = np.argsort(-scores, kind="stable")[: max(query.limit, matching)]
@@ -122,20 +119,16 @@ def count_conflicts(snapshot: Snapshot) -> int:
 
 
 def _guessed_unwanted(snapshot: Snapshot, rows: Indices, query: Query) -> Indices:
-    """The rows with a likely or a shown guess of a keyword in `without`, unless that is also searched for."""
+    """The rows with a likely keyword of those in `without`, unless that is also searched for."""
 
     def named(text: str) -> set[str]:
         return set(chain.from_iterable(terms_of(snapshot.ledger, text.strip()) or [])) if text.strip() else set()
 
-    collection = snapshot.collection
-    guessed = [rows[:0]]
-    if unwanted := named(query.without) - named(query.text):
-        for block in in_blocks(snapshot, rows):
-            is_unwanted = [keyword in unwanted for keyword in block.keywords]
-            guessed.append(block.rows[(block.values[:, is_unwanted] >= _LIKELY).any(axis=1)])
-        on_tiles = automatic_keywords(snapshot, photos=collection.photos(rows))
-        guessed.append(collection.rows(photo for photo, names in on_tiles.items() if unwanted & names.keys()))
-    return np.unique(np.concatenate(guessed))
+    columns = [snapshot.column[keyword] for keyword in named(query.without) - named(query.text)]
+    blocks = in_blocks(detectors(snapshot), rows) if columns else ()
+    return np.concatenate(
+        [rows[:0], *(block.photos[(block.values[:, columns] > _LIKELY).any(axis=1)] for block in blocks)]
+    )
 
 
 def _stands_out(scores: Floats) -> Bools:
@@ -178,25 +171,15 @@ def _stacks(snapshot: Snapshot, rows: Indices) -> list[list[int]]:
     return [photos for photos in stacks.values() if len(photos) > 1]
 
 
-def _by_keywords(
-    learner: Learner, ledger: Ledger, rows: Indices, terms: list[list[str]], limit: int
-) -> tuple[Indices, Floats]:
+def _by_keywords(snapshot: Snapshot, rows: Indices, terms: list[list[str]], limit: int) -> tuple[Indices, Floats]:
     """The rows worth ranking, and the chance that each has every term. People's answers overrule the model."""
-    collection = learner.collection
-    with learner.following(ledger) as model:
-        columns = [learner.columns(names) for names in terms]
-        guessed = model.shortlist(without(rows, collection.rows(ledger.labels)), columns, limit)
-        scores = model.scores(guessed).clip(0, _SUREST_GUESS)
-    answered = among(rows, collection.rows([*ledger.labels, *ledger.partial]))
-    answered_photos = collection.photos(answered)
-    rows = among(rows, np.concatenate([guessed, answered]))
-    total = np.ones(len(rows))
-    for names, term_columns in zip(terms, columns, strict=True):
-        chances = np.zeros((len(collection.ids), len(names)), np.float32)
-        chances[guessed] = scores[:, term_columns]
-        for column, name in enumerate(names):
-            answers = np.array([ledger.answer(photo, name) for photo in answered_photos], float)  # NaN where open
-            is_given = ~np.isnan(answers)
-            chances[answered[is_given], column] = answers[is_given]
-        total *= chances[rows].max(axis=1)
-    return rows, total
+    model = detectors(snapshot)
+    answers = model.answers
+    columns = [[snapshot.column[name] for name in names] for names in terms]
+    given = answers.photos[answers.yeses[:, list(chain.from_iterable(columns))].sum(axis=1) > 0]
+    rows = among(rows, np.concatenate([model.shortlist(without(rows, given), columns, limit), given]))
+    chances = [np.zeros(0)]
+    for block in in_blocks(model, rows):
+        values = np.where(block.is_open, block.values.clip(0, _SUREST_GUESS), block.values)
+        chances.append(np.prod([values[:, of_term].max(axis=1) for of_term in columns], axis=0))
+    return rows, np.concatenate(chances)

@@ -10,9 +10,9 @@ from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Entry, Ledger
 from annotator.sources import Source
 from annotator.workflow.history import conflicts, team
-from annotator.workflow.learning.automatic import automatic_keywords
-from annotator.workflow.learning.predictions import Suggestion, suggestions
+from annotator.workflow.learning.guessing import guessed
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.learning.suggestions import Suggestion, suggestions
 from annotator.workflow.vocabulary.classes import Classes, classes_of
 
 
@@ -65,9 +65,11 @@ def tiles(snapshot: Snapshot, photos: Sequence[int], with_doubts: bool = False) 
     """The tiles of those that are indexed. `with_doubts`, a label gets the confident guesses that it lacks."""
     plain = without_guesses(snapshot, photos)
     indexed = [tile.photo for tile in plain]
-    guesses = {photo: list(found) for photo, found in automatic_keywords(snapshot, photos=indexed).items()}
+    guesses = {
+        photo: list(found) for photo, found in guessed(snapshot, snapshot.collection.rows(indexed)).by_photo.items()
+    }
     if with_doubts:
-        guesses = _doubts(snapshot, indexed) | guesses
+        guesses = guesses | _doubts(snapshot, [photo for photo in indexed if photo in snapshot.ledger.labels])
     return [replace(tile, guesses=guesses.get(tile.photo, [])) for tile in plain]
 
 
@@ -94,7 +96,7 @@ def without_guesses(snapshot: Snapshot, photos: Sequence[int]) -> list[Tile]:
 def details(project: Project, snapshot: Snapshot, photos: Sequence[int]) -> list[Detail]:
     ledger = snapshot.ledger
     shown = tiles(snapshot, photos)
-    ranked = suggestions(snapshot.learner(), ledger, [tile.photo for tile in shown])
+    ranked = suggestions(snapshot, [tile.photo for tile in shown])
     disputed = set(team.disputed(ledger))
     made = []
     for tile, suggested in zip(shown, ranked, strict=True):
@@ -122,9 +124,11 @@ def _doubts(snapshot: Snapshot, photos: list[int]) -> dict[int, list[str]]:
     ledger = snapshot.ledger
     never = snapshot.never_guessed()
     doubts = {}
-    for photo, ranked in zip(photos, suggestions(snapshot.learner(), ledger, photos), strict=True):
+    for photo, ranked in zip(photos, suggestions(snapshot, photos), strict=True):
         confident = (suggestion.keyword for suggestion in ranked if suggestion.confident)
-        doubts[photo] = [keyword for keyword in confident if keyword not in never and not ledger.answer(photo, keyword)]
+        doubts[photo] = [
+            keyword for keyword in confident if keyword not in never and ledger.answer(photo, keyword) is False
+        ]
     return doubts
 
 

@@ -10,8 +10,8 @@ from annotator.features.kinds import ENCODERS
 from annotator.features.vectors import BlobFeatures, JoinedFeatures, TextFeatures
 from annotator.images.decode import UnreadablePhoto, decode
 from annotator.keywords import described
+from annotator.models.names import prompt
 from annotator.models.places import Place, among_windows, of_regions, speaking_blobs
-from annotator.models.text_prior import prompt
 from annotator.project import Project
 from annotator.project.settings import Settings
 from annotator.workflow.learning.snapshot import Snapshot

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from annotator.people import Person
+from annotator.workflow.learning.derived import CORNER_BURST
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.live import progress_jobs
-from annotator.workflow.progress.curves import CurveRow
+from annotator.workflow.progress.account import account
+from annotator.workflow.progress.curves import CurveRow, learning_curves
 from annotator.workflow.progress.report import headline
-from annotator.workflow.rounds.next_step import latest_step
+from annotator.workflow.rounds.next_step import next_step
 from annotator.workflow.workspace import Workspace
 
 _OPENING_PATIENCE_SECONDS = 0.2
@@ -31,11 +32,11 @@ def corner(workspace: Workspace, snapshot: Snapshot, person: Person, is_opening:
     """What is ready to show. A page that is opening waits a moment, since much may have been answered elsewhere."""
     if not curves_lead(workspace, snapshot):
         wait = _OPENING_PATIENCE_SECONDS if is_opening else 0
-        account = progress_jobs.latest_sample(workspace, snapshot, wait, progress_jobs.CORNER_BURST).result
-        step = latest_step(snapshot, person) if len(snapshot.collection.present) else None
+        counted = account.latest(snapshot, wait=wait, burst=CORNER_BURST).result
+        step = next_step.latest(snapshot, person, burst=CORNER_BURST).result if len(snapshot.collection.ids) else None
         ahead = f"Next: {step.title}. {step.time_left}".strip() if step else ""
-        return Corner([], headline(account, step) if account else "", ahead)
-    curves = progress_jobs.latest_curves(workspace, snapshot, burst=progress_jobs.CORNER_BURST).result
-    if not curves or not curves.quality:
+        return Corner([], headline(counted) if counted and counted.keywords else "", ahead)
+    drawn = learning_curves.latest(snapshot, snapshot.settings.curves_model, burst=CORNER_BURST).result
+    if not drawn or not drawn.quality:
         return Corner([], "Curves appear here after the first round.")
-    return Corner(curves.leading_rows, curves.sentence())
+    return Corner(drawn.leading_rows, drawn.sentence())

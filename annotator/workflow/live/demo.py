@@ -71,4 +71,5 @@ def start_over(project: Project, who: str) -> None:
     with project.database.transaction():
         project.history.undo_all(who, but=ActionKind.DEMO_SETUP)
         project.offers.clear()
+        project.draws.clear()
         project.settings.update(identity=secrets.token_hex(8))  # answers still waiting in a browser are void

@@ -35,7 +35,7 @@ def failed_download(workspace: Workspace) -> FailedDownload | None:
 
 def try_again(workspace: Workspace) -> None:
     """An encoder whose vectors are all here is fetched only to read keywords, or when a new photo needs it."""
-    in_use = workspace.learners.collection.kinds
+    in_use = workspace.results.collection.kinds
     encoders = [kind for kind in workspace.project.settings.read().features if kind in ENCODERS]
     start_indexing(workspace, [kind for kind in encoders if kind not in in_use or ENCODERS[kind].reads_text])
 
@@ -49,7 +49,7 @@ def go_on_without(workspace: Workspace) -> None:
 
 def _usable_features(workspace: Workspace) -> list[str]:
     """Those of the project's features that need no download: also an encoder in use, if no photo waits for one."""
-    usable = set() if _error(workspace, JobKind.INDEXING) else set(workspace.learners.collection.kinds)
+    usable = set() if _error(workspace, JobKind.INDEXING) else set(workspace.results.collection.kinds)
     features = workspace.project.settings.read().features
     return [kind for kind in features if kind in usable or kind not in ENCODERS or ENCODERS[kind].is_downloaded]
 

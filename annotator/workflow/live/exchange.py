@@ -4,7 +4,6 @@ import math
 from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import partial
 from itertools import islice
 from typing import Literal
 
@@ -14,14 +13,14 @@ from annotator.request_fields import ClientId, PhotoIds
 from annotator.workflow.indexing.excluding import excluded_photos
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.learning.suggestions import scored, suggester
 from annotator.workflow.live import scheduling
 from annotator.workflow.live.corner import Corner, corner
 from annotator.workflow.live.downloads import FailedDownload, failed_download
 from annotator.workflow.live.job_lines import JobLine, background_line, indexing_line
-from annotator.workflow.live.suggesting import Suggester
 from annotator.workflow.rounds import cards, offering
 from annotator.workflow.rounds.late_keywords import LateKeyword, late_keyword
-from annotator.workflow.rounds.next_step import Destination, NextStep, known_step
+from annotator.workflow.rounds.next_step import Destination, NextStep, next_step
 from annotator.workflow.rounds.saving import Answer, clashes, store_all
 from annotator.workflow.rounds.trail import Trail, trail
 from annotator.workflow.vocabulary.browser_list import KeywordList, keywords_unless_known
@@ -135,14 +134,16 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
     snapshot, queue = next_photos(workspace, sync.tab, person, sync.holding, sync.stops, _lead(sync.answers))
     ledger = snapshot.ledger
     failure = failed_download(workspace) if person.is_owner else None
-    suggester = Suggester(workspace, snapshot)
-    next_cards = suggester.queue(queue)
-    history = trail(snapshot, partial(suggester.trail, person.name), person.name, sync.trail)
+    learned, is_current = suggester(snapshot)
+
+    def cards_of(offers: list[Offer]) -> list[cards.Card]:
+        return cards.cards(snapshot, scored(learned, snapshot.collection, [offer.photo for offer in offers]), offers)
+
     return Work(
         refused=refused,
         clashes=clashing,
-        queue=next_cards,
-        is_learning=suggester.is_learning,
+        queue=cards_of(queue),
+        is_learning=not is_current,
         waiting=None if queue else _why_no_photo(workspace, snapshot, person, sync.stops),
         labelled=_count_labelled(workspace, snapshot),
         indexing=indexing_line(workspace.jobs) if failure else background_line(workspace.jobs),
@@ -151,7 +152,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         has_proposals=person.is_owner and not workspace.is_demo and _is_gathering_keywords(snapshot),
         late_keyword=late_keyword(ledger, person.name),
         corner=corner(workspace, snapshot, person, is_opening=not sync.holding),
-        history=history,
+        history=trail(snapshot, cards_of, person.name, sync.trail),
         restores=Restores(project.restores, project.restored) if person.is_owner else None,
         keywords=keywords_unless_known(snapshot, sync.keywords_version),
     )
@@ -160,7 +161,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
 def _count_labelled(workspace: Workspace, snapshot: Snapshot) -> int:
     """How many photos have a label, without those that are left out, as in `status`."""
     left_out = snapshot.settings.left_out
-    excluded = snapshot.learners.kept(excluded_photos, left_out, lambda: excluded_photos(workspace.project))
+    excluded = snapshot.results.kept(excluded_photos, left_out, lambda: excluded_photos(workspace.project))
     labels = snapshot.ledger.labels
     return len(labels) - len(labels.keys() & excluded)
 
@@ -223,9 +224,8 @@ def _why_no_photo(workspace: Workspace, snapshot: Snapshot, person: Person, stop
     if jobs.is_running(JobKind.INDEXING):
         text = "Labelling starts as soon as the first few are indexed."
         return Waiting(WaitingCode.INDEXING, "Looking at your photos", text)
-    step = known_step(snapshot, person)
-    is_exhausted = not len(offering.free_rows(snapshot))
-    if step and is_exhausted:
+    step = next_step.known(snapshot, person)
+    if step and step.destination != Destination.LABEL and not len(offering.free_rows(snapshot)):
         return _stop_at(step, WaitingCode.DONE)
     if step and step.destination in stops:
         return _stop_at(step, WaitingCode.STOP)

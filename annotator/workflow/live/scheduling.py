@@ -1,21 +1,24 @@
 """Which background jobs a server starts, and when."""
 
 import contextlib
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 
 from annotator.errors import AnnotatorError
 from annotator.features.kinds import ENCODERS
 from annotator.people import Person
-from annotator.project.kinds import Channel
+from annotator.project.kinds import Channel, Reason
+from annotator.project.offers import Offer
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.excluding import exclusions_of
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.jobs import JobKind, Report
-from annotator.workflow.learning.snapshot import Learners, Snapshot
-from annotator.workflow.live import progress_jobs
+from annotator.workflow.learning.derived import CORNER_BURST, NO_REST
+from annotator.workflow.learning.learned import suggesting
+from annotator.workflow.learning.snapshot import Results, Snapshot
 from annotator.workflow.rounds import offering
-from annotator.workflow.rounds.next_step import Destination, latest_step, next_step, why_rounds_are_fixed
+from annotator.workflow.rounds.next_step import Destination, NextStep, next_step, situation, store_draw
+from annotator.workflow.rounds.planner import Task
 from annotator.workflow.transfer.importing.file_import import has_keywords
 from annotator.workflow.transfer.importing.first_imports import FirstImport, import_indexed
 from annotator.workflow.workspace import Workspace, ready_features
@@ -35,7 +38,7 @@ def start_indexing(workspace: Workspace, downloads: Sequence[str] = ()) -> None:
     The encoders in `downloads` are fetched even if no photo needs them. Indexing goes on with the others meanwhile.
     """
     lacking = [kind for kind in downloads if not ENCODERS[kind].is_downloaded]
-    awaited = [kind for kind in lacking if kind not in workspace.learners.collection.kinds]
+    awaited = [kind for kind in lacking if kind not in workspace.results.collection.kinds]
     workspace.jobs.forget_failures(JobKind.DOWNLOAD)
     workspace.jobs.restart(JobKind.INDEXING, partial(_index, workspace, awaited))
     if lacking:
@@ -48,30 +51,54 @@ def start_stacking(workspace: Workspace, collection: Collection) -> None:
         workspace.jobs.keep_fresh(JobKind.STACKING, collection.stacks, collection)
 
 
+def start_learning(workspace: Workspace) -> None:
+    """Have a large collection's model fitted while the server starts."""
+    snapshot = workspace.snapshot()
+    if snapshot.collection.is_large:
+        suggesting.latest(snapshot, burst=NO_REST)
+
+
+def begin_step(workspace: Workspace, person: Person, by_pages: bool = True) -> tuple[Snapshot, NextStep]:
+    """A person's next step, now that they are about to take it. If it is to check, the checks are drawn."""
+    arguments = (person,) if by_pages else (person, False)
+    snapshot = workspace.snapshot()
+    step = next_step(snapshot, *arguments)
+    is_all_answered = step.task == Task.DONE and not len(situation(snapshot, person).survey.open_photos)
+    if step.task == Task.DRAW or is_all_answered:
+        store_draw(workspace.project, snapshot, person)
+        snapshot = workspace.snapshot()
+        step = next_step(snapshot, *arguments)
+    return snapshot, step
+
+
 def plan_next_round(workspace: Workspace, person: Person, stops: Container[Destination]) -> bool:
-    """Plan the kind of round that is best for a person. False also if their next step is one of the `stops`."""
+    """Plan the round that is best for a person. False also if their next step is one of the `stops`."""
     indexing = workspace.jobs.newest(JobKind.INDEXING)
     if indexing and indexing.running and indexing.total:  # the account lacks the photos that are still to come
         return plan_round(workspace)
     snapshot = workspace.snapshot()
-    last = latest_step(snapshot, person)
-    may_stop = last is not None and last.destination in stops
-    # In a large collection the step takes longer than the round: go on as before, and look again afterwards.
-    goes_on = snapshot.collection.is_large and not may_stop and not why_rounds_are_fixed(snapshot)
-    if goes_on and plan_round(workspace, last.round if last else offering.RoundKind.TEACH):
-        progress_jobs.fresh_step(workspace, workspace.snapshot(), person, burst=progress_jobs.CORNER_BURST)
+    # The first step of a large collection takes longer than a round: begin with one, and look afterwards.
+    if snapshot.collection.is_large and not next_step.stale(snapshot, person) and plan_round(workspace):
+        next_step.latest(workspace.snapshot(), person, burst=CORNER_BURST)
         return True
-    step = next_step(snapshot, person)
-    return step.destination not in stops and plan_round(workspace, step.round)
+    snapshot, step = begin_step(workspace, person)
+    if step.destination in stops:
+        return False
+    if step.destination == Destination.PAGE:
+        snapshot, step = begin_step(workspace, person, by_pages=False)
+    if step.task in (Task.DOUBTS, Task.CHECK_LABELS):
+        reason = Reason.DOUBTS if step.task == Task.DOUBTS else Reason.AUDIT
+        return plan_round(workspace, partial(offering.round_of, photos=step.photos, reason=reason))
+    return plan_round(workspace, partial(offering.choose_round, after=step.after))
 
 
-def plan_round(workspace: Workspace, kind: offering.RoundKind = offering.RoundKind.TEACH) -> bool:
-    """Choose and store the next round. False if every photo is done, or too few are indexed yet."""
+def plan_round(workspace: Workspace, choose: Callable[[Snapshot], list[Offer]] = offering.choose_round) -> bool:
+    """Choose and store the next round. False if it has no photo, or too few are indexed yet."""
     while True:
         snapshot = workspace.snapshot()
         if _is_too_early(workspace, snapshot):
             return False
-        planned = offering.choose_round(snapshot, offering.RoundKind.TEACH if snapshot.settings.teach else kind)
+        planned = choose(snapshot)
         if offering.store_round(workspace.project, snapshot, planned):
             return bool(planned)
 
@@ -86,7 +113,7 @@ def _download(workspace: Workspace, kinds: Sequence[str], report: Report) -> Non
         ENCODERS[kind].prepare()
 
     def read_keywords_and_index(report: Report) -> None:
-        workspace.learners = Learners(workspace.learners.collection)
+        workspace.results = Results(workspace.results.collection)
         _index(workspace, (), report)
 
     workspace.jobs.restart(JobKind.INDEXING, read_keywords_and_index)
@@ -118,12 +145,12 @@ def _index(workspace: Workspace, awaited: Sequence[str], report: Report) -> None
             renewed_at = done
             import_if_grown()
             ready, count = ready_features(project, kinds)
-            if done < total and count > len(workspace.learners.collection.ids):
-                workspace.learners = Learners(Collection(project, ready, is_growing=True))
+            if done < total and count > len(workspace.results.collection.ids):
+                workspace.results = Results(Collection(project, ready, is_growing=True))
 
     import_if_grown()
     index(project, kinds, report_and_renew)
-    if not workspace.learners.collection.is_current(project, kinds):
-        workspace.learners = Learners(Collection(project, kinds))
+    if not workspace.results.collection.is_current(project, kinds):
+        workspace.results = Results(Collection(project, kinds))
     if settings.first_imports:
         import_indexed(project, is_last=True)

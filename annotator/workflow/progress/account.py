@@ -1,27 +1,27 @@
-"""The account of a project: how much of the collection is done, and how many errors are expected in the rest."""
+"""The account of a project: how much is answered, what the model believes of the rest, and what checks have shown."""
 
+import operator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
-from annotator.arrays import Bools, Indices, keyword_matrix, steady_sample, without
-from annotator.evaluation.account import Tally, tally
-from annotator.evaluation.audit import Audit, audit
-from annotator.selection.next_step import FIRST_LABELS, MOST_TILES
-from annotator.workflow.learning.chances import chances, in_blocks, model_chances
+from annotator.arrays import Indices, at_most, fixed_rng, without
+from annotator.evaluation.expectation import expectation_of
+from annotator.evaluation.quality import Quality, quality_of
+from annotator.features.vectors import Features
+from annotator.models.probabilities import Survey
+from annotator.workflow.jobs import Latest
+from annotator.workflow.learning.checks import Batch, batches, photos_between
+from annotator.workflow.learning.derived import Derived
+from annotator.workflow.learning.guessing import guesses, survey
 from annotator.workflow.learning.snapshot import Snapshot
 
-QUICK_PHOTOS = 2000
-"""A sample of this many is counted while a page waits."""
 ENOUGH_EXAMPLES = 5
-NEARLY_ALL = 0.95
-"""A keyword that is answered for this share of the photos needs no examples: it is known to be rare."""
-MOST_UNMEASURED = 0.1
-"""The share of people's keywords that may be of kinds with no figure, in a collection at its goal."""
-FEWEST_AUDITED = 10
-_MOST_AUDITED = 1000
+_FAMILIAR = 0.95
+"""A new photo is unlike the old ones if this share of those have a closer neighbour among themselves."""
+_MOST_COMPARED = 2000
 
 
 class KeywordState(StrEnum):
@@ -29,12 +29,14 @@ class KeywordState(StrEnum):
 
     NEEDS_SWEEP = "needs a sweep"
     NEEDS_EXAMPLES = "needs examples"
+    NEEDS_CHECKS = "needs checks"
+    """It may meet the goal, but that is not shown."""
     DONE = "done"
 
 
 @dataclass(frozen=True)
 class KeywordAccount:
-    """One keyword's line. The last four figures are None while it has too few examples."""
+    """One keyword's line."""
 
     keyword: str
     state: KeywordState
@@ -42,10 +44,33 @@ class KeywordAccount:
     """Those that people gave it."""
     answered: float
     """The share of photos for which a person said yes or no."""
+    low: float | None
+    high: float | None
+    """The range of its F1, once there are checks."""
     wrong: float | None = None
     missing: float | None = None
     precision: float | None = None
     recall: float | None = None
+    """These four are the model's belief, and None while the keyword has too few examples."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """The photos with ids `after` one, up to where the next part begins. Each must reach the goal by itself."""
+
+    after: int
+    survey: Survey
+    batches: list[Batch]
+    quality: Quality
+
+
+@dataclass(frozen=True)
+class NewPhotos:
+    """Those that were added to a finished collection."""
+
+    count: int
+    unlike: int
+    """About how many of them look unlike any that was there."""
 
 
 @dataclass(frozen=True)
@@ -53,145 +78,131 @@ class Account:
     """The pairs of the photos that are present, but for a reference's test photos, which nobody answers."""
 
     keywords: list[str]
-    """Sorted. They are the columns of `tally`."""
-    examples: list[int]
-    """How many photos people gave each keyword."""
-    tally: Tally
-    """Already corrected by the audit, where that disagrees."""
-    photos: int
-    labelled: int
-    photos_with_answers: int
-    test_photos: int
+    """The columns of `quality`."""
+    parts: list[Part]
+    """All but the last have reached the goal."""
     goal: float
-    audit: Audit | None
-    """None with too few check or test photos."""
+    labelled: int
+    test_photos: int
+    new: NewPhotos | None
     is_sampled: bool
 
     @cached_property
-    def total(self) -> Tally:
-        return self.tally.total()
+    def quality(self) -> Quality:
+        return reduce(operator.add, (part.quality for part in self.parts))
+
+    @property
+    def photos(self) -> int:
+        return sum(len(part.survey.photos) for part in self.parts)
 
     @property
     def answered(self) -> float:
         """The share of all pairs that people have answered."""
-        return self.total.answered.item() / max(self.total.pairs.item(), 1)
-
-    @property
-    def has_figures(self) -> bool:
-        """Whether the totals mean anything: some keyword has enough examples."""
-        return bool(self._is_measured.any())
+        expected = self.quality.expected
+        return float((expected.pairs - expected.open)[-1] / max(expected.pairs[-1], 1))
 
     @property
     def is_complete(self) -> bool:
-        """Whether people have answered every pair. A sample cannot tell."""
-        return self.answered == 1 and not self.is_sampled
-
-    @property
-    def is_all_labelled(self) -> bool:
-        """Whether every photo has a label. A keyword is still open for those that were labelled before it existed."""
-        return 0 < self.labelled == self.photos
+        """Whether people have answered every pair."""
+        return self.answered == 1
 
     @property
     def is_at_goal(self) -> bool:
-        """Whether the expected F1 over all pairs reaches the goal, on enough answers to be believed."""
-        return self.is_complete or (self.is_well_founded and self.total.f1.item() >= self.goal)
+        """Whether the lower end of the range meets the goal, for the newest photos too."""
+        return bool(self.keywords) and self.photos > 0 and self.parts[-1].quality.meets(self.goal)
 
     @property
-    def is_well_founded(self) -> bool:
-        """Whether the totals rest on enough. A model that knows nothing of a keyword expects no errors in it."""
-        unmeasured = self.tally.total(~self._is_measured)
-        is_unexplored = ~self._is_measured & (self.tally.answered < MOST_TILES)
-        return (
-            self.has_figures
-            and self.photos_with_answers >= min(FIRST_LABELS, NEARLY_ALL * self.photos)
-            and unmeasured.confirmed.item() <= MOST_UNMEASURED * self.total.confirmed.item()
-            and not is_unexplored.any()
-        )
+    def has_figures(self) -> bool:
+        """Whether the model's belief means anything: some keyword has enough examples."""
+        return self.is_complete or bool((self.quality.expected.confirmed[:-1] >= ENOUGH_EXAMPLES).any())
 
     @cached_property
     def lines(self) -> list[KeywordAccount]:
         """Every keyword's line, commonest first."""
-        counts = self.tally
-        answered = (counts.answered / np.maximum(counts.pairs, 1)).tolist()
-        figures = np.column_stack([counts.wrong, counts.missing, counts.precision, counts.recall]).tolist()
-        is_done = counts.f1 >= self.goal
+        expected = self.quality.expected
+        answered = (1 - expected.open / np.maximum(expected.pairs, 1)).tolist()
+        beliefs = np.column_stack([expected.wrong, expected.missing, expected.precision, expected.recall]).tolist()
+        unknown = [None] * len(answered)
+        lows, highs = (unknown if end is None else end.tolist() for end in (self.quality.low, self.quality.high))
+        is_believed_done = expected.f1 >= self.goal
         lines = []
-        for at, (keyword, photos) in enumerate(zip(self.keywords, self.examples, strict=True)):
-            if self._is_measured[at]:
-                state = KeywordState.DONE if is_done[at] or self._is_settled[at] else KeywordState.NEEDS_SWEEP
-                lines.append(KeywordAccount(keyword, state, photos, answered[at], *figures[at]))
+        for at, keyword in enumerate(self.keywords):
+            photos = int(expected.confirmed[at])
+            is_answered = not expected.open[at]
+            low, high = (1.0, 1.0) if is_answered else (lows[at], highs[at])
+            if low is not None and low >= self.goal:
+                state = KeywordState.DONE
+            elif photos < ENOUGH_EXAMPLES:
+                state = KeywordState.NEEDS_EXAMPLES
             else:
-                lines.append(KeywordAccount(keyword, KeywordState.NEEDS_EXAMPLES, photos, answered[at]))
+                state = KeywordState.NEEDS_CHECKS if is_believed_done[at] else KeywordState.NEEDS_SWEEP
+            belief = [] if state == KeywordState.NEEDS_EXAMPLES else beliefs[at]
+            lines.append(KeywordAccount(keyword, state, photos, answered[at], low, high, *belief))
         return sorted(lines, key=lambda line: -line.photos)
 
     def in_state(self, state: KeywordState) -> list[KeywordAccount]:
         return [line for line in self.lines if line.state == state]
 
-    @cached_property
-    def _is_nearly_answered(self) -> Bools:
-        return self.tally.answered >= NEARLY_ALL * np.maximum(self.tally.pairs, 1)
 
-    @cached_property
-    def _is_measured(self) -> Bools:
-        return (np.array(self.examples) >= ENOUGH_EXAMPLES) | self._is_nearly_answered
-
-    @cached_property
-    def _is_settled(self) -> Bools:
-        """The keywords with nothing left to find. A rare one's F1 can be low over a fraction of an error."""
-        return self._is_nearly_answered & (self.tally.expected_errors < 0.5)
-
-
-def account(snapshot: Snapshot, most_photos: int | None = None) -> Account:
-    """The account of all photos, or from a sample of at most this many with answers and as many without."""
+def _account(snapshot: Snapshot, is_whole: bool = False) -> Account:
     ledger = snapshot.ledger
     collection = snapshot.collection
-    keywords = sorted(ledger.counts)
-    rows = without(collection.present, collection.rows(ledger.test_photos))
-    untouched = without(rows, collection.rows([*ledger.labels, *ledger.partial]))
-    touched = without(rows, untouched)
-    most = most_photos or len(rows)
-    counts = _tally_of(snapshot, touched, most) + _tally_of(snapshot, untouched, most)
-    audited = _audit(snapshot, keywords)
+    parts = _parts(snapshot, is_whole)
+    rows = photos_between(snapshot)
+    newest = parts[-1].survey.photos
     return Account(
-        keywords=keywords,
-        examples=[ledger.counts[keyword] for keyword in keywords],
-        tally=audited.corrected(counts) if audited else counts,
-        photos=len(rows),
-        labelled=int(np.isin(rows, collection.rows(ledger.labels)).sum()),
-        photos_with_answers=len(touched),
-        test_photos=len(ledger.test_photos),
+        keywords=snapshot.keywords,
+        parts=parts,
         goal=snapshot.settings.goal,
-        audit=audited,
-        is_sampled=max(len(touched), len(untouched)) > most,
+        labelled=int(np.isin(rows, collection.rows(ledger.labels)).sum()),
+        test_photos=len(ledger.test_photos),
+        new=_new_photos(collection.features, newest, without(rows, newest)) if len(parts) > 1 else None,
+        is_sampled=not is_whole and any(part.survey.scale > 1 for part in parts),
     )
 
 
-def _tally_of(snapshot: Snapshot, rows: Indices, most: int) -> Tally:
-    """The tally of some photos, scaled up from a sample if they are more than `most`."""
-    no_pairs = np.zeros((0, len(snapshot.ledger.counts)))
-    counts = tally(no_pairs, no_pairs.astype(bool))
-    if not snapshot.ledger.counts or not len(rows):
-        return counts
-    sample = steady_sample(most, rows)
-    for block in in_blocks(snapshot, sample):
-        counts += tally(block.values, block.is_open)
-    return counts.scaled(len(rows) / len(sample))
+account = Derived(_account)
+"""In a large collection, the belief is from a sample unless `is_whole` is given. The range never is."""
 
 
-def _audit(snapshot: Snapshot, keywords: list[str]) -> Audit | None:
-    """The audit by a reference's test photos or else by the check photos, on the keywords with enough examples."""
-    ledger = snapshot.ledger
-    collection = snapshot.collection
-    rows = steady_sample(_MOST_AUDITED, collection.rows(sorted(ledger.test_photos or ledger.checks)))
-    is_audited = np.array([ledger.counts[keyword] >= ENOUGH_EXAMPLES for keyword in keywords])
-    if len(rows) < FEWEST_AUDITED or not is_audited.any():
-        return None
-    if ledger.test_photos:
-        truth = keyword_matrix([ledger.reference[photo].keywords for photo in collection.photos(rows)], keywords)
-        referenced = frozenset().union(*(entry.keywords for entry in ledger.reference.values()))
-        is_known = keyword_matrix([referenced], keywords)
-    else:
-        answers = chances(snapshot, rows)
-        truth = answers.values == 1
-        is_known = ~answers.is_open
-    return audit(model_chances(snapshot, rows, keywords), truth, is_known & is_audited)
+def latest_account(snapshot: Snapshot, wait: float = 0, may_count_all: bool = True) -> Latest[Account]:
+    """The newest account that is ready. All photos are counted last, as that is slow."""
+    sampled = account.latest(snapshot, wait=wait)
+    if not (may_count_all and sampled.is_current and sampled.result and sampled.result.is_sampled):
+        return sampled
+    whole = account.latest(snapshot, True)
+    return whole if whole.is_current and not whole.error else Latest(sampled.result, True, whole.error)
+
+
+def _parts(snapshot: Snapshot, is_whole: bool) -> list[Part]:
+    """The collection, cut after each point up to which it had been finished when more photos came."""
+    rule = guesses(snapshot)
+    drawn = batches(snapshot)
+
+    def part(after: int, through: int | None) -> Part:
+        photos = survey(snapshot, after, through) if after or through else survey(snapshot)
+        own = [batch for batch in drawn if batch.stored.after == after and end_of(batch) == through]
+        checked = [batch.checked for batch in own if batch.stored.photos and not len(batch.waiting)]
+        return Part(after, photos, own, quality_of(expectation_of(photos, rule, is_whole), checked))
+
+    def end_of(batch: Batch) -> int | None:
+        """The last photo that a draw was among, or None if no photo has come since."""
+        return batch.stored.through if len(photos_between(snapshot, batch.stored.through)) else None
+
+    parts = []
+    after = 0
+    for through in sorted(set(filter(None, map(end_of, drawn)))):
+        earlier = part(after, through)
+        if earlier.quality.meets(snapshot.settings.goal):
+            parts.append(earlier)
+            after = through
+    return [*parts, part(after, None)]
+
+
+def _new_photos(features: Features, new: Indices, old: Indices) -> NewPhotos:
+    old = at_most(_MOST_COMPARED, old, fixed_rng())
+    if len(old) < 2:
+        return NewPhotos(len(new), len(new))
+    among_old = np.sort(features.cosines(old, old), axis=1)[:, -2]
+    to_old = features.cosines(at_most(_MOST_COMPARED, new, fixed_rng()), old).max(axis=1)
+    return NewPhotos(len(new), round(len(new) * np.mean(to_old < np.quantile(among_old, 1 - _FAMILIAR))))

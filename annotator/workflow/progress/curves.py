@@ -12,6 +12,8 @@ from annotator.evaluation.retrieval import Quality
 from annotator.evaluation.scorer import Labelled, Scorer
 from annotator.models import MODELS
 from annotator.workflow.indexing.collection import Collection
+from annotator.workflow.jobs import JobKind
+from annotator.workflow.learning.derived import Derived
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.curve_photos import CurvePhotos, curve_photos, stable_sample
 
@@ -112,7 +114,7 @@ def make_curves(snapshot: Snapshot, model: str) -> Curves:
     """The curves up to the last finished round. The scores are kept, so one more round costs little."""
     collection = snapshot.collection
     ledger = snapshot.ledger
-    score = snapshot.learners.kept((Scorer, model), None, lambda: Scorer(partial(MODELS[model], collection.features)))
+    score = snapshot.results.kept((Scorer, model), None, lambda: Scorer(partial(MODELS[model], collection.features)))
     photos = curve_photos(snapshot)
     given = _labelled(collection, stable_sample(photos.given, MOST_GIVEN), ledger.labels)
     labels = TrainingLabels(given, _labelled(collection, photos.selected, ledger.labels), photos.round_ends)
@@ -123,6 +125,9 @@ def make_curves(snapshot: Snapshot, model: str) -> Curves:
         curves = _by_checks(score, labels, _labelled(collection, checks, ledger.labels))
     strategies = [ledger.answers[photo][0].reason for photo in photos.selected]
     return replace(curves, changes=_changes(strategies), given=len(photos.given))
+
+
+learning_curves = Derived(make_curves, lambda snapshot: (snapshot.ledger.version, snapshot.offers), JobKind.CURVES)
 
 
 def _by_reference(snapshot: Snapshot, score: Scorer, labels: TrainingLabels, photos: CurvePhotos) -> Curves:

@@ -1,83 +1,90 @@
-"""The account in words and plain figures, the same for the pages and the command line."""
+"""The account in words and plain figures, the same for the pages, the command line and the exports."""
 
+import math
 from typing import Any
 
 from annotator.wording import counted, percentage
-from annotator.workflow.progress.account import ENOUGH_EXAMPLES, Account, KeywordState
-from annotator.workflow.rounds.next_step import Destination, NextStep
+from annotator.workflow.progress.account import Account, KeywordState
 
 
-def is_reached(account: Account, step: NextStep | None) -> bool:
-    """Whether the figures meet the goal and nothing is left but the export."""
-    return account.is_at_goal and step is not None and step.destination == Destination.EXPORT
+def range_in_words(low: float, high: float) -> str:
+    """Rounded outwards, so that it never claims more than was shown. Near 100% it has tenths."""
+    scale = 1000 if low >= 0.97 else 100
+    ends = (math.floor(scale * low + 1e-9), math.ceil(scale * high - 1e-9))
+    return "{:g} to {:g}%".format(*(100 * end / scale for end in ends))
 
 
-def headline(account: Account, step: NextStep | None = None) -> str:
-    """Where the work stands, in a sentence. Without the next step, it cannot call the goal reached."""
+def checked_line(account: Account) -> str:
+    """How right people's keywords and the guesses are together, as far as that is known."""
+    quality = account.quality
+    if account.is_complete:
+        return "Every keyword is answered for every photo."
+    if quality.low is None or quality.high is None:
+        return "Not checked yet."
+    return f"{range_in_words(quality.low[-1], quality.high[-1])} right, by {counted(quality.checks, 'random check')}."
+
+
+def headline(account: Account) -> str:
+    """Where the work stands, in a sentence or two."""
     if account.is_complete:
         return "Finished: every keyword is answered for every photo."
-    quality = percentage(account.total.f1.item())
-    if account.is_at_goal and account.is_all_labelled:
-        return f"Every photo is labelled: the expected quality is {quality}."
-    if is_reached(account, step):
-        return f"Goal reached: the expected quality is {quality}."
-    if account.is_at_goal and step and step.time_left:
-        return f"Expected quality is {quality}, with some checks still to do."
-    if account.is_all_labelled:
-        return "Every photo is labelled. Keywords that came late still need a sweep."
-    if not account.has_figures:
-        return f"The quality can be estimated once a keyword has {ENOUGH_EXAMPLES} photos."
-    if account.total.f1.item() >= account.goal and not account.is_well_founded:
-        return f"Expected quality is {quality}, but on too few examples to trust."
-    return f"Expected quality is {quality}, and the goal is {account.goal:.0%}."
+    if account.is_at_goal:
+        return f"Goal reached: {checked_line(account)}"
+    if account.quality.low is None and account.new:
+        return f"{counted(account.new.count, 'new photo')}, not checked yet."
+    if account.quality.low is None and account.has_figures:
+        return f"Not checked yet. The model believes it is {percentage(account.quality.expected.f1[-1])} right."
+    return checked_line(account)
 
 
-def audit_line(account: Account) -> str:
-    """What the check or test photos say about the figures. It is empty where there are no guesses to doubt."""
-    audit = account.audit
-    if account.is_complete or not account.has_figures:
+def new_photos_line(account: Account) -> str:
+    """What has come since the collection was finished. It is empty if nothing has, or if that is finished too."""
+    new = account.new
+    if new is None or account.is_at_goal:
         return ""
-    if audit is None:
-        return "These are the model's own estimates: there are too few check photos to test them."
-    photos = counted(audit.photos, "test photo" if account.test_photos else "random check photo")
-    comparison = (
-        f"On {photos}, the model expected {audit.wrong.expected:,.0f} wrong and {audit.missing.expected:,.0f} "
-        f"missing keywords, and had {audit.wrong.found:,} and {audit.missing.found:,}."
+    verb = "looks" if new.unlike == 1 else "look"
+    return (
+        f"{counted(new.count, 'photo')} came after the goal was reached, and {new.unlike:,} of them {verb} unlike any "
+        "that was there. They must reach the goal by themselves."
     )
-    if audit.disagrees:
-        return f"{comparison} That is more than chance, so the figures follow those photos and not the model."
-    return f"{comparison} That agrees within chance."
 
 
 def summary(account: Account) -> dict[str, Any]:
     """The account for `status --quality --json`. What cannot be estimated yet is None."""
-    total = account.total
-    figures = {
-        "precision": total.precision,
-        "recall": total.recall,
-        "f1": total.f1,
-        "expected_errors": total.expected_errors,
-        "expected_wrong": total.wrong,
-        "expected_missing": total.missing,
+    quality = account.quality
+    expected = quality.expected
+    beliefs = {
+        "precision": expected.precision,
+        "recall": expected.recall,
+        "f1": expected.f1,
+        "expected_errors": expected.errors,
+        "expected_wrong": expected.wrong,
+        "expected_missing": expected.missing,
     }
+    ends = {"low": quality.low, "high": quality.high}
     return {
         "answered": account.answered,
-        **{name: figure.item() if account.has_figures else None for name, figure in figures.items()},
+        **{name: float(belief[-1]) if account.has_figures else None for name, belief in beliefs.items()},
+        **{name: float(end[-1]) if end is not None and account.keywords else None for name, end in ends.items()},
+        "checks": quality.checks,
+        "guesses": round(expected.guesses[-1]),
+        "new_photos": account.new.count if account.new and not account.is_at_goal else 0,
         "goal": account.goal,
         "at_goal": account.is_at_goal,
-        "corrected_by_audit": bool(account.audit and account.audit.disagrees),
+        "corrected_by_audit": quality.checks > 0,
         "keywords": {line.keyword: line.state.value for line in account.lines},
+        "ranges": {line.keyword: [line.low, line.high] for line in account.lines if line.low is not None},
     }
 
 
 def text_lines(account: Account) -> list[str]:
     """The account for `status --quality`."""
-    total = account.total
-    figures = {"Answered": percentage(account.answered)}
+    expected = account.quality.expected
+    figures = {"Goal": percentage(account.goal), "Answered": percentage(account.answered)}
     if account.has_figures:
-        figures["Precision"] = percentage(total.precision.item())
-        figures["Recall"] = percentage(total.recall.item())
-        figures["Expected errors"] = f"{total.expected_errors.item():,.0f}"
+        figures["Guesses"] = f"{expected.guesses[-1]:,.0f}"
+        figures["Expected wrong"] = f"{expected.wrong[-1]:,.0f}"
+        figures["Expected missing"] = f"{expected.missing[-1]:,.0f}"
     table = [f"{name:<16}{figure:>8}" for name, figure in figures.items()]
     states = [f"Keywords marked '{state}': {len(account.in_state(state)):,}" for state in KeywordState]
-    return [line for line in (headline(account), *table, *states, audit_line(account)) if line]
+    return [line for line in (headline(account), new_photos_line(account), *table, *states) if line]

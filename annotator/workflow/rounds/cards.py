@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 from annotator.project.kinds import Reason
 from annotator.project.offers import Offer
-from annotator.workflow.learning.predictions import Scored, Suggestion, guesses_are_trusted
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.learning.suggestions import Scored, Suggestion, guesses_are_trusted
+from annotator.workflow.rounds.offering import is_for_second_reader
 from annotator.workflow.vocabulary.classes import Classes, classes_of
 
 _SECOND_READING = "Somebody else has labelled this one too, to measure agreement, so nothing is ticked for you."
 _IN_DOUBT = "Picked because the model's guesses for it are the likeliest to be wrong."
 _WHY: dict[str, str] = {
     Reason.CHECK: "A check photo: drawn at random to measure the model, so none of its guesses is ticked.",
+    Reason.AUDIT: "A random check, to show how good the guesses really are. So none of them is ticked.",
     Reason.TEACH: "Picked because it may show the keyword that you chose to teach.",
     Reason.DOUBTS: _IN_DOUBT,
     "errors": _IN_DOUBT,
@@ -59,14 +61,14 @@ def cards(snapshot: Snapshot, scores: Scored, offers: Sequence[Offer]) -> list[C
         return []
     ledger = snapshot.ledger
     collection = snapshot.collection
-    is_trusted = not scores.is_stand_in and guesses_are_trusted(ledger)
+    is_trusted = guesses_are_trusted(ledger)
     made = []
     for offer in offers:
         suggested = scores.suggestions(ledger, offer.photo)
         in_round = _photos_of_round(snapshot, offer.round, offers)
         guessed = [suggestion.keyword for suggestion in suggested if suggestion.confident]
-        is_blind = offer.photo in ledger.labels  # a second reader must not see the first one's label
-        ticked_guesses = guessed if is_trusted and offer.reason != Reason.CHECK else []
+        is_blind = is_for_second_reader(ledger, offer)  # a second reader must not see the first one's label
+        ticked_guesses = guessed if is_trusted and offer.reason not in (Reason.CHECK, Reason.AUDIT) else []
         card = Card(
             photo=offer.photo,
             path=collection.paths[collection.row[offer.photo]],
@@ -91,13 +93,16 @@ def _photos_of_round(snapshot: Snapshot, number: int, queue: Sequence[Offer]) ->
     ledger = snapshot.ledger
     offers = snapshot.offers.by_round.get(number, [])
     photos = [offer.photo for offer in offers if offer.readers or offer.photo in ledger.labels]
-    answered = [photo for photo in photos if photo in ledger.labels or photo in ledger.skipped]
+    waiting = {offer.photo for offer in queue if offer.reason == Reason.AUDIT and ledger.open_keywords(offer.photo)}
+    answered = [
+        photo for photo in photos if photo not in waiting and (photo in ledger.labels or photo in ledger.skipped)
+    ]
     queued = [offer.photo for offer in queue if offer.photo in photos]
     return list(dict.fromkeys([*answered, *queued, *photos]))
 
 
 def _why(snapshot: Snapshot, offer: Offer) -> str:
-    if offer.photo in snapshot.ledger.labels:
+    if is_for_second_reader(snapshot.ledger, offer):
         return _SECOND_READING
     if offer.reason == Reason.TEACH and (keyword := snapshot.settings.taught.get(str(offer.round))):
         return f"Picked because it may show “{keyword}”, which you chose to teach."

@@ -1,14 +1,13 @@
 """The rounds of a live project: which photos wait for a label, and how the next ones are chosen."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from enum import StrEnum
-from functools import partial
 from typing import Any, assert_never
 
 import numpy as np
 
-from annotator.arrays import Floats, Indices, at_most, indices, without
-from annotator.errors import member
+from annotator.arrays import Indices, among, at_most, indices, without
+from annotator.errors import AnnotatorError, member
 from annotator.evaluation.live import MIN_CHECKS
 from annotator.models.language import CLMFL
 from annotator.project import Project
@@ -16,24 +15,16 @@ from annotator.project.kinds import EntryKind, Reason, StrategyName
 from annotator.project.ledger import Entry, Ledger
 from annotator.project.offers import Offer, unanswered
 from annotator.project.settings import Checks, Targets
-from annotator.selection import MAX_TARGETS, STRATEGIES, choose
-from annotator.selection.checks import ENOUGH_TO_AUDIT, few_checks
+from annotator.selection import MAX_TARGETS, STRATEGIES, few_checks, pick_round
 from annotator.selection.pool import Pool
 from annotator.workflow.indexing.collection import Collection
-from annotator.workflow.learning.chances import in_blocks, in_columns
+from annotator.workflow.learning.checks import photos_between
+from annotator.workflow.learning.learned import fitted_as, suggesting
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.learning.tabulating import answers
 
 _LOOKALIKES = 3
-_SETTINGS_THAT_KEEP_THE_ROUND = ("model", "features", "goal", "curves_model")
-
-
-class RoundKind(StrEnum):
-    TEACH = "teach"
-    """The picks of the project's strategy."""
-    DOUBTS = "doubts"
-    """The photos with the most expected errors."""
-    AUDIT = "audit"
-    """The check photos that the account's audit lacks."""
+_SETTINGS_THAT_KEEP_THE_ROUND = ("model", "features", "goal", "precision", "curves_model")
 
 
 def is_study(snapshot: Snapshot) -> bool:
@@ -45,7 +36,8 @@ def free_rows(snapshot: Snapshot) -> Indices:
     """The photos that could still be labelled in a round."""
     ledger = snapshot.ledger
     collection = snapshot.collection
-    return without(collection.present, collection.rows([*ledger.labels, *ledger.skipped, *ledger.test_photos]))
+    closed = collection.rows([*ledger.labels, *ledger.skipped, *ledger.test_photos])
+    return without(without(collection.present, closed), answers(snapshot).complete)
 
 
 def open_offers(snapshot: Snapshot) -> list[Offer]:
@@ -57,12 +49,12 @@ def open_offers(snapshot: Snapshot) -> list[Offer]:
         waiting = read_once + unanswered(snapshot.offers, ledger)
         return [offer for offer in waiting if offer.photo in snapshot.collection.row]
 
-    return snapshot.learners.kept(open_offers, (snapshot.ledger.version, snapshot.offers), find)
+    return snapshot.results.kept(open_offers, (snapshot.ledger.version, snapshot.offers), find)
 
 
 def open_to(snapshot: Snapshot, who: str) -> list[Offer]:
     """The offers that a person may take, second readings first."""
-    return [offer for offer in open_offers(snapshot) if not _has_had_their_turn(snapshot.ledger, offer.photo, who)]
+    return [offer for offer in open_offers(snapshot) if not _has_had_their_turn(snapshot.ledger, offer, who)]
 
 
 def since_cleared(ledger: Ledger, photo: int) -> list[Entry]:
@@ -80,6 +72,12 @@ def change_settings(project: Project, **changes: Any) -> None:
         changed = {name for name, value in changes.items() if getattr(before, name) != value}
         if changed.difference(_SETTINGS_THAT_KEEP_THE_ROUND):
             project.offers.withdraw(unanswered(project.offers.all(), project.history.ledger()))
+
+
+def set_goal(project: Project, goal: float) -> None:
+    if not 0 < goal <= 1:
+        raise AnnotatorError(f"A goal is a share above 0 and up to 1, such as 0.95, not {goal}.")
+    project.settings.update(goal=float(goal))
 
 
 def targets(snapshot: Snapshot) -> Indices:
@@ -118,8 +116,8 @@ def check_count(snapshot: Snapshot, checks_so_far: int) -> int:
             assert_never(unknown)
 
 
-def choose_round(snapshot: Snapshot, kind: RoundKind = RoundKind.TEACH) -> list[Offer]:
-    """The next round, not yet stored. It is empty when no photo is left."""
+def choose_round(snapshot: Snapshot, after: int = 0) -> list[Offer]:
+    """The next round of the project's strategy, among the photos `after` an id. It is not stored yet."""
     collection = snapshot.collection
     ledger = snapshot.ledger
     settings = snapshot.settings
@@ -128,44 +126,39 @@ def choose_round(snapshot: Snapshot, kind: RoundKind = RoundKind.TEACH) -> list[
     waiting = unanswered(snapshot.offers, ledger)
     free = without(free_rows(snapshot), collection.rows(offer.photo for offer in waiting))
     aim = targets(snapshot)
-    checks_so_far = len(ledger.checks) + sum(offer.reason == Reason.CHECK for offer in waiting)
-    if kind == RoundKind.AUDIT:
-        lacking = min(settings.round_size, max(0, ENOUGH_TO_AUDIT - checks_so_far))
-        return [Offer(number, photo, Reason.CHECK, []) for photo in collection.photos(at_most(lacking, free, rng))]
-
+    if after:
+        aim = photos_between(snapshot, after)
+        free = among(free, aim)
+    checks_wanted = check_count(snapshot, len(ledger.checks) + sum(offer.reason == Reason.CHECK for offer in waiting))
     reason: Reason | StrategyName = StrategyName(settings.strategy)
-    if kind == RoundKind.DOUBTS:
-        settings = replace(settings, strategy="errors")
-        reason = Reason.DOUBTS
-    elif settings.teach:
-        likeliest = snapshot.learner().likeliest(ledger, settings.teach, free, 2 * settings.round_size)
-        if len(likeliest):
-            free = aim = likeliest
-            settings = replace(settings, strategy="diverse")
-            reason = Reason.TEACH
-
-    wanted_checks = 0 if reason == Reason.TEACH else min(check_count(snapshot, checks_so_far), len(free) // 2)
-    checks = at_most(wanted_checks, np.intersect1d(free, aim), rng)
-    pending = collection.rows(offer.photo for offer in waiting if offer.reason != Reason.CHECK)
     strategy = member(STRATEGIES, settings.strategy, "strategy")
-    # A check photo's label must not steer the strategy that a study judges, and the account's detectors know it.
-    by_account = not is_study(snapshot) and settings.strategy == "errors"
-    selector = snapshot.selector()
-    with selector.following(ledger, without=ledger.checks | ledger.test_photos) as model:
-        assert isinstance(model, CLMFL)
-        guess = partial(_account_chances if by_account else _model_scores, snapshot, selector.keywords)
-        pool = Pool(model, without(free, checks), aim, pending, guess)
-        picks = choose(strategy, pool, settings.round_size - len(checks), rng)
+    if settings.teach in snapshot.column and len(free):
+        free = aim = suggesting(snapshot).model.likeliest(
+            free, snapshot.column[settings.teach], 2 * settings.round_size
+        )
+        reason, strategy, checks_wanted = Reason.TEACH, STRATEGIES["diverse"], 0
 
-    resembled = indices() if reason == Reason.DOUBTS else at_most(MAX_TARGETS, aim, rng)
-    lookalikes = _lookalikes(collection, picks, resembled)
+    selector = fitted_as("clmfl", snapshot, is_blind=True)
+    assert isinstance(selector, CLMFL)
+    pending = collection.rows(offer.photo for offer in waiting if offer.reason != Reason.CHECK)
+    pool = Pool(selector, free, aim, pending, fitted_as(settings.model, snapshot, is_blind=True).scores)
+    picks, checks = pick_round(strategy, pool, settings.round_size, checks_wanted, rng)
+    lookalikes = _lookalikes(collection, picks, at_most(MAX_TARGETS, aim, rng))
     planned = [
         Offer(number, photo, reason, similar)
         for photo, similar in zip(collection.photos(picks), lookalikes, strict=True)
     ]
     for photo in collection.photos(checks):
         planned.insert(rng.integers(len(planned) + 1), Offer(number, photo, Reason.CHECK, []))
-    return [replace(offer, readers=2) if 100 * rng.random() < settings.overlap else offer for offer in planned]
+    return _with_overlap(planned, settings.overlap, rng)
+
+
+def round_of(snapshot: Snapshot, photos: Sequence[int], reason: Reason) -> list[Offer]:
+    """A round of those of these photos that are not waiting in one already."""
+    number = _next_number(snapshot)
+    waiting = {offer.photo for offer in unanswered(snapshot.offers, snapshot.ledger)}
+    planned = [Offer(number, photo, reason, []) for photo in photos if photo not in waiting]
+    return _with_overlap(planned, snapshot.settings.overlap, np.random.default_rng([snapshot.settings.seed, number]))
 
 
 def store_round(project: Project, snapshot: Snapshot, planned: list[Offer]) -> bool:
@@ -184,25 +177,24 @@ def store_round(project: Project, snapshot: Snapshot, planned: list[Offer]) -> b
     return True
 
 
-def _account_chances(snapshot: Snapshot, keywords: list[str], rows: Indices) -> Floats:
-    return np.vstack([in_columns(keywords, block.values, block.keywords) for block in in_blocks(snapshot, rows)])
-
-
-def _model_scores(snapshot: Snapshot, keywords: list[str], rows: Indices) -> Floats:
-    """What the project's model says without the check photos. It is fitted only for a strategy that asks."""
-    ledger = snapshot.ledger
-    learner = snapshot.selector(snapshot.settings.model)
-    with learner.following(ledger, without=ledger.checks | ledger.test_photos) as model:
-        return in_columns(keywords, model.scores(rows), learner.keywords)
+def _with_overlap(offers: list[Offer], overlap: int, rng: np.random.Generator) -> list[Offer]:
+    return [replace(offer, readers=2) if 100 * rng.random() < overlap else offer for offer in offers]
 
 
 def _lacks_a_reader(offer: Offer, ledger: Ledger) -> bool:
     return 0 < len(ledger.readings(offer.photo)) < offer.readers
 
 
-def _has_had_their_turn(ledger: Ledger, photo: int, who: str) -> bool:
-    """Whether a photo has a label, and this person has read or skipped it."""
-    if photo not in ledger.labels:
+def is_for_second_reader(ledger: Ledger, offer: Offer) -> bool:
+    """Whether an open offer's photo has been labelled in its round. A check may be of one with an older label."""
+    labels = ledger.answers.get(offer.photo, ())
+    return bool(labels) and (offer.reason != Reason.AUDIT or not ledger.open_keywords(offer.photo))
+
+
+def _has_had_their_turn(ledger: Ledger, offer: Offer, who: str) -> bool:
+    """Whether an offer waits for a second reader, and this person has read or skipped its photo."""
+    photo = offer.photo
+    if not is_for_second_reader(ledger, offer):
         return False
     has_skipped = any(entry.kind == EntryKind.SKIP and entry.who == who for entry in since_cleared(ledger, photo))
     return has_skipped or who in ledger.readings(photo)

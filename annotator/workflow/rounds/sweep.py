@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 
 import numpy as np
 
-from annotator.arrays import Floats, Indices, at_most, fixed_rng, without
+from annotator.arrays import Floats, Indices, without
 from annotator.errors import AnnotatorError
-from annotator.models.base import SHORTLIST
+from annotator.models.probabilities import in_blocks
 from annotator.people import Person
 from annotator.project import Project
 from annotator.project.groups import Group
@@ -16,33 +15,18 @@ from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.project.rebasing import Base
 from annotator.request_fields import ClientId, PhotoId, Seconds, Version
-from annotator.selection.next_step import page_of
 from annotator.wording import counted
 from annotator.workflow.gallery.editing import require_photos
 from annotator.workflow.gallery.outcome import EditOutcome, outcome_of
-from annotator.workflow.learning.chances import in_blocks
+from annotator.workflow.learning.checks import photos_between
+from annotator.workflow.learning.learned import detectors
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.rounds.late_keywords import FEWEST_UNASKED
+from annotator.workflow.learning.tabulating import answers
 from annotator.workflow.vocabulary.classes import is_one_group
 from annotator.workflow.vocabulary.naming import Names
 
 GRID = 24
 TICKED_ABOVE = 0.5
-
-
-class PageKind(StrEnum):
-    DOUBTS = "doubts"
-    """The open pairs that are most in doubt."""
-    EXAMPLES = "examples"
-    """The likeliest open pairs."""
-
-
-@dataclass(frozen=True)
-class Page:
-    """A grid that the next step asks for."""
-
-    keyword: str
-    kind: PageKind
 
 
 @dataclass(frozen=True)
@@ -97,13 +81,10 @@ class ConfirmedGrid:
             raise ValueError("each answer must be one of keywords, or null")
 
 
-def grid_of(snapshot: Snapshot, keyword: str, rows: Indices, *, by_itself: bool = False) -> Grid:
-    """Exactly these photos, in this order. For a member of a group they are shown as that class, to be moved.
-
-    `by_itself` asks yes or no even about a member, which suits photos that are mostly of other classes.
-    """
+def grid_of(snapshot: Snapshot, keyword: str, rows: Indices) -> Grid:
+    """Exactly these photos, in this order. For a member of a group they are shown as that class, to be moved."""
     keyword = _known(snapshot.ledger, keyword)
-    question = Question([keyword]) if by_itself else _question_about(snapshot.ledger, keyword)
+    question = _question_about(snapshot.ledger, keyword)
     chances = _probabilities(snapshot, [keyword], rows)[:, 0]
     return _grid(snapshot, question, keyword, rows, chances, left=len(_open_rows(snapshot, question)))
 
@@ -117,24 +98,6 @@ def next_grid(snapshot: Snapshot, name: str, of_none: bool = False) -> Grid:
         return _class_grid(snapshot, question, None if of_none else keyword, rows)
     candidates, chances = _candidates(snapshot, keyword, rows)
     return _grid(snapshot, question, keyword, candidates[:GRID], chances[:GRID], len(rows))
-
-
-def guided_grid(snapshot: Snapshot, page: Page) -> Grid:
-    """The grid for a next step. It leaves out the photos that were skipped."""
-    ledger = snapshot.ledger
-    keyword = _known(ledger, page.keyword)
-    if page.kind == PageKind.DOUBTS and ledger.groups.of(keyword):
-        return next_grid(snapshot, keyword)
-    rows = without(_open_rows(snapshot, Question([keyword])), snapshot.collection.rows(ledger.skipped))
-    candidates, chances = _candidates(snapshot, keyword, rows)
-    if page.kind == PageKind.DOUBTS:
-        candidates = candidates[np.sort(page_of(chances))]
-    return grid_of(snapshot, keyword, candidates[:GRID], by_itself=True)
-
-
-def is_late(ledger: Ledger, unasked: float) -> bool:
-    """Whether a keyword that is open for this many labelled photos came after most labels."""
-    return unasked >= max(FEWEST_UNASKED, len(ledger.labels) / 2)
 
 
 def store(project: Project, who: Person, confirmed: ConfirmedGrid) -> EditOutcome:
@@ -157,17 +120,14 @@ def store(project: Project, who: Person, confirmed: ConfirmedGrid) -> EditOutcom
 
 def _probabilities(snapshot: Snapshot, keywords: Sequence[str], rows: Indices) -> Floats:
     """(n_rows, n_keywords)"""
-    blocks = [block.values[:, list(map(block.keywords.index, keywords))] for block in in_blocks(snapshot, rows)]
+    columns = [snapshot.column[keyword] for keyword in keywords]
+    blocks = [block.values[:, columns] for block in in_blocks(detectors(snapshot), rows)]
     return np.vstack([np.zeros((0, len(keywords)), np.float32), *blocks])
 
 
 def _candidates(snapshot: Snapshot, keyword: str, rows: Indices) -> tuple[Indices, Floats]:
-    """Some of the rows with their probabilities, likeliest first: the best, and a sample for a common one's doubts."""
-    candidates = at_most(SHORTLIST, rows, fixed_rng())
-    learner = snapshot.learner("detectors")
-    with learner.following(snapshot.ledger) as model:
-        if columns := learner.columns([keyword]):  # none, if the keyword has gone since this snapshot
-            candidates = np.union1d(candidates, model.shortlist(rows, [columns]))
+    """The likeliest of the rows with their probabilities, best first."""
+    candidates = detectors(snapshot).shortlist(rows, [[snapshot.column[keyword]]])
     chances = _probabilities(snapshot, [keyword], candidates)[:, 0]
     order = np.argsort(-chances, kind="stable")
     return candidates[order], chances[order]
@@ -226,13 +186,10 @@ def _group_of(ledger: Ledger, members: list[str]) -> Group:
 
 def _open_rows(snapshot: Snapshot, question: Question) -> Indices:
     """The photos that a grid may ask about."""
-    ledger = snapshot.ledger
-
-    def is_answered(photo: int) -> bool:
-        return all(ledger.answer(photo, keyword) is not None for keyword in question.keywords)
-
-    closed = [*filter(is_answered, [*ledger.labels, *ledger.partial]), *ledger.test_photos]
-    return without(snapshot.collection.present, snapshot.collection.rows(closed))
+    given = answers(snapshot)
+    columns = [snapshot.column[keyword] for keyword in question.keywords]
+    rows = photos_between(snapshot)
+    return without(rows, given.answering(columns))
 
 
 def _entries(ledger: Ledger, confirmed: ConfirmedGrid, today: dict[str, str]) -> list[Entry]:

@@ -8,16 +8,17 @@ from pathlib import Path
 
 import numpy as np
 
-from annotator.arrays import Bools, Floats, Indices, in_blocks
+from annotator.arrays import Floats, Indices, in_blocks, unit_rows
 from annotator.errors import AnnotatorError
 from annotator.features.cache import FeatureCache
-from annotator.features.kinds import ENCODERS
+from annotator.features.kinds import ENCODERS, text_kind
 from annotator.features.windows import CachedWindows
 from annotator.formats import model_file
-from annotator.formats.model_file import Description
+from annotator.formats.model_file import PRECISIONS, Description
 from annotator.images.find import find_photos
-from annotator.models.frozen import FrozenDetectors
+from annotator.models.fitted import FittedDetectors
 from annotator.models.one_of import at_most_one
+from annotator.models.version_1 import Version1
 from annotator.workflow.indexing.encoding import examine_all
 from annotator.workflow.jobs import Report, quietly
 
@@ -41,13 +42,14 @@ class Prediction:
 class TrainedModel:
     """Detectors with the names, thresholds and encoders that go with them."""
 
-    def __init__(self, description: Description, detectors: FrozenDetectors) -> None:
+    def __init__(self, description: Description, detectors: FittedDetectors | Version1) -> None:
         self.keywords = [keyword for keyword in description.keywords if keyword in description.thresholds]
         self.thresholds = description.thresholds
         self.groups = description.groups
         self.encoders = description.encoders
         self.quality = description.quality
         self.notes = description.notes
+        self._cuts = description.cuts
         self._detectors = detectors
         self._column = {keyword: column for column, keyword in enumerate(description.keywords)}
         self._groups = [[self._column[member] for member in members] for members in self.groups.values()]
@@ -57,10 +59,11 @@ class TrainedModel:
         photos: AnyPath | Iterable[AnyPath],
         min_probability: float | None = None,
         report: Report = quietly,
+        *,
+        precision: float | None = None,
     ) -> list[Prediction]:
-        """A prediction for each file, and for each photo under a folder. `min_probability` replaces the thresholds."""
-        if min_probability is not None and not 0 <= min_probability <= 1:
-            raise AnnotatorError(f"The least probability is a number from 0 to 1, not {min_probability}.")
+        """A prediction for each file, and each photo under a folder. Either option replaces the project's setting."""
+        cuts = self._cuts_for(precision, min_probability)
         problems = _listed([photos] if isinstance(photos, str | os.PathLike) else photos)
         files = dict.fromkeys(path for path, problem in problems.items() if not problem)
         contents: dict[str, str] = {}
@@ -71,7 +74,7 @@ class TrainedModel:
                 problems |= {file.path: file.problem for file in batch}
             found = dict(zip(contents, self.from_cache(cache, list(contents.values())), strict=True))
         return [
-            Prediction(path, problem=problem) if problem else self._prediction(path, found[path], min_probability)
+            Prediction(path, problem=problem) if problem else self._prediction(path, found[path], cuts)
             for path, problem in problems.items()
         ]
 
@@ -83,29 +86,40 @@ class TrainedModel:
         tables = {kind: cache.table(version, distinct.tolist())[0] for kind, version in self.encoders.items()}
 
         def score(rows: Indices) -> Floats:
+            encoded = {kind: table[places[rows]] for kind, table in tables.items()}
             windows = None
-            for kind, table in tables.items():
-                if (boxes := ENCODERS[kind].window_boxes) is not None:
-                    cached = CachedWindows(cache.windows, self.encoders[kind], contents, boxes)
-                    windows = cached.read(rows, table[places[rows]])
-            encoded = [table[places[rows]] for table in tables.values()]
-            return self._detectors.probabilities(encoded, windows, self._groups)
+            if (kind := text_kind(list(self.encoders))) and (boxes := ENCODERS[kind].window_boxes) is not None:
+                windows = CachedWindows(cache.windows, self.encoders[kind], contents, boxes).read(rows, encoded[kind])
+            return self._detectors.probabilities(self._joined(list(encoded.values())), windows, self._groups)
 
-        return in_blocks(score, np.arange(len(contents)), max(self._detectors.support.shape[0], _WINDOW_CELLS))
+        return in_blocks(score, np.arange(len(contents)), _WINDOW_CELLS)
 
-    def _prediction(self, path: str, scores: Floats, min_probability: float | None) -> Prediction:
-        is_chosen = self._chosen(scores, min_probability)
+    def _joined(self, encoded: list[Floats]) -> Floats:
+        """The photos as the collection's `Features` would hold them, (n_photos, width)."""
+        ends = np.cumsum([part.shape[1] for part in encoded])
+        parts = np.split(np.hstack(encoded) - self._detectors.centre, ends[:-1], axis=1)
+        return np.hstack([unit_rows(part) for part in parts]) / len(parts) ** 0.5
+
+    def _cuts_for(self, precision: float | None, min_probability: float | None) -> Floats:
+        """The probability that each column must exceed."""
+        for name, value in {"precision": precision, "least probability": min_probability}.items():
+            if value is not None and not 0 <= value <= 1:
+                raise AnnotatorError(f"The {name} is a number from 0 to 1, not {value}.")
+        cut = min_probability
+        if precision is not None:
+            if cut is not None:
+                raise AnnotatorError("A precision and a least probability each say how sure to be. Give only one.")
+            if not self._cuts:
+                raise AnnotatorError("This model's file has no cuts by precision. Export the model again.")
+            cut = self._cuts[int(np.searchsorted(PRECISIONS, precision - 1e-9))]
+        own = self.thresholds if cut is None else dict.fromkeys(self.keywords, cut)
+        return np.array([own.get(keyword, 1) for keyword in self._column])
+
+    def _prediction(self, path: str, scores: Floats, cuts: Floats) -> Prediction:
+        [is_chosen] = at_most_one((scores > cuts)[None], scores[None], self._groups)
         ranked = sorted(self.keywords, key=lambda keyword: -scores[self._column[keyword]])
         keywords = [keyword for keyword in ranked if is_chosen[self._column[keyword]]]
         return Prediction(path, keywords, {name: round(float(scores[self._column[name]]), 4) for name in ranked})
-
-    def _chosen(self, scores: Floats, min_probability: float | None) -> Bools:
-        """Which columns one photo gets."""
-        if min_probability is None:
-            is_likely = scores > [self.thresholds.get(keyword, 1) for keyword in self._column]
-        else:
-            is_likely = (scores >= min_probability) & (scores > 0)
-        return at_most_one(is_likely[None], scores[None], self._groups)[0]
 
 
 def load_model(path: AnyPath) -> TrainedModel:
@@ -120,12 +134,12 @@ def load_model(path: AnyPath) -> TrainedModel:
                 "Use the release that wrote it, or export the model again with this one."
             )
     try:
-        detectors = FrozenDetectors(**arrays)
+        detectors = Version1(**arrays) if description.version == 1 else FittedDetectors.of(dict(arrays))
         model = TrainedModel(description, detectors)
     except (TypeError, KeyError) as error:
         raise model_file.unsound(file) from error
     is_finite = all(np.isfinite(array).all() for array in arrays.values())
-    if not is_finite or not description.encoders or detectors.means.shape != (len(description.keywords),):
+    if not is_finite or not description.encoders or arrays["means"].shape != (len(description.keywords),):
         raise model_file.unsound(file)
     return model
 

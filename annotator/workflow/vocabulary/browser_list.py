@@ -43,9 +43,9 @@ class _Listing:
 def keywords_unless_known(snapshot: Snapshot, known_version: str) -> KeywordList | None:
     """What a browser with this version lacks; None if nothing. One whose version is forgotten gets all."""
     ledger = snapshot.ledger
-    recent: deque[_Listing] = snapshot.learners.kept(deque, None, lambda: deque(maxlen=_VERSIONS_KEPT))
+    recent: deque[_Listing] = snapshot.results.kept(deque, None, lambda: deque(maxlen=_VERSIONS_KEPT))
     inputs = (ledger.vocabulary, ledger.counts.keys(), ledger.reference)
-    today = snapshot.learners.kept(_Listing, inputs, lambda: _listing(ledger))
+    today = snapshot.results.kept(_Listing, inputs, lambda: _listing(ledger))
     if today.version == known_version:
         return None
     by_version = {listing.version: listing for listing in recent.copy()}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from annotator.errors import AnnotatorError
 from annotator.project.groups import Groups
 from annotator.project.ledger import Ledger
-from annotator.workflow.learning.predictions import keyed_members
+from annotator.workflow.learning.suggestions import keyed_members
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,11 @@ from annotator.features.common_keywords import common_keywords
 from annotator.features.kinds import TEXT_KIND, text_kind
 from annotator.features.vectors import TextFeatures
 from annotator.keywords import described, in_words
-from annotator.models.text_prior import prompt
+from annotator.models.names import prompt
 from annotator.project import Project
 from annotator.project.ledger import Ledger
 from annotator.project.settings import Settings
+from annotator.workflow.learning.derived import Derived
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.vocabulary.coverage import Survey, covering
 from annotator.workflow.vocabulary.naming import Names
@@ -57,7 +58,7 @@ def propose(snapshot: Snapshot, limit: int) -> list[Proposal]:
     features = collection.features.text
     if features is None or not len(collection.present):
         return []
-    survey = snapshot.learners.kept(Survey, None, lambda: Survey(features, collection.present))
+    survey = snapshot.results.kept(Survey, None, lambda: Survey(features, collection.present))
     own = _own_vectors(snapshot.ledger, features)
     own_shown = survey.shows(own)
     keyword_counts = np.maximum(own_shown.sum(axis=1), _given_counts(snapshot, survey))
@@ -77,6 +78,9 @@ def propose(snapshot: Snapshot, limit: int) -> list[Proposal]:
         )
         proposals.append(proposal)
     return proposals
+
+
+proposed = Derived(propose)
 
 
 def adopt(project: Project, who: str, proposals: Sequence[Proposal]) -> None:

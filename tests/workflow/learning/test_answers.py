@@ -12,7 +12,7 @@ from annotator.models.answers import NO, UNKNOWN, UNTAGGED, VOLUNTEERED, YES
 from annotator.project.history import History
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.scan import index
-from annotator.workflow.learning.answers import answers_of
+from annotator.workflow.learning.tabulating import answers_of
 from annotator.workflow.transfer.exporting.exports import ProjectKeywords, as_bytes
 from annotator.workflow.transfer.exporting.formats import FORMATS
 from annotator.workflow.transfer.importing import imports

@@ -1,5 +1,6 @@
-from annotator.project.kinds import ActionKind
 from annotator.workflow.learning.chances import chances
+
+from annotator.project.kinds import ActionKind
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.support.helpers import label

@@ -2,15 +2,15 @@
 
 import numpy as np
 import pytest
+from annotator.workflow.learning.learner import Learner
 
 from annotator.features.cache import FeatureCache
 from annotator.models import ridge, ridge_model
-from annotator.models.window_scores import WindowScores
+from annotator.models.names import WindowScores
 from annotator.project.entries import Entry
 from annotator.project.kinds import EntryKind
 from annotator.workflow.experiments.shipped import seed_with_sample_vectors
 from annotator.workflow.indexing.collection import Collection
-from annotator.workflow.learning.learner import Learner
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES

@@ -1,7 +1,7 @@
 import pytest
 
 from annotator.keywords import described
-from annotator.models.text_prior import prompt
+from annotator.models.names import prompt
 from annotator.workflow.live.demo import answer_round
 from annotator.workflow.vocabulary import upkeep
 from tests.features.preparing import prepared

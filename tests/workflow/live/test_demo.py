@@ -4,7 +4,7 @@ import pytest
 from annotator.errors import AnnotatorError
 from annotator.features.download import HubFile
 from annotator.workflow.gallery.search import Query, search
-from annotator.workflow.learning.predictions import suggestions
+from annotator.workflow.learning.suggestions import suggestions
 from annotator.workflow.live.demo import answer_round, open_demo
 from annotator.workflow.vocabulary import upkeep
 

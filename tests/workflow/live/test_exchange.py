@@ -8,7 +8,7 @@ from annotator.people import Person
 from annotator.project.entries import Entry
 from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.workflow.history.summaries import summaries
-from annotator.workflow.learning.predictions import scored
+from annotator.workflow.learning.suggestions import scored
 from annotator.workflow.live.exchange import Stale, Sync, exchange
 from annotator.workflow.rounds import cards
 from annotator.workflow.rounds.offering import change_settings

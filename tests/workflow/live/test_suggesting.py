@@ -9,7 +9,7 @@ from annotator.errors import AnnotatorError
 from annotator.models.detectors import Detectors
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning import learner
-from annotator.workflow.learning.predictions import suggestions
+from annotator.workflow.learning.suggestions import suggestions
 from annotator.workflow.live.exchange import Sync, exchange
 from annotator.workflow.live.scheduling import plan_round
 from annotator.workflow.rounds.offering import open_offers

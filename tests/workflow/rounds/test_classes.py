@@ -2,14 +2,14 @@ import re
 
 import numpy as np
 import pytest
+from annotator.workflow.learning.automatic import automatic_keywords
+from annotator.workflow.learning.chances import chances
 
 from annotator.errors import AnnotatorError
 from annotator.project.kinds import ActionKind
 from annotator.workflow.gallery import editing
 from annotator.workflow.history import conflicts, team
-from annotator.workflow.learning.automatic import automatic_keywords
-from annotator.workflow.learning.chances import chances
-from annotator.workflow.learning.predictions import suggestions
+from annotator.workflow.learning.suggestions import suggestions
 from annotator.workflow.rounds import sweep
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace

@@ -1,11 +1,11 @@
 import pytest
+from annotator.workflow.live.suggesting import Suggester
 
 from annotator.project.ledger import Entry
 from annotator.project.offers import unanswered
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.live.exchange import Sync, exchange
 from annotator.workflow.live.scheduling import plan_round
-from annotator.workflow.live.suggesting import Suggester
 from annotator.workflow.progress.account import account
 from annotator.workflow.progress.report import headline
 from annotator.workflow.rounds import last_steps, sweep

@@ -1,9 +1,9 @@
 import pytest
+from annotator.workflow.live.progress_jobs import latest_curves
 
 from annotator import AnnotatorError
-from annotator.workflow.learning.predictions import guesses_are_trusted
+from annotator.workflow.learning.suggestions import guesses_are_trusted
 from annotator.workflow.live.demo import answer_round, start_over
-from annotator.workflow.live.progress_jobs import latest_curves
 from annotator.workflow.rounds.offering import change_settings, choose_round, store_round
 from annotator.workflow.rounds.saving import Answer, store
 from annotator.workflow.workspace import Workspace

@@ -2,11 +2,6 @@ import json
 
 import numpy as np
 import pytest
-
-from annotator.workflow.gallery.tiles import tiles
-from annotator.workflow.learning import automatic, chances
-from annotator.workflow.live import export_jobs
-from annotator.workflow.progress.account import account
 from annotator.workflow.transfer.guesses import (
     Guess,
     Guesses,
@@ -16,6 +11,11 @@ from annotator.workflow.transfer.guesses import (
     likely_in_sample,
     summary,
 )
+
+from annotator.workflow.gallery.tiles import tiles
+from annotator.workflow.learning import automatic, chances
+from annotator.workflow.live import export_jobs
+from annotator.workflow.progress.account import account
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from annotator.workflow.learning.automatic import automatic_keywords
+from annotator.workflow.learning.chances import model_chances
 from PIL import Image, ImageOps
 
 from annotator import AnnotatorError, Project, load_model
@@ -14,8 +16,6 @@ from annotator.images.decode import content_id
 from annotator.project.ledger import Entry
 from annotator.workflow.experiments.shipped import seed_with_sample_vectors
 from annotator.workflow.indexing.scan import index
-from annotator.workflow.learning.automatic import automatic_keywords
-from annotator.workflow.learning.chances import model_chances
 from annotator.workflow.transfer.exporting.formats import FORMATS
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES, SAMPLE_PHOTOS

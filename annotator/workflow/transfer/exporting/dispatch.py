@@ -10,10 +10,12 @@ from annotator.errors import AnnotatorError, member
 from annotator.formats.record import Record
 from annotator.people import owner_name
 from annotator.project import Project
+from annotator.wording import counted
 from annotator.workflow.jobs import Report, quietly
-from annotator.workflow.learning.automatic import Automatic
+from annotator.workflow.learning.guessing import Guessed, guessed, guesses
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.transfer import guesses
+from annotator.workflow.progress.account import account
+from annotator.workflow.progress.report import checked_line
 from annotator.workflow.transfer.exporting import exports
 from annotator.workflow.transfer.exporting.exports import ExportOutcome, ProjectKeywords
 from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
@@ -128,17 +130,21 @@ def _keywords(
     if not request.auto:
         return ProjectKeywords(project, project.history.ledger()), ""
     snapshot = take_snapshot()
-    automatic, about_guesses = _guesses(snapshot, request)
-    return ProjectKeywords(project, snapshot.ledger, automatic), about_guesses
+    rule = guesses(snapshot, request.precision, request.min_probability)
+    found = guessed(snapshot, snapshot.collection.present, rule)
+    is_the_projects = request.min_probability is None and request.precision in (None, snapshot.settings.precision)
+    checked = (
+        checked_line(account(snapshot)) if is_the_projects else "Not checked: these are not the project's guesses."
+    )
+    return ProjectKeywords(project, snapshot.ledger, found.by_photo), f"{_in_words(found)} {checked}"
 
 
-def _guesses(snapshot: Snapshot, request: ExportRequest) -> tuple[Automatic, str]:
-    if request.precision is None:
-        automatic, chosen = guesses.by_rule(snapshot, request.min_probability)
-    else:
-        chosen = guesses.at_precision(snapshot, request.precision)
-        automatic = chosen.by_photo(snapshot)
-    return automatic, guesses.summary(snapshot, chosen)
+def _in_words(found: Guessed) -> str:
+    counts = [len(keywords) for keywords in found.by_photo.values() if keywords]
+    return (
+        f"The model gives {counted(sum(counts), 'keyword')} to {counted(len(counts), 'photo')}. "
+        f"It expects {found.wrong:,.0f} of these to be wrong, and {found.missing:,.0f} more to be missing."
+    )
 
 
 def _table(keywords: ProjectKeywords, table: TableFormat, request: ExportRequest) -> Exported:

@@ -13,7 +13,7 @@ from annotator.project.ledger import Ledger
 from annotator.sources import Source
 from annotator.wording import counted
 from annotator.workflow.indexing.excluding import excluded_photos
-from annotator.workflow.learning.automatic import Automatic
+from annotator.workflow.learning.guessing import GuessedKeywords
 from annotator.workflow.transfer.exporting.formats.base import ArrayFormat, TableFormat
 
 
@@ -23,7 +23,7 @@ class ProjectKeywords:
 
     project: Project
     ledger: Ledger
-    automatic: Automatic = field(default_factory=dict)
+    automatic: GuessedKeywords = field(default_factory=dict)
 
 
 @dataclass
@@ -73,8 +73,7 @@ def _records_of(photo: int, path: str, keywords: ProjectKeywords, table: TableFo
         return [replace(by_people, guesses=tuple(guesses))]
     rows = [by_people] if by_people else []
     if photo in keywords.automatic:
-        probabilities = {name: chance for name, chance in guesses.items() if chance is not None}
-        rows.append(Record(path, tuple(guesses), Source.MODEL, probabilities=probabilities))
+        rows.append(Record(path, tuple(guesses), Source.MODEL, probabilities=guesses))
     return rows
 
 

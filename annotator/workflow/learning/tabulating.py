@@ -14,6 +14,7 @@ from annotator.project.ledger import Ledger
 from annotator.project.photo_answers import PhotoAnswers
 from annotator.project.vocabulary import Vocabulary
 from annotator.workflow.indexing.collection import Collection
+from annotator.workflow.learning.derived import Derived
 
 
 def answers_of(ledger: Ledger, collection: Collection) -> Answers:
@@ -33,6 +34,11 @@ def answers_of(ledger: Ledger, collection: Collection) -> Answers:
     column = {name: number for number, name in enumerate(keywords)}
     groups = [[column[member] for member in group.members] for group in ledger.groups]
     return Answers(np.searchsorted(collection.ids, everyone[kept]), given[kept], silence, silences, groups)
+
+
+answers = Derived(
+    lambda snapshot: answers_of(snapshot.ledger, snapshot.collection), inputs=lambda snapshot: snapshot.ledger.version
+)
 
 
 def _given(photos: Sequence[PhotoAnswers], members: csr_array) -> csr_array:

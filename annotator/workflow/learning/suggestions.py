@@ -1,19 +1,24 @@
 """What the model suggests while labelling."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
-from annotator.arrays import Bools, Floats, Indices
+from annotator.arrays import Bools, Floats
+from annotator.errors import AnnotatorError
 from annotator.evaluation.keystrokes import are_trusted
 from annotator.models.coherence import given_ticks
 from annotator.models.thresholds import confident
 from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Ledger
 from annotator.selection.costs import SUGGESTIONS
-from annotator.workflow.learning.learner import Learner
+from annotator.workflow.indexing.collection import Collection
+from annotator.workflow.jobs import JobKind
+from annotator.workflow.learning.derived import NO_REST
+from annotator.workflow.learning.learned import Learned, suggesting
+from annotator.workflow.learning.snapshot import Snapshot
 
 _NUMBER_KEYS = 9
 _FEWEST_RANKED = 4
@@ -42,9 +47,6 @@ class Scored:
     """Each photo's row in the arrays below, which are (n_photos, n_keywords)."""
     scores: Floats
     is_confident: Bools
-    is_stand_in: bool = False
-    """Whether they are not from the project's model, so that none is ticked in advance."""
-    _rankings: dict[int, Indices] = field(default_factory=dict, init=False, repr=False)
 
     def suggestions(self, ledger: Ledger, photo: int, more: int = 0) -> list[Suggestion]:
         """A photo's likeliest keywords, best first. The `keyed_members` come first, however likely they are."""
@@ -55,7 +57,7 @@ class Scored:
 
         def columns() -> Iterator[int]:
             yield from map(self.keywords.index, keyed)
-            for column in self._ranking(photo):
+            for column in np.argsort(-scores, kind="stable"):
                 keyword = self.keywords[column]
                 if keyword in ledger.counts and keyword not in keyed and keyword not in denied:
                     yield column
@@ -68,31 +70,35 @@ class Scored:
         length = max(SUGGESTIONS, len(keyed) + _FEWEST_RANKED) + more
         return list(map(suggestion, islice(columns(), length)))
 
-    def _ranking(self, photo: int) -> Indices:
-        """A photo's columns from the best down. A tab asks for them several times a second."""
-        if photo not in self._rankings:
-            self._rankings[photo] = np.argsort(-self.scores[self.places[photo]], kind="stable")
-        return self._rankings[photo]
 
-
-def scored(learner: Learner, ledger: Ledger, photos: Sequence[int], ticked: Sequence[str] = ()) -> Scored:
+def scored(learned: Learned, collection: Collection, photos: Sequence[int], ticked: Sequence[str] = ()) -> Scored:
     """The scores of those of the photos that are indexed, given that they have the keywords `ticked`."""
-    rows = learner.collection.rows(dict.fromkeys(photos))
-    places = {photo: at for at, photo in enumerate(learner.collection.photos(rows))}
-    with learner.following(ledger) as model:
-        scores = model.fair_scores(rows)
-        is_confident = confident(model, scores)
-        for at, row in enumerate(rows):
-            scores[at] = given_ticks(model, row, scores[at], learner.columns(ticked))
-        return Scored(learner.keywords, model.known_keywords() & model.calibrated, places, scores, is_confident)
+    model = learned.model
+    rows = collection.rows(dict.fromkeys(photos))
+    places = {photo: at for at, photo in enumerate(collection.photos(rows))}
+    columns = [learned.keywords.index(keyword) for keyword in ticked if keyword in learned.keywords]
+    scores = model.fair_scores(rows)
+    is_confident = confident(model, scores)
+    for at, row in enumerate(rows):
+        scores[at] = given_ticks(model, row, scores[at], columns)
+    return Scored(learned.keywords, model.known_keywords() & model.calibrated, places, scores, is_confident)
 
 
-def suggestions(
-    learner: Learner, ledger: Ledger, photos: Sequence[int], ticked: Sequence[str] = ()
-) -> list[list[Suggestion]]:
+def suggestions(snapshot: Snapshot, photos: Sequence[int], ticked: Sequence[str] = ()) -> list[list[Suggestion]]:
     """The suggestions for each indexed photo. Ticked keywords keep their places, so they lengthen the lists."""
-    scores = scored(learner, ledger, photos, ticked)
-    return [scores.suggestions(ledger, photo, len(ticked)) for photo in photos if photo in scores.places]
+    scores = scored(suggester(snapshot)[0], snapshot.collection, photos, ticked)
+    return [scores.suggestions(snapshot.ledger, photo, len(ticked)) for photo in photos if photo in scores.places]
+
+
+def suggester(snapshot: Snapshot) -> tuple[Learned, bool]:
+    """The model to suggest with, and whether it has learned every answer. A large collection's learns meanwhile."""
+    if not (snapshot.collection.is_large and suggesting.stale(snapshot)):
+        return suggesting(snapshot), True
+    latest = suggesting.latest(snapshot, burst=NO_REST)
+    if latest.error or not latest.result:
+        snapshot.jobs.forget_failures(JobKind.LEARNING)
+        raise AnnotatorError(f"{JobKind.LEARNING.value} failed. {latest.error}")
+    return latest.result, latest.is_current
 
 
 def guesses_are_trusted(ledger: Ledger) -> bool:
