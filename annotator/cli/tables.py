@@ -20,6 +20,7 @@ def reproduction_text(result: Mapping[str, Any]) -> str:
         "Jin, Chai & Si, Table 1: one-word queries": _models_table(result["table_1"]),
         "Table 2: two-word queries": _models_table(result["table_2"]),
         f"Table 4: #Ret_Query by labels. {rounds}": _curves(curves, "ret_query"),
+        "Its lead over random after the last round, seed by seed": _leads(curves),
         "Figure 1: precision by labels": _curves(curves, "precision"),
         "Figure 2: recall by labels": _curves(curves, "recall"),
         f"{picsom}. They measured two other subsets of Corel": _thresholds_table(result["picsom"]),
@@ -72,6 +73,16 @@ def _models_table(rows: Sequence[Mapping[str, Any]]) -> str:
 def _thresholds_table(rows: Sequence[Mapping[str, Any]]) -> str:
     """A line for each measure, and a column for each threshold rule."""
     return _frame(rows, ["thresholds"]).T.to_string(header=False)
+
+
+def _leads(rows: Sequence[Mapping[str, Any]]) -> str:
+    """A line for each strategy but random, with the 95% interval where there are seeds enough."""
+    last = {row["strategy"]: row["lead"] for row in rows if row["strategy"] != "random"}
+    lines = []
+    for strategy, lead in last.items():
+        interval = " (95% interval {:+z.1f} to {:+z.1f})".format(*lead["interval"]) if lead["interval"] else ""
+        lines.append(f"{strategy:<12}{lead['mean']:+z.1f}{interval}")
+    return "\n".join(lines)
 
 
 def _curves(rows: Sequence[Mapping[str, Any]], name: str) -> str:

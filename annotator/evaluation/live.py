@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from annotator.arrays import Floats, Indices
-from annotator.evaluation.retrieval import Quality
-from annotator.evaluation.scorer import Labelled, Scorer
+from annotator.evaluation.learning_curves import labels_to_reach
+from annotator.evaluation.scorer import MEASURES, Labelled, Scorer
 
 RANDOM_SEEDS = 10
 CHECK_SPLITS = 20
@@ -67,7 +67,15 @@ class Point(NamedTuple):
     round: int
     labels: int
     repeats: Floats
-    """(n_repeats, 4): the fields of Quality for each seed or split."""
+    """(n_repeats, n_measures): the MEASURES for each seed or split."""
+
+
+class Race(NamedTuple):
+    """How many labels the picked and the random photos took to first reach the same F1."""
+
+    level: float = 0.0
+    picked: int = 0
+    random: int = 0
 
 
 class Verdict(NamedTuple):
@@ -75,9 +83,12 @@ class Verdict(NamedTuple):
 
     kind: VerdictKind
     lead: float = 0.0
-    """In F1, as a mean over the curve."""
+    """In F1, as a mean over the stretch that both curves cover."""
     last_lead: float = 0.0
-    """At the curve's end."""
+    """At that stretch's end."""
+    labels: int = 0
+    """Where it ends."""
+    race: Race = Race()
 
 
 def quality_by_round(
@@ -86,12 +97,6 @@ def quality_by_round(
     """The learning curve of the person's labels."""
     for number, count in _thinned(training.round_ends, MAX_POINTS):
         yield Point(series, number, count, score(training.first(count), test))
-
-
-def quality_on_checks(score: Scorer, training: TrainingLabels, checks: Labelled) -> Iterator[Point]:
-    """The learning curve of the person's labels, where no verdict needs its points to be evenly spaced."""
-    for number, count in _ladder(training.round_ends):
-        yield Point(Series.YOURS, number, count, score(training.first(count), checks))
 
 
 def random_by_round(score: Scorer, training: TrainingLabels, pool: Labelled, test: Labelled) -> Iterator[Point]:
@@ -105,21 +110,26 @@ def random_by_round(score: Scorer, training: TrainingLabels, pool: Labelled, tes
 
 
 def against_checks(score: Scorer, training: TrainingLabels, checks: Labelled) -> Iterator[Point]:
-    """The curves of selected and of random photos, where there is no reference.
+    """The curves where there is no reference: yours, selected and random.
 
-    Check photos are a random sample, so a third of them can test and the rest can stand for random selection.
+    Check photos are a random sample, so a third of them can test and the rest can stand for random selection. The
+    random curve ends where those run out, and the others go on to the last round.
     """
     third = len(checks.photos) // 3
-    if not third:
-        return
-    orders = _shuffles(checks, CHECK_SPLITS)
+    orders = _shuffles(checks, CHECK_SPLITS) if third else []
     tests = [checks.take(order[:third]) for order in orders]
-    ends = _capped(training.round_ends, len(checks.photos) - third)
-    for number, count in _thinned(ends, MAX_COMPARED_POINTS):
+    drawn = _ladder(training.round_ends)
+    compared = _thinned(_capped(training.round_ends, len(checks.photos) - third), MAX_COMPARED_POINTS) if tests else []
+    for number, count in sorted({*drawn, *compared}):
+        scores = score(training.first(count), checks, *tests)
+        if (number, count) in drawn:
+            yield Point(Series.YOURS, number, count, scores[:1])
+        if tests:
+            yield Point(Series.SELECTED, number, count, scores[1:])
+    for number, count in compared:
         draws = [checks.take(order[third : third + count]) for order in orders]
-        of_random = [score(training.given.plus(draw), test) for draw, test in zip(draws, tests, strict=True)]
-        yield Point(Series.SELECTED, number, count, score(training.first(count), *tests))
-        yield Point(Series.RANDOM, number, count, np.vstack(of_random))
+        repeats = [score(training.given.plus(draw), test) for draw, test in zip(draws, tests, strict=True)]
+        yield Point(Series.RANDOM, number, count, np.vstack(repeats))
 
 
 def checks_to_use(labelled: int) -> int:
@@ -129,23 +139,33 @@ def checks_to_use(labelled: int) -> int:
 
 def verdict(points: list[Point], series: Series, margin: float) -> Verdict:
     """Whether `series` differs from random selection by more than the repeats do among themselves."""
-    ours = _f1_by_round(points, series)
-    baseline = _f1_by_round(points, Series.RANDOM)
-    leads = [ours[number] - f1 for number, f1 in baseline.items()]
+    ours = _f1_by_labels(points, series)
+    baseline = _f1_by_labels(points, Series.RANDOM)
+    leads = [ours[labels] - f1 for labels, f1 in baseline.items()]
     if len(leads) < 2:
         return Verdict(VerdictKind.EARLY)
     by_repeat = np.mean(leads, axis=0)
     lead = float(by_repeat.mean())
-    last_lead = float(leads[-1].mean())
+    kind = VerdictKind.BETTER if lead > 0 else VerdictKind.WORSE
     if abs(lead) <= margin * by_repeat.std(ddof=1):
-        return Verdict(VerdictKind.SAME, lead, last_lead)
-    return Verdict(VerdictKind.BETTER if lead > 0 else VerdictKind.WORSE, lead, last_lead)
+        kind = VerdictKind.SAME
+    return Verdict(kind, lead, float(leads[-1].mean()), max(baseline), _race(ours, baseline))
 
 
-def _f1_by_round(points: list[Point], series: Series) -> dict[int, Floats]:
-    """One series' F1 in each repeat, (n_repeats,), by round."""
-    column = Quality._fields.index("f1")
-    return {point.round: point.repeats[:, column] for point in points if point.series == series}
+def _race(picked: dict[int, Floats], random: dict[int, Floats]) -> Race:
+    """The race to where the lower of the two curves ends, which both have reached: nothing is extrapolated."""
+    level = float(min(curve[max(curve)].mean() for curve in (picked, random)))
+
+    def labels_taken(curve: dict[int, Floats]) -> int:
+        return round(labels_to_reach(list(curve), [f1.mean() for f1 in curve.values()], level) or 0)
+
+    return Race(level, labels_taken(picked), labels_taken(random))
+
+
+def _f1_by_labels(points: list[Point], series: Series) -> dict[int, Floats]:
+    """One series' F1 in each repeat, (n_repeats,), by the number of labels."""
+    column = MEASURES.index("f1")
+    return {point.labels: point.repeats[:, column] for point in points if point.series == series}
 
 
 def _shuffles(labelled: Labelled, count: int) -> list[Indices]:

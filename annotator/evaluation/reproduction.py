@@ -1,6 +1,7 @@
 """The two papers' experiments, each as rows with the published figures beside ours."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from annotator.arrays import fixed_rng
 from annotator.evaluation import published
 from annotator.evaluation.assessment import assess
 from annotator.evaluation.dataset import Dataset
+from annotator.evaluation.learning_curves import paired_difference
 from annotator.evaluation.retrieval import Quality
 from annotator.evaluation.simulation import Protocol, simulate
 from annotator.evaluation.tuning import configured, tune
@@ -62,8 +64,9 @@ def _mean_and_spread(rows: list[Row], names: Iterable[str]) -> Row:
 
 
 def _active_learning(dataset: Dataset, constants: Mapping[str, Any], min_count: int, seeds: int) -> Iterator[Row]:
-    """Table 4, and Figures 1 and 2. CLMFL picks the rounds and is scored, both with these constants.
+    """Experiment III: Table 4, and Figures 1 and 2. CLMFL picks the rounds and is scored, with these constants.
 
+    `lead` is in #Ret_Query, over random with the same seed.
     A small data set starts from a quarter of its training photos.
     """
 
@@ -75,12 +78,14 @@ def _active_learning(dataset: Dataset, constants: Mapping[str, Any], min_count: 
     rows = list(simulate(dataset, _STRATEGIES, protocol))
     for strategy, number, labels in dict.fromkeys((row["strategy"], row["round"], row["labels"]) for row in rows):
         repeats = [row for row in rows if (row["strategy"], row["round"]) == (strategy, number)]
+        at_random = [row["ret_query"] for row in rows if (row["strategy"], row["round"]) == ("random", number)]
         theirs = {"ret_query": published.TABLE_4[strategy][number]} if strategy in published.TABLE_4 else {}
         yield {
             "strategy": strategy,
             "round": number,
             "labels": labels,
             **_mean_and_spread(repeats, Quality._fields),
+            "lead": asdict(paired_difference([row["ret_query"] for row in repeats], at_random)),
             "published": theirs,
         }
 

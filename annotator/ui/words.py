@@ -11,6 +11,7 @@ MEASURES = {
     "ret_query": ("Searchable keywords", "They find a right photo (the paper's #Ret_Query)"),
     "f1": ("F1", "Precision and recall in one number"),
 }
+ACCURACY = {"accuracy": ("Accuracy", "Of the photos, the share that is put in the right class")}
 
 
 def as_typed(text: object) -> str:

@@ -20,3 +20,4 @@ def test_table_4_picks_and_scores_with_the_tuned_constants(sample):
 
     rows = {(row["strategy"], row["round"]): row for row in _active_learning(sample, constants, 1, 1)}
     assert rows["paper", 1]["f1"] == pytest.approx(expected.f1)
+    assert rows["paper", 1]["lead"]["mean"] == expected.ret_query - rows["random", 1]["ret_query"]

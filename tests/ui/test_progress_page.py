@@ -18,7 +18,7 @@ def test_a_presenter_shows_the_whole_story(page, tmp_path):
         expect(page.get_by_text("teach the model more than random ones")).to_be_visible()
         expect(page.get_by_text("120 of 120 labels are simulated")).to_be_visible()
         expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(4)
-        page.get_by_text("How these curves are made").click()
+        expect(page.get_by_text("the picks have saved about")).to_be_visible()
         with page.expect_download() as download:
             page.get_by_role("button", name="Download the figures").click()
         rows = list(csv.DictReader(download.value.path().read_text().splitlines()))

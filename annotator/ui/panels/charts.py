@@ -1,6 +1,7 @@
 """Altair charts."""
 
 import html
+import textwrap
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
@@ -12,16 +13,21 @@ import streamlit as st
 from annotator.ui.words import MEASURES
 from annotator.workflow.experiments.looks import GREY, PALETTE, Line
 
+_HEIGHT = 290
+_SUBTITLE_LETTERS = 30
+"""Vega cuts off what is wider than its chart."""
+
 
 def learning_curves(
     rows: Sequence[Any],
     lines: Mapping[str, Line],
-    height: int = 270,
+    key: str = "curves",
     marks: Mapping[int, str] | None = None,
     measures: Mapping[str, tuple[str, str]] = MEASURES,
 ) -> None:
-    """A chart for each measure, side by side. Rows have series, round, labels, measure, mean, low and high.
+    """A chart for each measure, in a grid. Rows have series, round, labels, measure, mean, low and high.
 
+    `key` tells several grids of one page apart.
     `marks` are captions for upright lines, by the number of labels at which they stand.
     `measures` have a title and a meaning each.
     """
@@ -29,13 +35,13 @@ def learning_curves(
     shown = {series: line for series, line in lines.items() if series in set(frame["series"])}
     frame["line"] = frame["series"].map({series: line.name for series, line in shown.items()})
     _legend(list(shown.values()))
-    for column, measure in zip(st.columns(len(measures)), measures, strict=True):
-        name, meaning = measures[measure]
-        title = alt.Title(name, subtitle=meaning, subtitleColor=GREY)
+    grid = st.container(key=f"charts-{key}")
+    for measure, (name, meaning) in measures.items():
+        title = alt.Title(name, subtitle=textwrap.wrap(meaning, _SUBTITLE_LETTERS), subtitleColor=GREY)
         chart = _curve(frame[frame["measure"] == measure], list(shown.values()), is_count=measure == "ret_query")
         if marks:
             chart += _marks(marks, frame["labels"].max())
-        column.altair_chart(chart.properties(title=title, height=height))
+        grid.altair_chart(chart.properties(title=title, height=_HEIGHT))
 
 
 def roc_curves(curves: Mapping[str, tuple[list[float], list[float]]]) -> None:

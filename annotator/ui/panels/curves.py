@@ -10,7 +10,7 @@ from annotator.project.settings import Checks, Targets
 from annotator.ui import state
 from annotator.ui.panels import settings
 from annotator.ui.panels.filling_in import differs, patience, redraw_when
-from annotator.ui.words import MODELS, as_typed
+from annotator.ui.words import ACCURACY, MEASURES, MODELS, as_typed
 from annotator.wording import counted
 from annotator.workflow.experiments.looks import DASHED, GREY, TEAL, Line
 from annotator.workflow.jobs import JobKind
@@ -20,14 +20,14 @@ from annotator.workflow.progress import curves as drawing
 from annotator.workflow.progress.curves import Curves, table
 
 _WITH_REFERENCE: dict[str, Line] = {
-    Series.YOURS: Line("Your labels", TEAL),
-    Series.PICKS: Line("The same photos, with the reference's answers", TEAL, DASHED),
-    Series.RANDOM: Line("Random photos, with the reference's answers", GREY),
+    Series.PICKS: Line("Picked photos", TEAL),
+    Series.RANDOM: Line("Random photos", GREY),
+    Series.YOURS: Line("Picked photos, with your answers", TEAL, DASHED),
 }
 _BY_CHECKS: dict[str, Line] = {
     Series.SELECTED: Line("Picked photos", TEAL),
     Series.RANDOM: Line("Random photos", GREY),
-    Series.YOURS: Line("Picked photos, scored on the check photos", TEAL),
+    Series.YOURS: Line("Picked photos, scored on all check photos", TEAL),
 }
 
 
@@ -49,9 +49,10 @@ def show(snapshot: Snapshot) -> None:
             st.error(as_typed(f"The curves could not be drawn. {latest.error}"), icon=":material/error:")
             st.button("Try again", on_click=workspace.jobs.forget_failures, args=[JobKind.CURVES])
         if curves and curves.quality:
-            st.header(curves.sentence(), anchor=False)
-            st.write(curves.grounds())
-            _chart(curves, curves.comparison or curves.quality)
+            _heading(curves)
+            st.write(f"{curves.saving()} {curves.grounds()}".strip())
+            _chart(curves, curves.comparison or curves.quality, "leading")
+            _where_lines_end(curves)
             with st.expander("How these curves are made"):
                 _method(snapshot, curves)
         elif latest.is_current and not latest.error:
@@ -76,11 +77,33 @@ def _lines(curves: Curves) -> dict[str, Line]:
     return _WITH_REFERENCE if curves.has_reference else _BY_CHECKS
 
 
-def _chart(curves: Curves, points: list[Point]) -> None:
+def _heading(curves: Curves) -> None:
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+        st.header(curves.sentence(), anchor=False, width="content")
+        if state.person().is_owner:
+            title = "Download the figures (CSV)"
+            figures = figures_csv(curves)
+            st.download_button(title, figures, "curves.csv", "text/csv", on_click="ignore", icon=":material/download:")
+
+
+def _chart(curves: Curves, points: list[Point], key: str) -> None:
     from annotator.ui.panels.charts import learning_curves  # slow to import, and the figures above should not wait
 
     marks = {change.labels: f"then: {change.strategy}" for change in curves.changes}
-    learning_curves(table(points), _lines(curves), marks=marks)
+    rows = table(points)
+    measured = {row.measure for row in rows}
+    measures = {name: words for name, words in (ACCURACY | MEASURES).items() if name in measured}
+    learning_curves(rows, _lines(curves), key, marks, measures)
+
+
+def _where_lines_end(curves: Curves) -> None:
+    ends = {point.series: point.labels for point in curves.comparison}
+    if ends and ends[Series.RANDOM] < ends[Series.SELECTED]:
+        st.caption(
+            f"You have labelled {counted(ends[Series.SELECTED], 'picked photo')}. Random photos end at "
+            f"{ends[Series.RANDOM]}: they come from your first {counted(curves.test_photos, 'check photo')}, of which "
+            f"{curves.test_photos // 3} are kept to score both lines."
+        )
 
 
 def _method(snapshot: Snapshot, curves: Curves) -> None:
@@ -88,17 +111,14 @@ def _method(snapshot: Snapshot, curves: Curves) -> None:
         f"The app picks the photos that should teach a model most. To test that, a model "
         f"({MODELS[snapshot.settings.curves_model]}) is trained on the picked photos and on as many random ones. "
         "Every keyword weighs the same here, and your answers are not counted as right, so these figures differ from "
-        "the expected quality. A small test inflates every measure: read the gap."
+        "the collection's quality. A small test inflates every measure: read the gap."
     )
     if curves.has_reference:
         _with_reference(snapshot, curves)
     else:
         _by_checks(curves)
     if state.person().is_owner:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            settings.curves_model(snapshot)
-            figures = figures_csv(curves)
-            st.download_button("Download the figures", figures, "curves.csv", "text/csv", icon=":material/download:")
+        settings.curves_model(snapshot)
 
 
 def _with_reference(snapshot: Snapshot, curves: Curves) -> None:
@@ -106,8 +126,8 @@ def _with_reference(snapshot: Snapshot, curves: Curves) -> None:
         f"Both are scored on {counted(curves.test_photos, 'test photo')} and "
         f"{counted(curves.test_keywords, 'keyword')}. "
         f"The band is one standard deviation of {live.RANDOM_SEEDS} random draws. "
-        "The verdict compares the dashed line with the grey one, since they differ by the choice of photos alone. "
-        "Where your answers are the reference's, the solid line hides it."
+        "Picked and random photos both have the reference's answers, so they differ by the choice of photos alone. "
+        "The dashed line has your own answers, and is hidden by the solid one where they are the reference's."
     )
     if snapshot.settings.targets == Targets.TEST:
         st.write("Rounds aim at the test photos, as in the paper. That uses none of their keywords, but it flatters.")
@@ -117,10 +137,10 @@ def _by_checks(curves: Curves) -> None:
     if curves.comparison:
         st.write(
             f"The first {counted(curves.test_photos, 'check photo')} are split {live.CHECK_SPLITS} times: "
-            f"{curves.test_photos // 3} to score on, and the rest to stand for random picks, so the lines end where "
-            "those run out. Bands are one standard deviation. The charts below go on to the latest round."
+            f"{curves.test_photos // 3} to score on, and the rest to stand for random photos. "
+            "Bands are one standard deviation. The charts below are scored on all of them."
         )
-        _chart(curves, curves.quality)
+        _chart(curves, curves.quality, "checks")
 
 
 def _before_data(snapshot: Snapshot) -> None:

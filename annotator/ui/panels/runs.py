@@ -12,14 +12,14 @@ from annotator.evaluation.one_of import Confusion
 from annotator.formats.sheet import csv_text
 from annotator.images.decode import UnreadablePhoto, as_jpeg
 from annotator.ui.panels.charts import learning_curves, roc_curves
-from annotator.ui.words import MEASURES, as_typed
+from annotator.ui.words import ACCURACY, MEASURES, as_typed
 from annotator.workflow.experiments.bundle import bundle, zipped
 from annotator.workflow.experiments.series import Curves, Run, table_of
 
 _ALL_MEASURES = MEASURES | {
     "map": ("mAP", "How well photos are ranked for a keyword"),
     "pair_f1": ("Pair F1", "F1 in which common keywords count more"),
-    "accuracy": ("Accuracy", "Right choices in one-of groups"),
+    **ACCURACY,
 }
 _MEASURE_COLUMNS = {
     name: (title, "%d" if name == "ret_query" else "percent", meaning)

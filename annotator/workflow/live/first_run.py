@@ -63,6 +63,12 @@ class Setup:
     imports_metadata: bool = False
     imports_folders: bool = False
     wants_text_encoder: bool = False
+    studies_classes: bool = False
+    """Whether a study's list is one of classes."""
+
+    @property
+    def has_classes(self) -> bool:
+        return self.purpose == Purpose.CLASSES or (self.purpose == Purpose.STUDY and self.studies_classes)
 
 
 def is_due(workspace: Workspace, snapshot: Snapshot, person: Person) -> bool:
@@ -94,7 +100,7 @@ def set_up(workspace: Workspace, who: str, setup: Setup) -> None:
     """Store the choices, all or none, and start the work that they need in the background."""
     project = workspace.project
     imports = _imports(setup)
-    classes = _classes(project, setup) if setup.purpose == Purpose.CLASSES else []
+    classes = _classes(project, setup) if setup.has_classes else []
     with project.database.transaction():
         settings = project.settings.read()
         added = [TEXT_KIND] if setup.wants_text_encoder and not text_kind(settings.features) else []
@@ -112,7 +118,7 @@ def set_up(workspace: Workspace, who: str, setup: Setup) -> None:
 def _imports(setup: Setup) -> list[FirstImport]:
     imports = []
     if setup.imports_folders:
-        imports.append(FirstImport.CLASS_FOLDERS if setup.purpose == Purpose.CLASSES else FirstImport.FOLDERS)
+        imports.append(FirstImport.CLASS_FOLDERS if setup.has_classes else FirstImport.FOLDERS)
     if setup.imports_metadata:
         imports.append(FirstImport.METADATA)
     return imports

@@ -1,16 +1,17 @@
 """Derive the learning curves from the stored labels."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import assert_never
 
 from annotator.evaluation import live
 from annotator.evaluation.live import Point, Series, TrainingLabels, Verdict, VerdictKind
-from annotator.evaluation.retrieval import Quality
-from annotator.evaluation.scorer import Labelled, Scorer
+from annotator.evaluation.scorer import MEASURES, Labelled, Scorer
 from annotator.models import MODELS
+from annotator.project.ledger import Ledger
+from annotator.wording import counted
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.derived import Derived
@@ -75,8 +76,8 @@ class Curves:
         """The figures behind the verdict, as they can be read off the F1 chart; or what a verdict still needs."""
         if self.verdict.kind != VerdictKind.EARLY:
             figures = (
-                f"In the F1 chart, the picked photos end {_gap(self.verdict.last_lead)}. "
-                f"Averaged over all its rounds, they are {_gap(self.verdict.lead)}."
+                f"At {counted(self.verdict.labels, 'label')}, picked photos are {_gap(self.verdict.last_lead)} in F1. "
+                f"Averaged up to there, they are {_gap(self.verdict.lead)}."
             )
             if self.given <= MOST_GIVEN:
                 return figures
@@ -84,6 +85,18 @@ class Curves:
         if self.has_reference or self.test_photos >= live.MIN_CHECKS:
             return "That takes two finished rounds."
         return f"That takes {live.MIN_CHECKS} check photos, and you have labelled {self.test_photos}."
+
+    def saving(self) -> str:
+        """How many labels the picks have saved, once there is a verdict."""
+        if self.verdict.kind == VerdictKind.EARLY:
+            return ""
+        level, picked, random = self.verdict.race
+        both = f"picked photos took {counted(picked, 'label')} and random photos {random:,}"
+        taken = f"To reach an F1 of {level:.0%}, {both}"
+        if picked >= random:
+            return f"{taken}: the picks have saved none."
+        doubt = ", unless that is chance" if self.verdict.kind != VerdictKind.BETTER else ""
+        return f"{taken}: the picks have saved about {counted(random - picked, 'label')}{doubt}."
 
 
 @dataclass(frozen=True)
@@ -104,9 +117,10 @@ def table(points: Iterable[Point]) -> list[CurveRow]:
     for point in points:
         means = point.repeats.mean(axis=0).tolist()
         spreads = point.repeats.std(axis=0).tolist()
-        for measure, mean, spread in zip(Quality._fields, means, spreads, strict=True):
+        for measure, mean, spread in zip(MEASURES[: len(means)], means, spreads, strict=True):
             low = max(0, mean - spread)
-            rows.append(CurveRow(point.series, point.round, point.labels, measure, mean, low, mean + spread))
+            high = mean + spread if measure == "ret_query" else min(1, mean + spread)
+            rows.append(CurveRow(point.series, point.round, point.labels, measure, mean, low, high))
     return rows
 
 
@@ -114,7 +128,9 @@ def make_curves(snapshot: Snapshot, model: str) -> Curves:
     """The curves up to the last finished round. The scores are kept, so one more round costs little."""
     collection = snapshot.collection
     ledger = snapshot.ledger
-    score = snapshot.results.kept((Scorer, model), None, lambda: Scorer(partial(MODELS[model], collection.features)))
+    groups = [group.members for group in ledger.groups]
+    new_model = partial(MODELS[model], collection.features)
+    score = snapshot.results.kept((Scorer, model), groups, lambda: Scorer(new_model, groups))
     photos = curve_photos(snapshot)
     given = _labelled(collection, stable_sample(photos.given, MOST_GIVEN), ledger.labels)
     labels = TrainingLabels(given, _labelled(collection, photos.selected, ledger.labels), photos.round_ends)
@@ -122,7 +138,7 @@ def make_curves(snapshot: Snapshot, model: str) -> Curves:
         curves = _by_reference(snapshot, score, labels, photos)
     else:
         checks = photos.checks[: live.checks_to_use(len(photos.checks))]
-        curves = _by_checks(score, labels, _labelled(collection, checks, ledger.labels))
+        curves = _by_checks(score, labels, _test(collection, checks, ledger.labels, ledger.open_keywords))
     strategies = [ledger.answers[photo][0].reason for photo in photos.selected]
     return replace(curves, changes=_changes(strategies), given=len(photos.given))
 
@@ -134,7 +150,8 @@ def _by_reference(snapshot: Snapshot, score: Scorer, labels: TrainingLabels, pho
     collection = snapshot.collection
     ledger = snapshot.ledger
     reference = {photo: entry.keywords for photo, entry in ledger.reference.items() if photo in collection.row}
-    test = _labelled(collection, stable_sample(reference.keys() & ledger.test_photos, MOST_TESTED), reference)
+    tested = stable_sample(reference.keys() & ledger.test_photos, MOST_TESTED)
+    test = _test(collection, tested, reference, _open_in_reference(ledger, tested))
     pool = _labelled(collection, sorted(reference.keys() - ledger.test_photos - set(photos.given)), reference)
     picks = replace(labels, selected=_labelled(collection, photos.selected, {**ledger.labels, **reference}))
     points = [
@@ -148,8 +165,9 @@ def _by_reference(snapshot: Snapshot, score: Scorer, labels: TrainingLabels, pho
 def _by_checks(score: Scorer, labels: TrainingLabels, checks: Labelled) -> Curves:
     if not checks.keywords():
         return Curves(False, test_photos=len(checks.photos))
-    quality = list(live.quality_on_checks(score, labels, checks))
-    comparison = list(live.against_checks(score, labels, checks))
+    points = list(live.against_checks(score, labels, checks))
+    quality = [point for point in points if point.series == Series.YOURS]
+    comparison = [point for point in points if point.series != Series.YOURS]
     verdict = Verdict(VerdictKind.EARLY)
     if len(checks.photos) >= live.MIN_CHECKS:
         verdict = live.verdict(comparison, Series.SELECTED, live.CHECK_MARGIN)
@@ -158,6 +176,33 @@ def _by_checks(score: Scorer, labels: TrainingLabels, checks: Labelled) -> Curve
 
 def _labelled(collection: Collection, photos: Sequence[int], labels: Mapping[int, frozenset[str]]) -> Labelled:
     return Labelled.of(collection.rows(photos), [labels[photo] for photo in photos])
+
+
+def _test(
+    collection: Collection,
+    photos: Sequence[int],
+    labels: Mapping[int, frozenset[str]],
+    open_keywords: Callable[[int], frozenset[str]],
+) -> Labelled:
+    """Photos to score on. Only the keywords that some of them have are scored, so no other can make it a new test."""
+    known = [labels[photo] for photo in photos]
+    scored = frozenset().union(*known)
+    return Labelled.of(collection.rows(photos), known, [open_keywords(photo) & scored for photo in photos])
+
+
+def _open_in_reference(ledger: Ledger, photos: Sequence[int]) -> Callable[[int], frozenset[str]]:
+    """For each of these photos, the others' keywords that are out of its row's scope, or were made after it."""
+    vocabulary = ledger.vocabulary
+    used = frozenset().union(*(ledger.reference[photo].keywords for photo in photos))
+    made_at = {name: min(map(vocabulary.made_at, vocabulary.members(name))) for name in used}
+    made_after = cache(lambda moment: frozenset(name for name in used if made_at[name] > moment))
+
+    def open_keywords(photo: int) -> frozenset[str]:
+        entry = ledger.reference[photo]
+        unasked = made_after(entry.moment) if entry.scope is None else used - entry.scope
+        return unasked - ledger.groups.rivals(entry.keywords)
+
+    return open_keywords
 
 
 def _changes(strategies: Sequence[str]) -> list[StrategyChange]:
@@ -169,7 +214,7 @@ def _changes(strategies: Sequence[str]) -> list[StrategyChange]:
 def _gap(lead: float) -> str:
     points = round(abs(lead) * 100, 1)
     if not points:
-        return "level with random ones"
+        return "level"
     return f"{points:g} {'point' if points == 1 else 'points'} {'ahead' if lead > 0 else 'behind'}"
 
 

@@ -53,6 +53,7 @@ def test_reproduce_prints_the_published_figures_beside_ours(cli):
         "(27.3)",
         "Table 4",
         "(70)",
+        "(95% interval",
         "Figure 1",
         "Figure 2",
         "±",

@@ -64,6 +64,14 @@ def test_a_study_takes_the_pasted_list(fresh):
     assert set(snapshot.ledger.counts) == {"sky", "tree"}
 
 
+@pytest.mark.parametrize(("purpose", "groups"), [(Purpose.STUDY, [("elk", "fox")]), (Purpose.LIBRARY, [])])
+def test_a_study_can_have_classes(fresh, purpose, groups):
+    first_run.set_up(fresh, "owner", Setup(purpose, "elk\nfox", studies_classes=True))
+    snapshot = fresh.snapshot()
+    assert snapshot.settings.is_study == (purpose == Purpose.STUDY)
+    assert [group.members for group in snapshot.ledger.groups] == groups
+
+
 @pytest.mark.parametrize(
     ("pasted", "members", "classes"),
     [

@@ -1,14 +1,19 @@
+import numpy as np
 import pytest
 
 from annotator.evaluation import live
-from annotator.evaluation.live import Verdict, VerdictKind
+from annotator.evaluation.live import Point, Series, Verdict, VerdictKind
 from annotator.models.language import CLMFL
 from annotator.workflow.live.demo import answer_round
 from annotator.workflow.progress import curves as drawing
 from annotator.workflow.progress.curves import Curves, StrategyChange, make_curves, table
+from annotator.workflow.transfer.importing import imports
+from annotator.workflow.transfer.options import Role
+from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.helpers import REFERENCE, ids, label
+from tests.support.rounds import run_rounds
 
 
 def test_a_change_of_strategy_is_marked_and_a_round_of_errors_counts_for_neither_side(demo):
@@ -30,13 +35,13 @@ def test_a_change_of_strategy_is_marked_and_a_round_of_errors_counts_for_neither
 
 @pytest.mark.parametrize(
     ("last_lead", "sentence", "end"),
-    [(0.01, "teach the model more", "end 1 point ahead"), (-0.013, "have caught up", "end 1.3 points behind")],
+    [(0.01, "teach the model more", "are 1 point ahead"), (-0.013, "have caught up", "are 1.3 points behind")],
 )
 def test_the_verdict_says_how_the_chart_ends(last_lead, sentence, end):
-    curves = Curves(True, verdict=Verdict(VerdictKind.BETTER, 0.097, last_lead))
+    curves = Curves(True, verdict=Verdict(VerdictKind.BETTER, 0.097, last_lead, 46))
     assert sentence in curves.sentence()
-    assert end in curves.grounds()
-    assert "Averaged over all its rounds, they are 9.7 points ahead" in curves.grounds()
+    assert f"At 46 labels, picked photos {end}" in curves.grounds()
+    assert "Averaged up to there, they are 9.7 points ahead" in curves.grounds()
 
 
 def give_rounds(project, numbers):
@@ -90,3 +95,69 @@ def test_curves_that_start_from_a_sample_of_the_given_labels_say_so(demo, monkey
     for name in [name for name in NAMES if photos[name] not in {*ledger.labels, *ledger.test_photos}][:5]:
         label(demo.project, name, *REFERENCE[name])
     assert "start from 3 of the 5 labels" in make_curves(demo.snapshot(), "clmfl").grounds()
+
+
+def test_a_study_of_classes_draws_its_picks_to_the_last_one_with_their_accuracy(make_project):
+    project = make_project(200)
+    project.settings.update(is_study=True)
+    upkeep.group(project, "owner", "kind", "animal", "other")
+    workspace, _ = run_rounds(project, 8, lambda offer, path: ["animal" if "animal" in REFERENCE[path] else "other"])
+    curves = make_curves(workspace.snapshot(), "clmfl")
+    ends = {row.series: row for row in curves.leading_rows if row.measure == "accuracy"}
+    checks = len(project.history.ledger().checks)
+    assert ends[Series.SELECTED].labels == 160 - checks
+    assert ends[Series.RANDOM].labels == curves.verdict.labels == checks - checks // 3 < 160 - checks
+    assert ends[Series.SELECTED].mean > 0.8
+
+
+@pytest.mark.parametrize(
+    ("picked", "said"),
+    [
+        ([0.2, 0.4, 0.5, 0.6], "30%, picked photos took 15 labels and random photos 30: the picks have saved about 15"),
+        ([0.1, 0.1, 0.2, 0.3], "30%, picked photos took 40 labels and random photos 30: the picks have saved none"),
+        ([0.0, 0.1, 0.1, 0.2], "20%, picked photos took 40 labels and random photos 20: the picks have saved none"),
+    ],
+)
+def test_the_saving_is_counted_at_a_level_that_both_lines_reach(picked, said):
+    points = [
+        Point(series, number, 10 * number, np.full((2, 4), f1))
+        for series, curve in {Series.SELECTED: picked, Series.RANDOM: [0.1, 0.2, 0.3]}.items()
+        for number, f1 in enumerate(curve, start=1)
+    ]
+    assert said in Curves(False, verdict=live.verdict(points, Series.SELECTED, 1.5)).saving()
+    assert not Curves(False).saving()
+
+
+def precision_of_your_labels(project):
+    rows = table(make_curves(Workspace(project).snapshot(), "clmfl").quality)
+    return [row.mean for row in rows if (row.series, row.measure) == (Series.YOURS, "precision")][-1]
+
+
+@pytest.mark.parametrize(("was_there", "precision"), [(False, 1), (True, 1 / 4)])
+def test_a_check_photo_is_no_mistake_for_a_keyword_that_was_made_after_it(project, was_there, precision):
+    if was_there:
+        upkeep.add(project, "owner", "late")
+    for name in NAMES[:3]:
+        label(project, name, round=1, reason="check")
+    label(project, NAMES[3], "late", round=1, reason="check")
+    label(project, NAMES[4], "late", round=1, reason="diverse")
+    assert precision_of_your_labels(project) == precision
+
+
+@pytest.mark.parametrize("was_there", [False, True])
+def test_a_test_photo_is_no_mistake_for_a_keyword_that_its_table_did_not_use(project, was_there):
+    def import_reference(keywords):
+        text = "image,keywords,split\n" + "".join(f"{name},{given},test\n" for name, given in keywords.items())
+        plan = imports.plan_file(project, project.history.ledger(), "r.csv", text.encode(), Role.REFERENCE)
+        imports.apply(project, plan, "owner")
+
+    if was_there:
+        upkeep.add(project, "owner", "late")
+    early = dict.fromkeys(NAMES[:3], "sky")
+    late = {NAMES[3]: "sky; late"}
+    import_reference(early)
+    import_reference(late)
+    label(project, NAMES[4], "sky", "late", round=1, reason="diverse")
+    assert precision_of_your_labels(project) == 1
+    import_reference(early | late)
+    assert precision_of_your_labels(project) == (1 + 1 / 4) / 2

@@ -10,7 +10,9 @@ const asPercentage = (share) => `${(100 * share).toFixed(0)}%`;
 /** @param {number} count */
 const asCount = (count) => count.toFixed(0);
 
+const MOST_FIGURES = 3;
 const MEASURES = [
+  { code: "accuracy", title: "Accuracy", meaning: "The share that is put in the right class", format: asPercentage },
   {
     code: "precision",
     title: "Precision",
@@ -22,13 +24,13 @@ const MEASURES = [
 ];
 
 /**
- * One figure for each measure; none before the first round.
+ * One figure for each of the first measures that there are: only classes have an accuracy.
  * @param {Point[]} points
  */
 export function curveFigures(points) {
   const shown = points.filter((point) => point.series !== "picks");
-  if (!shown.length) return [];
-  return MEASURES.map((measure) => {
+  const present = MEASURES.filter(({ code }) => shown.some((point) => point.measure === code));
+  return present.slice(0, MOST_FIGURES).map((measure) => {
     const measured = shown.filter((point) => point.measure === measure.code);
     return curveFigure(measure, measured);
   });

@@ -62,6 +62,7 @@ function readSetup(parts) {
     imports_metadata: parts.input("#metadata input").checked,
     imports_folders: parts.input("#folders input").checked,
     wants_text_encoder: parts.input("#text-encoder input").checked,
+    studies_classes: parts.input("#studies-classes input").checked,
   };
 }
 

@@ -37,7 +37,7 @@ def plan_records(
     for photo, rows in by_photo.items():
         present = frozenset(spelling[name] for row in rows for name in row.keywords)
         if role == Role.REFERENCE:
-            entries = _reference_changes(ledger, Entry(photo, EntryKind(splits[photo]), present))
+            entries = _reference_changes(ledger, Entry(photo, EntryKind(splits[photo]), present, scope=scopes.of(rows)))
         elif all(row.is_silent for row in rows) and ledger.keywords_of(photo):
             entries = []
         elif all(row.partial for row in rows):
@@ -148,7 +148,7 @@ def _spellings(ledger: Ledger, records: Iterable[Record]) -> dict[str, str]:
 def _reference_changes(ledger: Ledger, entry: Entry) -> list[Entry]:
     """The entry, unless the reference has it already."""
     old = ledger.reference.get(entry.photo)
-    if old and old.kind == entry.kind and old.keywords == entry.keywords:
+    if old and old.kind == entry.kind and old.keywords == entry.keywords and old.scope in (None, entry.scope):
         return []
     return [entry]
 
