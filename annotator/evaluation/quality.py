@@ -15,6 +15,8 @@ RISK = 0.02
 """Of each end of the range. The planner looks after every draw, so this is well below the 5% that a run may risk."""
 STALE = 1.5
 """A draw is left out once it was made when this many times as many errors were expected as at the latest."""
+BELIEF_CHECKS = 50
+"""How many checks the model's belief is worth."""
 _LATEST_SURE = 300
 
 
@@ -66,8 +68,9 @@ class Quality:
 
     @property
     def likeliest_errors(self) -> float:
-        """In all pairs: by the checks, or else as the model believes."""
-        return float((self.errors.likeliest if self.errors else self.expected.errors)[-1])
+        """In all pairs, by the checks and the model's belief together. It steers the work, and shows nothing."""
+        by_checks = self.errors.likeliest[-1] if self.errors else 0
+        return float(np.average([by_checks, self.expected.errors[-1]], weights=[self.checks, BELIEF_CHECKS]))
 
     def meets(self, goal: float) -> bool:
         return self.low is not None and bool(self.low[-1] >= goal)
@@ -124,7 +127,8 @@ def _errors(expected: Expectation, checked: Sequence[Checked]) -> Errors:
     shares = np.array([len(draw.photos) for draw in draws]) / sum(len(draw.photos) for draw in draws)
     left = np.array([(draw.weights - 1) @ table for draw, table in zip(draws, errors, strict=True)])
     left_missing = np.array([(draw.weights - 1) @ table for draw, table in zip(draws, missing, strict=True)])
-    variance = np.square(shares) @ [_variance(draw, table) for draw, table in zip(draws, errors, strict=True)]
+    variances = [(draw.weights * (draw.weights - 1)) @ table**2 for draw, table in zip(draws, errors, strict=True)]
+    variance = np.square(shares) @ variances
     found = np.array([table.sum(axis=0) for table in errors])
     found_later = found.sum(axis=0) - found.cumsum(axis=0)
 
@@ -135,12 +139,6 @@ def _errors(expected: Expectation, checked: Sequence[Checked]) -> Errors:
     fewest = np.minimum(min(fallen, 1) ** 2 * _quantile(RISK, shares @ left, variance), expected.errors)
     most = np.clip(most, fewest, np.maximum(expected.open, fewest))
     return Errors(fewest, np.minimum(fallen * shares @ left, most), most, fallen * shares @ left_missing)
-
-
-def _variance(draw: Draw, errors: Floats) -> Floats:
-    """Of the errors that a draw estimates, as if its photos were drawn with replacement."""
-    terms = np.sqrt(draw.weights * (draw.weights - 1))[:, None] * errors
-    return len(terms) * terms.var(axis=0, ddof=1) if len(terms) > 1 else np.square(terms).sum(axis=0)
 
 
 def _quantile(share: float, mean: Floats, variance: Floats) -> Floats:

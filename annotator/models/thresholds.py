@@ -12,7 +12,7 @@ from annotator.models.base import Model
 from annotator.models.one_of import at_most_one
 
 RARITY = 0.3
-CUT_SHARE = 1.5
+CUT_SHARE = 1.8
 """A keyword is cut at CUT_SHARE * prevalence ** RARITY of its best F1. Theory says a half, but a mean over keywords
 gains from more guesses at the rare ones."""
 LOWEST_CUT = 0.01

@@ -8,6 +8,7 @@ import numpy as np
 
 from annotator.arrays import Bools, Floats, Indices, at_most, fixed_rng
 from annotator.features.vectors import Features
+from annotator.models.guesses import Guesses
 from annotator.models.one_of import Columns
 from annotator.models.probabilities import Probabilities, Survey
 from annotator.selection.costs import TILE_SECONDS, Pace, expected_label_seconds, page_seconds
@@ -50,7 +51,8 @@ class Option:
 class Mending:
     """What answering the open pairs of a survey is worth. An error counts for more in a rare keyword."""
 
-    def __init__(self, survey: Survey, pace: Pace) -> None:
+    def __init__(self, survey: Survey, guesses: Guesses, pace: Pace) -> None:
+        self._guesses = guesses
         self._survey = survey
         self._pace = pace
         self._groups = survey.model.groups
@@ -88,8 +90,8 @@ class Mending:
         return ranked[np.isin(ranked, offerable)][:count]
 
     def worths(self, pairs: Probabilities) -> Floats:
-        """What answering each pair is worth: its chance of going against the likelier side, (n_photos, n_keywords)."""
-        return np.minimum(pairs.values, 1 - pairs.values) * self._weights
+        """What answering each pair is worth: its weighed chance of being an error, (n_photos, n_keywords)."""
+        return self._guesses.errors(pairs) * self._weights
 
     def seconds_to_mend(self, share: float) -> float:
         """Roughly the time that removes this share of the errors: by labels or by pages, worst first.
@@ -97,7 +99,7 @@ class Mending:
         It does not count what the model learns on the way.
         """
         sample = self._survey.sample
-        errors = np.minimum(sample.values, 1 - sample.values)
+        errors = self._guesses.errors(sample)
         wanted = share * errors.sum(dtype=float)
         tiles = _by_page(errors, sample, self._groups)
         tiles = tiles[tiles > 0]

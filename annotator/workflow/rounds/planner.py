@@ -71,7 +71,7 @@ class Situation:
 
     @cached_property
     def mending(self) -> Mending:
-        return Mending(self.survey, self.pace)
+        return Mending(self.survey, self.guesses, self.pace)
 
     @cached_property
     def checks_by_tiles(self) -> bool:
