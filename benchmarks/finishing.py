@@ -10,6 +10,7 @@ import numpy as np
 from annotator import MODELS, Dataset, load_dataset
 from annotator.arrays import Bools
 from annotator.evaluation.doubt import are_doubtful, doubts
+from annotator.models.answers import Answers, states_of
 from annotator.workflow.rounds.sweep import GRID
 
 

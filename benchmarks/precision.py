@@ -7,12 +7,12 @@ import sys
 from itertools import product
 
 import numpy as np
-from annotator.evaluation.account import cut_for_precision
 
 from annotator import Dataset, load_dataset
 from annotator.arrays import Indices
 from annotator.evaluation.simulation import Protocol, labelled_by_round
 from annotator.models.detectors import Detectors
+from annotator.models.guesses import LOWEST_CUT, cuts_for
 from annotator.selection import STRATEGIES
 
 PRECISION = 0.9
@@ -27,7 +27,7 @@ def guessed(data: Dataset, labelled: Indices) -> tuple[int, int]:
     model = Detectors(data.features).fit(labelled, truth[labelled], [data.keywords[column] for column in used])
     rest = np.setdiff1d(np.arange(len(truth)), labelled)
     chances = model.fair_scores(rest)
-    is_guess = chances >= cut_for_precision(chances.ravel(), PRECISION)
+    is_guess = chances > cuts_for(chances[chances > LOWEST_CUT], np.array([PRECISION]))
     return int(is_guess.sum()), int(truth[rest][is_guess].sum())
 
 

@@ -74,7 +74,7 @@ def _indexed(photos: int) -> Path:
         (unfinished / "cache").mkdir(parents=True)
         for file in perturbed.cache_of(photos).iterdir():
             (unfinished / "cache" / file.name).symlink_to(file)
-        run("index", folder, "--project", unfinished, "--features", "dinov2", "--features", "siglip")
+        run("index", folder, "--project", unfinished, "--features", "dinov2", "--features", "siglip2")
         unfinished.rename(directory)
     return directory
 

@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from annotator import Features, Protocol, annotate, load_dataset, simulate
 from annotator.evaluation.keystrokes import keystrokes, typing_costs
 from annotator.evaluation.retrieval import quality
+from annotator.models import appearance, calibration
+from annotator.models.answers import NO, UNKNOWN, UNTAGGED, VOLUNTEERED, YES, Answers, states_of
 from annotator.models.coherence import given_ticks
 from annotator.models.detectors import Detectors
-from annotator.models.ridge import PENALTY, SHARPNESS, ExactRidge, LowRankRidge
 from benchmarks.finishing import review
 
 FEATURES = Features(np.random.default_rng(0).normal(size=(200, 9)))
@@ -14,47 +16,46 @@ LABELS = np.random.default_rng(1).random((200, 4)) < 0.3
 EVERY = np.arange(200)
 
 
-def literal_ridge(train, targets, photo):
-    def kernel(a, b):
-        return np.exp(SHARPNESS * (float(FEATURES.vectors[a] @ FEATURES.vectors[b]) - 1))
-
-    gram = [[kernel(a, b) + PENALTY * (a == b) for b in train] for a in train]
-    return sum(
-        weight * kernel(photo, other) for weight, other in zip(np.linalg.solve(gram, targets), train, strict=True)
-    )
+def residuals(states):
+    model = Detectors(FEATURES).fit_answers(Answers.of(EVERY[: len(states)], states))
+    return model.fitted.appearance.residuals(FEATURES.vectors[EVERY])
 
 
-def test_scores_are_kernel_ridge_on_centred_targets():
-    scores, means = Detectors(FEATURES).fit(range(11), LABELS[:11]).evidence(EVERY).scores, LABELS[:11].mean(axis=0)
-    for photo in (3, 50, 120):
-        assert scores[photo] == pytest.approx(means + literal_ridge(range(11), LABELS[:11] - means, photo), abs=1e-4)
+def test_single_answers_teach_their_keyword_and_touch_no_other():
+    states = states_of(LABELS[:18])
+    states[11:, [0, 1, 3]] = UNKNOWN
+    swept, plain = residuals(states), residuals(states[:11])
+    assert swept[:, [0, 1, 3]] == pytest.approx(plain[:, [0, 1, 3]], abs=1e-4)
+    assert ((swept - plain)[11:18, 2] > 0).tolist() == LABELS[11:18, 2].tolist()
 
 
-def test_partial_labels_equal_a_fresh_fit_for_their_keyword_and_touch_no_other():
-    model = Detectors(FEATURES).fit(range(10), LABELS[:10])
-    model.learn_partial({2: {photo: LABELS[photo, 2] for photo in range(11, 18)}})
-    model.scores([0])
-    model.learn(10, LABELS[10])
-    scores, mean = model.evidence(EVERY).scores, LABELS[:11, 2].mean()
-    assert scores[60, 2] == pytest.approx(mean + literal_ridge(range(18), LABELS[:18, 2] - mean, 60), abs=1e-4)
-    plain = Detectors(FEATURES).fit(range(11), LABELS[:11]).evidence(EVERY).scores
-    assert scores[:, [0, 1, 3]] == pytest.approx(plain[:, [0, 1, 3]], abs=1e-4)
+def test_a_photos_own_answer_has_next_to_no_say_in_its_score():
+    labels = LABELS[:150].copy()
+    scores = []
+    for answer in (False, True):
+        labels[7, 2] = answer
+        scores.append(Detectors(FEATURES).fit(range(150), labels).scores([7])[0, 2])
+    assert scores[0] == pytest.approx(scores[1], abs=0.02)
 
 
-@pytest.mark.parametrize("kind", [ExactRidge, LowRankRidge])
-def test_held_out_errors_are_those_of_a_fit_without_the_photo(kind):
-    ridge = kind(FEATURES, EVERY[:12], LABELS[:12].astype(float))
-    expected = LABELS[0] - literal_ridge(range(1, 12), LABELS[1:12], 0)
-    assert ridge.held_out_errors(EVERY[:1], LABELS[:1])[0] == pytest.approx(expected, abs=5e-3)
+def test_neither_silence_nor_a_tag_reaches_the_calibrator(monkeypatch):
+    trials = []
+    calibrate = calibration.calibrate
+    monkeypatch.setattr(calibration, "calibrate", lambda *given: trials.append(given[2]) or calibrate(*given))
+    kinds = np.arange(60) % 3
+    given = np.where(LABELS[:60], np.array([YES, VOLUNTEERED, YES])[kinds, None], UNKNOWN).astype(np.int8)
+    silences = np.array([[NO] * 4, [UNTAGGED] * 4, [NO, NO, UNKNOWN, UNKNOWN]], np.int8)
+    answers = Answers(EVERY[:60], csr_array(given), kinds, silences)
+    Detectors(FEATURES).fit_answers(answers).scores([0])
+    assert np.array_equal(trials[0], np.isin(answers.states(EVERY[:60]), [YES, NO]))
 
 
-def test_the_low_rank_form_takes_photos_in_and_out():
-    ridge = LowRankRidge(FEATURES, EVERY[:100], LABELS[:100].astype(float), anchors=30)
-    before, left_out = ridge.weights.copy(), ridge.held_out_errors(EVERY[7:8], LABELS[7:8])
-    ridge.remove(EVERY[7:8], LABELS[7:8])
-    assert LABELS[7] - ridge._columns(EVERY[7:8])[:, 0] @ ridge.weights == pytest.approx(left_out[0], abs=1e-4)
-    ridge.add(EVERY[7:8], LABELS[7:8])
-    assert ridge.weights == pytest.approx(before, abs=1e-4)
+def test_where_not_all_answers_fit_in_the_ridge_a_rare_keyword_keeps_its_examples(monkeypatch):
+    monkeypatch.setattr(appearance, "MOST_SUPPORT", 40)
+    labels = np.column_stack([LABELS, EVERY % 50 == 0])
+    support = Detectors(FEATURES).fit(EVERY, labels).arrays()["photos"]
+    assert len(support) == 40
+    assert {0, 50, 100, 150} <= set(support)
 
 
 def test_many_single_labels_equal_one_fit():

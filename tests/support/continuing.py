@@ -3,9 +3,8 @@
 import uuid
 
 from annotator.project.offers import unanswered
-from annotator.workflow.live.scheduling import plan_round
-from annotator.workflow.rounds.next_step import next_step
-from annotator.workflow.rounds.sweep import ConfirmedGrid, guided_grid, store
+from annotator.workflow.live.scheduling import begin_step, plan_next_round
+from annotator.workflow.rounds.sweep import ConfirmedGrid, grid_of, store
 from tests.support.helpers import OWNER, REFERENCE, answer_offers
 
 
@@ -16,16 +15,17 @@ def answer_page(project, grid, seconds=None):
     store(project, OWNER, ConfirmedGrid(uuid.uuid4().hex, keywords, answers, grid.version, seconds))
 
 
-def steps(workspace):
+def steps(workspace, keywords_of=lambda offer, path: REFERENCE[path]):
     """Each next step, the export last. A step is done when the one after it is asked for."""
     project = workspace.project
-    while True:
-        step = next_step(workspace.snapshot(), OWNER)
+    for _ in range(300):
+        snapshot, step = begin_step(workspace, OWNER)
         yield step
         if step.destination == "export":
             return
-        if step.page:
-            answer_page(project, guided_grid(workspace.snapshot(), step.page))
+        if step.destination == "page":
+            answer_page(project, grid_of(snapshot, step.keyword, snapshot.collection.rows(step.photos)))
         else:
-            assert plan_round(workspace, step.round)
-            answer_offers(project, unanswered(project.offers.all(), project.history.ledger()))
+            assert plan_next_round(workspace, OWNER, stops=())
+            answer_offers(project, unanswered(project.offers.all(), project.history.ledger()), keywords_of)
+    raise AssertionError(f"The steps do not end. The last is {step}.")

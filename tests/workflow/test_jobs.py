@@ -3,8 +3,8 @@ import threading
 from annotator import AnnotatorError
 from annotator.people import Person
 from annotator.workflow.jobs import JobKind, Jobs
-from annotator.workflow.live import progress_jobs
 from annotator.workflow.live.exchange import Sync, exchange
+from annotator.workflow.progress import curves
 
 
 def fail(*_):
@@ -50,8 +50,8 @@ def test_repeated_work_rests_once_its_burst_is_spent():
 
 
 def test_a_failure_of_the_curves_reaches_the_label_page(demo, monkeypatch):
-    monkeypatch.setattr(progress_jobs, "make_curves", fail)
+    monkeypatch.setitem(vars(curves.learning_curves), "work", fail)
     snapshot = demo.snapshot()
-    progress_jobs.latest_curves(demo, snapshot, wait=None)
+    curves.learning_curves.latest(snapshot, snapshot.settings.curves_model, wait=None)
     reply = exchange(demo, Sync(snapshot.settings.identity, "tab"), Person("owner", is_owner=True))
     assert reply.indexing.text == "Drawing the curves failed. The disk is full."

@@ -22,7 +22,7 @@ def test_every_model_works_with_every_threshold_rule(cli, model, thresholds):
     result = cli.json("evaluate", SAMPLE_DATA, "--model", model, "--thresholds", thresholds)
     assert set(PROMISED.split()) <= set(result)
     assert result["auc"] > 0.8
-    assert result["f1"] > 0.3 or thresholds == "half"  # only some models' scores are probabilities
+    assert result["f1"] > 0.3
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from annotator import AnnotatorError
 from annotator.workflow.gallery import editing
 from annotator.workflow.history import undoing
 from annotator.workflow.indexing.scan import index
+from annotator.workflow.learning.learned import detectors
 from annotator.workflow.rounds import sweep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
@@ -56,15 +57,15 @@ def test_each_grid_of_a_sweep_has_learned_from_the_last(make_project):
     label_from_reference(project, [name for name in NAMES[::9] if "bird" not in REFERENCE[name]])
     label(project, "farm-duck.jpg", "bird", kind="yes")
     workspace, seen = Workspace(project), []
-    learner = workspace.snapshot().learner()
-    untaught = learner.likeliest(project.history.ledger(), "bird", learner.collection.present, 49)
+    first = workspace.snapshot()
+    untaught = detectors(first).likeliest(first.collection.present, first.column["bird"], 49)
     for _ in range(2):
         grid = sweep.next_grid(workspace.snapshot(), "bird")
         answer_page(project, grid)
         seen += grid.photos
     birds = {photo for path, photo in ids(project).items() if "bird" in REFERENCE[path]}
     assert len(set(seen)) == 48
-    assert len(birds & set(seen)) >= max(0.9 * (len(birds) - 1), len(birds & set(learner.collection.photos(untaught))))
+    assert len(birds & set(seen)) >= max(0.9 * (len(birds) - 1), len(birds & set(first.collection.photos(untaught))))
 
 
 def test_an_edit_is_stored_once_and_only_its_author_undoes_it(project):

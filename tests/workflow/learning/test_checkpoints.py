@@ -2,15 +2,12 @@
 
 import numpy as np
 import pytest
-from annotator.workflow.learning.learner import Learner
 
 from annotator.features.cache import FeatureCache
-from annotator.models import ridge, ridge_model
-from annotator.models.names import WindowScores
 from annotator.project.entries import Entry
 from annotator.project.kinds import EntryKind
 from annotator.workflow.experiments.shipped import seed_with_sample_vectors
-from annotator.workflow.indexing.collection import Collection
+from annotator.workflow.learning.learned import detectors, fitted_as, store_checkpoint
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
@@ -44,17 +41,17 @@ def sweep(project, keyword, names):
         change.add(Entry(photo, kind, frozenset([keyword])) for photo, kind in kinds.items())
 
 
-def scores(project, learner):
-    with learner.following(project.history.ledger()) as model:
-        return model.fair_scores(learner.collection.present)
+def scores(snapshot):
+    return detectors(snapshot).scores(snapshot.collection.present)
 
 
 def reopened(project):
-    return Workspace(project).snapshot().learner()
+    return Workspace(project).snapshot()
 
 
 def fresh_scores(project):
-    return scores(project, Learner("detectors", Collection(project, project.settings.read().features)))
+    snapshot = reopened(project)
+    return fitted_as("detectors", snapshot).scores(snapshot.collection.present)
 
 
 def work_on(project):
@@ -80,35 +77,37 @@ def work_on(project):
 
 def test_a_stored_model_gives_the_scores_of_a_fresh_fit_without_any_fit(rich, monkeypatch):
     first = reopened(rich)
-    expected = scores(rich, first)
-    with first.following(rich.history.ledger()) as model:
-        assert model.dated_keywords
-        assert model.features.text.has_regions
-    monkeypatch.setattr("annotator.models.detectors.calibrate", None)
-    monkeypatch.setattr(ridge_model.RidgeModel, "learn_all", None)
-    monkeypatch.setattr(WindowScores, "_adapt", None)
+    expected = scores(first)
+    assert detectors(first).dated_keywords
+    assert first.collection.features.text.has_regions
+    monkeypatch.setattr("annotator.models.calibration.calibrate", None)
+    monkeypatch.setattr("annotator.models.detectors.fit_appearance", None)
+    monkeypatch.setattr("annotator.models.names._adapted", None)
     monkeypatch.setattr(FeatureCache, "fill", None)
-    assert scores(rich, reopened(rich)) == pytest.approx(expected, abs=1e-6)
+    assert scores(reopened(rich)) == pytest.approx(expected, abs=1e-6)
 
 
-@pytest.mark.parametrize("most_exact", [6000, 130, 50], ids=["exact", "outgrown", "low rank"])
-def test_a_model_that_follows_every_change_equals_a_fresh_fit(rich, monkeypatch, most_exact):
-    monkeypatch.setattr(ridge, "MOST_EXACT", most_exact)
-    learner = Learner("detectors", Collection(rich, ["dinov2", "siglip2"]))
-    scores(rich, learner)
+@pytest.mark.parametrize("most_support", [6000, 50], ids=["all answers", "some"])
+def test_a_model_that_follows_every_change_equals_a_fresh_fit(rich, monkeypatch, most_support):
+    monkeypatch.setattr("annotator.models.appearance.MOST_SUPPORT", most_support)
+    workspace = Workspace(rich)
+    scores(workspace.snapshot())
     for _ in work_on(rich):
-        assert np.abs(scores(rich, learner) - scores(rich, Learner("detectors", learner.collection))).max() < 2e-3
+        snapshot = workspace.snapshot()
+        assert np.array_equal(scores(snapshot), fitted_as("detectors", snapshot).scores(snapshot.collection.present))
 
 
-@pytest.mark.parametrize("most_exact", [6000, 50], ids=["exact", "low rank"])
-def test_a_checkpoint_that_is_behind_catches_up_without_a_fresh_fit(rich, monkeypatch, most_exact):
-    monkeypatch.setattr(ridge, "MOST_EXACT", most_exact)
-    scores(rich, reopened(rich))
+def test_a_checkpoint_that_is_behind_is_not_used_and_one_is_stored_on_leaving(rich, monkeypatch):
+    workspace = Workspace(rich)
+    scores(workspace.snapshot())
     list(work_on(rich))
     expected = fresh_scores(rich)
-    learner = reopened(rich)
-    monkeypatch.setattr(ridge_model.RidgeModel, "_fit_ridge", None)
-    assert np.abs(scores(rich, learner) - expected).max() < 2e-3
+    assert scores(reopened(rich)) == pytest.approx(expected, abs=1e-6)
+    label(rich, NAMES[305], "bird")
+    expected = scores(workspace.snapshot())
+    store_checkpoint(workspace.snapshot())
+    monkeypatch.setattr("annotator.models.detectors.fit_appearance", None)
+    assert scores(reopened(rich)) == pytest.approx(expected, abs=1e-6)
 
 
 def flip(place):
@@ -132,18 +131,18 @@ DAMAGES = {
 
 @pytest.mark.parametrize("damage", DAMAGES)
 def test_a_damaged_checkpoint_changes_no_result(taught, damage):
-    expected = scores(taught, reopened(taught))
+    expected = scores(reopened(taught))
     files = sorted(taught.cache.glob("*.checkpoint"))
     assert {"detectors", "vectors"} <= {file.stem for file in files}
     for file in files:
         DAMAGES[damage](file)
-    assert np.array_equal(scores(taught, reopened(taught)), expected)
+    assert np.array_equal(scores(reopened(taught)), expected)
 
 
 def test_the_checkpoint_of_other_photos_is_not_used(taught):
-    scores(taught, reopened(taught))
+    scores(reopened(taught))
     with taught.database.transaction() as connection:
         connection.execute("UPDATE photos SET content = 'another' WHERE id = 5")
-    learner = reopened(taught)
-    assert len(learner.collection.ids) == len(NAMES) - 1
-    assert np.array_equal(scores(taught, learner), fresh_scores(taught))
+    snapshot = reopened(taught)
+    assert len(snapshot.collection.ids) == len(NAMES) - 1
+    assert np.array_equal(scores(snapshot), fresh_scores(taught))

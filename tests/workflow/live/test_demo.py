@@ -7,6 +7,7 @@ from annotator.workflow.gallery.search import Query, search
 from annotator.workflow.learning.suggestions import suggestions
 from annotator.workflow.live.demo import answer_round, open_demo
 from annotator.workflow.vocabulary import upkeep
+from tests.support.rounds import full_queue
 
 
 @pytest.fixture(autouse=True)
@@ -55,3 +56,8 @@ def test_an_existing_demo_keeps_its_labels_and_needs_no_download(demo, stored, e
     with open_demo(demo.project.directory) as reopened:
         assert reopened.settings.read().features == expected
         assert reopened.history.ledger().labels == labels != {}
+
+
+def test_sky_is_suggested_for_a_windmill_against_the_sky(demo):
+    [suggested] = suggestions(demo.snapshot(), full_queue(demo, "tab")[:1])
+    assert {"windmill", "sky"} <= {suggestion.keyword for suggestion in suggested}

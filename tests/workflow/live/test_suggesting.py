@@ -8,7 +8,6 @@ import pytest
 from annotator.errors import AnnotatorError
 from annotator.models.detectors import Detectors
 from annotator.workflow.jobs import JobKind
-from annotator.workflow.learning import learner
 from annotator.workflow.learning.suggestions import suggestions
 from annotator.workflow.live.exchange import Sync, exchange
 from annotator.workflow.live.scheduling import plan_round
@@ -17,7 +16,7 @@ from annotator.workflow.rounds.saving import Answer
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.support.driving import eventually
-from tests.support.helpers import OWNER
+from tests.support.helpers import OWNER, label
 
 pytestmark = pytest.mark.usefixtures("counts_as_large")
 
@@ -58,7 +57,7 @@ def once_learned(workspace):
 
 def test_labels_are_saved_while_the_model_learns_and_the_suggestions_follow(workspace, hold):
     first, second, *_ = once_learned(workspace).queue
-    release = hold("learn_all")
+    release = hold("arrays")
     send(workspace, answer(first, "zebra"))
     reply = send(workspace, answer(second, "zebra"))
     assert reply.is_learning
@@ -66,29 +65,18 @@ def test_labels_are_saved_while_the_model_learns_and_the_suggestions_follow(work
     assert workspace.project.history.ledger().counts["zebra"] == 2
     release.set()
     card = once_learned(workspace).queue[0]
-    snapshot = workspace.snapshot()
-    [expected] = suggestions(learner.Learner("detectors", snapshot.collection), snapshot.ledger, [card.photo])
+    [expected] = suggestions(Workspace(workspace.project).snapshot(), [card.photo])
     assert card.suggestions != reply.queue[0].suggestions
     assert [each.probability for each in card.suggestions] == pytest.approx([e.probability for e in expected], abs=1e-3)
 
 
 def test_a_deleted_keyword_is_not_suggested_while_the_model_still_has_it(workspace, hold):
     best = once_learned(workspace).queue[0].suggestions[0].keyword
-    hold("rearrange")
+    hold("arrays")
     upkeep.delete(workspace.project, "owner", best)
     reply = send(workspace)
     assert reply.is_learning
     assert best not in [suggestion.keyword for suggestion in reply.queue[0].suggestions]
-
-
-def test_during_a_long_first_fit_the_suggestions_are_clmfls_and_none_is_ticked(workspace, hold, monkeypatch):
-    monkeypatch.setattr(learner, "_QUICKLY_FITTED", 10)
-    release = hold("rearrange")
-    card = send(workspace).queue[0]
-    assert card.suggestions[0].probability is None
-    assert not card.preticked
-    release.set()
-    assert once_learned(workspace).queue[0].suggestions[0].probability
 
 
 def test_the_next_round_is_chosen_earlier_for_a_quick_person(workspace):
@@ -100,8 +88,11 @@ def test_the_next_round_is_chosen_earlier_for_a_quick_person(workspace):
 
 
 def test_a_failure_to_learn_is_told_and_tried_again(workspace, monkeypatch):
+    card = once_learned(workspace).queue[0]
     with monkeypatch.context() as patch:
-        patch.setattr(Detectors, "rearrange", lambda *arguments: 1 / 0)
+        patch.setattr(Detectors, "arrays", lambda *arguments: 1 / 0)
+        label(workspace.project, card.photo, "zebra")
         with pytest.raises(AnnotatorError, match="Learning from the answers failed"):
-            send(workspace)
+            while send(workspace).is_learning:
+                workspace.jobs.newest(JobKind.LEARNING).wait()
     assert once_learned(workspace).queue[0].suggestions

@@ -2,13 +2,14 @@ import re
 
 import numpy as np
 import pytest
-from annotator.workflow.learning.automatic import automatic_keywords
-from annotator.workflow.learning.chances import chances
 
 from annotator.errors import AnnotatorError
+from annotator.models.probabilities import probabilities_of
 from annotator.project.kinds import ActionKind
 from annotator.workflow.gallery import editing
 from annotator.workflow.history import conflicts, team
+from annotator.workflow.learning.guessing import guessed, guesses
+from annotator.workflow.learning.learned import detectors
 from annotator.workflow.learning.suggestions import suggestions
 from annotator.workflow.rounds import sweep
 from annotator.workflow.vocabulary import upkeep
@@ -109,14 +110,14 @@ def test_two_members_are_listed_and_stand_until_one_is_chosen(project, cli, tmp_
 def test_a_groups_probabilities_sum_to_one_and_a_no_raises_the_others(kinds):
     workspace = Workspace(kinds)
     rows = workspace.snapshot().collection.present
-    before = chances(workspace.snapshot(), rows)
+    before = probabilities_of(detectors(workspace.snapshot()), rows)
     sums = before.values.sum(axis=1)
     assert sums.max() <= 1 + 1e-6
     assert sums[before.is_open.all(axis=1)].mean() > 0.9
     at = before.values.max(axis=1).argmin()
     best = before.values[at].argmax()
-    label(kinds, workspace.snapshot().collection.photos(rows)[at], before.keywords[best], kind="no")
-    after = chances(workspace.snapshot(), rows).values[at]
+    label(kinds, workspace.snapshot().collection.photos(rows)[at], workspace.snapshot().keywords[best], kind="no")
+    after = probabilities_of(detectors(workspace.snapshot()), rows).values[at]
     assert after[best] == 0
     assert (np.delete(after, best) > np.delete(before.values[at], best)).all()
 
@@ -124,13 +125,15 @@ def test_a_groups_probabilities_sum_to_one_and_a_no_raises_the_others(kinds):
 @pytest.mark.parametrize(("model", "least"), [("detectors", None), ("detectors", 0.001), ("clmfl", None)])
 def test_a_photo_gets_one_guess_at_most(kinds, model, least):
     kinds.settings.update(model=model)
-    assert max(map(len, automatic_keywords(Workspace(kinds).snapshot(), least).values())) == 1
+    snapshot = Workspace(kinds).snapshot()
+    found = guessed(snapshot, snapshot.collection.present, guesses(snapshot, min_probability=least))
+    assert max(map(len, found.by_photo.values())) == 1
 
 
 def test_members_lead_the_suggestions_in_their_own_order(kinds):
     label(kinds, 1, "tool", "metal")
     snapshot = Workspace(kinds).snapshot()
-    for ranked in suggestions(snapshot.learner(), snapshot.ledger, range(2, 100, 10)):
+    for ranked in suggestions(snapshot, range(2, 100, 10)):
         assert [each.keyword for each in ranked] == [*KINDS, "metal"]
 
 
@@ -161,7 +164,8 @@ def test_given_photos_are_shown_as_a_member_to_be_moved_or_ticked_by_their_proba
     snapshot = Workspace(kinds).snapshot()
     rows = snapshot.collection.present[::-7]
     as_class = sweep.grid_of(snapshot, "fish", rows)
-    by_itself = sweep.grid_of(snapshot, "fish", rows, by_itself=True)
+    upkeep.ungroup(kinds, "owner", "kind")
+    by_itself = sweep.grid_of(Workspace(kinds).snapshot(), "fish", rows)
     assert as_class.photos == by_itself.photos == snapshot.collection.photos(rows)
     assert (as_class.question.keywords, set(as_class.answers)) == (list(KINDS), {"fish"})
     assert (by_itself.question, set(by_itself.answers)) == (sweep.Question(["fish"]), {"fish", None})

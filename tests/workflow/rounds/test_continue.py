@@ -1,17 +1,15 @@
 import pytest
-from annotator.workflow.live.suggesting import Suggester
 
 from annotator.project.ledger import Entry
-from annotator.project.offers import unanswered
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.live.exchange import Sync, exchange
 from annotator.workflow.live.scheduling import plan_round
 from annotator.workflow.progress.account import account
-from annotator.workflow.progress.report import headline
-from annotator.workflow.rounds import last_steps, sweep
+from annotator.workflow.rounds import sweep
 from annotator.workflow.rounds.next_step import next_step
-from annotator.workflow.rounds.offering import RoundKind, change_settings, choose_round
+from annotator.workflow.rounds.offering import change_settings, choose_round
 from annotator.workflow.rounds.own_pace import pace_of
+from annotator.workflow.rounds.planner import Task
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.continuing import answer_page, steps
@@ -28,34 +26,22 @@ def test_continue_alone_leads_from_a_fresh_folder_to_a_collection_near_its_goal(
     assert account(workspace.snapshot()).is_at_goal
     ledger = project.history.ledger()
     assert len(ledger.labels) < 356
-    assert len(ledger.checks) == sum(step.destination == "label" for step in taken)
+    assert account(workspace.snapshot()).quality.checks > 0
+    assert all("reached" not in step.title for step in taken[:-1])
     for_guest = next_step(workspace.snapshot(), guest("a guest"))
     assert ("owner" in for_guest.why, for_guest.can_continue) == (True, False)
-
-
-def test_rare_keywords_and_the_audit_come_before_the_goal(taught, monkeypatch):
-    monkeypatch.setattr(last_steps, "FEWEST_TO_AUDIT", 100)
-    taught.settings.update(goal=0.5)
-    rare = {keyword for keyword, count in taught.history.ledger().counts.items() if count < 5}
-    taken = list(steps(Workspace(taught)))
-    assert {step.page.keyword for step in taken if step.page} >= rare > set()
-    assert [step.round for step in taken[-3:-1]] == ["audit", "audit"]
-    assert len(taught.history.ledger().checks) == 30
-    assert all("Left before the export" in step.time_left for step in taken[:-1])
-    assert "1 keyword page and" in [step for step in taken if step.page][-1].time_left
-    standing = account(Workspace(taught).snapshot())
-    assert ["reached" in headline(standing, step) for step in taken] == [False] * (len(taken) - 1) + [True]
 
 
 def test_a_study_has_rounds_of_its_strategy_alone(taught):
     taught.settings.update(goal=0.5, is_study=True)
     step = next_step(Workspace(taught).snapshot(), OWNER)
-    assert (step.destination, step.round) == ("label", "teach")
+    assert (step.destination, step.task) == ("label", Task.TEACH)
 
 
 def test_the_label_page_stops_at_a_page_unless_the_person_would_rather_label(taught):
-    taught.settings.update(goal=0.5)
     workspace = Workspace(taught)
+    next(step for step in steps(workspace) if step.destination == "page")
+    offers = taught.offers.all()
 
     def reply(*stops):
         sync = Sync(taught.settings.read().identity, "tab", stops=list(stops))
@@ -64,7 +50,7 @@ def test_the_label_page_stops_at_a_page_unless_the_person_would_rather_label(tau
         return exchange(workspace, sync, OWNER)
 
     waiting = reply("page", "export").waiting
-    assert (waiting.code, waiting.onward, taught.offers.all()) == ("stop", "page", ())
+    assert (waiting.code, waiting.onward, taught.offers.all()) == ("stop", "page", offers)
     assert reply().queue
 
 
@@ -83,12 +69,10 @@ def test_the_pace_comes_from_a_persons_own_seconds_and_sets_the_time_to_the_goal
 
 def test_rounds_say_why_and_have_few_check_photos(taught):
     workspace = Workspace(taught)
-    doubts = choose_round(workspace.snapshot(), RoundKind.DOUBTS)
-    assert sorted(offer.reason for offer in doubts) == ["check"] + ["doubts"] * 19
+    assert sorted(offer.reason for offer in choose_round(workspace.snapshot())) == ["check"] + ["diverse"] * 19
     change_settings(taught, teach="bird")
     plan_round(workspace)
-    snapshot = workspace.snapshot()
-    assert "“bird”" in Suggester(workspace, snapshot).queue(unanswered(snapshot.offers, snapshot.ledger))[0].why
+    assert "“bird”" in exchange(workspace, Sync(taught.settings.read().identity, "tab"), OWNER).queue[0].why
 
 
 def test_a_late_keywords_true_photos_come_first_among_those_labelled_before_it(make_project):
@@ -101,6 +85,4 @@ def test_a_late_keywords_true_photos_come_first_among_those_labelled_before_it(m
     snapshot = Workspace(project).snapshot()
     hidden = {photos[name] for name in windmills[1:]}
     earlier = sweep.next_grid(snapshot, "windmill")
-    guided = sweep.guided_grid(snapshot, sweep.Page("windmill", sweep.PageKind.EXAMPLES))
     assert len(hidden & set(earlier.photos[: len(hidden)])) >= 0.8 * len(hidden)
-    assert guided.photos == earlier.photos

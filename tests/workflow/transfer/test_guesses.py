@@ -1,33 +1,29 @@
 import json
+import re
 
 import numpy as np
 import pytest
-from annotator.workflow.transfer.guesses import (
-    Guess,
-    Guesses,
-    all_likely,
-    at_precision,
-    expected_of,
-    likely_in_sample,
-    summary,
-)
 
+from annotator.models import probabilities
+from annotator.workflow.gallery import editing
 from annotator.workflow.gallery.tiles import tiles
-from annotator.workflow.learning import automatic, chances
-from annotator.workflow.live import export_jobs
-from annotator.workflow.progress.account import account
+from annotator.workflow.learning.guessing import guessed, guesses
+from annotator.workflow.learning.learned import detectors
+from annotator.workflow.transfer.exporting.formats import FORMATS
+from annotator.workflow.transfer.exporting.formats.base import PhotoFileFormat, TableFormat
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
-from tests.conftest import NAMES
-from tests.support.helpers import REFERENCE, ids, label, label_from_reference
+from tests.conftest import NAMES, SAMPLE_PHOTOS
+from tests.features.preparing import prepared
+from tests.support.helpers import OWNER, REFERENCE, ids, label, label_from_reference
 
 
 def exported(cli, project, *options):
     """The probability of each guess by photo and keyword, and what the command said."""
     result = cli("export", project.folder, "--format", "jsonl", "--auto", *options)
     rows = [json.loads(line) for line in result.stdout.splitlines()]
-    guesses = {(row["file_name"], name): p for row in rows for name, p in row.get("probabilities", {}).items()}
-    return guesses, result.stderr
+    found = {(row["file_name"], name): p for row in rows for name, p in row.get("probabilities", {}).items()}
+    return found, result.stderr
 
 
 def test_a_precision_takes_the_surest_guesses_until_their_mean_would_fall_below_it(cli, taught):
@@ -44,7 +40,7 @@ def test_a_precision_takes_the_surest_guesses_until_their_mean_would_fall_below_
 @pytest.mark.parametrize("options", [[], ["--min-probability", 0.3], ["--precision", 0.8]], ids=str)
 def test_every_form_says_how_many_guesses_are_expected_wrong(cli, taught, options):
     guesses, message = exported(cli, taught, *options)
-    assert f"{sum(1 - chance for chance in guesses.values()):.0f} of these wrong" in message
+    assert f"{sum(1 - chance for chance in guesses.values()):.0f} of these to be wrong" in message
 
 
 @pytest.mark.parametrize(
@@ -66,34 +62,24 @@ def test_a_project_with_no_answer_has_no_guess(cli, project):
 
 
 def test_the_size_of_a_block_changes_nothing(taught, monkeypatch):
-    whole = at_precision(Workspace(taught).snapshot(), 0.9)
-    by_rule = automatic.automatic_keywords(Workspace(taught).snapshot())
-    monkeypatch.setattr(automatic, "_BLOCK_PAIRS", 1000)
-    monkeypatch.setattr(chances, "_BLOCK_PAIRS", 1)
-    in_parts = at_precision(Workspace(taught).snapshot(), 0.9)
-    assert {guess[:2] for guess in in_parts.taken} == {guess[:2] for guess in whole.taken}
-    assert in_parts.missing == pytest.approx(whole.missing, rel=1e-4)
-    by_rule_in_parts = automatic.automatic_keywords(Workspace(taught).snapshot())
-    assert {photo: set(names) for photo, names in by_rule_in_parts.items()} == {
-        photo: set(names) for photo, names in by_rule.items()
+    snapshot = Workspace(taught).snapshot()
+    rule = guesses(snapshot)
+    whole = guessed(snapshot, snapshot.collection.present, rule)
+    monkeypatch.setattr(probabilities, "MOST_SURVEYED", 7)
+    in_parts = guessed(snapshot, snapshot.collection.present, rule)
+    assert {photo: set(names) for photo, names in in_parts.by_photo.items()} == {
+        photo: set(names) for photo, names in whole.by_photo.items()
     }
+    assert in_parts.missing == pytest.approx(whole.missing, rel=1e-4)
 
 
-def test_a_sample_stands_in_for_a_large_collections_guesses_until_all_are_counted(taught, monkeypatch):
-    monkeypatch.setattr(export_jobs, "QUICK_PHOTOS", 200)
-    workspace = Workspace(taught)
-    snapshot = workspace.snapshot()
-    whole = all_likely(snapshot)
-    sample = likely_in_sample(snapshot, 200)
-    assert len(sample.taken) < 0.7 * len(whole.taken)
-    assert sample.count == pytest.approx(whole.count, rel=0.15)
-    assert sample.missing == pytest.approx(whole.missing, rel=0.15)
-    latest = export_jobs.latest_outlook(workspace, snapshot, wait=None)
-    assert latest.is_current
-    assert latest.result.likely == whole
+def test_a_sample_sets_the_cut_of_a_large_collection_and_the_precision_holds_for_all(cli, taught, monkeypatch):
+    monkeypatch.setattr(probabilities, "MOST_SURVEYED", 120)
+    found, _ = exported(cli, taught, "--precision", 0.85)
+    assert np.mean(list(found.values())) == pytest.approx(0.85, abs=0.02)
 
 
-@pytest.mark.parametrize("options", [[], ["--precision", 0.6]], ids=str)
+@pytest.mark.parametrize("options", [["--min-probability", 0.5], ["--precision", 0.6]], ids=str)
 def test_a_keyword_made_after_a_label_is_guessed_for_that_photo(cli, make_project, options):
     project = make_project(356)
     early = [name for name in NAMES if "bird" in REFERENCE[name]][:3]
@@ -101,12 +87,14 @@ def test_a_keyword_made_after_a_label_is_guessed_for_that_photo(cli, make_projec
         label(project, name, "first")
     label_from_reference(project, [name for name in NAMES[::2] if name not in early])
     snapshot = Workspace(project).snapshot()
-    pairs = chances.chances(snapshot, snapshot.collection.rows([ids(project)[name] for name in early]))
-    likely = [name for name, row in zip(early, pairs.values, strict=True) if row[pairs.keywords.index("bird")] >= 0.5]
+    pairs = probabilities.probabilities_of(
+        detectors(snapshot), snapshot.collection.rows([ids(project)[name] for name in early])
+    )
+    likely = [name for name, row in zip(early, pairs.values, strict=True) if row[snapshot.column["bird"]] >= 0.5]
     assert len(likely) > 1
     label(project, likely[0], "bird", kind="no")
-    guesses, _ = exported(cli, project, *options)
-    assert [name for name in early if (name, "bird") in guesses] == likely[1:]
+    found, _ = exported(cli, project, *options)
+    assert [name for name in early if (name, "bird") in found] == likely[1:]
 
 
 def test_a_keyword_that_is_never_guessed_stays_so_under_a_new_name(cli, taught):
@@ -124,19 +112,65 @@ def test_a_keyword_that_is_never_guessed_stays_so_under_a_new_name(cli, taught):
     assert "no keyword called" in cli.error("keywords", "never-guess", taught.folder, "unicorn")
 
 
-def test_all_likely_guesses_have_the_quality_that_progress_shows_and_fewer_have_less(taught):
-    snapshot = Workspace(taught).snapshot()
-    standing = account(snapshot)
-    choices = [all_likely(snapshot).surest(precision) for precision in (0.5, 0.95, None)]
-    likely, sure, none = (expected_of(standing.total, standing.audit, guesses).f1.item() for guesses in choices)
-    assert likely == pytest.approx(standing.total.f1.item())
-    assert likely > sure > none
+def test_the_summary_counts_one_guess_in_the_singular(cli, taught):
+    _, second = sorted(exported(cli, taught)[0].values(), reverse=True)[:2]
+    assert "gives 1 keyword to 1 photo." in exported(cli, taught, "--min-probability", second + 6e-5)[1]
 
 
-def test_the_summary_counts_one_guess_in_the_singular_and_knows_partly_labelled_photos(project, cli):
-    path, photo = min(project.catalogue.paths().items())
-    (project.folder / f"{path}.json").write_text('{"people": [{"name": "Guide"}]}')
-    cli.json("import", project.folder)
-    said = summary(Workspace(project).snapshot(), Guesses([Guess(photo, "sky", 0.9)], 1.0))
-    assert said.startswith("The model gives 1 keyword to 1 of the ")
-    assert "unlabelled or partly labelled photos" in said
+@pytest.mark.parametrize("is_changed", [False, True], ids=["at first", "another precision and a never-guess keyword"])
+def test_tiles_accept_progress_every_export_and_predict_give_the_same_guesses(cli, make_project, tmp_path, is_changed):
+    prepared("dinov2")
+    fresh = NAMES[5::24]
+    project = make_project([photo for at, photo in enumerate(SAMPLE_PHOTOS) if at % 4 == 0 or photo.name in fresh])
+    label_from_reference(project, NAMES[::4])
+    workspace = Workspace(project)
+
+    def on_tiles():
+        shown = tiles(workspace.snapshot(), [ids(project)[name] for name in fresh])
+        return {tile.path: set(tile.guesses) for tile in shown if tile.guesses}
+
+    expected = on_tiles()
+    if is_changed:
+        assert "animal" in set().union(*expected.values())
+        project.settings.update(precision=0.7)
+        cli("keywords", "never-guess", project.folder, "animal")
+        before, expected = expected, on_tiles()
+        assert "animal" not in set().union(*expected.values())
+        assert any(keywords - before.get(name, set()) for name, keywords in expected.items())
+    assert expected
+    assert cli.json("status", project.folder, "--quality")["quality"]["guesses"] == sum(map(len, expected.values()))
+
+    cli("export", project.folder, "--format", "model", "--output", tmp_path / "model")
+    predicted = cli.json("predict", tmp_path / "model", *(project.folder / name for name in fresh))
+    assert {
+        name: set(row["keywords"]) for name, row in zip(fresh, predicted, strict=True) if row["keywords"]
+    } == expected
+
+    for name, kind in FORMATS.items():
+        if isinstance(kind, TableFormat | PhotoFileFormat):
+            output = tmp_path / name / getattr(kind, "file_name", "files")
+            output.parent.mkdir()
+            cli("export", project.folder, "--auto", "--format", name, "--output", output)
+            assert written(kind, output, fresh, workspace.snapshot().keywords) == expected, name
+
+    accepted = [(ids(project)[name], sorted(keywords)) for name, keywords in expected.items()]
+    editing.store(project, OWNER, editing.Edit("accept", "gallery", [], yes=list(dict(accepted)), guesses=accepted))
+    assert {name: project.history.ledger().keywords_of(ids(project)[name]) for name in expected} == expected
+
+
+def written(kind, output, photos, keywords):
+    """The keywords that an export's text has for each of these photos, whatever its format."""
+    texts = dict.fromkeys(photos, "")
+    if isinstance(kind, PhotoFileFormat):
+        for name in photos:
+            for file in output.glob(f"{name.removesuffix('.jpg')}.*"):
+                data = file.read_bytes()
+                items = re.findall(rb"<rdf:li[^>]*>([^<]*)<", data) if b"rdf:li" in data else [data]
+                texts[name] += b",".join(items).decode() if b"rdf:li" in data or file.suffix == ".txt" else ""
+    else:
+        text = output.read_text(encoding="utf-8")
+        for row in map(json.dumps, json.loads(text)) if text.startswith("[") else text.splitlines():
+            for name in photos:
+                texts[name] += f",{row}" * (name in row)
+    found = {name: {word.strip() for word in re.split('[,;|"]', text)} & set(keywords) for name, text in texts.items()}
+    return {name: words for name, words in found.items() if words}

@@ -5,17 +5,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from annotator.workflow.learning.automatic import automatic_keywords
-from annotator.workflow.learning.chances import model_chances
 from PIL import Image, ImageOps
 
 from annotator import AnnotatorError, Project, load_model
 from annotator.features.cache import FeatureCache
 from annotator.features.kinds import ENCODERS
+from annotator.formats.model_file import LATEST
 from annotator.images.decode import content_id
 from annotator.project.ledger import Entry
 from annotator.workflow.experiments.shipped import seed_with_sample_vectors
 from annotator.workflow.indexing.scan import index
+from annotator.workflow.learning.guessing import guessed
+from annotator.workflow.learning.learned import detectors
 from annotator.workflow.transfer.exporting.formats import FORMATS
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES, SAMPLE_PHOTOS
@@ -25,6 +26,10 @@ from tests.support.vectors import seed_from
 
 KEPT = Path(__file__).parents[2] / "data" / "keywords-1.model"
 SPREAD = SAMPLE_PHOTOS[::9]
+
+
+def model_chances(snapshot, rows, keywords):
+    return detectors(snapshot).scores(rows)[:, [snapshot.column[keyword] for keyword in keywords]]
 
 
 def export(cli, project, file):
@@ -55,7 +60,7 @@ def test_new_photos_get_the_probabilities_that_they_have_inside_the_project(cli,
         photos = [photo for path, photo in sorted(ids(project).items()) if path.startswith("new/")]
         keywords = sorted(snapshot.ledger.counts.keys() - {"grass"})
         inside = model_chances(snapshot, snapshot.collection.rows(photos), keywords)
-        guesses = automatic_keywords(snapshot, photos=photos)
+        guesses = guessed(snapshot, snapshot.collection.rows(photos)).by_photo
     content = (tmp_path / "m").read_bytes()
     assert b".jpg" not in content and str(tmp_path).encode() not in content
     shutil.rmtree(folder)
@@ -94,6 +99,23 @@ def test_a_least_probability_replaces_the_thresholds_and_a_table_is_printed(cli,
     assert "no photo that can be read" in cli.error("predict", tmp_path / "m", tmp_path / "gone")
 
 
+def test_a_precision_replaces_the_projects_own(cli, taught, tmp_path):
+    prepared("dinov2")
+    export(cli, taught, tmp_path / "m")
+    photos = SAMPLE_PHOTOS[1::36]
+    counts = []
+    for precision in (0.7, 0.95):
+        rows = cli.json("predict", tmp_path / "m", *photos, "--precision", precision)
+        table = cli("export", taught.folder, "--auto", "--format", "jsonl", "--precision", precision).stdout
+        inside = {row["file_name"]: list(row.get("probabilities", ())) for row in map(json.loads, table.splitlines())}
+        assert [set(row["keywords"]) for row in rows] == [set(inside.get(photo.name, ())) for photo in photos]
+        counts.append(sum(len(row["keywords"]) for row in rows))
+    assert counts[0] > counts[1]
+    assert "only one" in cli.error("predict", tmp_path / "m", photos[0], "--precision", 0.9, "--min-probability", 0.9)
+    with pytest.raises(AnnotatorError, match="Export the model again"):
+        load_model(KEPT).predict([], precision=0.9)
+
+
 def test_the_quality_is_that_of_the_check_photos_each_left_out(cli, make_project, tmp_path):
     project = make_project(SPREAD)
     checks = [photo.name for photo in SPREAD[::2]]
@@ -106,9 +128,9 @@ def test_the_quality_is_that_of_the_check_photos_each_left_out(cli, make_project
     snapshot = Workspace(project).snapshot()
     photos = [ids(project)[name] for name in checks]
     scores = model_chances(snapshot, snapshot.collection.rows(photos), model.keywords)
-    guessed = scores > list(model.thresholds.values())
+    is_guess = scores > list(model.thresholds.values())
     answers = np.array([[snapshot.ledger.answer(photo, name) for name in model.keywords] for photo in photos])
-    right, wrong = (np.sum(guessed & (answers == answer)) for answer in (True, False))
+    right, wrong = (np.sum(is_guess & (answers == answer)) for answer in (True, False))
     assert (model.quality.photos, model.quality.drawn_at_random) == (20, True)
     assert model.quality.precision == pytest.approx(right / (right + wrong))
     assert model.quality.recall == pytest.approx(right / np.sum(answers == 1))
@@ -123,9 +145,10 @@ def test_the_export_says_what_the_file_lacks(cli, make_project, tmp_path):
             Entry(photo, keywords=frozenset([["Spain", "Peru"][at // 20 % 2]])) for at, photo in enumerate(photos)
         )
     project.settings.update(model="clmfl")
-    _, other_model, dated = export(cli, project, tmp_path / "m")["notices"]
+    _, checked, other_model, dated = export(cli, project, tmp_path / "m")["notices"]
     assert "not clmfl" in other_model and "Spain" in dated
-    assert load_model(tmp_path / "m").notes == [other_model, dated]
+    assert load_model(tmp_path / "m").notes == [checked, other_model, dated]
+    assert "Every keyword is answered" in checked
 
 
 def test_a_model_that_could_not_keyword_other_photos_is_not_written(cli, make_project, tmp_path):
@@ -157,7 +180,8 @@ def test_a_cut_damaged_or_foreign_file_is_refused(cli, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "version 2 and this release reads up to 1"),
+        ({"version": LATEST + 1}, f"version {LATEST + 1} and this release reads up to {LATEST}"),
+        ({"version": 2}, "damaged"),
         ({"encoders": {"dinov2": "other-2"}}, f"other-2, and this release has {ENCODERS['dinov2'].version}"),
         ({"encoders": {"later": "later-1"}}, "no such encoder"),
         ({"keywords": ["animal", "building"]}, "damaged"),

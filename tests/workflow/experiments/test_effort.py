@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from annotator.locations import SAMPLE_DATA
 from annotator.selection.costs import label_seconds
+from annotator.workflow.experiments.effort import Policy, effort
 
 
 def test_a_label_costs_a_look_its_ticks_and_its_typing():
@@ -26,3 +29,21 @@ def test_guided_beats_random_on_average(cli):
     rows = cli.json("effort", SAMPLE_DATA, "--seeds", 8, "--minutes", 10, "--minutes", 25, *plans)
     means = pd.DataFrame(rows).groupby(["plan", "minutes"])["pair_f1"].mean()
     assert (means["guided"] > means["random"]).all()
+
+
+def test_with_a_goal_the_play_ends_when_the_range_meets_it(cli):
+    *earlier, last = cli.json("effort", SAMPLE_DATA, "--seeds", 1, "--plan", "guided", "--minutes", 3, "--goal", 0.8)
+    assert [(row["done"], row["low"]) for row in earlier] == [(False, None)]
+    assert last["done"] and last["errors"] > 0
+    assert 0.8 <= last["low"] <= last["pair_f1"]
+
+
+def test_classes_are_played_as_a_group(sample):
+    kinds = ["tool", "fish", "monument", "instrument", "food"]
+    labels = np.array([[path.startswith(f"images/{kind}") for kind in kinds] for path in sample.paths])
+    plain = replace(sample, labels=labels, keywords=kinds)
+    grouped = replace(plain, groups=[range(len(kinds))])
+    [by_keyword], [by_class] = (effort(data, Policy.GUIDED, 0, [], goal=1) for data in (plain, grouped))
+    assert by_class.errors == by_keyword.errors == 0
+    assert 0 < by_class.answers <= len(labels) - by_class.labels  # one tile answers all the classes
+    assert by_class.minutes < by_keyword.minutes

@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from annotator.models.misreadings import Misreadings
+from scipy.special import expit
 from sklearn.metrics import average_precision_score
 
 from annotator import load_dataset
-from annotator.models import window_scores
+from annotator.models.answers import Answers, states_of
 from annotator.models.detectors import Detectors
-from annotator.models.names import TextPrior, WindowScores, prompt, query_scores
+from annotator.models.names import NameScores, name_scores, prompt, query_scores
 
 ALL = np.arange(356)
 
@@ -50,28 +50,20 @@ def test_names_find_more_with_regions_than_without(data):
         assert 0.5 < chances.sum() / data.labels.sum() < 2
 
 
-def test_a_list_of_one_keyword_has_the_background_as_its_rival(data, texts):
+def test_a_list_of_one_keyword_has_the_background_as_its_rival(data):
     column = data.keywords.index("bird")
-    shares = np.exp(WindowScores(data.features.text, texts[[column]])(ALL))[:, 0]
+    shares = expit(name_scores(data.features.text, ["bird"])(ALL))[:, 0]
     is_bird = data.labels[:, column]
     assert np.median(shares[is_bird]) > 0.5 > 0.1 > np.median(shares[~is_bird])
 
 
 def test_scores_are_the_same_where_only_some_can_be_kept(data, texts, monkeypatch):
-    expected = WindowScores(data.features.text, texts)(ALL)
-    monkeypatch.setattr(window_scores, "_MOST_KEPT", 100 * len(texts))
-    scores = WindowScores(data.features.text, texts)
+    whole = name_scores(data.features.text, data.keywords)
+    expected = whole(ALL)
+    monkeypatch.setattr("annotator.models.names._MOST_KEPT", 100 * len(texts))
+    scores = NameScores(data.features.text, whole.names)
     for photos in (ALL[::-3], ALL, ALL[:0]):
         assert scores(photos) == pytest.approx(expected[photos], abs=0.02)
-
-
-@pytest.mark.parametrize("has_regions", [True, False])
-def test_one_keywords_prior_is_its_column_of_all(data, has_regions):
-    if not has_regions:
-        data.features.text.windows = None
-    prior = TextPrior(data.features.text, data.keywords)
-    for photos in (ALL[200:0:-1], ALL[100:]):
-        assert prior.of_keyword(photos, 7) == pytest.approx(prior(photos)[:, 7], abs=1e-5)
 
 
 def test_a_model_fitted_again_on_the_same_keywords_reads_no_window(data, monkeypatch):
@@ -83,7 +75,7 @@ def test_a_model_fitted_again_on_the_same_keywords_reads_no_window(data, monkeyp
 def test_a_search_that_reads_only_some_windows_finds_the_same_best_photos(data, texts, monkeypatch):
     column = data.keywords.index("bird")
     full = query_scores(data.features.text, ALL, texts[column])
-    monkeypatch.setattr(window_scores, "_MOST_SEARCHED", 100)
+    monkeypatch.setattr("annotator.models.names._MOST_SEARCHED", 100)
     partial = query_scores(data.features.text, ALL, texts[column])
     best = np.argsort(-partial)[:10]
     assert set(best) == set(np.argsort(-full)[:10])
@@ -97,14 +89,6 @@ def test_a_shortlist_holds_the_photos_that_score_highest(data):
     assert np.mean(found) > 0.95
 
 
-def test_a_labelled_photos_own_label_has_no_say_in_its_misreading(data):
-    text = TextPrior(data.features.text, data.keywords)
-    photos = data.train[:40][::-1]
-    with_it = Misreadings(data.features, text, photos, data.labels[photos])
-    without_it = Misreadings(data.features, text, photos[1:], data.labels[photos[1:]])
-    assert with_it(photos[:1]) == pytest.approx(without_it(photos[:1]), abs=1e-4)
-
-
 def test_labels_and_sweeps_work_against_names_that_mislead(data):
     names = list(data.keywords)
     bird, flower = names.index("bird"), names.index("flower")
@@ -115,6 +99,7 @@ def test_labels_and_sweeps_work_against_names_that_mislead(data):
 
     model = Detectors(data.features).fit([], data.labels[:0], names)
     assert precision_for_birds(model) < 0.2
-    model.learn_partial({bird: {photo: data.labels[photo, bird] for photo in data.train.tolist()}})
+    swept = states_of(data.labels[data.train]) * (np.arange(len(names)) == bird)
+    model.fit_answers(Answers.of(data.train, swept), names)
     assert precision_for_birds(model) > 0.6
     assert precision_for_birds(model.fit(data.train, data.labels[data.train], names)) > 0.4
