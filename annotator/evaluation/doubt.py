@@ -8,8 +8,8 @@ from annotator.arrays import Bools, Floats
 SHORTNESS = 0.5
 SURPRISE = 0.25
 SURELY_MISSING = 0.8
-SURELY_WRONG = 0.0003
-"""With these two bars, about half of the listed labels are spoiled ones in benchmarks/finishing.py."""
+SURELY_WRONG = 0.003
+"""With these two bars, benchmarks/finishing.py lists about half of the spoiled labels, among as many good ones."""
 _EDGE = 1e-4
 _LEAST_VARIANCE = 0.4
 

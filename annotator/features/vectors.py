@@ -189,6 +189,7 @@ class BlobFeatures(Features):
         photos_with_blob = (counts > 0).sum(axis=0)
         rarity = np.log((len(counts) + 1) / (photos_with_blob + 1))
         self.vectors = unit_rows(counts * rarity).astype(np.float32)
+        self._mean = np.zeros(counts.shape[1], np.float32)
         self._lengths = np.ones((len(counts), 1), np.float32)
 
     def smoothed(self, smoothing: float, background: Indices) -> Self:

@@ -51,13 +51,11 @@ def literal_most_errors(checked, columns):
     ]
     mean = variance = heaviest = mended = 0
     for at, each in enumerate(checked):
-        size = len(each.truth)
-        share = size / checks
-        terms = []
+        share = len(each.truth) / checks
         for weight, errors in zip(each.draw.weights, found[at], strict=True):
-            mean += share * (weight * errors - errors)
-            terms.append((weight * (weight - 1)) ** 0.5 * errors)
-        variance += share**2 * size / (size - 1) * sum((term - sum(terms) / size) ** 2 for term in terms)
+            chance = 1 / weight
+            mean += share * (errors / chance - errors)
+            variance += share**2 * (1 - chance) * (errors / chance) ** 2
         heaviest = max(heaviest, share * (each.draw.heaviest - 1))
         mended += share * sum(map(sum, found[at + 1 :]))
     mean += heaviest

@@ -30,9 +30,9 @@ def test_incremental_equals_from_scratch_after_any_adds_edits_and_undos(name, st
             model.learn(photo, states[-1][0][photo])
         else:
             model.forget(photo)
-    model.widen(6)
     final = states[-1][0]
-    labels = np.array([np.pad(row, (0, 6 - len(row))) for row in final.values()]).reshape(-1, 6)
+    width = max((len(step[1]) for step in steps if step), default=0)
+    labels = np.array([np.pad(row, (0, width - len(row))) for row in final.values()]).reshape(len(final), width)
     fresh = MODELS[name](FEATURES).fit(list(final), labels)
     assert model.scores(range(14)) == pytest.approx(fresh.scores(range(14)), abs=2e-4)
 

@@ -41,8 +41,9 @@ def test_the_first_window_is_the_whole_photo(data, texts):
     assert (text.boxes[:, :2] < text.boxes[:, 2:]).all()
 
 
-def test_names_find_more_with_regions_than_without(data):
+def test_names_find_more_with_regions_than_without(data, cache):
     with_regions = from_names(data).scores(ALL)
+    data = load_dataset(features="siglip2", cache=cache)
     data.features.text.windows = None
     without = from_names(data).scores(ALL)
     assert average_precision_score(data.labels, with_regions) > average_precision_score(data.labels, without) + 0.01

@@ -2,6 +2,7 @@ import copy
 
 import numpy as np
 import pytest
+from scipy.stats import spearmanr
 
 from annotator import load_dataset
 from annotator.models.answers import UNKNOWN, Answers, states_of
@@ -25,13 +26,14 @@ def fitted(data, taken, photos=LABELLED):
     return Detectors(features).fit(photos, np.hstack([COUNTRY, data.labels])[photos])
 
 
-def test_countries_follow_the_trips_and_the_other_keywords_stay_as_they_are(data):
+def test_countries_follow_the_trips_and_the_other_keywords_keep_their_order(data):
     plain = fitted(data, None).scores(OTHERS)
     dated = fitted(data, TAKEN).scores(OTHERS)
     assert COUNTRY[OTHERS, plain[:, :COUNTRIES].argmax(axis=1)].mean() < 0.3
     assert COUNTRY[OTHERS, dated[:, :COUNTRIES].argmax(axis=1)].mean() > 0.85
     assert fitted(data, TAKEN).dated_keywords == list(range(COUNTRIES))
-    assert np.abs(dated - plain)[:, COUNTRIES:].mean() < 0.005  # they share the calibrator
+    for with_dates, without in zip(dated.T[COUNTRIES:], plain.T[COUNTRIES:], strict=True):
+        assert spearmanr(with_dates, without).statistic > 0.9999
 
 
 @pytest.mark.parametrize("taken", [np.full(356, np.nan), np.random.default_rng(1).permutation(TAKEN)])
@@ -65,7 +67,7 @@ def test_a_sweep_alone_shows_that_a_keyword_follows_time_and_the_shortlist_knows
     states = states_of(np.hstack([COUNTRY, data.labels])[LABELLED])
     states[5:, 1:] = UNKNOWN
     model = fitted(data, TAKEN).fit_answers(Answers.of(LABELLED, states))
-    assert COUNTRY[model.shortlist(OTHERS, [[0]], 10), 0].mean() >= 0.8
+    assert COUNTRY[model.shortlist(OTHERS, [[0]], 10), 0].sum() >= 0.8 * COUNTRY[OTHERS, 0].sum()
     assert COUNTRY[model.likeliest(OTHERS, 0, 10), 0].all()
 
 

@@ -93,9 +93,9 @@ def _photos_of_round(snapshot: Snapshot, number: int, queue: Sequence[Offer]) ->
     ledger = snapshot.ledger
     offers = snapshot.offers.by_round.get(number, [])
     photos = [offer.photo for offer in offers if offer.readers or offer.photo in ledger.labels]
-    waiting = {offer.photo for offer in queue if offer.reason == Reason.AUDIT and ledger.open_keywords(offer.photo)}
+    waiting = {offer.photo for offer in offers if offer.reason == Reason.AUDIT and ledger.open_keywords(offer.photo)}
     answered = [
-        photo for photo in photos if photo not in waiting and (photo in ledger.labels or photo in ledger.skipped)
+        photo for photo in photos if photo in ledger.skipped or (photo in ledger.labels and photo not in waiting)
     ]
     queued = [offer.photo for offer in queue if offer.photo in photos]
     return list(dict.fromkeys([*answered, *queued, *photos]))

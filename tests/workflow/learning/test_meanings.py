@@ -2,6 +2,7 @@ import pytest
 
 from annotator.keywords import described
 from annotator.models.names import prompt
+from annotator.workflow.learning.learned import detectors
 from annotator.workflow.live.demo import answer_round
 from annotator.workflow.vocabulary import upkeep
 from tests.features.preparing import prepared
@@ -10,7 +11,7 @@ from tests.support.helpers import REFERENCE
 
 @pytest.mark.parametrize("keyword", ["sea_lion", "sea-lion", "SeaLion", "Animals|Sea lion"])
 def test_joined_words_are_read_apart(keyword):
-    assert prompt(keyword) == prompt("sea lion") == "a photo of sea lion"
+    assert prompt(keyword) == prompt("sea lion") == "sea lion"
 
 
 @pytest.mark.parametrize(
@@ -31,10 +32,10 @@ def test_a_meaning_is_read_after_the_name_and_without_its_exceptions(meaning, re
 def test_a_changed_meaning_takes_effect_at_once(demo):
     prepared("siglip2")
     upkeep.add(demo.project, "owner", "K7")
-    answer_round(demo, "owner")  # with labels, the model is updated and not fitted afresh
+    answer_round(demo, "owner")
     for meaning, keyword in [("A parrot", "bird"), ("A mill with sails", "windmill")]:
         upkeep.describe(demo.project, "owner", "K7", meaning)
         snapshot = demo.snapshot()
         collection = snapshot.collection
-        best = snapshot.learner().likeliest(snapshot.ledger, "K7", collection.present, 1)[0]
+        best = detectors(snapshot).likeliest(collection.present, snapshot.column["K7"], 1)[0]
         assert keyword in REFERENCE[collection.paths[best]]

@@ -4,6 +4,7 @@ import pytest
 from annotator.errors import AnnotatorError
 from annotator.features.download import HubFile
 from annotator.workflow.gallery.search import Query, search
+from annotator.workflow.learning.learned import detectors
 from annotator.workflow.learning.suggestions import suggestions
 from annotator.workflow.live.demo import answer_round, open_demo
 from annotator.workflow.vocabulary import upkeep
@@ -17,7 +18,7 @@ def no_encoder_on_the_machine(monkeypatch, tmp_path):
 
 
 def first_suggestions(snapshot, photos):
-    return [ranked[0].keyword for ranked in suggestions(snapshot.learner(), snapshot.ledger, photos)]
+    return [ranked[0].keyword for ranked in suggestions(snapshot, photos)]
 
 
 def test_the_demo_suggests_well_before_the_first_label(demo):
@@ -31,12 +32,12 @@ def test_the_demo_suggests_well_before_the_first_label(demo):
 def test_a_typed_keyword_has_no_name_evidence_and_downloads_nothing(demo):
     upkeep.add(demo.project, "owner", "penguin")
     snapshot = demo.snapshot()
-    learner = snapshot.learner()
-    with learner.following(snapshot.ledger) as model:
-        assert model.known_keywords()[learner.columns(["penguin", "bird"])].tolist() == [False, True]
-        chances = model.scores(snapshot.collection.present)
+    model = detectors(snapshot)
+    penguin, bird = snapshot.column["penguin"], snapshot.column["bird"]
+    assert model.known_keywords()[[penguin, bird]].tolist() == [False, True]
+    chances = model.scores(snapshot.collection.present)
     assert np.isfinite(chances).all()
-    assert chances[:, learner.columns(["penguin"])].max() < 0.5
+    assert chances[:, penguin].max() < 0.5
 
 
 def test_a_search_by_free_text_says_what_it_needs_and_downloads_nothing(demo):

@@ -8,6 +8,7 @@ from annotator.people import Person
 from annotator.project.entries import Entry
 from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.workflow.history.summaries import summaries
+from annotator.workflow.learning.learned import suggesting
 from annotator.workflow.learning.suggestions import scored
 from annotator.workflow.live.exchange import Stale, Sync, exchange
 from annotator.workflow.rounds import cards
@@ -100,7 +101,7 @@ def test_a_check_photo_shows_a_yes_from_a_sweep_so_that_dropping_it_is_no_clash(
     offer = next(offer for offer in project.offers.all() if offer.reason == Reason.CHECK)
     label(project, offer.photo, "sky", kind=EntryKind.YES, reason=Reason.SWEEP)
     snapshot = workspace.snapshot()
-    (card,) = cards.cards(snapshot, scored(snapshot.learner(), snapshot.ledger, [offer.photo]), [offer])
+    (card,) = cards.cards(snapshot, scored(suggesting(snapshot), snapshot.collection, [offer.photo]), [offer])
     assert (card.preticked, card.answers) == (["sky"], {"sky": True})
     assert send(workspace, OWNER, answer(card, "sea")).clashes == []
 

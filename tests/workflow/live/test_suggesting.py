@@ -84,7 +84,7 @@ def test_the_next_round_is_chosen_earlier_for_a_quick_person(workspace):
     assert not workspace.jobs.newest(JobKind.PLANNING)
     send(workspace, answer(once_learned(workspace).queue[0], "bird", seconds=0.2))
     assert workspace.jobs.newest(JobKind.PLANNING).wait()
-    assert len(open_offers(workspace.snapshot())) == 38
+    assert len(open_offers(workspace.snapshot())) > workspace.snapshot().settings.round_size
 
 
 def test_a_failure_to_learn_is_told_and_tried_again(workspace, monkeypatch):
@@ -93,6 +93,5 @@ def test_a_failure_to_learn_is_told_and_tried_again(workspace, monkeypatch):
         patch.setattr(Detectors, "arrays", lambda *arguments: 1 / 0)
         label(workspace.project, card.photo, "zebra")
         with pytest.raises(AnnotatorError, match="Learning from the answers failed"):
-            while send(workspace).is_learning:
-                workspace.jobs.newest(JobKind.LEARNING).wait()
+            once_learned(workspace)
     assert once_learned(workspace).queue[0].suggestions

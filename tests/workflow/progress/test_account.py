@@ -5,7 +5,6 @@ import pytest
 from annotator.models import probabilities
 from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Entry
-from annotator.workflow.jobs import JobKind
 from annotator.workflow.live.corner import corner
 from annotator.workflow.live.demo import answer_round
 from annotator.workflow.progress.account import KeywordState, account, latest_account
@@ -14,6 +13,7 @@ from annotator.workflow.progress.report import headline
 from annotator.workflow.rounds.next_step import next_step
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
+from tests.support.driving import eventually
 from tests.support.helpers import OWNER, REFERENCE, ids, label, label_from_reference
 
 
@@ -101,8 +101,7 @@ def test_the_account_waits_for_no_model_and_fills_in_from_a_sample_and_then_from
 
     is_free.set()
     assert latest_account(snapshot, wait=None, may_count_all=False).result.is_sampled
-    latest_account(snapshot)
-    workspace.jobs.newest(JobKind.ACCOUNT).wait()
+    eventually(lambda: not latest_account(snapshot).result.is_sampled)
     whole = latest_account(snapshot)
     assert (whole.result.is_sampled, whole.is_current) == (False, True)
 

@@ -63,6 +63,7 @@ def test_the_pace_comes_from_a_persons_own_seconds_and_sets_the_time_to_the_goal
         answer_page(taught, sweep.next_grid(workspace.snapshot(), "sky"), seconds=81)
     pace = pace_of(taught.history.ledger(), "owner")
     assert (pace.labels, pace.pages) == pytest.approx((4, 3))
+    next(step for step in steps(workspace) if "check" not in step.time_left)
     slow, usual = (next_step(workspace.snapshot(), person).time_left for person in (OWNER, guest("a guest")))
     assert int(slow.split()[6]) > 2 * int(usual.split()[6])
 

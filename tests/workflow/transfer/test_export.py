@@ -78,6 +78,10 @@ def test_partial_and_empty_labels_come_back_from_json_lines(cli, project, tmp_pa
     assert '"absent": ["sea"]' in (tmp_path / "out/keywords.jsonl").read_text()
 
 
+UNSURE = ("--auto", "--min-probability", 0.1)
+"""So few labels make no guess sure."""
+
+
 @pytest.fixture
 def taught(project):
     label_from_reference(project, [path.name for path in SAMPLE_PHOTOS[:6]])
@@ -87,14 +91,14 @@ def taught(project):
 @pytest.mark.parametrize("name", IMPORTABLE)
 def test_the_models_keywords_never_come_back_as_a_persons(cli, taught, tmp_path, name):
     before = taught.history.ledger().entries
-    export_and_import(cli, taught.folder, name, tmp_path, "--auto")
+    export_and_import(cli, taught.folder, name, tmp_path, *UNSURE)
     expected = 1 + len(FORMATS[name].extra_files) if isinstance(FORMATS[name], TableFormat) else 12
     assert len(list((tmp_path / "out").iterdir())) == expected
     assert taught.history.ledger().entries == before
 
 
 def test_another_project_also_knows_the_models_keywords_in_a_sidecar(cli, taught, tmp_path):
-    export_and_import(cli, taught.folder, "xmp", tmp_path, "--auto", into=tmp_path / "fresh")
+    export_and_import(cli, taught.folder, "xmp", tmp_path, *UNSURE, into=tmp_path / "fresh")
     with Project(taught.folder, tmp_path / "fresh") as fresh:
         assert fresh.labels() == taught.labels()
 
@@ -159,7 +163,7 @@ def test_a_keyword_removed_here_leaves_the_sidecar_and_stays_away(cli, library):
 
 
 def test_a_later_export_takes_the_models_old_keywords_out(cli, taught):
-    cli("export", taught.folder, "--format", "xmp", "--auto", "--sidecar-name", "stem")
+    cli("export", taught.folder, "--format", "xmp", *UNSURE, "--sidecar-name", "stem")
     label(taught, SAMPLE_PHOTOS[9].name, "mine")
     cli("export", taught.folder, "--format", "xmp")
     assert fields((taught.folder / SAMPLE_PHOTOS[9].name).with_suffix(".xmp"))["XMP-dc:Subject"] == ["mine"]

@@ -16,6 +16,7 @@ from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES, SAMPLE_PHOTOS
 from tests.features.preparing import prepared
 from tests.support.helpers import OWNER, REFERENCE, ids, label, label_from_reference
+from tests.support.vectors import add_mirrored
 
 
 def exported(cli, project, *options):
@@ -120,8 +121,8 @@ def test_the_summary_counts_one_guess_in_the_singular(cli, taught):
 @pytest.mark.parametrize("is_changed", [False, True], ids=["at first", "another precision and a never-guess keyword"])
 def test_tiles_accept_progress_every_export_and_predict_give_the_same_guesses(cli, make_project, tmp_path, is_changed):
     prepared("dinov2")
-    fresh = NAMES[5::24]
-    project = make_project([photo for at, photo in enumerate(SAMPLE_PHOTOS) if at % 4 == 0 or photo.name in fresh])
+    project = make_project(SAMPLE_PHOTOS[::4])
+    fresh = add_mirrored(project, SAMPLE_PHOTOS[5::36])
     label_from_reference(project, NAMES[::4])
     workspace = Workspace(project)
 

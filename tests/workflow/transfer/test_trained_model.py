@@ -22,7 +22,7 @@ from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES, SAMPLE_PHOTOS
 from tests.features.preparing import prepared
 from tests.support.helpers import REFERENCE, ids, label, label_from_reference
-from tests.support.vectors import seed_from
+from tests.support.vectors import add_mirrored, seed_from
 
 KEPT = Path(__file__).parents[2] / "data" / "keywords-1.model"
 SPREAD = SAMPLE_PHOTOS[::9]
@@ -93,16 +93,17 @@ def test_a_least_probability_replaces_the_thresholds_and_a_table_is_printed(cli,
     prepared("dinov2")
     label_from_reference(project, NAMES[:8])
     export(cli, project, tmp_path / "m")
-    [sure] = load_model(tmp_path / "m").predict(SAMPLE_PHOTOS[9], min_probability=0.6)
-    assert sure.keywords == [name for name, chance in sure.probabilities.items() if chance >= 0.6] != []
-    assert "animal" in cli("predict", tmp_path / "m", SAMPLE_PHOTOS[9]).stdout.splitlines()[1].partition(",")[2]
+    [sure] = load_model(tmp_path / "m").predict(SAMPLE_PHOTOS[9], min_probability=0.3)
+    assert sure.keywords == [name for name, chance in sure.probabilities.items() if chance >= 0.3] != []
+    table = cli("predict", tmp_path / "m", SAMPLE_PHOTOS[9], "--min-probability", 0.3).stdout
+    assert "animal" in table.splitlines()[1].partition(",")[2]
     assert "no photo that can be read" in cli.error("predict", tmp_path / "m", tmp_path / "gone")
 
 
 def test_a_precision_replaces_the_projects_own(cli, taught, tmp_path):
     prepared("dinov2")
+    photos = [taught.folder / name for name in add_mirrored(taught, SAMPLE_PHOTOS[1::72])]
     export(cli, taught, tmp_path / "m")
-    photos = SAMPLE_PHOTOS[1::36]
     counts = []
     for precision in (0.7, 0.95):
         rows = cli.json("predict", tmp_path / "m", *photos, "--precision", precision)
