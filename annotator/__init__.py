@@ -21,6 +21,7 @@ __all__ = [
     "Pool",
     "Project",
     "Protocol",
+    "Step",
     "annotate",
     "load_dataset",
     "load_model",

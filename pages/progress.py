@@ -3,7 +3,7 @@ import streamlit as st
 from annotator.people import owner_name
 from annotator.sources import Source
 from annotator.ui import state
-from annotator.ui.panels import curves, onward, settings, standing
+from annotator.ui.panels import curves, mixups, onward, settings, standing
 from annotator.ui.panels.filling_in import patience
 from annotator.wording import counted
 from annotator.workflow.live import demo
@@ -64,6 +64,8 @@ standing.show(snapshot, ready)
 if not has_curves_first:
     onward.show(ready.step)
 standing.show_details(ready)
+with st.container():
+    mixups.show(snapshot)
 if not has_curves_first:
     st.divider()
     curves.show(snapshot)

@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from annotator.cli.photos import follow_files
+from annotator.cli.photos import operations_on
 from annotator.cli.shared import (
     RegistryChoice,
     RegistryOption,
     folder_argument,
     json_option,
-    progress_bar,
     project_option,
     show,
     warn,
@@ -49,7 +48,7 @@ _FORMATS = "annotator.workflow.transfer.exporting.formats:FORMATS"
 @click.option(
     "--precision",
     type=click.FloatRange(0, 1, min_open=True),
-    help="With --auto: only the surest guesses, of which this share is expected to be right, such as 0.9.",
+    help="With --auto: the share of the guesses that should be right, in place of the project's setting.",
 )
 @click.option(
     "--min-probability", type=click.FloatRange(0, 1), help="With --auto: only keywords this sure, such as 0.9."
@@ -73,14 +72,12 @@ def export(folder: Path, output: str | None, directory: Path | None, as_json: bo
     """Write people's keywords, and with --auto the model's too. Tables go to stdout, other files beside the photos."""
     from annotator.project import Project
     from annotator.workflow.transfer.exporting import dispatch
-    from annotator.workflow.workspace import fully_indexed
 
     request = dispatch.ExportRequest(output=None if output == "-" else output, **options)
-    with Project(folder, directory) as project, progress_bar("Exporting") as report:
-        follow_files(project)
-        exported = dispatch.export(project, request, lambda: fully_indexed(project, report), report)
-    for remark in filter(None, [exported.about_guesses, *exported.outcome.problems]):
-        warn(remark)
+    with Project(folder, directory) as project:
+        exported = operations_on(project).export(request)
+    if exported.about_guesses:
+        warn(exported.about_guesses)
     if exported.table:
         _print_table(exported.table, as_json)
     else:
@@ -88,10 +85,8 @@ def export(folder: Path, output: str | None, directory: Path | None, as_json: bo
 
 
 def _print_table(table: "PrintedTable", as_json: bool) -> None:
-    from annotator.formats import jsonl
-
     if as_json:
-        show([jsonl.fields(row) for row in table.rows], as_json, "")
+        show(list(table.rows), as_json, "")
     else:
         click.echo(table.text.encode(), nl=False)
 

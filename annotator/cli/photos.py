@@ -6,14 +6,12 @@ from typing import TYPE_CHECKING
 import click
 
 from annotator.cli.shared import features_option, folder_argument, json_option, progress_bar, project_option, show, warn
-from annotator.errors import AnnotatorError
 from annotator.locations import default_project
 
 if TYPE_CHECKING:
     from annotator.project import Project
+    from annotator.workflow.live.operations import Operations
     from annotator.workflow.progress.account import Account
-
-_SCORED_PER_LISTED = 10
 
 exclude_option = click.option(
     "--exclude",
@@ -34,25 +32,10 @@ def open_for_indexing(folder: Path, directory: Path | None) -> "Project":
     return Project(folder, directory, create=True)
 
 
-def remember_excludes(project: "Project", exclude: tuple[str, ...], clear_excludes: bool) -> None:
-    """Store what --exclude and --clear-excludes say."""
-    if exclude or clear_excludes:
-        from annotator.workflow.indexing.excluding import checked_patterns
-        from annotator.workflow.rounds.offering import change_settings
+def operations_on(project: "Project") -> "Operations":
+    from annotator.workflow.live.operations import Operations
 
-        earlier = [] if clear_excludes else project.settings.read().exclude
-        change_settings(project, exclude=checked_patterns(project, [*earlier, *exclude]))
-
-
-def follow_files(project: "Project") -> None:
-    """Find the photos that have moved. With the drive gone or the project read-only, the old paths serve."""
-    from annotator.workflow.indexing import scan
-
-    try:
-        with progress_bar("Finding photos") as report:
-            scan.index(project, [], report)
-    except AnnotatorError as error:
-        warn(f"Going on with the photos as they were last indexed. {error}")
+    return Operations(project, progress_bar, warn)
 
 
 @click.command()
@@ -74,23 +57,18 @@ def index(
 ) -> None:
     """Find the photos and compute their features, without a browser. The project remembers --features."""
     from annotator.features.kinds import resolved
-    from annotator.workflow.indexing import scan
 
     chosen = resolved(features)
     with open_for_indexing(folder, directory) as project:
-        remember_excludes(project, exclude, clear_excludes)
-        kinds = chosen or project.settings.read().features
-        with progress_bar("Indexing") as report:
-            scan.index(project, kinds, report, scheduler)
-        project.settings.update(features=kinds)
-        if lacking := scan.without_features(project):
-            warn(f"Photos with no vector are not offered for labelling: {len(lacking):,}, such as {lacking[0]}.")
+        operations = operations_on(project)
+        operations.remember_excludes(exclude, clear_excludes)
+        operations.index(chosen, scheduler)
         _show_status(project, as_json)
 
 
 @click.command()
 @folder_argument
-@click.option("--quality", is_flag=True, help="Add how much is answered, and the errors expected in the rest.")
+@click.option("--quality", is_flag=True, help="Add how right random checks show it to be, and how much is answered.")
 @project_option
 @json_option
 def status(folder: Path, quality: bool, directory: Path | None, as_json: bool) -> None:
@@ -109,35 +87,17 @@ def status(folder: Path, quality: bool, directory: Path | None, as_json: bool) -
 @json_option
 def search(folder: Path, query: str, limit: int, directory: Path | None, as_json: bool) -> None:
     """List the photos that best fit QUERY: keywords with commas between them or, with siglip2, any text."""
-    from annotator.models.base import SHORTLIST
     from annotator.project import Project
-    from annotator.workflow.gallery import search
-    from annotator.workflow.indexing.unchanged import seems_unchanged
-    from annotator.workflow.vocabulary import terms
-    from annotator.workflow.workspace import fully_indexed
 
-    if not query.strip():
-        raise click.UsageError("QUERY is empty. Name a keyword.")
-    terms.require_short(query)
     with Project(folder, directory) as project:
-        if not seems_unchanged(project):
-            follow_files(project)
-        with progress_bar("Indexing") as report:
-            snapshot = fully_indexed(project, report)
-        scored = min(_SCORED_PER_LISTED * limit, SHORTLIST) if snapshot.collection.is_large else SHORTLIST
-        found = search.search(snapshot, search.Query(query, limit=max(limit, scored)))
-        best = zip(found.photos[:limit], found.scores or [], strict=False)
-        rows = [{"image": project.catalogue.path(photo), "score": score} for photo, score in best]
+        rows = operations_on(project).search(query, limit)
     show(rows, as_json, "\n".join(f"{row['score']:.3f}  {row['image']}" for row in rows))
 
 
 def _account(project: "Project") -> "Account":
     from annotator.workflow.progress.account import account
-    from annotator.workflow.workspace import fully_indexed
 
-    with progress_bar("Indexing") as report:
-        snapshot = fully_indexed(project, report)
-    return account(snapshot, True)
+    return account(operations_on(project).snapshot(), True)
 
 
 def _show_status(project: "Project", as_json: bool, account: "Account | None" = None) -> None:

@@ -9,7 +9,7 @@ import click
 
 from annotator import plugins
 from annotator.cli import garbage
-from annotator.cli.photos import clear_excludes_option, exclude_option, open_for_indexing, remember_excludes
+from annotator.cli.photos import clear_excludes_option, exclude_option, open_for_indexing, operations_on
 from annotator.cli.shared import features_option, folder_argument, json_option, project_option, show, warn
 from annotator.locations import default_project, demo_project
 
@@ -117,7 +117,7 @@ def _run(
     with closing(lock), listen(shared_on or "127.0.0.1", port) as listener:
         project = open_project()
         lock.take()  # a new project had no directory to lock
-        remember_excludes(project, exclude, clear_excludes)
+        operations_on(project).remember_excludes(exclude, clear_excludes)
         change_settings(project, **changes)
         if preset:
             project.settings.update(is_set_up=True)

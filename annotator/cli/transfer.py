@@ -2,16 +2,15 @@
 
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from annotator.cli.photos import clear_excludes_option, exclude_option, open_for_indexing, remember_excludes
+from annotator.cli.photos import clear_excludes_option, exclude_option, open_for_indexing, operations_on
 from annotator.cli.shared import (
     RegistryChoice,
     folder_argument,
     json_option,
-    progress_bar,
     project_option,
     show,
     warn,
@@ -63,59 +62,33 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would ch
 @project_option
 @json_option
 def import_labels(
-    folder: Path,
-    file: Path | None,
-    role: str,
-    source: str,
-    complete: bool,
-    exclude: tuple[str, ...],
-    clear_excludes: bool,
-    undo: bool,
-    dry_run: bool,
-    directory: Path | None,
-    as_json: bool,
-    separator: str | None,
-    encoding: str | None,
+    folder: Path, exclude: tuple[str, ...], clear_excludes: bool, directory: Path | None, as_json: bool, **options: Any
 ) -> None:
     """Read labels, a reference or a keyword list from FILE, or with no FILE from the photos themselves.
 
     FILE is CSV, Excel, JSON Lines, COCO or a Label Studio export, or a folder of sidecars or captions.
     """
-    from annotator.formats.reading import load
     from annotator.project import Project
-    from annotator.project.kinds import Channel
-    from annotator.workflow.indexing import scan
-    from annotator.workflow.transfer.importing import imports
-    from annotator.workflow.transfer.importing.file_import import plan_photo_files
-    from annotator.workflow.transfer.photo_files import PhotoFiles
+    from annotator.workflow.transfer.importing.dispatch import ImportRequest
 
-    has_project = (directory or default_project(folder)).exists()
-    if (exclude or clear_excludes) and (undo or (dry_run and has_project)):
-        raise click.UsageError("--undo and --dry-run do not change what a project leaves out. Use index for that.")
-    if undo:
+    request = ImportRequest(**options)
+    dry_run = request.dry_run
+    if dry_run and not request.undo and not (directory or default_project(folder)).exists():
+        directory = Path(click.get_current_context().with_resource(tempfile.TemporaryDirectory()))
+    else:
+        request.require_no_change_of_excludes(bool(exclude or clear_excludes))
+    if request.undo:
         with Project(folder, directory) as project:
             _warn_of_undo(project)
-            summary = imports.undo_latest(project, owner_name(), dry_run)
+            summary = operations_on(project).undo_import(dry_run)
         show({"undone": summary}, as_json, f"{'Would take' if dry_run else 'Took'} back {summary}.")
         return
-    data = load(file) if file and not file.is_dir() else None
-    if dry_run and not has_project:
-        directory = Path(click.get_current_context().with_resource(tempfile.TemporaryDirectory()))
     with open_for_indexing(folder, directory) as project:
-        remember_excludes(project, exclude, clear_excludes)
-        with progress_bar("Finding photos") as report:
-            scan.index(project, [], report)
-        ledger = project.history.ledger()
-        with progress_bar("Reading") as report:
-            if file and data is not None:
-                plan = imports.plan_file(project, ledger, file.name, data, Role(role), separator, encoding, complete)
-            else:
-                files = PhotoFiles.of(project, file, encoding)
-                plan = plan_photo_files(project, ledger, files, Channel(source), Role(role), report, complete)
-        if not dry_run:
-            imports.apply(project, plan, owner_name())
+        operations = operations_on(project)
+        operations.remember_excludes(exclude, clear_excludes)
+        plan = operations.import_labels(request)
     _warn_about(plan)
-    if data is None and not (plan.has_changes or plan.unchanged or plan.from_model):
+    if request.data is None and not (plan.has_changes or plan.unchanged or plan.from_model):
         warn(f"There are no keywords in {plan.origin}. --from chooses between metadata, captions and folders.")
     show(plan.summary(), as_json, f"{'Would import' if dry_run else 'Imported'} {plan.sentence()}")
 

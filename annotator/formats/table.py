@@ -20,6 +20,8 @@ from annotator.keywords import MAX_LENGTH, key
 _HEADER = ["image", "keywords", "source"]
 _WIDE_HEADER = [*_HEADER, "guesses", "partial", "absent"]
 _WIDEST_HEADER = [*_WIDE_HEADER, "unknown"]
+ANSWERS_HEADER = ["image", "keyword", "source", "probability", "who", "at", "taken"]
+"""That of the export which lists yeses and guesses, and no noes."""
 _PYTHON_LIST = re.compile(r"""\[\s*+(['"].*['"])?\s*\]""")
 
 
@@ -100,7 +102,8 @@ def read(sheet: Sheet, hints: Hints) -> Iterator[Record]:
         keywords = keywords_of(row)
         rest = (denied(number, cells), split_keywords(cell(cells, unknown)), choices)
         record = parsed(number, path(cells), keywords, cell(cells, source), cell(cells, split), *rest)
-        yield replace(record, partial=True) if lists_every_file and not record.keywords else record
+        is_no_label = sheet.header == ANSWERS_HEADER or (lists_every_file and not record.keywords)
+        yield replace(record, partial=True) if is_no_label else record
 
 
 def _keyword_columns(sheet: Sheet, held: ticks.Columns) -> list[int]:

@@ -21,7 +21,7 @@ from annotator.project.settings import SettingsTable
 class Project:
     """The labels of the photos in `folder`, kept in `directory` (by default FOLDER/.annotator).
 
-    Public: the constructor, `labels`, `close` and use in a `with` block. The tables are internal.
+    The public `annotator.Project` adds the job's steps to it. The tables are internal.
     """
 
     def __init__(

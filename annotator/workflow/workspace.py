@@ -49,11 +49,15 @@ def ready_features(project: Project, kinds: list[str]) -> tuple[list[str], int]:
 
 
 def fully_indexed(project: Project, report: Report) -> Snapshot:
-    """A snapshot for a command that needs the model. An import finds photos, but computes no features."""
+    return indexed_workspace(project, report).snapshot()
+
+
+def indexed_workspace(project: Project, report: Report) -> Workspace:
+    """One for a command that needs the model. An import finds photos, but computes no features."""
     workspace = Workspace(project)  # first, since reading the vectors drops those that are damaged
     collection = workspace.results.collection
     kinds = project.settings.read().features
     if not (collection.kinds == kinds and collection.is_whole) and without_features(project):
         index_vectors(project, kinds, report)
         workspace = Workspace(project)
-    return workspace.snapshot()
+    return workspace

@@ -21,19 +21,20 @@ def show(account: Account) -> None:
     st.subheader("Keyword by keyword", anchor=False)
     st.caption(
         f"Your goal is for all keywords together, so it does not need every one of these done. "
-        f"{len(done):,} of {len(account.lines):,} are shown to meet it on their own."
+        f"{len(done):,} of {len(account.lines):,} are shown to meet it on their own. "
+        "A range says how right a keyword is, by the random checks."
     )
     doubtful = sorted(account.in_state(KeywordState.NEEDS_SWEEP), key=_errors, reverse=True)
     if keyword := _group(
         ":orange[:material/grid_view:] **Needs a sweep**",
-        "Click one to say yes or no to a grid of its photos. The number is the errors expected in it.",
-        {line.keyword: f"{max(_errors(line), 1):,.0f}" for line in doubtful},
+        "Click one to say yes or no to a grid of its photos. Those with most mistakes come first.",
+        {line.keyword: _checked(line) or f"about {max(_errors(line), 1):,.0f} to mend" for line in doubtful},
     ):
         go_to("gallery", sweep=keyword)
     if keyword := _group(
         ":blue[:material/school:] **Needs examples**",
         f"With fewer than {ENOUGH_EXAMPLES} photos, these cannot be judged. Click one to teach it.",
-        {line.keyword: counted(line.photos, "photo") for line in account.in_state(KeywordState.NEEDS_EXAMPLES)},
+        {line.keyword: _with_photos(line) for line in account.in_state(KeywordState.NEEDS_EXAMPLES)},
     ):
         if state.person().is_owner and account.labelled < account.photos:
             _teach(keyword)
@@ -48,7 +49,7 @@ def show(account: Account) -> None:
     if keyword := _group(
         ":green[:material/check_circle:] **Done**",
         "Checks or answers show that these meet the goal. Click one to see its photos.",
-        {line.keyword: _checked(line) if line.answered < 1 else "" for line in done},
+        {line.keyword: _checked(line) if line.answered < 1 else "all answered" for line in done},
     ):
         go_to("gallery", text=keyword)
 
@@ -111,6 +112,10 @@ def _errors(line: KeywordAccount) -> float:
 
 def _checked(line: KeywordAccount) -> str:
     return "" if line.low is None or line.high is None else range_in_words(line.low, line.high)
+
+
+def _with_photos(line: KeywordAccount) -> str:
+    return " · ".join(filter(None, [_checked(line), counted(line.photos, "photo")]))
 
 
 def _teach(keyword: str) -> None:

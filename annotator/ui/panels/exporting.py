@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import assert_never
+from typing import Literal, assert_never
 
 import streamlit as st
 
@@ -15,7 +15,13 @@ from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.transfer.exporting import exports
 from annotator.workflow.transfer.exporting.dispatch import Exported, ExportRequest, export
 from annotator.workflow.transfer.exporting.formats import FORMATS
-from annotator.workflow.transfer.exporting.formats.base import ArrayFormat, FolderFormat, PhotoFileFormat, TableFormat
+from annotator.workflow.transfer.exporting.formats.base import (
+    ArrayFormat,
+    FolderFormat,
+    PhotoFileFormat,
+    TableFormat,
+    TidyFormat,
+)
 from annotator.workflow.transfer.options import SidecarName
 
 _WRITE = "export_write"
@@ -36,6 +42,8 @@ def show(snapshot: Snapshot, auto: bool) -> None:
     match kind := FORMATS[name]:
         case TableFormat():
             _download_table(kind, snapshot.ledger, with_guesses(download=True))
+        case TidyFormat():
+            _download_button("the answers", kind.file_name, with_guesses(download=True), "primary")
         case PhotoFileFormat():
             _write_files(kind, with_guesses())
         case ArrayFormat():
@@ -67,17 +75,19 @@ def _attempt(request: ExportRequest, meanwhile: str) -> Exported | None:
 
 
 def _download_table(table: TableFormat, ledger: Ledger, request: ExportRequest) -> None:
-    def content(name: str) -> bytes:
-        return _export(request).downloads[name]
-
-    button = partial(st.download_button, icon=":material/download:", on_click="ignore")
     for caveat in exports.caveats(ledger, table):
         st.caption(as_typed(caveat))
     with st.container(horizontal=True):
-        button("Download the keywords", partial(content, table.file_name), table.file_name, type="primary")
+        _download_button("the keywords", table.file_name, request, "primary")
         for extra in table.extra_files:
-            name = extra.beside(Path(table.file_name)).name
-            button(f"Download {extra.title}", partial(content, name), name)
+            _download_button(extra.title, extra.beside(Path(table.file_name)).name, request, "secondary")
+
+
+def _download_button(title: str, name: str, request: ExportRequest, kind: Literal["primary", "secondary"]) -> None:
+    def content() -> bytes:
+        return _export(request).downloads[name]
+
+    st.download_button(f"Download {title}", content, name, type=kind, icon=":material/download:", on_click="ignore")
 
 
 def _write_files(file_format: PhotoFileFormat, request: ExportRequest) -> None:

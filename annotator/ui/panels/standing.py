@@ -1,6 +1,5 @@
 """The account on the Progress page: how right the collection is, and what is left to do."""
 
-import math
 from dataclasses import dataclass
 
 import streamlit as st
@@ -18,12 +17,14 @@ from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import Account, latest_account
 from annotator.workflow.progress.report import headline, new_photos_line
 from annotator.workflow.rounds.next_step import NextStep, next_step, store_draw
-from annotator.workflow.rounds.planner import Task
 
 _RIGHT = (
     "How good the keywords would be if you stopped here: people's answers, and the model's guesses for the rest. "
     "Wrong and missing keywords both lower it. People's own mistakes cannot be seen."
 )
+_SPANS = (0.05, 0.1, 0.25, 0.5, 1)
+"""How far below 100% the scale may start. Each gives round numbers at the ticks."""
+_TICKS = 5
 
 
 @dataclass(frozen=True)
@@ -87,20 +88,25 @@ def _counts(snapshot: Snapshot) -> None:
 
 
 def _headline(snapshot: Snapshot, account: Account, step: NextStep | None) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        icon = ":green[:material/check_circle:] " if account.is_at_goal else ""
-        st.header(icon + headline(account), anchor=False, help=_RIGHT)
-        if state.person().is_owner and not account.is_complete:
-            with st.container(width=130):
-                settings.goal(snapshot)
+    icon = ":green[:material/check_circle:] " if account.is_at_goal else ""
+    st.header(icon + headline(account), anchor=False, help=_RIGHT)
     if line := new_photos_line(account):
         st.info(line, icon=":material/add_photo_alternate:")
-    if account.is_complete or not account.has_figures:
+    if account.is_complete:
         return
-    _range_picture(account)
-    is_checking = step is not None and step.task in (Task.DRAW, Task.CHECK_LABELS, Task.CHECK_PAGE)
+    if account.has_figures:
+        _range_picture(account)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if state.person().is_owner:
+            with st.container(width=150):
+                settings.goal(snapshot)
+        if account.has_figures:
+            _check_now(snapshot, step)
+
+
+def _check_now(snapshot: Snapshot, step: NextStep | None) -> None:
     hint = "Answer some photos that are drawn at random. That narrows the range, and the answers count like any others."
-    if st.button("Check now", icon=":material/fact_check:", help=hint, disabled=is_checking or step is None):
+    if st.button("Check now", icon=":material/fact_check:", help=hint, disabled=step is None):
         store_draw(state.workspace().project, snapshot, state.person())
         follow(next_step(state.snapshot(), state.person()).destination)
 
@@ -110,20 +116,34 @@ def _range_picture(account: Account) -> None:
     quality = account.quality
     belief = float(quality.expected.f1[-1])
     low, high = (belief if end is None else float(end[-1]) for end in (quality.low, quality.high))
-    start = max(0.0, math.floor(20 * (1 - 1.3 * (1 - min(low, account.goal, 0.97)))) / 20)
-
-    def place(share: float) -> str:
-        return f"{100 * (share - start) / (1 - start):.1f}%"
-
-    kind = "believed" if quality.low is None else "reached" if account.is_at_goal else "checked"
-    caption = "the model's own belief" if quality.low is None else "by random checks"
+    span = next((span for span in _SPANS if 1.1 * (1 - min(low, account.goal)) <= span), 1)
+    marks = {"low": low, "high": high, "goal": account.goal}
+    places = "; ".join(f"--{name}: {1 - (1 - share) / span:.1%}" for name, share in marks.items())
+    ticks = "".join(f"<span>{percentage(1 - span * left / _TICKS)}</span>" for left in range(_TICKS, -1, -1))
+    if quality.low is None:
+        kind = "believed"
+        meaning = "The model's own belief, which is often too high. Random checks will show how right it really is."
+    else:
+        kind = "reached" if account.is_at_goal else "checked"
+        meaning = "The truth very likely lies in this range. " + _verdict(account, low, high)
     st.html(STATIC / "shared" / "range.css")
     st.html(
-        f'<div class="range" role="img" aria-label="{headline(account)} The goal is {percentage(account.goal)}.">'
-        f'<i class="{kind}" style="left: {place(low)}; right: calc(100% - {place(high)})"><span>{caption}</span></i>'
-        f'<b style="left: {place(account.goal)}"><span>goal {percentage(account.goal)}</span></b>'
-        f"<small>{percentage(start)}</small><small>100%</small></div>"
+        f'<div class="range {kind}" style="{places}">'
+        f'<div role="img" aria-label="{headline(account)} The goal is {percentage(account.goal)}.">'
+        '<div class="track"><span class="enough"></span><span class="band"></span><span class="goal"></span>'
+        f'<b>Your goal: {percentage(account.goal)}</b></div><div class="ticks">{ticks}</div></div>'
+        f"<p><i></i>{meaning}</p></div>"
     )
+
+
+def _verdict(account: Account, low: float, high: float) -> str:
+    if account.is_at_goal:
+        return "Even its lower end meets your goal."
+    if low >= account.goal:
+        return "The new photos have yet to meet your goal."
+    if high < account.goal:
+        return "All of it is short of your goal, so there are mistakes to mend."
+    return "Your goal is reached once its lower end gets there."
 
 
 def _figures(account: Account) -> None:

@@ -16,6 +16,7 @@ from annotator.project.ledger import Ledger
 from annotator.workflow.history import review, team
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.progress.confusion import photos_behind
 from annotator.workflow.vocabulary.terms import no_such_keyword, terms_of
 
 _EPOCH = date(1970, 1, 1)
@@ -40,6 +41,9 @@ class Filters:
     who: str = ""
     without: str = ""
     """Keywords, as typed, none of which anybody has given the photo."""
+    said: str = ""
+    taken_for: str = ""
+    """A cell of a confusion matrix: people's class, and the model's."""
     name: str = ""
     """A part of the file's name."""
     since: date | None = None
@@ -54,6 +58,8 @@ def filtered(snapshot: Snapshot, filters: Filters) -> Indices:
     rows = _in_state(snapshot, filters.state)
     if filters.folder:
         rows = among(rows, collection.in_folder(filters.folder))
+    if filters.said or filters.taken_for:
+        rows = among(rows, photos_behind(snapshot, filters.said, filters.taken_for))
     if filters.who:
         answered = team.answers(ledger).where("who", filters.who).numbers("photo").tolist()
         rows = among(rows, collection.rows(answered))

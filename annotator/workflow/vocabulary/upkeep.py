@@ -11,7 +11,7 @@ from annotator.project.groups import FEWEST_MEMBERS
 from annotator.project.kinds import ActionKind
 from annotator.project.ledger import Ledger
 from annotator.workflow.transfer.importing import imports
-from annotator.workflow.transfer.importing.list_import import plan_list
+from annotator.workflow.transfer.importing.list_import import plan_keywords, plan_list
 from annotator.workflow.vocabulary.naming import Names
 
 KIND = ActionKind.UPKEEP
@@ -22,6 +22,21 @@ def add(project: Project, who: str, lines: str) -> list[str]:
     plan = plan_list(project.history.ledger(), "a list", from_lines(lines))
     imports.apply(project, plan, who, KIND)
     return plan.problems
+
+
+def add_names(project: Project, who: str, names: Iterable[str]) -> None:
+    """List keywords that are given one by one, so that nothing in a name is taken for a meaning or a synonym."""
+    plan = plan_keywords(project.history.ledger(), "a list", dict.fromkeys(distinct(names), ""))
+    imports.apply(project, plan, who, KIND)
+
+
+def add_members(project: Project, who: str, name: str, keywords: Iterable[str]) -> None:
+    """Make a one-of group, or add to its members."""
+    ledger = project.history.ledger()
+    former = ledger.groups.named(clean(name))
+    members = distinct([*(former.members if former else ()), *map(Names(ledger).resolve, keywords)])
+    if not former or members != former.members:
+        group(project, who, name, *members)
 
 
 def existing(ledger: Ledger, typed: str) -> str:

@@ -27,7 +27,8 @@ _RIGHTS = """The photos keep their owners' rights, and no licence is stated here
 Copies keep their metadata, such as where they were taken. Check both before you share this folder."""
 
 
-def data_card(training: TrainingSet) -> str:
+def data_card(training: TrainingSet, checked: str) -> str:
+    """`checked` is the sentence on what random checks have shown of the whole collection."""
     sizes = {split: len(training.of(split)) for split in Split}
     files = [f"  - split: {split}\n    path: {split}/**\n" for split, size in sizes.items() if size]
     paragraphs = [
@@ -43,6 +44,9 @@ def data_card(training: TrainingSet) -> str:
         f"{VALIDATION_SHARE:.0%} were drawn for validation with the seed {training.seed}. "
         "Photos that were found to be near-duplicates are never in different splits.",
         *cautions(training),
+        "## Quality",
+        f"The whole collection, with the model's guesses where nobody has answered: {checked} "
+        "Checks take people's answers for true, so their own mistakes, here too, are not measured.",
         "## Keywords",
         _keyword_table(training),
         "## Rights",

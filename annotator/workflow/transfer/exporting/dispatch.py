@@ -1,13 +1,15 @@
 """Any export, from one request. The command, the page and the Python API all come here."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import assert_never
 
 from annotator.errors import AnnotatorError, member
-from annotator.formats.record import Record
+from annotator.files import write_file
+from annotator.formats import jsonl
+from annotator.formats.sheet import csv_text
 from annotator.people import owner_name
 from annotator.project import Project
 from annotator.wording import counted
@@ -25,9 +27,12 @@ from annotator.workflow.transfer.exporting.formats.base import (
     ExportFormat,
     FolderFormat,
     PhotoFileFormat,
+    Row,
     SplitOptions,
     TableFormat,
+    TidyFormat,
 )
+from annotator.workflow.transfer.exporting.formats.csv_table import encode_for_excel
 from annotator.workflow.transfer.exporting.training_export import export_arrays, export_folder
 from annotator.workflow.transfer.options import SidecarName
 
@@ -78,7 +83,7 @@ class ExportRequest:
             raise AnnotatorError("--group and --seed divide a training set, so they need --format dataset.")
         if self.seed is not None and self.seed < 0:
             raise AnnotatorError(f"--seed is a whole number from 0, not {self.seed}.")
-        if self.download and not isinstance(kind, TableFormat | ArrayFormat):
+        if self.download and not isinstance(kind, TableFormat | TidyFormat | ArrayFormat):
             raise AnnotatorError(f"The format {self.format} is many files, so it cannot be downloaded.")
         if isinstance(kind, ArrayFormat | FolderFormat) and (self.auto or not (self.output or self.download)):
             raise AnnotatorError(f"--format {self.format} needs --output PATH. It holds no guesses: no --auto.")
@@ -86,7 +91,8 @@ class ExportRequest:
 
 @dataclass(frozen=True)
 class PrintedTable:
-    rows: list[Record]
+    rows: Iterable[Row]
+    """As JSON has them. They can be gone through once."""
     text: str
 
 
@@ -109,6 +115,9 @@ def export(
         case TableFormat():
             keywords, about_guesses = _keywords(project, request, take_snapshot)
             return replace(_table(keywords, kind, request), about_guesses=about_guesses)
+        case TidyFormat():
+            keywords, about_guesses = _keywords(project, request, take_snapshot)
+            return replace(_tidy(keywords, kind, request), about_guesses=about_guesses)
         case PhotoFileFormat():
             keywords, about_guesses = _keywords(project, request, take_snapshot)
             output = Path(request.output) if request.output else None
@@ -156,7 +165,21 @@ def _table(keywords: ProjectKeywords, table: TableFormat, request: ExportRequest
         path = exports.table_path(os.fspath(request.output), table)
         return Exported(exports.export_table(keywords, table, path, request.dry_run))
     rows = exports.records(keywords, table)
-    return Exported(unwritten, PrintedTable(rows, table.write(rows)))
+    return Exported(unwritten, PrintedTable(map(jsonl.fields, rows), table.write(rows)))
+
+
+def _tidy(keywords: ProjectKeywords, tidy: TidyFormat, request: ExportRequest) -> Exported:
+    rows = tidy.rows(keywords.project, keywords.ledger, keywords.automatic)
+    text = csv_text([tidy.header, *([row[name] for name in tidy.header] for row in rows)])
+    if request.download:
+        return Exported(ExportOutcome(), downloads={tidy.file_name: encode_for_excel(text)})
+    if not request.output:
+        return Exported(ExportOutcome(), PrintedTable(rows, text))
+    path = exports.table_path(os.fspath(request.output), tidy)
+    exports.require_harmless_name(path)
+    if not request.dry_run:
+        write_file(path, encode_for_excel(text))
+    return Exported(ExportOutcome([str(path)]))
 
 
 def _arrays(project: Project, snapshot: Snapshot, arrays: ArrayFormat, request: ExportRequest) -> Exported:

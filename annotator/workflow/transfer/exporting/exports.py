@@ -14,7 +14,7 @@ from annotator.sources import Source
 from annotator.wording import counted
 from annotator.workflow.indexing.excluding import excluded_photos
 from annotator.workflow.learning.guessing import GuessedKeywords
-from annotator.workflow.transfer.exporting.formats.base import ArrayFormat, TableFormat
+from annotator.workflow.transfer.exporting.formats.base import ArrayFormat, TableFormat, TidyFormat
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def caveats(ledger: Ledger, table: TableFormat) -> list[str]:
     return list(filter(None, map(table.caveat, ledger.counts)))
 
 
-def table_path(typed: str, table: TableFormat | ArrayFormat) -> Path:
+def table_path(typed: str, table: TableFormat | TidyFormat | ArrayFormat) -> Path:
     """The file that a typed destination means. It may name the folder to put it in, which need not exist yet."""
     path = Path(typed)
     is_folder = path.is_dir() or typed.endswith(("/", os.sep))

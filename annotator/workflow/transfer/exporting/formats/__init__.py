@@ -1,6 +1,7 @@
 """The formats that keywords are exported in. The command's choices and the page's menu follow this order."""
 
 from annotator.workflow.transfer.exporting.formats import (
+    answers,
     captions,
     copies,
     csv_table,
@@ -18,6 +19,7 @@ FORMATS: dict[str, ExportFormat] = {
     "xmp": sidecars.FORMAT,
     "embedded": copies.FORMAT,
     "jsonl": json_lines.FORMAT,
+    "answers": answers.FORMAT,
     "huggingface": json_lines.HUGGING_FACE,
     "captions": captions.FORMAT,
     "label-studio": label_studio.FORMAT,

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from annotator.formats.record import Record
 from annotator.project import Project
 from annotator.project.kinds import Channel
+from annotator.project.ledger import Ledger
+from annotator.workflow.learning.guessing import GuessedKeywords
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.transfer.options import SidecarName
 from annotator.workflow.transfer.photo_files import PhotoFiles
@@ -47,6 +50,19 @@ class TableFormat:
     """Whether its readers look for `file_name`, so that a destination with no extension means a folder."""
     extra_files: tuple[ExtraFile, ...] = ()
     caveat: Caveat = _no_caveat
+
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TidyFormat:
+    """One CSV file for analysis, with a row for each pair of photo and keyword. It is downloaded, printed or saved."""
+
+    title: str
+    file_name: str
+    header: list[str]
+    rows: Callable[[Project, Ledger, GuessedKeywords], list[Row]]
 
 
 @dataclass(frozen=True)
@@ -136,5 +152,5 @@ class FolderFormat:
     lay_out: Callable[[Project, Snapshot, SplitOptions], Layout]
 
 
-ExportFormat = TableFormat | PhotoFileFormat | ArrayFormat | FolderFormat
+ExportFormat = TableFormat | TidyFormat | PhotoFileFormat | ArrayFormat | FolderFormat
 """The dispatch and the page `match` on this, so the type checker finds the places that a further kind needs."""

@@ -8,6 +8,8 @@ from annotator.images.find import extension
 from annotator.project import Project
 from annotator.project.groups import Group, Groups
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.progress.account import account
+from annotator.workflow.progress.report import checked_line
 from annotator.workflow.transfer.exporting.data_card import cautions, data_card
 from annotator.workflow.transfer.exporting.formats.base import FolderFormat, Layout, SplitOptions
 from annotator.workflow.transfer.exporting.training_set import Example, Split, training_set
@@ -24,7 +26,7 @@ def _lay_out(project: Project, snapshot: Snapshot, options: SplitOptions) -> Lay
     for example in training.examples:
         folder = f"{example.split}/{escaped(example.keywords[0])}" if group else example.split
         photos[f"{folder}/{_file_name(example)}"] = project.folder / example.path
-    texts = {"README.md": data_card(training)}
+    texts = {"README.md": data_card(training, checked_line(account(snapshot)))}
     if not group:
         texts["keywords.txt"] = "".join(f"{keyword}\n" for keyword in training.keywords)
         for split in filter(training.of, Split):

@@ -1,0 +1,113 @@
+"""What the commands and the public `Project` do to a project, each from start to end."""
+
+import contextlib
+import logging
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from annotator.errors import AnnotatorError
+from annotator.features.kinds import resolved
+from annotator.models.base import SHORTLIST
+from annotator.people import owner_name
+from annotator.project import Project
+from annotator.workflow.gallery.search import Query, search
+from annotator.workflow.indexing import scan
+from annotator.workflow.indexing.excluding import checked_patterns
+from annotator.workflow.indexing.unchanged import seems_unchanged
+from annotator.workflow.jobs import Report, quietly
+from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.rounds.offering import change_settings
+from annotator.workflow.transfer.exporting.dispatch import Exported, ExportRequest, export
+from annotator.workflow.transfer.importing import imports
+from annotator.workflow.transfer.importing.dispatch import ImportRequest, plan_import
+from annotator.workflow.transfer.importing.plan import Plan
+from annotator.workflow.vocabulary.terms import require_short
+from annotator.workflow.workspace import Workspace, indexed_workspace
+
+Progress = Callable[[str], contextlib.AbstractContextManager[Report]]
+"""Given the title of some work, shows how far it is."""
+_SCORED_PER_LISTED = 10
+_LOG = logging.getLogger(__name__)
+
+
+class Operations:
+    def __init__(
+        self,
+        project: Project,
+        progress: Progress = lambda title: contextlib.nullcontext(quietly),
+        warn: Callable[[str], None] = _LOG.warning,
+    ) -> None:
+        self._project = project
+        self._progress = progress
+        self._warn = warn
+        self._workspace: Workspace | None = None
+
+    def workspace(self) -> Workspace:
+        """One in which every known photo is indexed. It is kept, with its models, while the photos stay the same."""
+        project = self._project
+        kept = self._workspace
+        if kept is None or not kept.results.collection.is_current(project, project.settings.read().features):
+            with self._progress("Indexing") as report:
+                kept = self._workspace = indexed_workspace(project, report)
+        return kept
+
+    def snapshot(self) -> Snapshot:
+        return self.workspace().snapshot()
+
+    def remember_excludes(self, exclude: Sequence[str], clear_excludes: bool) -> None:
+        if exclude or clear_excludes:
+            earlier = [] if clear_excludes else self._project.settings.read().exclude
+            change_settings(self._project, exclude=checked_patterns(self._project, [*earlier, *exclude]))
+
+    def index(self, features: Sequence[str], scheduler: str | None = None) -> None:
+        project = self._project
+        kinds = resolved(features) or project.settings.read().features
+        with self._progress("Indexing") as report:
+            scan.index(project, kinds, report, scheduler)
+        project.settings.update(features=kinds)
+        if lacking := scan.without_features(project):
+            self._warn(f"Photos with no vector are not offered for labelling: {len(lacking):,}, such as {lacking[0]}.")
+
+    def import_labels(self, request: ImportRequest) -> Plan:
+        self._find_photos()
+        with self._progress("Reading") as report:
+            plan = plan_import(self._project, request, report)
+        if not request.dry_run:
+            imports.apply(self._project, plan, owner_name())
+        return plan
+
+    def undo_import(self, dry_run: bool) -> str:
+        return imports.undo_latest(self._project, owner_name(), dry_run)
+
+    def search(self, query: str, limit: int) -> list[dict[str, Any]]:
+        if not query.strip():
+            raise AnnotatorError("The query is empty. Name a keyword.")
+        if limit < 1:
+            raise AnnotatorError(f"The limit is a number of photos from 1, not {limit}.")
+        require_short(query)
+        if not seems_unchanged(self._project):
+            self._follow_files()
+        snapshot = self.snapshot()
+        scored = min(_SCORED_PER_LISTED * limit, SHORTLIST) if snapshot.collection.is_large else SHORTLIST
+        found = search(snapshot, Query(query, limit=max(limit, scored)))
+        best = zip(found.photos[:limit], found.scores or [], strict=False)
+        return [{"image": self._project.catalogue.path(photo), "score": score} for photo, score in best]
+
+    def export(self, request: ExportRequest) -> Exported:
+        self._follow_files()
+        with self._progress("Exporting") as report:
+            exported = export(self._project, request, self.snapshot, report)
+        for problem in exported.outcome.problems:
+            self._warn(problem)
+        return exported
+
+    def _find_photos(self) -> None:
+        with self._progress("Finding photos") as report:
+            scan.index(self._project, [], report)
+
+    def _follow_files(self) -> None:
+        """Find the photos that have moved. With the drive gone or the project read-only, the old paths serve."""
+        try:
+            self._find_photos()
+        except AnnotatorError as error:
+            self._warn(f"Going on with the photos as they were last indexed. {error}")
