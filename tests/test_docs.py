@@ -11,7 +11,7 @@ from annotator.cli import main
 DOCS = Path(__file__).parents[1] / "docs"
 PAGES = {page: page.read_text(encoding="utf-8") for page in [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]}
 PYTHON_PAGE = PAGES[DOCS / "python.md"]
-EXAMPLES = re.findall(r"```python\n(?!# novel.py)(.*?)```", PYTHON_PAGE, re.DOTALL)  # test_plugins.py runs that one
+EXAMPLES = re.findall(r"```python\n(?!# \w+\.py)(.*?)```", PYTHON_PAGE, re.DOTALL)  # test_plugins, test_api: those
 
 
 def commands_of(group, prefix=""):
