@@ -3,8 +3,9 @@
 from playwright.sync_api import expect
 
 from annotator.workflow.vocabulary import upkeep
+from tests.conftest import NAMES
 from tests.support.driving import Labeller, Server, eventually, look
-from tests.support.helpers import label
+from tests.support.helpers import REFERENCE, ids, label
 
 
 def test_one_key_labels_and_one_key_moves_a_tile(make_project, page):
@@ -45,3 +46,26 @@ def test_one_key_labels_and_one_key_moves_a_tile(make_project, page):
         expect(page.locator("#save")).to_be_enabled()
         page.keyboard.press("1")
         eventually(lambda: project.history.ledger().labels[1] == {"tool"})
+
+
+def test_a_cell_of_the_confusion_matrix_leads_to_its_photos(make_project, page):
+    project = make_project(80)
+    birds = [name for name in NAMES[:80] if "bird" in REFERENCE[name]]
+    others = [name for name in NAMES[:80] if name not in birds]
+    upkeep.group(project, "owner", "kind", "<b>bird</b>", "other")
+    for name in [*birds[1:], *others]:
+        label(project, name, "<b>bird</b>" if name in birds else "other")
+    label(project, birds[0], "other")
+    with Server("open", project.folder) as server:
+        page.goto(server.url + "progress")
+        expect(page.get_by_role("rowheader")).to_have_text(["<b>bird</b>", "other"])
+        assert sum(map(int, page.locator(".mixups a").all_text_contents())) == 80
+        cell = page.get_by_role("link", name="of other, taken for <b>bird</b>")
+        count = int(cell.inner_text())
+        cell.click()
+        expect(page.get_by_label("People say")).to_have_value("other")
+        expect(page.locator(".tile")).to_have_count(count)
+        expect(page.locator(f'.tile[data-photo="{ids(project)[birds[0]]}"]')).to_be_visible()
+        page.get_by_role("button", name="Options").click()
+        page.get_by_role("button", name="Reset").click()
+        expect(page.get_by_label("People say")).to_be_hidden()

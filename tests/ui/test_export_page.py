@@ -1,6 +1,5 @@
 import csv
 
-from annotator.workflow.transfer.guesses import at_precision
 from playwright.sync_api import expect
 
 from annotator.workflow.transfer.exporting.formats import FORMATS
@@ -10,17 +9,19 @@ from tests.support.driving import Server, eventually
 
 def test_the_page_shows_what_it_will_write_and_writes_just_that(taught, page):
     def shows_the_guesses_at(precision):
-        guesses = at_precision(Workspace(taught).snapshot(), precision)
+        eventually(lambda: taught.settings.read().precision == precision)
+        guesses = taught.table().query("source == 'model'")
         figure = page.get_by_test_id("stMetric").filter(has_text="Guessed").get_by_test_id("stMetricValue")
-        expect(figure).to_have_text(f"{len(guesses.taken):,}")
-        expect(page.locator(".least-sure b").first).to_have_text(guesses.taken[-1].keyword)
+        expect(figure).to_have_text(f"{len(guesses):,}")
+        expect(page.locator(".least-sure b").first).to_have_text(guesses.keyword[guesses.probability.idxmin()])
         return guesses
 
     with Server("open", taught.folder) as server:
         page.goto(server.url + "export")
         surer = shows_the_guesses_at(0.9)
-        page.get_by_text("80%", exact=True).click()
-        assert len(shows_the_guesses_at(0.8).taken) > len(surer.taken)
+        expect(page.get_by_text("Not checked yet.")).to_be_visible()
+        page.locator(".st-key-precision").get_by_text("80%").click()
+        assert len(shows_the_guesses_at(0.8)) > len(surer)
 
         page.get_by_role("combobox", name="Never guess").fill("bird")
         page.get_by_role("option", name="bird", exact=True).click()
@@ -36,6 +37,12 @@ def test_the_page_shows_what_it_will_write_and_writes_just_that(taught, page):
         rows = list(csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
 
         page.get_by_role("combobox", name="Format").click()
+        page.get_by_role("option", name=FORMATS["answers"].title).click()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download the answers").click()
+        assert download.value.path().read_text(encoding="utf-8-sig").count(",model,") == len(guesses)
+
+        page.get_by_role("combobox", name="Format").click()
         page.get_by_role("option", name=FORMATS["xmp"].title).click()
         page.get_by_role("textbox", name="Put the model's keywords under").fill("Auto")
         page.keyboard.press("Enter")
@@ -43,5 +50,5 @@ def test_the_page_shows_what_it_will_write_and_writes_just_that(taught, page):
         expect(page.get_by_text("Read from sidecar files")).to_be_visible()
     assert any(b"Auto|" in sidecar.read_bytes() for sidecar in taught.folder.rglob("*.xmp"))
     written = [name for row in rows if row["source"] == "model" for name in row["keywords"].split("; ") if name]
-    assert sorted(written) == sorted(guess.keyword for guess in guesses.taken)
+    assert sorted(written) == sorted(guesses.keyword)
     assert "bird" not in written

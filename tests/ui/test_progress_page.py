@@ -41,7 +41,6 @@ def test_percentages_follow_a_tick_and_a_keyword_can_be_taught(make_project, pag
         expect(chances).not_to_have_text(before)
         assert person.suggestions()[8] == ticked
         page.get_by_role("link", name="Progress").click()
-        expect(page.get_by_text("Keywords expected missing")).to_be_visible()
-        expect(page.get_by_text("random check photos, the model expected")).to_be_visible()
+        expect(page.get_by_text("Believed missing")).to_be_visible()
         page.get_by_role("button", name=re.compile(r"\d photos?$")).first.click()
         expect(page.locator("#why")).to_contain_text("which you chose to teach")

@@ -1,5 +1,6 @@
 """The Export page's guesses: how sure they must be, what that writes, and a look at the weakest."""
 
+from functools import partial
 from html import escape
 
 import numpy as np
@@ -10,11 +11,12 @@ from annotator.models.guesses import LOWEST_CUT
 from annotator.project.ledger import Ledger
 from annotator.sources import Source
 from annotator.ui import state
+from annotator.ui.panels import range_picture
 from annotator.wording import counted, percentage
 from annotator.workflow.learning.guessing import guesses, survey
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import Account
-from annotator.workflow.progress.report import headline
+from annotator.workflow.progress.report import headline, new_photos_line
 from annotator.workflow.vocabulary.upkeep import set_never_guess
 
 _PRECISIONS = (LOWEST_CUT, 0.7, 0.8, 0.9, 0.95, 0.99)
@@ -39,8 +41,11 @@ def choose(snapshot: Snapshot) -> bool:
         on_change=save,
         disabled=not with_guesses,
         wrap=True,
-        help="It holds for the whole project: the Gallery, Progress and every export. Checks are for one share.",
     )
+    caption = "A higher share gives fewer guesses, here, in the Gallery and on Progress."
+    if snapshot.draws:
+        caption += " Checks hold only for the share that they were made with: go back to it, and they count again."
+    st.caption(caption)
     return with_guesses
 
 
@@ -71,25 +76,25 @@ def _show_tiles(snapshot: Snapshot) -> None:
 def show_figures(ledger: Ledger, account: Account | None, with_guesses: bool) -> None:
     """What the export comes to. People's keywords are counted at once, and the rest when the `account` is there."""
     simulated = sum(len(label) for photo, label in ledger.labels.items() if ledger.source(photo) == Source.SIMULATED)
-    by_people, guessed, wrong = st.columns(3)
-    by_people.metric("Keywords from people", f"{sum(ledger.counts.values()) - simulated:,}", border=True)
+    figure = partial(st.container(key="written").metric, border=True, height="stretch")
+    figure("Keywords from people", f"{sum(ledger.counts.values()) - simulated:,}")
     if simulated:
         st.caption(f"Simulated labels add {counted(simulated, 'keyword')}. A table marks their rows as simulated.")
     if not with_guesses:
         return
     if account is None:
-        guessed.metric("Guessed", "…", border=True)
-        wrong.metric("Believed wrong", "…", border=True)
+        figure("Guessed", "…")
+        figure("Believed wrong", "…")
         return
     expected = account.quality.expected
     about = "≈ " if account.is_sampled else ""
-    guessed.metric("Guessed", f"{about}{expected.guesses[-1]:,.0f}", border=True)
-    wrong.metric("Believed wrong", f"{about}{expected.wrong[-1]:,.0f}", border=True)
-    if account.is_at_goal:
-        st.success(headline(account), icon=":material/check_circle:")
-    else:
-        goal = f"Your goal of {percentage(account.goal)} is not shown to be reached."
-        st.warning(f"{headline(account)} {goal}", icon=":material/flag:")
+    figure("Guessed", f"{about}{expected.guesses[-1]:,.0f}")
+    figure("Believed wrong", f"{about}{expected.wrong[-1]:,.0f}")
+    icon = ":green[:material/check_circle:]" if account.is_at_goal else ":orange[:material/flag:]"
+    with st.container(border=True):
+        st.markdown(f"{icon} **{headline(account)}** {new_photos_line(account)}")
+        if account.has_figures and not account.is_complete:
+            range_picture.show(account)
 
 
 def _figure(snapshot: Snapshot, row: int, column: int, chance: float) -> str:

@@ -5,26 +5,23 @@ from dataclasses import dataclass
 import streamlit as st
 
 from annotator.arrays import among
-from annotator.locations import STATIC
 from annotator.ui import state
-from annotator.ui.panels import checklist, settings
+from annotator.ui.panels import checklist, range_picture, settings
 from annotator.ui.panels.filling_in import differs, redraw_when
 from annotator.ui.panels.onward import follow
 from annotator.ui.words import as_typed
 from annotator.wording import counted, percentage
 from annotator.workflow.jobs import JobKind, Latest
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.live.scheduling import begin_checks
 from annotator.workflow.progress.account import Account, latest_account
 from annotator.workflow.progress.report import headline, new_photos_line
-from annotator.workflow.rounds.next_step import NextStep, next_step, store_draw
+from annotator.workflow.rounds.next_step import NextStep, next_step
 
 _RIGHT = (
     "How good the keywords would be if you stopped here: people's answers, and the model's guesses for the rest. "
     "Wrong and missing keywords both lower it. People's own mistakes cannot be seen."
 )
-_SPANS = (0.05, 0.1, 0.25, 0.5, 1)
-"""How far below 100% the scale may start. Each gives round numbers at the ticks."""
-_TICKS = 5
 
 
 @dataclass(frozen=True)
@@ -95,74 +92,38 @@ def _headline(snapshot: Snapshot, account: Account, step: NextStep | None) -> No
     if account.is_complete:
         return
     if account.has_figures:
-        _range_picture(account)
+        range_picture.show(account)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if state.person().is_owner:
             with st.container(width=150):
                 settings.goal(snapshot)
         if account.has_figures:
-            _check_now(snapshot, step)
+            _check_now(step)
 
 
-def _check_now(snapshot: Snapshot, step: NextStep | None) -> None:
+def _check_now(step: NextStep | None) -> None:
     hint = "Answer some photos that are drawn at random. That narrows the range, and the answers count like any others."
     if st.button("Check now", icon=":material/fact_check:", help=hint, disabled=step is None):
-        store_draw(state.workspace().project, snapshot, state.person())
-        follow(next_step(state.snapshot(), state.person()).destination)
-
-
-def _range_picture(account: Account) -> None:
-    """A scale that ends at 100%, with the goal and the checked range, or else the model's belief."""
-    quality = account.quality
-    belief = float(quality.expected.f1[-1])
-    low, high = (belief if end is None else float(end[-1]) for end in (quality.low, quality.high))
-    span = next((span for span in _SPANS if 1.1 * (1 - min(low, account.goal)) <= span), 1)
-    marks = {"low": low, "high": high, "goal": account.goal}
-    places = "; ".join(f"--{name}: {1 - (1 - share) / span:.1%}" for name, share in marks.items())
-    ticks = "".join(f"<span>{percentage(1 - span * left / _TICKS)}</span>" for left in range(_TICKS, -1, -1))
-    if quality.low is None:
-        kind = "believed"
-        meaning = "The model's own belief, which is often too high. Random checks will show how right it really is."
-    else:
-        kind = "reached" if account.is_at_goal else "checked"
-        meaning = "The truth very likely lies in this range. " + _verdict(account, low, high)
-    st.html(STATIC / "shared" / "range.css")
-    st.html(
-        f'<div class="range {kind}" style="{places}">'
-        f'<div role="img" aria-label="{headline(account)} The goal is {percentage(account.goal)}.">'
-        '<div class="track"><span class="enough"></span><span class="band"></span><span class="goal"></span>'
-        f'<b>Your goal: {percentage(account.goal)}</b></div><div class="ticks">{ticks}</div></div>'
-        f"<p><i></i>{meaning}</p></div>"
-    )
-
-
-def _verdict(account: Account, low: float, high: float) -> str:
-    if account.is_at_goal:
-        return "Even its lower end meets your goal."
-    if low >= account.goal:
-        return "The new photos have yet to meet your goal."
-    if high < account.goal:
-        return "All of it is short of your goal, so there are mistakes to mend."
-    return "Your goal is reached once its lower end gets there."
+        follow(begin_checks(state.workspace(), state.person()).destination)
 
 
 def _figures(account: Account) -> None:
     expected = account.quality.expected
-    with st.container(horizontal=True):
+    with st.container(key="figures"):
         questions = f"{expected.pairs[-1] - expected.open[-1]:,.0f} of {expected.pairs[-1]:,.0f} questions"
         hint = "Each photo and keyword make a yes-or-no question. Labels, sweeps and the Gallery all answer them."
         title = "Answered, by you or simulated" if state.workspace().is_demo else "Answered by people"
         _figure(title, percentage(account.answered), questions, hint)
         if account.has_figures and not account.is_complete:
-            _figure("Guessed by the model", f"{expected.guesses[-1]:,.0f}", "keywords, as an export writes them")
+            _figure("Guessed by the model", f"{expected.guesses[-1]:,.0f}", "keywords, as exported")
             _figure("Believed wrong", f"{expected.wrong[-1]:,.0f}", "among those guesses")
-            _figure("Believed missing", f"{expected.missing[-1]:,.0f}", "neither given nor guessed")
+            _figure("Believed missing", f"{expected.missing[-1]:,.0f}", "not given, not guessed")
     if account.test_photos:
         st.caption(f"The reference's {counted(account.test_photos, 'test photo')} stay unanswered and are not counted.")
 
 
 def _figure(title: str, value: str, note: str, hint: str | None = None) -> None:
-    st.metric(title, value, note, "off", help=hint, border=True, delta_arrow="off")
+    st.metric(title, value, note, "off", help=hint, border=True, height="stretch", delta_arrow="off")
 
 
 def _status(shown: Overview) -> None:

@@ -8,7 +8,7 @@ from annotator.errors import AnnotatorError
 from annotator.features.kinds import ENCODERS
 from annotator.people import Person
 from annotator.project.kinds import Channel, Reason
-from annotator.project.offers import Offer
+from annotator.project.offers import Offer, unanswered
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.excluding import exclusions_of
 from annotator.workflow.indexing.scan import index
@@ -69,6 +69,16 @@ def begin_step(workspace: Workspace, person: Person, by_pages: bool = True) -> t
         snapshot = workspace.snapshot()
         step = next_step(snapshot, *arguments)
     return snapshot, step
+
+
+def begin_checks(workspace: Workspace, person: Person) -> NextStep:
+    """Draw checks before the planner would. What is left of another round is withdrawn, so that they come first."""
+    project = workspace.project
+    snapshot = workspace.snapshot()
+    store_draw(project, snapshot, person)
+    waiting = unanswered(snapshot.offers, snapshot.ledger)
+    project.offers.withdraw(offer for offer in waiting if offer.reason != Reason.AUDIT)
+    return next_step(workspace.snapshot(), person)
 
 
 def plan_next_round(workspace: Workspace, person: Person, stops: Container[Destination]) -> bool:

@@ -41,6 +41,8 @@ class Card:
     place: int
     """In its round, from 1 to `size`: after the photos that anybody has answered, and those before it in the queue."""
     size: int
+    is_check: bool
+    """Whether it is one of the random checks that show the quality, which the page counts down."""
     why: str
     resembles: list[int]
     suggestions: list[Suggestion]
@@ -75,6 +77,7 @@ def cards(snapshot: Snapshot, scores: Scored, offers: Sequence[Offer]) -> list[C
             round=offer.round,
             place=in_round.index(offer.photo) + 1 if offer.photo in in_round else len(in_round),
             size=len(in_round),
+            is_check=offer.reason == Reason.AUDIT,
             why=_why(snapshot, offer),
             resembles=offer.resembles,
             suggestions=suggested,

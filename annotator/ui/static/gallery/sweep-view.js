@@ -72,7 +72,7 @@ export function drawMoves(parts, answers) {
  * @param {NextStep} step One that is no grid.
  * @param {() => void} onContinue
  */
-export function drawOnward(parts, { title, why, time_left, can_continue }, onContinue) {
+export function drawOnward(parts, { destination, title, why, time_left, can_continue }, onContinue) {
   parts.get("#question").textContent = "Next step";
   parts.get("#meaning").textContent = "";
   parts.get("#onward h2").textContent = title;
@@ -80,6 +80,7 @@ export function drawOnward(parts, { title, why, time_left, can_continue }, onCon
   parts.get("#onward").hidden = false;
   const button = parts.button("#continue");
   button.hidden = !can_continue;
+  button.textContent = destination === "export" ? "Continue to Export" : "Continue";
   button.onclick = onContinue;
   button.focus();
 }

@@ -55,6 +55,7 @@ export class Onward {
     if (destination !== this.#destination) this.#shownAt = performance.now();
     this.#destination = destination;
     this.#parts.get("#continue").hidden = !destination;
+    this.#parts.get("#continue").textContent = destination === "export" ? "Continue to Export" : "Continue";
     this.#parts.get("#stay").hidden = waiting?.code !== "stop";
   }
 

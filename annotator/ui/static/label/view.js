@@ -93,7 +93,7 @@ export class View {
   /** @param {Card | undefined} card */
   #drawAbout(card) {
     const offer = card?.offer;
-    const place = offer ? `Round ${offer.round} · photo ${offer.place} of ${offer.size}` : "";
+    const place = offer ? placeInWords(offer) : "";
     this.#parts.get("#place").textContent = place;
     const progress = this.#parts.find("#round", HTMLProgressElement);
     progress.max = offer?.size ?? 1;
@@ -199,4 +199,9 @@ export class View {
     this.#parts.get(selector).replaceChildren(...makeChildren());
     this.#drawnFrom.set(selector, json);
   }
+}
+
+/** @param {{ round: number, place: number, size: number, is_check: boolean }} offer */
+function placeInWords({ round, place, size, is_check }) {
+  return is_check ? `Random check · ${size - place + 1} to go` : `Round ${round} · photo ${place} of ${size}`;
 }
