@@ -8,6 +8,7 @@ from annotator.ui.panels.filling_in import patience
 from annotator.wording import counted
 from annotator.workflow.live import demo
 from annotator.workflow.live.corner import curves_lead
+from annotator.workflow.progress.report import new_photos_line
 
 workspace = state.workspace()
 snapshot = workspace.snapshot()
@@ -62,7 +63,7 @@ if has_curves_first:
 ready = standing.Overview.of(snapshot, patience(snapshot))
 standing.show(snapshot, ready)
 if not has_curves_first:
-    onward.show(ready.step)
+    onward.show(ready.step, new_photos_line(ready.account.result) if ready.account.result else "")
 standing.show_details(ready)
 with st.container():
     mixups.show(snapshot)

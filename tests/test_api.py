@@ -82,6 +82,32 @@ def test_the_documented_loop_ends_at_a_goal_that_is_true(make_folder, cli, truth
     }
 
 
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_keyword_that_comes_half_way_is_asked_about_in_the_labelled_photos_too(make_folder, request, is_large):
+    if is_large:
+        request.getfixturevalue("counts_as_large")
+    truth = {name: TAGS[name] & set(KEYWORDS) | {f"kind {kind_of(name)}"} for name in NAMES}
+    with annotator.Project(make_folder(90)) as project:
+        project.index()
+        project.settings.update(overlap=50)
+        project.add_keywords(KEYWORDS)
+        project.set_goal(1)
+        for _ in range(3):
+            project.answer(step := project.next_step(), answers_to(step, truth))
+        project.add_keywords(["kind bird", "kind flower"], group="kind")
+        project.add_keywords(["kind building", "kind other"], group="kind")
+        finish(project, truth)
+        assert project.quality()["at_goal"]
+        assert project.table().groupby("image").keyword.agg(set).to_dict() == {name: truth[name] for name in NAMES[:90]}
+
+
+def test_with_every_photo_skipped_the_loop_ends_short_of_the_goal(opened):
+    opened.add_keywords(KEYWORDS)
+    while step := opened.next_step():
+        opened.answer(step, dict.fromkeys(step.photos))
+    assert not opened.quality()["at_goal"]
+
+
 def test_a_study_asks_for_labels_until_none_is_left(opened):
     opened.settings.update(is_study=True)
     opened.add_keywords(KEYWORDS)

@@ -50,22 +50,22 @@ def test_one_key_labels_and_one_key_moves_a_tile(make_project, page):
 
 def test_a_cell_of_the_confusion_matrix_leads_to_its_photos(make_project, page):
     project = make_project(80)
-    birds = [name for name in NAMES[:80] if "bird" in REFERENCE[name]]
-    others = [name for name in NAMES[:80] if name not in birds]
-    upkeep.group(project, "owner", "kind", "<b>bird</b>", "other")
-    for name in [*birds[1:], *others]:
-        label(project, name, "<b>bird</b>" if name in birds else "other")
-    label(project, birds[0], "other")
+    animals = [name for name in NAMES[:80] if "animal" in REFERENCE[name]]
+    others = [name for name in NAMES[:80] if name not in animals]
+    upkeep.group(project, "owner", "kind", "<b>animal</b>", "other")
+    for name in [*animals[1:], *others]:
+        label(project, name, "<b>animal</b>" if name in animals else "other")
+    label(project, animals[0], "other")
     with Server("open", project.folder) as server:
         page.goto(server.url + "progress")
-        expect(page.get_by_role("rowheader")).to_have_text(["<b>bird</b>", "other"])
+        expect(page.get_by_role("rowheader")).to_have_text(["<b>animal</b>", "other"])
         assert sum(map(int, page.locator(".mixups a").all_text_contents())) == 80
-        cell = page.get_by_role("link", name="of other, taken for <b>bird</b>")
+        cell = page.get_by_role("link", name="of other, taken for <b>animal</b>")
         count = int(cell.inner_text())
         cell.click()
         expect(page.get_by_label("People say")).to_have_value("other")
         expect(page.locator(".tile")).to_have_count(count)
-        expect(page.locator(f'.tile[data-photo="{ids(project)[birds[0]]}"]')).to_be_visible()
+        expect(page.locator(f'.tile[data-photo="{ids(project)[animals[0]]}"]')).to_be_visible()
         page.get_by_role("button", name="Options").click()
         page.get_by_role("button", name="Reset").click()
         expect(page.get_by_label("People say")).to_be_hidden()

@@ -95,5 +95,5 @@ def test_new_photos_take_the_goal_back_and_are_all_that_is_asked_about(make_proj
     with Server("open", project.folder) as server:
         page.goto(server.url + "progress")
         expect(page.get_by_role("heading", name="30 new photos, not checked yet.")).to_be_visible()
-        expect(page.get_by_role("alert")).to_contain_text("30 photos came after the goal was reached")
+        expect(page.get_by_text("30 photos came after the goal was reached")).to_be_visible()
     assert set(project.next_step().photos) <= set(NAMES[-30:])

@@ -12,11 +12,12 @@ from annotator.workflow.rounds.next_step import Destination, NextStep
 _MEANWHILE = NextStep(Destination.LABEL, "Working out the next step…", "You can go on labelling meanwhile.")
 
 
-def show(latest: Latest[NextStep]) -> None:
-    """An earlier step is not shown, since it may be done by now."""
+def show(latest: Latest[NextStep], said_above: str) -> None:
+    """An earlier step is not shown, since it may be done by now. What the page has `said_above` is not repeated."""
     step = latest.result if latest.result and latest.is_current and not latest.error else _MEANWHILE
+    why = step.why.removeprefix(said_above).strip()
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{as_typed(step.title)}**  \n{as_typed(step.why)} {step.time_left}", width="stretch")
+        st.markdown(f"**{as_typed(step.title)}**  \n{as_typed(why)} {step.time_left}", width="stretch")
         if step.can_continue and st.button("Continue", type="primary", icon=":material/arrow_forward:"):
             follow(step.destination)
 

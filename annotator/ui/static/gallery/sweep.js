@@ -151,6 +151,8 @@ export class Sweep {
     const reply = await this.#load(call("guide", {}));
     if (!reply) return;
     const { step, grid } = reply;
+    // A narrow screen cuts the line short, so the count-down comes first.
+    if (grid && step.task === "check_page") return this.#ask(grid, `${step.time_left} ${advice(grid)} ${step.why}`);
     if (grid) return this.#ask(grid, `${step.why} ${advice(grid)} ${step.time_left}`);
     this.#page.frame.classList.remove("by-class");
     drawOnward(this.#page.parts, step, () => this.#page.go(step.destination));
