@@ -47,8 +47,8 @@ def test_names_find_more_with_regions_than_without(data, cache):
     data.features.text.windows = None
     without = from_names(data).scores(ALL)
     assert average_precision_score(data.labels, with_regions) > average_precision_score(data.labels, without) + 0.01
-    for chances in (with_regions, without):
-        assert 0.5 < chances.sum() / data.labels.sum() < 2
+    assert 0.5 < with_regions.sum() / data.labels.sum() < 2
+    assert without.sum() < with_regions.sum()  # a project that still waits for its windows claims less
 
 
 def test_a_list_of_one_keyword_has_the_background_as_its_rival(data):

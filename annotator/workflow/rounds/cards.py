@@ -7,7 +7,7 @@ from annotator.project.kinds import Reason
 from annotator.project.offers import Offer
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.learning.suggestions import Scored, Suggestion, guesses_are_trusted
-from annotator.workflow.rounds.offering import is_for_second_reader
+from annotator.workflow.rounds.offering import is_for_second_reader, open_offers
 from annotator.workflow.vocabulary.classes import Classes, classes_of
 
 _SECOND_READING = "Somebody else has labelled this one too, to measure agreement, so nothing is ticked for you."
@@ -96,9 +96,10 @@ def _photos_of_round(snapshot: Snapshot, number: int, queue: Sequence[Offer]) ->
     ledger = snapshot.ledger
     offers = snapshot.offers.by_round.get(number, [])
     photos = [offer.photo for offer in offers if offer.readers or offer.photo in ledger.labels]
-    waiting = {offer.photo for offer in offers if offer.reason == Reason.AUDIT and ledger.open_keywords(offer.photo)}
+    checks = (offer.photo for offer in open_offers(snapshot) if offer.reason == Reason.AUDIT)
+    waiting = set(filter(ledger.open_keywords, checks))
     answered = [
-        photo for photo in photos if photo in ledger.skipped or (photo in ledger.labels and photo not in waiting)
+        photo for photo in photos if photo not in waiting and (photo in ledger.labels or photo in ledger.skipped)
     ]
     queued = [offer.photo for offer in queue if offer.photo in photos]
     return list(dict.fromkeys([*answered, *queued, *photos]))

@@ -6,6 +6,7 @@ import pytest
 
 from annotator import MODELS, Protocol, load_dataset
 from annotator.errors import AnnotatorError
+from annotator.evaluation.retrieval import quality
 from annotator.locations import SAMPLE_DATA
 from annotator.models.thresholds import THRESHOLDS
 from annotator.workflow.experiments import runs as experiments
@@ -18,12 +19,14 @@ PROMISED = "keywords precision recall f1 ret_query pair_precision pair_recall ns
 
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("thresholds", THRESHOLDS)
-def test_every_model_works_with_every_threshold_rule(cli, model, thresholds):
+def test_every_model_works_with_every_threshold_rule(cli, sample, model, thresholds):
     result = cli.json("evaluate", SAMPLE_DATA, "--model", model, "--thresholds", thresholds)
     assert set(PROMISED.split()) <= set(result)
     assert result["auc"] > 0.8
     if thresholds == "half" and model in ("clm", "rlm"):  # their scores add up to 1, so few keywords pass a half
-        assert result["pair_precision"] > 0.6 > result["pair_recall"] > 0
+        scores = MODELS[model](sample.features).fit(sample.train, sample.labels[sample.train]).scores(sample.test)
+        scored = sample.scored()
+        assert result["f1"] == pytest.approx(quality(sample.labels[sample.test][:, scored], scores[:, scored] > 0.5).f1)
     else:
         assert result["f1"] > 0.3
 

@@ -89,6 +89,18 @@ def test_a_file_of_the_first_format_gives_what_it_gave(tmp_path):
     assert model.groups == {"Kind": ["animal", "building"]} and list(model.encoders) == ["dinov2", "siglip"]
 
 
+def test_a_file_of_the_second_format_gives_what_it_gave(tmp_path):
+    """The figures are those that the project, with dinov2 and siglip2, gave on the day of the export."""
+    file = KEPT.with_name("keywords-2.model")
+    cache = FeatureCache(tmp_path)
+    seed_with_sample_vectors(cache, ["dinov2", "siglip2"])
+    model = load_model(file)
+    expected = json.loads(file.with_suffix(".json").read_text())
+    found = model.from_cache(cache, [content_id(SAMPLE_PHOTOS[NAMES.index(name)]) for name in expected])
+    assert found == pytest.approx(np.array(list(expected.values())), abs=2e-3)
+    assert model.groups == {"Kind": ["animal", "building"]} and "grass" not in model.keywords
+
+
 def test_a_least_probability_replaces_the_thresholds_and_a_table_is_printed(cli, project, tmp_path):
     prepared("dinov2")
     label_from_reference(project, NAMES[:8])

@@ -69,24 +69,32 @@ class ExportRequest:
         return member(names, self.sidecar_name, "sidecar name") if self.sidecar_name else None
 
     def _check_sureness(self) -> None:
-        for option, value in {"--precision": self.precision, "--min-probability": self.min_probability}.items():
-            if value is not None and not (self.auto and 0 <= value <= 1):  # which also refuses NaN
-                raise AnnotatorError(f"{option} is a number from 0 to 1 about guesses, so it needs --auto.")
+        for name, value in {"precision": self.precision, "least probability": self.min_probability}.items():
+            if value is not None and not 0 <= value <= 1:  # which also refuses NaN
+                raise AnnotatorError(f"The {name} is a number from 0 to 1, not {value}.")
+            if value is not None and not self.auto:
+                raise AnnotatorError(f"The {name} is about guesses.", in_terminal="It needs --auto.")
         if self.precision is not None and self.min_probability is not None:
-            raise AnnotatorError("--precision and --min-probability each say how sure a guess must be. Give only one.")
+            raise AnnotatorError("A precision and a least probability each say how sure to be. Give only one.")
 
     def _check_format(self) -> None:
         kind = self.kind
         if self.branch is not None and not (self.auto and isinstance(kind, PhotoFileFormat)):
-            raise AnnotatorError("--branch needs --auto, and sidecars, copies or captions. Tables mark guesses.")
+            raise AnnotatorError(
+                "A branch holds the guesses in sidecars, copies or captions. Tables mark guesses.",
+                in_terminal="--branch needs --auto.",
+            )
         if (self.group is not None or self.seed is not None) and not isinstance(kind, FolderFormat):
-            raise AnnotatorError("--group and --seed divide a training set, so they need --format dataset.")
+            raise AnnotatorError("A group and a seed divide a training set.", in_terminal="They need --format dataset.")
         if self.seed is not None and self.seed < 0:
-            raise AnnotatorError(f"--seed is a whole number from 0, not {self.seed}.")
+            raise AnnotatorError(f"The seed is a whole number from 0, not {self.seed}.")
         if self.download and not isinstance(kind, TableFormat | TidyFormat | ArrayFormat):
             raise AnnotatorError(f"The format {self.format} is many files, so it cannot be downloaded.")
         if isinstance(kind, ArrayFormat | FolderFormat) and (self.auto or not (self.output or self.download)):
-            raise AnnotatorError(f"--format {self.format} needs --output PATH. It holds no guesses: no --auto.")
+            raise AnnotatorError(
+                f"The format {self.format} needs a path to write to, and holds no guesses.",
+                in_terminal="It needs --output PATH, and no --auto.",
+            )
 
 
 @dataclass(frozen=True)
