@@ -1,9 +1,9 @@
 import pytest
-from annotator.workflow.live.progress_jobs import latest_curves
 
 from annotator import AnnotatorError
 from annotator.workflow.learning.suggestions import guesses_are_trusted
 from annotator.workflow.live.demo import answer_round, start_over
+from annotator.workflow.progress.curves import learning_curves
 from annotator.workflow.rounds.offering import change_settings, choose_round, store_round
 from annotator.workflow.rounds.saving import Answer, store
 from annotator.workflow.workspace import Workspace
@@ -12,7 +12,8 @@ from tests.support.rounds import full_queue, run_rounds
 
 
 def curves_of(workspace):
-    return latest_curves(workspace, workspace.snapshot(), wait=None).result
+    snapshot = workspace.snapshot()
+    return learning_curves(snapshot, snapshot.settings.curves_model)
 
 
 @pytest.mark.parametrize("strategy", ["diverse", "paper", "badge"])

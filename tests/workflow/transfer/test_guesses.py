@@ -10,7 +10,7 @@ from annotator.workflow.gallery.tiles import tiles
 from annotator.workflow.learning.guessing import guessed, guesses
 from annotator.workflow.learning.learned import detectors
 from annotator.workflow.transfer.exporting.formats import FORMATS
-from annotator.workflow.transfer.exporting.formats.base import PhotoFileFormat, TableFormat
+from annotator.workflow.transfer.exporting.formats.base import PhotoFileFormat, TableFormat, TidyFormat
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES, SAMPLE_PHOTOS
@@ -148,7 +148,7 @@ def test_tiles_accept_progress_every_export_and_predict_give_the_same_guesses(cl
     } == expected
 
     for name, kind in FORMATS.items():
-        if isinstance(kind, TableFormat | PhotoFileFormat):
+        if isinstance(kind, TableFormat | TidyFormat | PhotoFileFormat):
             output = tmp_path / name / getattr(kind, "file_name", "files")
             output.parent.mkdir()
             cli("export", project.folder, "--auto", "--format", name, "--output", output)

@@ -47,7 +47,10 @@ class ImportRequest:
 
     def require_no_change_of_excludes(self, are_changed: bool) -> None:
         if are_changed and (self.undo or self.dry_run):
-            raise AnnotatorError("--undo and --dry-run do not change what a project leaves out. Use index for that.")
+            raise AnnotatorError(
+                "An undo or a dry run does not change what a project leaves out.",
+                in_terminal="Use index for that, without --undo and --dry-run.",
+            )
 
 
 def plan_import(project: Project, request: ImportRequest, report: Report) -> Plan:
