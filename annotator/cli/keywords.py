@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from annotator.cli.shared import folder_argument, json_option, progress_bar, project_option, show, warn
+from annotator.cli.photos import operations_on
+from annotator.cli.shared import folder_argument, json_option, project_option, show, warn
 from annotator.people import owner_name
 from annotator.wording import counted
 
@@ -49,12 +50,10 @@ def suggest(folder: Path, limit: int, directory: Path | None, as_json: bool) -> 
     """Propose keywords that the photos seem to show and the project lacks, best first. It needs siglip2."""
     from annotator.project import Project
     from annotator.workflow.vocabulary import proposals
-    from annotator.workflow.workspace import fully_indexed
 
     with Project(folder, directory) as project:
         proposals.require_text_encoder(project.settings.read())
-        with progress_bar("Indexing") as report:
-            snapshot = fully_indexed(project, report)
+        snapshot = operations_on(project).snapshot()
         rows = []
         for proposal in proposals.propose(snapshot, limit):
             paths = [project.catalogue.path(photo) for photo in proposal.examples]

@@ -48,10 +48,6 @@ def ready_features(project: Project, kinds: list[str]) -> tuple[list[str], int]:
     return [kind for kind, count in counts.items() if count >= _CAUGHT_UP * most], most
 
 
-def fully_indexed(project: Project, report: Report) -> Snapshot:
-    return indexed_workspace(project, report).snapshot()
-
-
 def indexed_workspace(project: Project, report: Report) -> Workspace:
     """One for a command that needs the model. An import finds photos, but computes no features."""
     workspace = Workspace(project)  # first, since reading the vectors drops those that are damaged

@@ -11,7 +11,7 @@ from annotator.features.cache import FeatureCache
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.jobs import quietly
-from annotator.workflow.workspace import fully_indexed
+from annotator.workflow.workspace import indexed_workspace
 from tests.conftest import SAMPLE_PHOTOS
 from tests.features.preparing import prepared
 
@@ -36,7 +36,7 @@ def test_a_project_with_no_windows_works_until_indexing_adds_them(project):
     FeatureCache(project.cache).windows.path.unlink()
     (project.folder / "another.jpg").write_bytes(SAMPLE_PHOTOS[2].read_bytes())
     index(project, [])
-    waiting = fully_indexed(project, quietly).collection.features.text
+    waiting = indexed_workspace(project, quietly).snapshot().collection.features.text
     assert len(waiting) == 3
     assert not waiting.has_regions
     assert waiting.window_cosines(BOTH, before[0, :4]).shape == (2, 1, 4)
