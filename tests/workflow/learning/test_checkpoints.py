@@ -13,6 +13,8 @@ from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.helpers import REFERENCE, ids, label, label_from_reference
 
+ROUNDING = 0.02
+"""The names' log odds are kept as float16, and a rare one lands on the other side of a step."""
 pytestmark = pytest.mark.usefixtures("counts_as_large")
 
 
@@ -84,7 +86,7 @@ def test_a_stored_model_gives_the_scores_of_a_fresh_fit_without_any_fit(rich, mo
     monkeypatch.setattr("annotator.models.detectors.fit_appearance", None)
     monkeypatch.setattr("annotator.models.names._adapted", None)
     monkeypatch.setattr(FeatureCache, "fill", None)
-    assert scores(reopened(rich)) == pytest.approx(expected, rel=0.01)
+    assert scores(reopened(rich)) == pytest.approx(expected, rel=ROUNDING)
 
 
 @pytest.mark.parametrize("most_support", [6000, 50], ids=["all answers", "some"])
@@ -102,12 +104,12 @@ def test_a_checkpoint_that_is_behind_is_not_used_and_one_is_stored_on_leaving(ri
     scores(workspace.snapshot())
     list(work_on(rich))
     expected = fresh_scores(rich)
-    assert scores(reopened(rich)) == pytest.approx(expected, rel=0.01)
+    assert scores(reopened(rich)) == pytest.approx(expected, rel=ROUNDING)
     label(rich, NAMES[305], "bird")
     expected = scores(workspace.snapshot())
     store_checkpoint(workspace.snapshot())
     monkeypatch.setattr("annotator.models.detectors.fit_appearance", None)
-    assert scores(reopened(rich)) == pytest.approx(expected, rel=0.01)
+    assert scores(reopened(rich)) == pytest.approx(expected, rel=ROUNDING)
 
 
 def flip(place):

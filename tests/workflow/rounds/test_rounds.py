@@ -6,6 +6,7 @@ from annotator.workflow.live.demo import answer_round, start_over
 from annotator.workflow.progress.curves import learning_curves
 from annotator.workflow.rounds.offering import change_settings, choose_round, store_round
 from annotator.workflow.rounds.saving import Answer, store
+from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.support.helpers import OWNER, REFERENCE, label
 from tests.support.rounds import full_queue, run_rounds
@@ -21,6 +22,8 @@ def test_a_check_photos_keywords_change_no_pick(make_project, strategy):
     def picks(name, keywords_of):
         project = make_project(120, name)
         project.settings.update(strategy=strategy, is_study=True)
+        if strategy == "badge":  # it asks the detectors, and a keyword that a check makes gets noes from later labels
+            upkeep.add(project, "owner", "\n".join(sorted({"odd"}.union(*REFERENCE.values()))))
         return [offer.photo for offers in run_rounds(project, 4, keywords_of)[1] for offer in offers]
 
     honest = picks("honest", lambda offer, path: REFERENCE[path])
