@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import scipy  # loads its slow parts only when they are used
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from annotator.arrays import Bools, Floats, Indices
 from annotator.models.one_of import Columns
@@ -41,6 +41,8 @@ GROUP_OFFSET = 3.0
 SLIPS = Slips(wrong=0.6, sure=12)
 """What is believed before any answer."""
 NO_SLIPS = Slips()
+SURE = 0.97
+"""Above this probability, slips apart, a guess is sure."""
 _PLAIN_NO = 0.01
 _THINNING = 10
 _FEW_PAIRS = 20_000
@@ -101,7 +103,6 @@ def calibrate(
     scores: Scores, is_yes: Bools, is_trial: Bools, groups: Sequence[Columns], start: Weights, checked: Slips
 ) -> Calibrator:
     """The likeliest calibrator, given the answers `is_trial` with scores that have not seen them, and the checks."""
-    slips = Slips(SLIPS.wrong + checked.wrong, SLIPS.sure + checked.sure)
     keyword_count = is_yes.shape[1]
     prior = Calibrator.starting(start, keyword_count, groups)
     trials = _trials(scores, is_yes, is_trial, groups, prior.probabilities(scores, groups))
@@ -111,52 +112,68 @@ def calibrate(
     for number, columns in enumerate(groups):
         group_of[columns] = number
     # The parameters are moves from the prior: of the sources' weights, the intercept, each group's offset (and a
-    # last one, which stays put, for the keywords in none), each keyword's offset, and the slip's log odds.
-    sizes = [len(scores), 1, len(groups) + 1, keyword_count, 1]
-    spreads = np.repeat([WEIGHT_SPREAD, 1, GROUP_OFFSET, OFFSET_SPREAD, np.inf], sizes)
+    # last one, which stays put, for the keywords in none), and each keyword's offset.
+    sizes = [len(scores), 1, len(groups) + 1, keyword_count]
+    spreads = np.repeat([WEIGHT_SPREAD, 1, GROUP_OFFSET, OFFSET_SPREAD], sizes)
     ends = np.cumsum(sizes)[:-1]
     is_free = np.arange(sum(sizes)) != ends[2] - 1
 
-    def moved(moves: Floats) -> Calibrator:
-        weights, intercept, of_groups, of_keywords, slip = np.split(moves, ends)
-        offsets = prior.offsets + intercept + of_groups[group_of] + of_keywords
-        return Calibrator(
-            prior.source_weights + weights, offsets, expit(logit(slips.wrong / slips.sure) + slip.clip(-10, 10))
-        )
-
-    def by_parameter(of_pairs: Floats, terms: Floats, of_slip: float) -> Floats:
+    def by_parameter(of_pairs: Floats, terms: Floats) -> Floats:
         of_keywords = np.bincount(trials.keywords, of_pairs, keyword_count)
         of_groups = np.bincount(group_of, of_keywords, len(groups) + 1)
-        return np.hstack([terms @ of_pairs, of_keywords.sum(), of_groups, of_keywords, of_slip])
+        return np.hstack([terms @ of_pairs, of_keywords.sum(), of_groups, of_keywords])
 
     # Steps of about one standard error make the problem round, so that the optimiser needs few of them.
-    information = by_parameter(0.3 * trials.is_yes, np.square(trials.terms), 1.0)
-    steps = is_free / np.sqrt(information + spreads**-2)
+    steps = is_free / np.sqrt(by_parameter(0.3 * trials.is_yes, np.square(trials.terms)) + spreads**-2)
 
-    def objective(scaled: Floats) -> tuple[float, Floats]:
-        moves = scaled * steps
-        loss, of_pairs, of_slip = _loss(moved(moves), trials, slips)
-        pulls = moves / spreads**2
-        return loss + moves @ pulls / 2, (by_parameter(of_pairs, trials.terms, of_slip) + pulls) * steps
+    def moved(scaled: Floats, slip: float) -> Calibrator:
+        weights, intercept, of_groups, of_keywords = np.split(scaled * steps, ends)
+        offsets = prior.offsets + intercept + of_groups[group_of] + of_keywords
+        return Calibrator(prior.source_weights + weights, offsets, np.array([slip]))
 
-    best = scipy.optimize.minimize(objective, np.zeros(len(steps)), jac=True, method="L-BFGS-B", tol=1e-7)
-    return moved(best.x * steps)
+    def objective(scaled: Floats, slip: float) -> tuple[float, Floats]:
+        loss, of_pairs = _loss(moved(scaled, slip), trials)
+        pulls = scaled * steps / spreads**2
+        return loss + (scaled * steps) @ pulls / 2, (by_parameter(of_pairs, trials.terms) + pulls) * steps
+
+    def best(scaled: Floats, slip: float) -> Floats:
+        found: Floats = scipy.optimize.minimize(objective, scaled, (slip,), "L-BFGS-B", jac=True, tol=1e-7).x
+        return found
+
+    # The slip is counted and not fitted: fitted, it would also stand in for what is amiss with the doubtful pairs.
+    slip = _slip_by(checked)
+    scaled = best(np.zeros(len(steps)), slip)
+    slip = _slip_by(checked, _slips_among(trials, moved(scaled, slip)))
+    return moved(best(scaled, slip), slip)
 
 
-def _loss(calibrator: Calibrator, trials: _Trials, slips: Slips) -> tuple[float, Floats, float]:
-    """The negative log likelihood, and its slopes along each pair's log odds and along the slip's."""
-    slip = calibrator.slip.item()
+def _slip_by(*found: Slips) -> float:
+    wrong, sure = np.sum([SLIPS, *found], axis=0)
+    return float(wrong / sure)
+
+
+def _slips_among(trials: _Trials, calibrator: Calibrator) -> Slips:
+    """The sure pairs, and how many more of them are wrong than their odds allow for."""
+    chances = _chances(calibrator, trials)[0]
+    is_sure = chances > SURE
+    return Slips(max(0, (chances - trials.is_yes)[is_sure].sum()), int(is_sure.sum()))
+
+
+def _chances(calibrator: Calibrator, trials: _Trials) -> tuple[Floats, Floats]:
+    """With no slip: each pair's chance of a yes, and each question's chance of the answer that it got."""
     log_odds = (calibrator.source_weights @ trials.terms + calibrator.offsets[trials.keywords]).clip(-50, 50)
     odds = np.exp(log_odds)
     totals = 1 + np.bincount(trials.questions, odds)
-    of_answers = np.exp(np.bincount(trials.questions, log_odds * trials.is_yes)) / totals
+    return odds / totals[trials.questions], np.exp(np.bincount(trials.questions, log_odds * trials.is_yes)) / totals
+
+
+def _loss(calibrator: Calibrator, trials: _Trials) -> tuple[float, Floats]:
+    """The negative log likelihood, and its slope along each pair's log odds."""
+    slip = calibrator.slip.item()
+    chances, of_answers = _chances(calibrator, trials)
     likelihoods = (1 - slip) * of_answers + slip * trials.after_slip
     unslipped = trials.counts * (1 - slip) * of_answers / likelihoods
-    """How many of each question's answers were no slip."""
-    loss = -trials.counts @ np.log(likelihoods) - slips.wrong * logit(slip) - slips.sure * np.log1p(-slip)
-    of_slip = slip * (slips.sure + trials.counts.sum()) - slips.wrong - (trials.counts - unslipped).sum()
-    of_pairs = unslipped[trials.questions] * (odds / totals[trials.questions] - trials.is_yes)
-    return float(loss), of_pairs, float(of_slip)
+    return float(-trials.counts @ np.log(likelihoods)), unslipped[trials.questions] * (chances - trials.is_yes)
 
 
 def _trials(scores: Scores, is_yes: Bools, is_trial: Bools, groups: Sequence[Columns], rough: Floats) -> _Trials:

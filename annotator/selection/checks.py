@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotator.arrays import Bools, Floats, Indices, at_most
+from annotator.models.calibration import SURE
 from annotator.models.guesses import Guesses
 from annotator.models.probabilities import Survey, block_size, probabilities_of
 
 EVEN_SHARE = 0.4
 """This share of the chances is spread evenly, since the errors that matter most are those the model is sure of."""
-SURE = 0.97
 
 
 @dataclass(frozen=True)
