@@ -105,6 +105,11 @@ class Player:
         self._chores = self._chores or self._next_chores()
         return not self._chores
 
+    @property
+    def check_count(self) -> int:
+        """How many photos have been drawn as checks."""
+        return sum(len(draw.photos) for draw in self._draws)
+
     def work_until(self, seconds: float) -> None:
         """Do the labels and pages that are finished by then."""
         while not self.has_finished and self.clock + self._chores[0].seconds <= seconds:
