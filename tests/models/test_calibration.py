@@ -19,12 +19,11 @@ def made_up(rng, photos, keywords, groups=()):
     return scores, is_yes
 
 
-def literal_chances(parameters, scores, photo, group):
-    """Each keyword's probability. The parameters are moves from the start, but for the last: the slip's log odds."""
+def literal_chances(parameters, slip, scores, photo, group):
+    """Each keyword's probability. The parameters are moves from the start."""
     *weights, intercept, of_group = parameters[:5]
-    slip = 1 / (1 + math.exp(-parameters[-1]))
     odds = []
-    for keyword, own in enumerate(parameters[5:-1]):
+    for keyword, own in enumerate(parameters[5:]):
         total = START.intercept + intercept + own + (calibration.GROUP_OFFSET + of_group) * (keyword in group)
         total += sum((START[at] + weights[at]) * scores[at][photo, keyword] for at in range(3))
         odds.append(math.exp(total))
@@ -37,15 +36,12 @@ def literal_chances(parameters, scores, photo, group):
     ]
 
 
-def literal_objective(parameters, scores, is_yes, is_trial, group, checked):
+def literal_objective(parameters, slip, scores, is_yes, is_trial, group):
     spreads = [calibration.WEIGHT_SPREAD] * 3 + [1, calibration.GROUP_OFFSET]
     spreads += [calibration.OFFSET_SPREAD] * is_yes.shape[1]
-    loss = sum((move / spread) ** 2 / 2 for move, spread in zip(parameters[:-1], spreads, strict=True))
-    slip = 1 / (1 + math.exp(-parameters[-1]))
-    wrong, sure = np.add(calibration.SLIPS, checked)
-    loss -= wrong * math.log(slip) + (sure - wrong) * math.log(1 - slip)
+    loss = sum((move / spread) ** 2 / 2 for move, spread in zip(parameters, spreads, strict=True))
     for photo, answers in enumerate(is_yes):
-        chances = literal_chances(parameters, scores, photo, group)
+        chances = literal_chances(parameters, slip, scores, photo, group)
         for keyword, chance in enumerate(chances):
             if is_trial[photo, keyword] and keyword not in group:
                 loss -= math.log(chance if answers[keyword] else 1 - chance)
@@ -60,10 +56,19 @@ def test_the_calibrator_is_the_one_that_the_literal_objective_prefers(rng, group
     groups = [group] if group else []
     scores, is_yes = made_up(rng, 30, 4, groups)
     is_trial = rng.random(is_yes.shape) < 0.8
-    best = minimize(literal_objective, np.zeros(10), (scores, is_yes, is_trial, group, checked), "BFGS").x
-    expected = np.array([literal_chances(best, scores, photo, group) for photo in range(30)])
     fitted = calibrate(scores, is_yes, is_trial, groups, START, checked)
+    slip = fitted.slip.item()
+    best = minimize(literal_objective, np.zeros(9), (slip, scores, is_yes, is_trial, group), "BFGS").x
+    expected = np.array([literal_chances(best, slip, scores, photo, group) for photo in range(30)])
     assert fitted.probabilities(scores, groups) == pytest.approx(expected, abs=3e-3)
+
+
+def test_wrong_answers_among_doubtful_pairs_do_not_silence_the_sure_ones(rng):
+    names = rng.choice([-6.0, 1.5, 8.0], size=(2000, 5), p=[0.8, 0.18, 0.02])
+    is_yes = rng.random(names.shape) < np.select([names > 2, names > 0], [0.98, 0.5], 0.01)
+    scores = Scores(names, 0 * names, 0 * names)
+    fitted = calibrate(scores, is_yes, np.ones_like(is_yes), [], START, NO_SLIPS)
+    assert fitted.probabilities(scores, [])[names > 2].min() > 0.94
 
 
 def test_a_tenth_of_the_plain_noes_stands_for_all(rng, monkeypatch):
