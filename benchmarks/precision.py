@@ -1,4 +1,4 @@
-"""How many of the guesses of `export --auto --precision 0.9` are right, over all unlabelled photos of a data set.
+"""How many of the guesses of `export --auto` are right, over all unlabelled photos of a data set.
 
 python -m benchmarks.precision DATASET [FIRST_SEED]
 """
@@ -21,10 +21,11 @@ SEEDS = 3
 
 
 def guessed(data: Dataset, labelled: Indices) -> tuple[int, int]:
-    """How many keywords are guessed, and how many of them are right. Only those in some label are known."""
-    used = np.flatnonzero(data.labels[labelled].any(axis=0)).tolist()
-    truth = data.labels[:, used]
-    model = Detectors(data.features).fit(labelled, truth[labelled], [data.keywords[column] for column in used])
+    """How many keywords are guessed, and how many of them are right."""
+    truth = data.labels
+    model = Detectors(data.features)
+    model.set_groups(data.groups)
+    model.fit(labelled, truth[labelled], data.keywords)
     rest = np.setdiff1d(np.arange(len(truth)), labelled)
     chances = model.fair_scores(rest)
     is_guess = chances > cuts_for(chances[chances > LOWEST_CUT], np.array([PRECISION]))

@@ -1,4 +1,4 @@
-"""How good the detectors' keywords and probabilities are on a data set's test split.
+"""How good the detectors are with few labels, on a data set's test split.
 
 python -m benchmarks.quality DATASET
 """
@@ -8,10 +8,10 @@ import sys
 import numpy as np
 import pandas as pd
 
-from annotator import MODELS, Dataset, Protocol, load_dataset, simulate
-from annotator.evaluation.assessment import assess
+from annotator import Dataset, Protocol, load_dataset, simulate
 
-SEEDS = 5
+SEEDS = 3
+SIZES = (0, 40, 100, 400, 1200)
 
 
 def curve(data: Dataset, strategy: str, model: str, labels: int) -> pd.DataFrame:
@@ -24,23 +24,12 @@ def at_random(data: Dataset, labels: int, model: str = "detectors") -> pd.Series
     return pd.DataFrame(rows).drop(columns="strategy").mean()
 
 
-def reliability(data: Dataset, labels: int) -> pd.DataFrame:
-    """By band of probability: how many of those keywords are right, and their share of all the true ones."""
-    draws = [np.random.default_rng(seed).choice(data.train, labels, replace=False) for seed in range(SEEDS)]
-    models = (MODELS["detectors"](data.features).fit(train, data.labels[train], data.keywords) for train in draws)
-    said = np.ravel([model.scores(data.test) for model in models])
-    pairs = pd.DataFrame({"said": said, "right": np.tile(data.labels[data.test].ravel(), SEEDS)})
-    bands = pairs.groupby(pd.cut(said, [0.1, 0.3, 0.5, 0.7, 0.9, 1]), observed=True)
-    return bands.mean().assign(of_all_true=bands["right"].sum() / pairs["right"].sum()).round(3)
-
-
 def main(folder: str) -> None:
     for kinds in (["dinov2"], ["siglip2"], ["dinov2", "siglip2"]):
         data = load_dataset(folder, kinds)
         many = min(400, len(data.train) // 40 * 20)
-        print(f"\n{kinds}: F1 with all labels {assess(data, MODELS['detectors'](data.features)).measures()['f1']:.3f}")
-        few = pd.DataFrame({labels: at_random(data, labels) for labels in (0, 5, 20, 100, many)})
-        print(few.loc[["f1", "keystrokes", "keystrokes_typing"]].round(3), reliability(data, many), sep="\n")
+        few = pd.DataFrame({labels: at_random(data, labels) for labels in SIZES if labels < len(data.train)})
+        print(kinds, few.loc[["map", "f1", "keystrokes", "keystrokes_typing"]].round(3), sep="\n", flush=True)
         for model in ("clmfl", "detectors") if kinds == ["dinov2"] else ():
             f1 = curve(data, "diverse", model, many)["f1"].cummax()
             goal = at_random(data, many, model)["f1"]
