@@ -44,12 +44,9 @@ def main(folder: str, first_seed: str = "0") -> None:
     for kinds, strategy in product((["dinov2", "siglip2"], ["dinov2"]), ("random", "diverse")):
         data = load_dataset(folder, kinds)
         guesses, right = np.transpose([run(data, strategy, seed) for seed in seeds])
-        for size, counts, shares in zip(SIZES, guesses, right / np.maximum(guesses, 1), strict=True):
-            print(
-                f"{'+'.join(kinds)}, {strategy}, {size} labels: {shares.mean():.1%} right "
-                f"({shares.min():.1%} to {shares.max():.1%}) of {counts.mean():.0f} guesses",
-                flush=True,
-            )
+        for size, counts, hits in zip(SIZES, guesses, right, strict=True):
+            found = f"{hits.sum() / counts.sum():.1%} right of {counts.mean():.0f} guesses"
+            print(f"{'+'.join(kinds)}, {strategy}, {size} labels: {found}", flush=True)
 
 
 if __name__ == "__main__":

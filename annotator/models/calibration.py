@@ -38,8 +38,8 @@ OFFSET_SPREAD = 0.4
 """How far the answers are expected to move a weight from its start, and a keyword from the others."""
 GROUP_OFFSET = 3.0
 """A photo is expected to have some member of a one-of group: this many log odds more, give or take as many."""
-SLIPS = Slips(wrong=0.6, sure=12)
-"""What is believed before any answer."""
+SLIPS = Slips(wrong=2, sure=40)
+"""What is believed before any answer. It is firm, so that two early slips do not silence all guesses."""
 NO_SLIPS = Slips()
 SURE = 0.97
 """Above this probability, slips apart, a guess is sure."""
