@@ -74,7 +74,8 @@ situation = Derived(_situation)
 
 def _next_step(snapshot: Snapshot, person: Person, by_pages: bool = True) -> NextStep:
     why = why_rounds_are_fixed(snapshot)
-    if why and not (snapshot.draws and len(situation(snapshot, person).unchecked)) and len(free_rows(snapshot)):
+    checks_come_first = snapshot.draws and not snapshot.settings.teach and len(situation(snapshot, person).unchecked)
+    if why and not checks_come_first and len(free_rows(snapshot)):
         return NextStep(Destination.LABEL, _A_ROUND, why)
     now = situation(snapshot, person)
     planned = plan(now, by_pages)
