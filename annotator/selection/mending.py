@@ -15,8 +15,9 @@ from annotator.selection.costs import TILE_SECONDS, Pace, expected_label_seconds
 
 MOST_TILES = 24
 LEARNING = 0.07
-"""The errors fall as labels ** -LEARNING, which gives what one more label teaches."""
-DOUBTS_TEACH = 0.9
+EARLY_LABELS = 300
+"""The errors fall as labels ** -LEARNING in the end, and twice as fast at this many labels."""
+DOUBTS_TEACH = 0.5
 """What a photo that was picked for its errors teaches, as a share of what one picked to teach does."""
 RARE_SHARE = 0.5
 """How much the mean of the keywords' own F1 counts, beside the F1 of all pairs."""
@@ -115,7 +116,8 @@ class Mending:
         size = min(round_size, int(is_offerable.sum()))
         by_photo = worths[is_offerable].sum(axis=1)
         seconds = self._pace.labels * expected_label_seconds(survey.sample.values[is_offerable])
-        taught = size * LEARNING * survey.scale * float(worths.sum()) / (len(survey.model.photos) + round_size)
+        labels = len(survey.model.photos) + round_size
+        taught = size * LEARNING * (1 + EARLY_LABELS / labels) * survey.scale * float(worths.sum()) / labels
         doubtful = np.argsort(-by_photo / seconds)[:size]
         return [
             Option(Work.TEACH, size * float(by_photo.mean()) + taught, size * float(seconds.mean())),

@@ -23,6 +23,8 @@ CHECK_LABELS = 20
 CHECK_TILES = 48
 """The size of a draw, as labels and as tiles."""
 DRAWS_TO_SHOW = 2
+LABELS_BEFORE_CHECKS = 200
+"""Short of the goal, checks by whole labels wait until they are a small part of the work."""
 MOST_TILES_A_CHECK = 2
 """Photos with more open questions than this are checked by labels."""
 
@@ -116,9 +118,11 @@ def seconds_left(situation: Situation) -> float:
 def _is_time_to_check(situation: Situation) -> bool:
     """Near the goal, until it is shown. Short of it, only often enough to keep the range of use."""
     quality = situation.quality
-    if not situation.latest_draw or STALE**2 * quality.expected.errors[-1] < situation.latest_draw.believed:
+    if MARGIN * quality.likeliest_errors <= quality.allowed_errors(situation.goal):
         return True
-    return MARGIN * quality.likeliest_errors <= quality.allowed_errors(situation.goal)
+    if situation.latest_draw:
+        return bool(STALE**2 * quality.expected.errors[-1] < situation.latest_draw.believed)
+    return situation.checks_by_tiles or len(situation.survey.model.photos) >= LABELS_BEFORE_CHECKS
 
 
 def _checking(situation: Situation, by_pages: bool) -> Plan:
