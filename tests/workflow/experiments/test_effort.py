@@ -23,12 +23,12 @@ def test_more_time_leaves_fewer_errors_and_enough_time_none(cli):
     assert [bool(rows[-1]["answers"]) for rows in by_plan.values()] == [True, False, False]
 
 
-def test_guided_beats_random_on_average(cli):
+def test_guided_serves_the_average_keyword_better_than_labels_alone(cli):
     # Several seeds, since random's differ from each other by more than the lead.
-    plans = ("--plan", "guided", "--plan", "random")
-    rows = cli.json("effort", SAMPLE_DATA, "--seeds", 8, "--minutes", 10, "--minutes", 25, *plans)
-    means = pd.DataFrame(rows).groupby(["plan", "minutes"])["pair_f1"].mean()
+    rows = cli.json("effort", SAMPLE_DATA, "--seeds", 8, "--minutes", 10, "--minutes", 20)
+    means = pd.DataFrame(rows).groupby(["plan", "minutes"])["f1"].mean()
     assert (means["guided"] > means["random"]).all()
+    assert (means["guided"] > means["labels"]).all()
 
 
 def test_with_a_goal_the_play_ends_when_the_range_meets_it(cli):
