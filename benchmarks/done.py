@@ -34,7 +34,7 @@ def guided(data: Dataset, goal: float, seed: int) -> dict[str, float]:
     true_after = next((row.minutes for row in rows if row.pair_f1 >= goal), math.inf)
     return {
         "early": rows[-1].pair_f1 < goal,
-        "held": np.mean([row.low <= row.pair_f1 <= row.high for row in rows if row.low is not None]),
+        "held": np.mean([row.low <= row.pair_f1 <= row.high for row in rows if row.low is not None and row.high]),
         "true_after": true_after,
         "done_after": rows[-1].minutes,
         "in_time": rows[-1].minutes <= 1.5 * true_after + 5,

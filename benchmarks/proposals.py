@@ -7,7 +7,7 @@ import numpy as np
 
 from annotator import load_dataset
 from annotator.features.common_keywords import common_keywords
-from annotator.workflow.vocabulary.coverage import Survey, covering
+from annotator.workflow.vocabulary.coverage import Sightings, covering
 
 COMMONEST = 30
 PROPOSED = 60
@@ -33,7 +33,7 @@ def main(folder: Path) -> None:
     for title, photos in {"all": everything, "training": dataset.train, "test": dataset.test}.items():
         order = np.argsort(-dataset.labels[photos].sum(axis=0), kind="stable")
         commonest = [dataset.keywords[column] for column in order[:COMMONEST]]
-        columns = covering(Survey(dataset.features.text, photos), PROPOSED)
+        columns = covering(Sightings(dataset.features.text, photos), PROPOSED)
         proposed = [common_keywords()[column].name for column in columns]
         missed = [keyword for keyword in commonest if SYNONYMS.get(keyword, keyword) not in proposed]
         print(f"{title} photos: {len(commonest) - len(missed)} of {len(commonest)}")

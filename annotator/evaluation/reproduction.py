@@ -11,7 +11,7 @@ from annotator.evaluation import published
 from annotator.evaluation.assessment import assess
 from annotator.evaluation.dataset import Dataset
 from annotator.evaluation.learning_curves import paired_difference
-from annotator.evaluation.retrieval import Quality
+from annotator.evaluation.retrieval import RetrievalQuality
 from annotator.evaluation.simulation import Protocol, simulate
 from annotator.evaluation.tuning import configured, tune
 from annotator.features.vectors import Features
@@ -84,7 +84,7 @@ def _active_learning(dataset: Dataset, constants: Mapping[str, Any], min_count: 
             "strategy": strategy,
             "round": number,
             "labels": labels,
-            **_mean_and_spread(repeats, Quality._fields),
+            **_mean_and_spread(repeats, RetrievalQuality._fields),
             "lead": asdict(paired_difference([row["ret_query"] for row in repeats], at_random)),
             "published": theirs,
         }

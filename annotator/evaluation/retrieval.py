@@ -8,7 +8,7 @@ import scipy  # loads its slow parts only when they are used
 from annotator.arrays import Bools, Floats
 
 
-class Quality(NamedTuple):
+class RetrievalQuality(NamedTuple):
     precision: float
     recall: float
     f1: float
@@ -21,15 +21,17 @@ def per_keyword(truth: Bools, predicted: Bools) -> tuple[Floats, Floats]:
     return hits / np.maximum(predicted.sum(axis=0), 1), hits / np.maximum(truth.sum(axis=0), 1)
 
 
-def quality(truth: Bools, predicted: Bools) -> Quality:
+def quality(truth: Bools, predicted: Bools) -> RetrievalQuality:
     """Means over the keywords that occur in `truth`; F1 is the harmonic mean of the two means."""
     present = truth.any(axis=0)
     precisions, recalls = per_keyword(truth[:, present], predicted[:, present])
     if not recalls.any():
-        return Quality(0.0, 0.0, 0.0, 0)
+        return RetrievalQuality(0.0, 0.0, 0.0, 0)
     precision = float(precisions.mean())
     recall = float(recalls.mean())
-    return Quality(precision, recall, 2 * precision * recall / (precision + recall), int(np.count_nonzero(recalls)))
+    return RetrievalQuality(
+        precision, recall, 2 * precision * recall / (precision + recall), int(np.count_nonzero(recalls))
+    )
 
 
 def pair_f1(truth: Bools, predicted: Bools) -> float:
@@ -45,7 +47,7 @@ def mean_average_precision(truth: Bools, scores: Floats) -> float:
     return float(np.mean(precisions.sum(axis=0) / np.maximum(truth.sum(axis=0), 1)))
 
 
-def pair_quality(truth: Bools, predicted: Bools, queries: int = 100) -> Quality:
+def pair_quality(truth: Bools, predicted: Bools, queries: int = 100) -> RetrievalQuality:
     """Section 4.3: two-word queries, the pairs that are most frequent in `truth`."""
     together = np.triu(truth.T.astype(np.float32) @ truth, k=1)
     commonest = np.argsort(-together, axis=None, kind="stable")[:queries]

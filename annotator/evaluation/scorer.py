@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.arrays import Bools, Floats, Indices, keyword_matrix
-from annotator.evaluation.retrieval import Quality, quality
+from annotator.evaluation.retrieval import RetrievalQuality, quality
 from annotator.models.base import Model
 from annotator.models.one_of import at_most_one
 from annotator.models.thresholds import rule
 
-MEASURES = (*Quality._fields, "accuracy")
+MEASURES = (*RetrievalQuality._fields, "accuracy")
 """The columns of a score. The last is there only with one-of groups."""
 
 

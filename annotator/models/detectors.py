@@ -17,7 +17,7 @@ from annotator.models.base import SHORTLIST, Model
 from annotator.models.calibration import Calibrator, Scores, Slips
 from annotator.models.fitted import Appearance, FittedDetectors
 from annotator.models.names import NameScores, name_scores
-from annotator.models.neighbours import Timeline, Vote
+from annotator.models.neighbours import DatedAnswers, Vote
 
 _CALIBRATION_PAIRS = 600_000
 _FEWEST_CALIBRATING = 200
@@ -187,9 +187,9 @@ class Detectors(Model):
         return name_scores(self.features.text, self.names)
 
     @cached_property
-    def _timeline(self) -> Timeline | None:
+    def _timeline(self) -> DatedAnswers | None:
         taken = self.features.taken
-        return None if taken is None or np.isnan(taken).all() else Timeline(taken, self.answers)
+        return None if taken is None or np.isnan(taken).all() else DatedAnswers(taken, self.answers)
 
     @cached_property
     def _examples(self) -> Indices:

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from annotator.arrays import Arrays, Floats
 from annotator.models.calibration import Calibrator, Scores
-from annotator.models.names import Names
+from annotator.models.names import NameVectors
 from annotator.models.one_of import Columns
 from annotator.models.ridge import kernel_of
 
@@ -48,7 +48,7 @@ class FittedDetectors:
 
     centre: Floats
     """The collection's mean vector of each encoder, one after another, (width,)."""
-    names: Names | None
+    names: NameVectors | None
     appearance: Appearance
     calibrator: Calibrator
 
@@ -73,7 +73,7 @@ class FittedDetectors:
         def parts_of(kind: type) -> Arrays:
             return {field.name: arrays[field.name] for field in fields(kind)}
 
-        names = Names(**parts_of(Names)) if "directions" in arrays else None
+        names = NameVectors(**parts_of(NameVectors)) if "directions" in arrays else None
         return cls(arrays["centre"], names, Appearance(**parts_of(Appearance)), Calibrator(**parts_of(Calibrator)))
 
 

@@ -32,7 +32,7 @@ _BLOCK = 64
 
 
 @dataclass(frozen=True)
-class Names:
+class NameVectors:
     """The keywords' vectors as a collection has moved them. They compete for each window, with the background last."""
 
     directions: Floats
@@ -64,7 +64,7 @@ class Names:
 class NameScores:
     """The scores of a collection's photos. Windows are read from disk, so up to 64 MB of scores are kept."""
 
-    def __init__(self, features: TextFeatures, names: Names) -> None:
+    def __init__(self, features: TextFeatures, names: NameVectors) -> None:
         self.names = names
         self._features = features
         keywords = len(names.intercepts)
@@ -96,7 +96,7 @@ def prompt(keyword: str) -> str:
 
 
 def name_scores(
-    features: TextFeatures | None, keywords: Sequence[str], known: Names | None = None
+    features: TextFeatures | None, keywords: Sequence[str], known: NameVectors | None = None
 ) -> NameScores | None:
     """The scores for these keywords, if any can be read. `known` spares the work of adapting them again."""
     if not (features and len(keywords)):
@@ -123,13 +123,13 @@ def query_scores(features: TextFeatures, photos: Indices, query: Floats) -> Floa
     return scores
 
 
-def _adapted(features: TextFeatures, texts: Floats) -> Names:
+def _adapted(features: TextFeatures, texts: Floats) -> NameVectors:
     """The names, moved toward what sets their windows apart in a sample of the photos. No answer is used.
 
     A name describes a thing less well than the collection's own clearest examples of it do.
     """
     leads = np.append(np.where(texts.any(axis=1), 0, -0.5), BACKGROUND_LEAD).astype(np.float32)
-    plain = Names(np.vstack([texts, features.background]).astype(np.float32), leads, np.zeros(len(texts)))
+    plain = NameVectors(np.vstack([texts, features.background]).astype(np.float32), leads, np.zeros(len(texts)))
     sample = features.sample()
     sums = np.zeros_like(plain.directions)
     wins = np.zeros_like(leads)

@@ -29,7 +29,7 @@ class Vote(NamedTuple):
     strength: float
 
 
-class Timeline:
+class DatedAnswers:
     """The answers about dated photos, in the order of time. `taken` has every photo's seconds, or NaN."""
 
     def __init__(self, taken: Floats, answers: Answers) -> None:

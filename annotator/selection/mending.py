@@ -25,7 +25,7 @@ _COVER_SAMPLE = 500
 _NEIGHBOURHOOD = 0.02
 
 
-class Work(StrEnum):
+class Remedy(StrEnum):
     TEACH = "teach"
     """A round from the project's strategy."""
     DOUBTS = "doubts"
@@ -38,7 +38,7 @@ class Work(StrEnum):
 class Option:
     """A round or a page, with what it is expected to bring and to take."""
 
-    work: Work
+    work: Remedy
     worth: float
     seconds: float
     keyword: int | None = None
@@ -74,7 +74,7 @@ class Mending:
             totals = best.cumsum(axis=0)[sizes - 1, np.arange(len(sizes))]
             seconds = self._pace.pages * page_seconds(sizes)
             keyword = int(np.argmax(totals / seconds))
-            options.append(Option(Work.PAGE, float(totals[keyword]), float(seconds[keyword]), keyword))
+            options.append(Option(Remedy.PAGE, float(totals[keyword]), float(seconds[keyword]), keyword))
         return options
 
     def page(self, pairs: Probabilities, keyword: int) -> Indices:
@@ -120,9 +120,9 @@ class Mending:
         taught = size * LEARNING * (1 + EARLY_LABELS / labels) * survey.scale * float(worths.sum()) / labels
         doubtful = np.argsort(-by_photo / seconds)[:size]
         return [
-            Option(Work.TEACH, size * float(by_photo.mean()) + taught, size * float(seconds.mean())),
+            Option(Remedy.TEACH, size * float(by_photo.mean()) + taught, size * float(seconds.mean())),
             Option(
-                Work.DOUBTS, float(by_photo[doubtful].sum()) + DOUBTS_TEACH * taught, float(seconds[doubtful].sum())
+                Remedy.DOUBTS, float(by_photo[doubtful].sum()) + DOUBTS_TEACH * taught, float(seconds[doubtful].sum())
             ),
         ]
 

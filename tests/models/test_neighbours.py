@@ -7,7 +7,7 @@ from scipy.stats import spearmanr
 from annotator import load_dataset
 from annotator.models.answers import UNKNOWN, Answers, states_of
 from annotator.models.detectors import Detectors
-from annotator.models.neighbours import Timeline, Vote
+from annotator.models.neighbours import DatedAnswers, Vote
 from benchmarks.dates import COUNTRIES, trips
 
 LABELLED = np.arange(0, 300, 2)
@@ -43,7 +43,7 @@ def test_dates_that_tell_nothing_change_nothing(data, taken):
 
 
 def timeline_of(taken, photos, is_yes):
-    return Timeline(taken, Answers.of(photos, states_of(is_yes[:, None])))
+    return DatedAnswers(taken, Answers.of(photos, states_of(is_yes[:, None])))
 
 
 def voted_on(taken, photos, photo):

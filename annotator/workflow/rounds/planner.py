@@ -12,7 +12,7 @@ from annotator.models.guesses import Guesses
 from annotator.models.probabilities import Survey, probabilities_of
 from annotator.selection.checks import Draw, draw_checks
 from annotator.selection.costs import Pace, expected_label_seconds, page_seconds
-from annotator.selection.mending import MOST_TILES, Mending, Work, asked_on_pages, uncovered_share
+from annotator.selection.mending import MOST_TILES, Mending, Remedy, asked_on_pages, uncovered_share
 
 FIRST_LABELS = 40
 """Before this many, the probabilities are too rough to choose by."""
@@ -143,7 +143,7 @@ def _suits_tiles(questions: Indices) -> bool:
 def _best_mending(situation: Situation, by_pages: bool) -> Plan:
     survey = situation.survey
     options = situation.mending.options(situation.offerable, situation.askable, situation.round_size)
-    rounds = [option for option in options if option.work != Work.PAGE]
+    rounds = [option for option in options if option.work != Remedy.PAGE]
     best = max(options if by_pages or not rounds else rounds, key=lambda option: option.rate, default=None)
     if best is None:  # the sample of a large collection has nothing to offer
         return Plan(Task.TEACH if len(situation.offerable) else Task.DRAW)
@@ -153,6 +153,6 @@ def _best_mending(situation: Situation, by_pages: bool) -> Plan:
             photos = np.union1d(photos, survey.model.shortlist(situation.askable, [[best.keyword]]))
         pairs = survey.sample if len(photos) == len(survey.sample.photos) else probabilities_of(survey.model, photos)
         return Plan(Task.PAGE, situation.mending.page(pairs, best.keyword), best.keyword)
-    if best.work == Work.DOUBTS:
+    if best.work == Remedy.DOUBTS:
         return Plan(Task.DOUBTS, situation.mending.doubts(situation.offerable, situation.round_size))
     return Plan(Task.TEACH)

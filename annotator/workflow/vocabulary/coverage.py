@@ -36,7 +36,7 @@ FEWEST_PHOTOS = 2
 _BLOCK = 100
 
 
-class Survey:
+class Sightings:
     """What a sample of these photos seems to show: the keywords that take half of a window's softmax or more.
 
     Things compete with things and scenes with scenes, so that `kitchen` does not hide `refrigerator`.
@@ -89,7 +89,7 @@ class Survey:
         return self._centred_keywords @ unit_rows(texts - self._features.background).T
 
 
-def covering(survey: Survey, limit: int, described: Indices | int = 0, barred: Bools | bool = False) -> list[int]:
+def covering(survey: Sightings, limit: int, described: Indices | int = 0, barred: Bools | bool = False) -> list[int]:
     """Built-in keywords, best first. Each is the one that adds most for the photos that few keywords describe so far.
 
     `described` (n_photos,) counts the keywords that each photo has already. `barred` (n_keywords,) are never chosen.

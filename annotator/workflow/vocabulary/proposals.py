@@ -19,7 +19,7 @@ from annotator.project.ledger import Ledger
 from annotator.project.settings import Settings
 from annotator.workflow.learning.derived import Derived
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.vocabulary.coverage import Survey, covering
+from annotator.workflow.vocabulary.coverage import Sightings, covering
 from annotator.workflow.vocabulary.naming import Names
 from annotator.workflow.vocabulary.upkeep import KIND
 
@@ -58,7 +58,7 @@ def propose(snapshot: Snapshot, limit: int) -> list[Proposal]:
     features = collection.features.text
     if features is None or not len(collection.present):
         return []
-    survey = snapshot.results.kept(Survey, None, lambda: Survey(features, collection.present))
+    survey = snapshot.results.kept(Sightings, None, lambda: Sightings(features, collection.present))
     own = _own_vectors(snapshot.ledger, features)
     own_shown = survey.shows(own)
     keyword_counts = np.maximum(own_shown.sum(axis=1), _given_counts(snapshot, survey))
@@ -122,7 +122,7 @@ def _own_vectors(ledger: Ledger, features: TextFeatures) -> Floats:
     return vectors[vectors.any(axis=1)]
 
 
-def _given_counts(snapshot: Snapshot, survey: Survey) -> Indices:
+def _given_counts(snapshot: Snapshot, survey: Sightings) -> Indices:
     """How many keywords people gave each sampled photo."""
     photos = snapshot.collection.photos(survey.photos)
     return indices(len(snapshot.ledger.keywords_of(photo)) for photo in photos)
