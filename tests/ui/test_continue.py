@@ -80,7 +80,7 @@ def test_check_now_comes_before_the_open_round_and_counts_down_unticked_labels(m
         person = Labeller(page, server.url)
         count = len(project.draws.all()[0].photos)
         for left in (count, count - 1, count - 2):
-            expect(page.locator("#place")).to_have_text(f"Random check · {left} to go")
+            expect(page.locator("#place")).to_have_text(f"Random check · {left} to go in this batch")
             assert person.ticked() == []
             person.label("sky")
 

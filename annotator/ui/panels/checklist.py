@@ -14,15 +14,17 @@ from annotator.workflow.progress.report import range_in_words
 from annotator.workflow.rounds.offering import change_settings
 
 _MOST_BUTTONS = 24
+_WIDEST_RANGE = 0.75
+"""A wider one says nothing, and is not shown."""
 
 
 def show(account: Account) -> None:
     done = account.in_state(KeywordState.DONE)
     st.subheader("Keyword by keyword", anchor=False)
+    scope = "Your goal is reached, so the rest is optional" if account.is_at_goal else "Your goal is for all together"
     st.caption(
-        f"Your goal is for all keywords together, so it does not need every one of these done. "
-        f"{len(done):,} of {len(account.lines):,} are shown to meet it on their own. "
-        "A range says how right a keyword is, by the random checks."
+        f"{scope}. To show that one keyword meets it on its own takes many more checks, or a sweep of all its photos. "
+        "A range says how right a keyword is, where the random checks can tell."
     )
     doubtful = sorted(account.in_state(KeywordState.NEEDS_SWEEP), key=_errors, reverse=True)
     if keyword := _group(
@@ -111,7 +113,9 @@ def _errors(line: KeywordAccount) -> float:
 
 
 def _checked(line: KeywordAccount) -> str:
-    return "" if line.low is None or line.high is None else range_in_words(line.low, line.high)
+    if line.low is None or line.high is None or line.high - line.low > _WIDEST_RANGE:
+        return ""
+    return range_in_words(line.low, line.high)
 
 
 def _with_photos(line: KeywordAccount) -> str:

@@ -37,8 +37,9 @@ def show(snapshot: Snapshot) -> None:
     can_compare = bool(ledger.test_photos) or len(ledger.checks) >= live.MIN_CHECKS
     if not can_compare and not curves_lead(workspace, snapshot):
         st.caption(
-            f"Curves that compare the app's picks with random photos take {live.MIN_CHECKS} check photos, and there "
-            f"are {len(ledger.checks)}. A study, which the owner can switch on on the Project page, draws them sooner."
+            "Curves can compare the app's picks with random photos. The rounds have mixed in "
+            f"{len(ledger.checks)} of the {live.MIN_CHECKS} random ones that they need. A study, which the owner can "
+            "switch on on the Project page, draws them sooner."
         )
         return
     model = snapshot.settings.curves_model

@@ -23,7 +23,7 @@ def show(account: Account) -> None:
     ticks = "".join(f"<span>{percentage(1 - span * left / _TICKS)}</span>" for left in range(_TICKS, -1, -1))
     if quality.low is None:
         kind = "believed"
-        meaning = "The model's own belief, which is often too high. Random checks will show how right it really is."
+        meaning = "The model's own belief, which may be too high. Random checks will show how right it really is."
     else:
         kind = "reached" if account.is_at_goal else "checked"
         meaning = "The truth very likely lies in this range. " + _verdict(account, low, high)

@@ -97,7 +97,7 @@ def _headline(snapshot: Snapshot, account: Account, step: NextStep | None) -> No
         if state.person().is_owner:
             with st.container(width=150):
                 settings.goal(snapshot)
-        if account.has_figures:
+        if account.has_figures and not account.is_growing:
             _check_now(step)
 
 
@@ -110,7 +110,7 @@ def _check_now(step: NextStep | None) -> None:
 def _figures(account: Account) -> None:
     expected = account.quality.expected
     with st.container(key="figures"):
-        questions = f"{expected.pairs[-1] - expected.open[-1]:,.0f} of {expected.pairs[-1]:,.0f} questions"
+        questions = f"{expected.pairs[-1] - expected.open[-1]:,.0f} of {expected.pairs[-1]:,.0f} yes-or-no answers"
         hint = "Each photo and keyword make a yes-or-no question. Labels, sweeps and the Gallery all answer them."
         title = "Answered, by you or simulated" if state.workspace().is_demo else "Answered by people"
         _figure(title, percentage(account.answered), questions, hint)

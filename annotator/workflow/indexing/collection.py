@@ -45,13 +45,13 @@ class Collection:
         self.features.taken = self.taken
         self._catalogue = project.catalogue
         self._cache = project.cache
-        self._is_growing = is_growing
+        self.is_growing = is_growing
         self._stacks: Indices | None = None
 
     def is_current(self, project: Project, kinds: Sequence[str]) -> bool:
         """Whether a collection of these kinds that was made now would be the same."""
         sources = _sources(project.catalogue.photos(), FeatureCache(project.cache), kinds)
-        return not self._is_growing and sources == self._made_from
+        return not self.is_growing and sources == self._made_from
 
     def rows(self, photos: Iterable[int]) -> Indices:
         """The rows of these photos. One that is not indexed is left out."""
@@ -97,7 +97,7 @@ class Collection:
 
     def checkpoint(self, name: str, *inputs: object) -> Checkpoint | None:
         """The place for something that follows from the features and these `inputs`, if that is worth keeping."""
-        if self._is_growing or not self.is_large:
+        if self.is_growing or not self.is_large:
             return None
         return Checkpoint(self._cache / f"{name}.checkpoint", f"{self._digest} {inputs}")
 

@@ -86,6 +86,8 @@ class Account:
     test_photos: int
     new: NewPhotos | None
     is_sampled: bool
+    is_growing: bool
+    """Whether more photos are being indexed, of which it says nothing."""
 
     @cached_property
     def quality(self) -> Quality:
@@ -104,12 +106,13 @@ class Account:
     @property
     def is_complete(self) -> bool:
         """Whether people have answered every pair."""
-        return self.answered == 1
+        return self.answered == 1 and not self.is_growing
 
     @property
     def is_at_goal(self) -> bool:
         """Whether the lower end of the range meets the goal, for the newest photos too."""
-        return bool(self.keywords) and self.photos > 0 and self.parts[-1].quality.meets(self.goal)
+        has_all = bool(self.keywords) and self.photos > 0 and not self.is_growing
+        return has_all and self.parts[-1].quality.meets(self.goal)
 
     @property
     def has_figures(self) -> bool:
@@ -158,6 +161,7 @@ def _account(snapshot: Snapshot, is_whole: bool = False) -> Account:
         test_photos=len(ledger.test_photos),
         new=_new_photos(collection.features, newest, without(rows, newest)) if len(parts) > 1 else None,
         is_sampled=not is_whole and any(part.survey.scale > 1 for part in parts),
+        is_growing=collection.is_growing,
     )
 
 

@@ -28,6 +28,8 @@ def headline(account: Account) -> str:
     """Where the work stands, in a sentence or two."""
     if account.is_complete:
         return "Finished: every keyword is answered for every photo."
+    if account.is_growing:
+        return "Not checked yet: photos are still being read."
     if account.is_at_goal:
         return f"Goal reached: {checked_line(account)}"
     if account.quality.low is None and account.new:

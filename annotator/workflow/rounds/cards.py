@@ -10,6 +10,7 @@ from annotator.workflow.learning.suggestions import Scored, Suggestion, guesses_
 from annotator.workflow.rounds.offering import is_for_second_reader, open_offers
 from annotator.workflow.vocabulary.classes import Classes, classes_of
 
+_MOST_NAMED = 12
 _SECOND_READING = "Somebody else has labelled this one too, to measure agreement, so nothing is ticked for you."
 _IN_DOUBT = "Picked because the model's guesses for it are the likeliest to be wrong."
 _WHY: dict[str, str] = {
@@ -110,4 +111,7 @@ def _why(snapshot: Snapshot, offer: Offer) -> str:
         return _SECOND_READING
     if offer.reason == Reason.TEACH and (keyword := snapshot.settings.taught.get(str(offer.round))):
         return f"Picked because it may show “{keyword}”, which you chose to teach."
+    if offer.reason == Reason.AUDIT and offer.photo in snapshot.ledger.labels:
+        newer = ", ".join(sorted(snapshot.ledger.open_keywords(offer.photo))[:_MOST_NAMED])
+        return f"A random check. Its earlier label is ticked, but was given before keywords such as {newer}."
     return _WHY.get(offer.reason, f"Picked by the strategy {offer.reason}.")

@@ -17,7 +17,7 @@ from annotator.workflow.learning.derived import Derived
 from annotator.workflow.learning.guessing import guesses
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import account
-from annotator.workflow.progress.report import checked_line, new_photos_line
+from annotator.workflow.progress.report import checked_line, new_photos_line, range_in_words
 from annotator.workflow.rounds.offering import free_rows, is_study
 from annotator.workflow.rounds.own_pace import pace_of
 from annotator.workflow.rounds.planner import FIRST_LABELS, Plan, Situation, Task, plan, seconds_left
@@ -101,6 +101,8 @@ def why_rounds_are_fixed(snapshot: Snapshot) -> str:
         return "The strategy picks every round here, so that it can be compared with random picks."
     if not ledger.counts or len(ledger.labels.keys() | ledger.partial.keys()) < FIRST_LABELS:
         return f"The model needs about {FIRST_LABELS} labels before it can tell where it is unsure."
+    if snapshot.collection.is_growing:
+        return "Photos are still being read, and checks must be drawn among all of them."
     if settings.targets != Targets.ALL:
         return "The rounds aim at the targets that were chosen for this project."
     return ""
@@ -124,7 +126,8 @@ def _in_words(snapshot: Snapshot, person: Person, now: Situation, planned: Plan)
         return NextStep(destination, title, why, time_left=_time_left(now))
 
     def checking(destination: Destination, title: str, left: int) -> NextStep:
-        return NextStep(destination, title, _CHECKING, time_left=f"{counted(left, 'check')} to go.")
+        why = f"{_CHECKING} {_so_far(now)}".strip()
+        return NextStep(destination, title, why, time_left=f"{counted(left, 'check')} to go in this batch.")
 
     keyword = snapshot.keywords[planned.keyword] if planned.keyword is not None else ""
     group = snapshot.ledger.groups.of(keyword)
@@ -153,6 +156,13 @@ def _in_words(snapshot: Snapshot, person: Person, now: Situation, planned: Plan)
             return _export(person, "Nothing is left to ask", why)
         case unknown:
             assert_never(unknown)
+
+
+def _so_far(now: Situation) -> str:
+    low, high = now.quality.low, now.quality.high
+    if low is None or high is None:
+        return "It can take several batches."
+    return f"So far they show {range_in_words(low[-1], high[-1])}, and the lower end must reach {percentage(now.goal)}."
 
 
 def _time_left(now: Situation) -> str:

@@ -8,11 +8,13 @@ import pytest
 
 from annotator.models import calibration, probabilities
 from annotator.project.offers import unanswered
+from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.checks import batches
 from annotator.workflow.learning.guessing import guessed
 from annotator.workflow.learning.learned import store_checkpoint
+from annotator.workflow.learning.snapshot import Results
 from annotator.workflow.live.exchange import Sync, exchange
 from annotator.workflow.live.scheduling import begin_step
 from annotator.workflow.progress.account import account
@@ -59,6 +61,15 @@ def send(workspace, *answers):
     return exchange(workspace, Sync(identity, "tab"), OWNER)
 
 
+def test_nothing_is_checked_or_done_while_photos_are_still_being_read(taught, workspace):
+    taught.settings.update(goal=0.1)
+    answer(taught, draw(workspace))
+    assert next_step(workspace.snapshot(), OWNER).task == Task.DONE
+    workspace.results = Results(Collection(taught, workspace.results.collection.kinds, is_growing=True))
+    assert not account(workspace.snapshot()).is_at_goal
+    assert next_step(workspace.snapshot(), OWNER).task == Task.TEACH
+
+
 def test_the_goal_is_reached_by_the_lower_end_of_the_range_alone(taught, workspace):
     taught.settings.update(goal=0.1)
     *first, last = draw(workspace)
@@ -66,7 +77,7 @@ def test_the_goal_is_reached_by_the_lower_end_of_the_range_alone(taught, workspa
     believed = standing(taught)
     assert believed["f1"] > believed["goal"]
     assert (believed["low"], believed["checks"], believed["at_goal"]) == (None, 0, False)
-    assert next_step(workspace.snapshot(), OWNER).time_left == "1 check to go."
+    assert next_step(workspace.snapshot(), OWNER).time_left == "1 check to go in this batch."
     answer(taught, [last])
     shown = standing(taught)
     assert shown["checks"] == len(first) + 1
