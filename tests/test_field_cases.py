@@ -47,10 +47,9 @@ def test_a_case_from_the_field_gives_its_right_result(name, shared, tmp_path, mo
 
     with Project("photos") as project:
         if "photos" in case:
-            assert len(project.catalogue.paths()) == case["photos"]
+            assert len(project.catalogue.paths(missing_too=False)) == case["photos"]
         for photo, keywords in case.get("keywords", {}).items():
-            assert photo in project.catalogue.paths()
-            assert sorted(project.labels().get(photo, [])) == keywords
+            assert sorted(project.history.ledger().keywords_of(project.catalogue.paths()[photo])) == keywords
     for file, texts in case.get("holds", {}).items():
         assert [text for text in texts if text not in Path(file).read_text("utf-8")] == []
     for file, texts in case.get("lacks", {}).items():

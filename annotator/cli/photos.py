@@ -17,7 +17,7 @@ exclude_option = click.option(
     "--exclude",
     multiple=True,
     metavar="PATTERN",
-    help="Leave out the sub-folders with this name, or this path from FOLDER; * is any text. Remembered, and added to.",
+    help="Leave out sub-folders and files of this name, or path from FOLDER; * is any text. Remembered, and added to.",
 )
 clear_excludes_option = click.option("--clear-excludes", is_flag=True, help="Forget the patterns given earlier.")
 

@@ -55,6 +55,13 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would ch
 @click.option(
     "--encoding", help="Of a text file or captions that are neither Unicode nor Windows-1252, such as cp1251."
 )
+@click.option("--image-column", metavar="NAME", help="The column of a table that names the photo.")
+@click.option(
+    "--keyword-column",
+    metavar="NAME",
+    multiple=True,
+    help="A column that lists keywords, or has a 0 or 1 for one. Repeat it for several.",
+)
 @exclude_option
 @clear_excludes_option
 @click.option("--undo", is_flag=True, help="Take back the latest import.")
@@ -66,7 +73,8 @@ def import_labels(
 ) -> None:
     """Read labels, a reference or a keyword list from FILE, or with no FILE from the photos themselves.
 
-    FILE is CSV, Excel, JSON Lines, COCO or a Label Studio export, or a folder of sidecars or captions.
+    FILE is CSV, Excel, JSON Lines, COCO, or an export of Label Studio, CVAT or FiftyOne. Or it is a folder of
+    sidecars, captions or Pascal VOC files.
     """
     from annotator.project import Project
     from annotator.workflow.transfer.importing.dispatch import ImportRequest

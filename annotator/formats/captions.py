@@ -12,6 +12,19 @@ EXTENSIONS = ("txt", "caption", "tags")
 """Earlier ones are preferred: where a photo has several, the others usually hold sentences."""
 _PLAIN_BAR = "¦"
 """Stands for a caption's `|` in a keyword, where `|` itself would separate levels."""
+_NUMBER = r"[-+]?\d++(?:\.\d*+)?(?:[eE][-+]?\d++)?"
+_OTHER_DATA = re.compile(
+    rf"""^(?:[^\s,]++[ \t,])?{_NUMBER}(?:(?:[ \t]++|,){_NUMBER}){{3}}(?![^\s,])  # boxes: YOLO, KITTI, DOTA
+    | \A\s*+(?:\{{\s*+"|\[\s*+[{{\["]|<\?xml)
+    | ^Steps:\ \d++,\ Sampler:  # an image generator's settings
+    | \d\ -->\ \d  # subtitles""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+def is_other_data(start: bytes) -> bool:
+    """Whether a text file that starts like this is some other program's, and no caption."""
+    return bool(_OTHER_DATA.search(start.decode("ascii", "ignore").replace("\0", "")))
 
 
 def read(data: bytes) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from annotator.errors import AnnotatorError
-from annotator.formats import json_text, limits
+from annotator.formats import limits
 from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.record import Record, parsed
 
@@ -14,8 +14,17 @@ Objects = dict[tuple[str, str], int]
 
 
 def _recognises(file: InputFile) -> bool:
-    is_one_document = file.is_json and not file.name.lower().endswith(".jsonl")
-    return is_one_document and json_text.has_list(file.text.open(), "images")
+    """MegaDetector's output has a list of images too, and is refused by its name."""
+    for name, items in file.json_members(alone=False):
+        if name == "images":
+            _, first = next(items, (1, {}))
+            if isinstance(first, dict) and "file" in first and first.keys() & {"detections", "failure"}:
+                raise AnnotatorError(
+                    "It is MegaDetector's output. Its classes are a model's guesses, and an import takes people's "
+                    "answers. Review them in a program such as Timelapse, and import the table that it exports."
+                )
+            return isinstance(first, dict)
+    return False
 
 
 def _read(file: InputFile) -> Iterator[Record]:
@@ -23,7 +32,8 @@ def _read(file: InputFile) -> Iterator[Record]:
     files: dict[str, str] = {}
     names = None
     objects = None
-    for part, items in json_text.lists(file.text.open()):
+    for part, numbered in file.json_members():
+        items = (item for _, item in numbered)
         if part == "images":
             files = _by_id(items, "file_name")
         elif part == "categories":

@@ -4,9 +4,11 @@ import io
 import re
 import warnings
 import zipfile
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
 from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from annotator.errors import AnnotatorError
@@ -24,6 +26,8 @@ _MOST_HELD_AT_ONCE = 20 * 10**6
 _READ_WHOLE = re.compile(r"(^|/)(styles|workbook|core|custom|\[Content_Types\])\.xml$|\.rels$")
 _READ_BY_ENTRY = re.compile(r"(^|/)(worksheets/[^/]*|sharedStrings)\.xml$")
 _ENTRY_END = re.compile(rb"</(?:\w+:)?(?:row|si)>")
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d+):[A-Z]+(\d+)""")
+_ESCAPED_SPACE = re.compile("_x(000[9AD])_", re.IGNORECASE)
 _PIECE = 10**6
 _WAY_OUT = "Save it as CSV."
 
@@ -116,7 +120,28 @@ def _visible_sheets(data: bytes) -> Workbook:
             limits.require_at_most(limits.ROWS, number, "rows")
             if cells:
                 workbook[sheet.title].append((number, cells))
+        for cells, column, text in _merged_over(sheet, workbook[sheet.title]):
+            cell_count += max(1, column + 1 - len(cells))
+            limits.require_at_most(_MOST_CELLS, cell_count, "cells", _WAY_OUT)
+            length += len(text)
+            limits.require_at_most(limits.FILE_BYTES, length, "characters")
+            cells += [""] * (column + 1 - len(cells))
+            cells[column] = text
     return workbook
+
+
+def _merged_over(sheet: Any, rows: list[Row]) -> Iterator[tuple[list[str], int, str]]:
+    """Each further row that a merged cell covers, with that cell's column and text."""
+    from openpyxl.utils import column_index_from_string
+
+    with sheet._get_source() as source:  # a read-only sheet does not list its merged cells
+        ranges = _MERGED.findall(source.read())
+    for letters, top, bottom in ranges:
+        column = column_index_from_string(letters.decode()) - 1
+        start, end = (bisect_left(rows, number, key=itemgetter(0)) for number in (int(top), int(bottom) + 1))
+        covered = [cells for _, cells in rows[start:end]]
+        text = "".join(covered[0][column : column + 1]) if covered else ""
+        yield from ((cells, column, text) for cells in covered[1:])
 
 
 def _rows(sheet: Any, results: Callable[[], Any]) -> Iterator[Row]:
@@ -142,7 +167,7 @@ def _text(cell: Any, formula: Any) -> str:
             f"The formula in cell {formula.coordinate} has no result. Mend it, and save the file again."
         )
     if cell.value is None or isinstance(cell.value, str):
-        return cell.value or ""
+        return _ESCAPED_SPACE.sub(lambda found: chr(int(found[1], 16)), cell.value or "")
     if cell.is_date:
         return str(cell.value).removesuffix(" 00:00:00")
     if isinstance(cell.value, int) and not cell.number_format.strip("0"):

@@ -74,6 +74,7 @@ def with_keywords(
     if len(packet) > _LONGEST_SEGMENT:
         raise AnnotatorError("Its XMP would pass the 64 KB that a JPEG file can hold. Use a sidecar for this one.")
     gone = xmp.levels(removed) - xmp.levels([*keywords, *from_model])
+    gone |= {key(name).replace("|", "/") for name in removed if "|" in name}  # as Windows writes a path
     kept = [_segment_without(segment, data, gone) for segment in segments if segment is not old]
     # JFIF and Exif must stay first.
     place = next((at for at, segment in enumerate(kept) if segment.marker not in (_APP0, _APP1)), len(kept))

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from annotator.errors import AnnotatorError
-from annotator.formats.headings import IMAGE, KEYWORDS
+from annotator.formats.columns import IMAGE, KEYWORDS, NAMES_THINGS, unclear
 from annotator.formats.input_file import InputFile, Reader
-from annotator.formats.record import Record, parsed
+from annotator.formats.record import Hints, Record, parsed
 from annotator.formats.sheet import heading
 from annotator.formats.table import is_list_of_texts, split_keywords
 
@@ -49,15 +49,21 @@ def fields(record: Record) -> dict[str, Any]:
 
 
 def _read(file: InputFile) -> Iterator[Record]:
-    return (_record(number, value) for number, value in file.json_rows())
+    return (_record(number, value, file.hints) for number, value in file.json_rows())
 
 
-def _record(number: int, value: Any) -> Record:
-    fields = {heading(name): item for name, item in value.items()} if isinstance(value, dict) else {}
-    image = next((fields[name] for name in IMAGE if name in fields), None)
-    listed = next((name for name in KEYWORDS if name in fields), None)
-    if not isinstance(image, str) or not listed:
+def _record(number: int, value: Any, hints: Hints) -> Record:
+    if not isinstance(value, dict):
         raise AnnotatorError(f"Row {number} must be an object with file_name and keywords.")
+    fields = {heading(name): item for name, item in value.items()}
+    image_fields = [heading(hints.image_column)] if hints.image_column else IMAGE
+    image = next((fields[name] for name in image_fields if name in fields), None)
+    if not isinstance(image, str):
+        raise unclear(f"Row {number} must be an object with file_name and keywords.", value, "image")
+    listed = [heading(name) for name in hints.keyword_columns] or _keyword_field(fields)
+    if not listed or not fields.keys() >= set(listed):
+        raise unclear(f"Row {number} must be an object with file_name and keywords.", value)
+    keywords = [keyword for name in listed for keyword in _names(number, fields[name])]
     partial = str(fields.get("partial") or False).lower()
     if partial not in ("true", "false", "1", "0"):
         raise AnnotatorError(f"Row {number}: partial must be true or false.")
@@ -65,7 +71,15 @@ def _record(number: int, value: Any) -> Record:
     source = str(fields.get("source") or "")
     split = str(fields.get("split") or "")
     unknown = _names(number, fields.get("unknown") or [], "unknown")
-    return parsed(number, image, _names(number, fields[listed]), source, split, absent, unknown)
+    return parsed(number, image, keywords, source, split, absent, unknown)
+
+
+def _keyword_field(fields: dict[str, Any]) -> list[str]:
+    """The one field that plainly holds the keywords; none if there are rivals."""
+    if "keywords" in fields:
+        return ["keywords"]
+    rivals = [name for name in fields if name in KEYWORDS or (NAMES_THINGS.search(name) and not name.endswith("id"))]
+    return rivals if len(rivals) == 1 and rivals[0] in KEYWORDS else []
 
 
 def _names(number: int, value: Any, field: str = "keywords") -> list[str]:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -11,7 +12,7 @@ from xml.sax.saxutils import quoteattr
 
 from annotator.errors import AnnotatorError
 from annotator.formats import limits
-from annotator.formats.headings import IMAGE, KEYWORDS
+from annotator.formats.columns import IMAGE, KEYWORDS
 from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.json_text import JsonRow, documents
 from annotator.formats.record import Record, parsed, within_limits
@@ -46,7 +47,10 @@ def _read_tasks(rows: Iterable[JsonRow]) -> Iterator[Record]:
         image = _image(number, task["data"])
         if finished:
             best = max(reversed(finished), key=_precedence)
-            yield _record(number, image, list(_keywords(number, best["result"])), task.get("meta"))
+            keywords = list(_keywords(number, best["result"]))
+            is_about_other_things = best["result"] and not keywords  # such as a rating
+            if not is_about_other_things:
+                yield _record(number, image, keywords, task.get("meta"))
         elif task.get("predictions"):
             yield parsed(number, image, [], Source.MODEL)
 
@@ -91,7 +95,8 @@ def _read_flat(rows: Callable[[], Iterable[JsonRow]]) -> list[Record]:
                 answers = [row[name] for name in sorted(columns & row.keys()) if row[name]]
                 # A single choice is plain text.
                 answers = [{"choices": [answer]} if isinstance(answer, str) else answer for answer in answers]
-                yield parsed(number, _image(number, row), _keywords(number, answers))
+                record = parsed(number, _image(number, row), _keywords(number, answers))
+                yield replace(record, is_silent=not record.keywords)
 
     latest = {}
     for record in sorted(within_limits(annotations()), key=lambda record: stamps[record.row]):

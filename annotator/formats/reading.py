@@ -5,15 +5,29 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
-from annotator.formats import coco, csv_rows, excel, exiftool, jsonl, keyword_list, label_studio, limits, table
-from annotator.formats.headings import IMAGE
+from annotator.formats import (
+    coco,
+    csv_rows,
+    excel,
+    exiftool,
+    fiftyone,
+    jsonl,
+    keyword_list,
+    label_studio,
+    limits,
+    table,
+    xml_labels,
+)
+from annotator.formats.columns import IMAGE
 from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.keyword_list import KeywordList
 from annotator.formats.record import Hints, Record, keywords_used, within_limits
 from annotator.formats.sheet import heading
 
 READERS: dict[str, Reader] = {
+    "CVAT, Pascal VOC": xml_labels.READER,
     "COCO": coco.READER,
+    "FiftyOne": fiftyone.READER,
     "Label Studio": label_studio.READER,
     "exiftool JSON": exiftool.READER,
     "JSON Lines": jsonl.READER,
@@ -42,7 +56,7 @@ def records_in(file: InputFile) -> list[Record]:
     with about(file.name):
         if file.is_blank:
             raise AnnotatorError("It is empty.")
-        if file.label_sheet and file.label_sheet.is_empty:
+        if file.label_sheet and file.label_sheet.is_empty and file.label_sheet.column(IMAGE) is not None:
             raise AnnotatorError(_ONLY_A_HEADER)
         return list(_records(file))
 
@@ -56,13 +70,26 @@ def keywords_in(file: InputFile) -> KeywordList:
         return listed
 
 
+def column_names(file: InputFile) -> list[str]:
+    """The columns of a table, or the fields of JSON Lines, among which a person can choose."""
+    if file.label_sheet:
+        return list(dict.fromkeys(filter(None, file.label_sheet.header)))
+    _, first = next(file.json_rows(), (0, None)) if _reader(file) is jsonl.READER else (0, None)
+    return list(first) if isinstance(first, dict) else []
+
+
 def _records(file: InputFile) -> Iterator[Record]:
-    reader = next(reader for reader in READERS.values() if reader.recognises(file))
-    return within_limits(reader.read(file))
+    return within_limits(_reader(file).read(file))
+
+
+def _reader(file: InputFile) -> Reader:
+    if file.hints.image_column or file.hints.keyword_columns:
+        return jsonl.READER if file.is_json else table.READER
+    return next(reader for reader in READERS.values() if reader.recognises(file))
 
 
 def _keywords(file: InputFile) -> KeywordList:
-    if file.is_text and file.is_named_json:
+    if (file.is_text and file.is_named_json) or file.is_xml or file.hints.keyword_columns:
         return KeywordList(keywords_used(_records(file)))
     sheet = file.find_sheet(keyword_list.KEYWORD)
     if sheet and sheet.is_empty and len(sheet.header) > 1:

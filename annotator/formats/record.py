@@ -61,6 +61,8 @@ class Hints:
     separator: str | None = None
     encoding: str | None = None
     known_keys: frozenset[str] = frozenset()
+    image_column: str | None = None
+    keyword_columns: tuple[str, ...] = ()
 
 
 def parsed(

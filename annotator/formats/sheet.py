@@ -118,7 +118,7 @@ def _header(rows: Iterable[Row], anchors: Collection[str]) -> Row | None:
     candidates = []
     for number, cells in rows:
         limits.require_at_most(limits.COLUMNS, len(cells), "cells in one row")
-        if any(heading(cell) in anchors for cell in cells):
+        if any(heading(cell) in anchors if anchors else cell.strip() for cell in cells):
             candidates.append((number, cells))
     widest = max(candidates, key=_width, default=None)
     return next(filter(_is_plainly_a_header, candidates), widest)

@@ -4,17 +4,17 @@ import ast
 import contextlib
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import cache
+from itertools import compress
 from typing import TypeGuard
 
 from annotator.errors import AnnotatorError
-from annotator.formats import ticks
+from annotator.formats import columns, ticks
 from annotator.formats.csv_rows import Row
-from annotator.formats.headings import IMAGE, KEYWORDS
 from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.record import SOURCES, Hints, Record, parsed
-from annotator.formats.sheet import Sheet, csv_text, heading, unguarded
+from annotator.formats.sheet import Sheet, csv_text, unguarded
+from annotator.images.layouts import means_unlabelled
 from annotator.keywords import MAX_LENGTH, key
 
 _HEADER = ["image", "keywords", "source"]
@@ -55,27 +55,35 @@ def split_keywords(cell: str, separator: str = ";") -> list[str]:
 
 
 def read(sheet: Sheet, hints: Hints) -> Iterator[Record]:
-    """A record for each row of a table."""
-    image = sheet.column(IMAGE)
+    """A record for each row of a table that somebody has reached."""
+    image, folder = columns.of_photo(sheet, hints)
     source = sheet.column(["source"])
     split = sheet.column(["split"])
-    folder = sheet.column(["directory", "folder"])
     if source is not None and not any(cells[source].strip().lower() in SOURCES for _, cells in sheet.rows()):
         source = None  # some other source, such as a credit
-    partial = None
-    absent = None
-    unknown = None
-    choices = frozenset[str]()
+    is_ours = source is not None
     held = ticks.survey(sheet)
-    if columns := _keyword_columns(sheet, held):
+    chosen = columns.of_keywords(sheet, hints, held, but={image, folder, source, split})
+    partial = sheet.column(["partial"]) if is_ours and chosen.lists else None
+    absent = sheet.column(["absent"]) if is_ours and chosen.lists else None
+    unknown = sheet.column(["unknown"]) if chosen.lists else None
+    if chosen.lists:
         _refuse_denials(sheet)
-        if source is not None:
-            partial = sheet.column(["partial"])
-            absent = sheet.column(["absent"])
-        unknown = sheet.column(["unknown"])
-        keywords_of = _list_reader(sheet, columns, hints, ours=source is not None)
-    else:
-        choices, keywords_of = ticks.reader(sheet, held, but={image, folder, source, split})
+    listed = _list_reader(sheet, chosen.lists, hints, is_ours)
+    tick_columns = set(chosen.ticks)
+    ticked = (
+        [unguarded(name) if at in tick_columns else "" for at, name in enumerate(sheet.header)] if chosen.ticks else []
+    )
+    choices = frozenset(name for name in ticked if name and not means_unlabelled(name))
+    denying = sorted(held.denying & tick_columns)
+
+    @cache
+    def is_placeholder(name: str) -> bool:
+        return (
+            not is_ours
+            and (means_unlabelled(name) or name.strip() in ticks.BLANKS)
+            and key(name) not in hints.known_keys
+        )
 
     def cell(cells: list[str], column: int | None) -> str:
         return "" if column is None else unguarded(cells[column])
@@ -99,33 +107,17 @@ def read(sheet: Sheet, hints: Hints) -> Iterator[Record]:
     lists_every_file = sheet.column(["sourcefile"]) is not None
     for row in sheet.rows():
         number, cells = row
-        keywords = keywords_of(row)
-        rest = (denied(number, cells), split_keywords(cell(cells, unknown)), choices)
+        named = [*listed(row), *filter(None, compress(ticked, map(ticks.tick, cells)))]
+        keywords = [name for name in named if not is_placeholder(name)]
+        blank = [ticked[at] for at in denying if cells[at].strip() in ticks.BLANKS]
+        is_blank = bool(blank) and all(cells[at].strip() in ticks.BLANKS for at in chosen.ticks)
+        if not keywords and (is_blank or any(map(str.strip, named))):
+            continue
+        rest = (denied(number, cells), split_keywords(cell(cells, unknown)) + blank, choices)
         record = parsed(number, path(cells), keywords, cell(cells, source), cell(cells, split), *rest)
-        is_no_label = sheet.header == ANSWERS_HEADER or (lists_every_file and not record.keywords)
-        yield replace(record, partial=True) if is_no_label else record
-
-
-def _keyword_columns(sheet: Sheet, held: ticks.Columns) -> list[int]:
-    """The columns that list keywords, such as `tag` and `tag 2`. A table of ticks has none."""
-    if sheet.header in (_WIDE_HEADER, _WIDEST_HEADER):  # `partial` holds ticks, but is no keyword
-        return [_WIDE_HEADER.index("keywords")]
-    sheet.column(KEYWORDS)  # refuses two of one name
-    names = [heading(cell).rstrip("0123456789") for cell in sheet.header]
-    if "sourcefile" in names:  # exiftool has XMP's keywords and IPTC's apart
-        ungrouped = [heading(cell.rpartition(":")[2]) for cell in sheet.header]
-        names = [
-            "keywords" if own in ("subject", "keywords") else name for own, name in zip(ungrouped, names, strict=True)
-        ]
-    groups = []
-    for wanted in KEYWORDS:
-        if wanted in names:
-            groups.append([column for column, name in enumerate(names) if name == wanted])
-    # The earliest name whose columns are not empty wins.
-    filled = held.ticked | held.texts
-    columns = max(groups, key=lambda group: not filled.isdisjoint(group), default=[])
-    ticked = {column for column in held.ticked if names[column] not in ("", *ticks.ROW_NUMBERS)}
-    return [] if ticked > set(columns) else columns
+        record.partial |= sheet.header == ANSWERS_HEADER or (lists_every_file and not record.keywords)
+        record.is_silent = not (record.keywords or is_ours or denying)
+        yield record
 
 
 def _refuse_denials(sheet: Sheet) -> None:
@@ -143,6 +135,8 @@ def _refuse_denials(sheet: Sheet) -> None:
 
 def _list_reader(sheet: Sheet, columns: list[int], hints: Hints, ours: bool) -> Callable[[Row], list[str]]:
     """The function that gives a row's keywords. In a table that is `ours`, a comma never separates them."""
+    if not columns:
+        return lambda row: []
 
     def cells() -> Iterator[str]:
         return (_keyword_cell(sheet, row, columns) for row in sheet.rows())
@@ -204,7 +198,7 @@ def _keyword_cell(sheet: Sheet, row: Row, columns: list[int]) -> str:
 
 def _read_file(file: InputFile) -> Iterator[Record]:
     if not file.label_sheet:
-        raise AnnotatorError("It has no header row with a column called image. Add one: image,keywords")
+        raise AnnotatorError("It has no header row. Add one: image,keywords")
     return read(file.label_sheet, file.hints)
 
 

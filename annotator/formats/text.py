@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
+from bs4.dammit import UnicodeDammit
 
 from annotator.errors import AnnotatorError
 from annotator.formats import limits
 
-_USUAL_ENCODINGS = ("utf-8", "windows-1252")
 _PIECE = 2**20
 
 
@@ -39,6 +38,13 @@ class Text:
     def pieces(self) -> Iterator[str]:
         return iter(partial(self.open().read, _PIECE), "")
 
+    def as_utf8(self) -> bytes:
+        return (
+            self.data
+            if self.encoding == "utf-8"
+            else b"".join(piece.encode(errors="replace") for piece in self.pieces())
+        )
+
     def lines(self) -> Iterator[str]:
         """Its lines, with their ends."""
         for number, line in enumerate(iter(partial(self.open().readline, limits.ROW_LENGTH + 1), ""), 1):
@@ -57,29 +63,13 @@ def decoded(data: bytes) -> str:
 def decode(data: bytes, encoding: str | None = None) -> Text:
     """The text in `encoding`. With none: by a byte-order mark, else as UTF-8, else as Windows-1252."""
     if encoding:
-        if fault := _fault(data, encoding):
-            raise AnnotatorError(f"It cannot be read in the encoding {encoding!r}: {fault}.")
+        try:
+            data.decode(encoding)
+        except (LookupError, ValueError) as error:
+            raise AnnotatorError(f"It cannot be read in the encoding {encoding!r}: {error}.") from error
         return Text(data, encoding)
-    data, marked = EncodingDetector.strip_byte_order_mark(data)
-    for usual in filter(None, (marked, *_USUAL_ENCODINGS)):
-        if not _fault(data, usual):
-            return _assumed(data, usual)
-    guessed = UnicodeDammit(data[:_PIECE], user_encodings=_USUAL_ENCODINGS).original_encoding or "utf-8"
-    return Text(data, guessed, f"{guessed.upper()} with gaps") if _fault(data, guessed) else _assumed(data, guessed)
-
-
-def _assumed(data: bytes, encoding: str) -> Text:
-    return Text(data, encoding, None if encoding.startswith("utf") else encoding.capitalize())
-
-
-def _fault(data: bytes, encoding: str) -> str | None:
-    """Why the bytes are no text in this encoding; None if they are."""
-    try:
-        stream = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
-        while stream.read(_PIECE):
-            pass
-    except UnicodeDecodeError as error:
-        return f"{error.reason} (the byte {error.object[error.start]:#04x})"
-    except (LookupError, ValueError) as error:
-        return str(error)
-    return None
+    found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    name = found.original_encoding or "utf-8"
+    if found.contains_replacement_characters:
+        return Text(data, name, f"{name.upper()} with gaps")
+    return Text(data, name, None if name.startswith("utf") else name.capitalize())

@@ -1,92 +1,71 @@
-"""A table with a column for each keyword, and a yes or no in each cell."""
+"""Columns that are named for a keyword, with a yes or no in each cell."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import compress, islice
+from itertools import islice
 
 from annotator.errors import AnnotatorError
-from annotator.formats.csv_rows import Row
-from annotator.formats.sheet import Sheet, heading, unguarded
+from annotator.formats.sheet import Sheet
 
-ROW_NUMBERS = ("id", "index")
-"""Headings of columns that may hold 0 and 1, and are no keyword."""
-_TICKS = dict.fromkeys(("true", "yes", "y", "x", "✓", "✔", "☑"), True) | dict.fromkeys(("false", "no", "n", ""), False)
+BLANKS = frozenset({"", "NA", "N/A", "n/a", "#N/A", "nan", "NaN", "NULL"})
+"""An empty cell, as people, R, pandas and databases write it."""
+_TICKS = dict.fromkeys(("true", "yes", "y", "x", "✓", "✔", "☑"), True) | dict.fromkeys(("false", "no", "n", "☐"), False)
+_WORD = re.compile(r"(?!\d{4}-\d\d-\d\d).*?[^\W\d_]", re.DOTALL)
 _BLOCK_ROWS = 200
-_SHOWN = 500
 
 
 @dataclass(frozen=True)
-class Columns:
+class Survey:
     """The columns of a table that are not empty, by what they hold."""
 
-    ticked: set[int]
+    ticked: set[int] = field(default_factory=set)
     """Nothing but a yes or a no."""
-    texts: set[int]
+    denying: set[int] = field(default_factory=set)
+    """A no that is written out, so that a blank there is no answer."""
+    texts: set[int] = field(default_factory=set)
+    words: set[int] = field(default_factory=set)
+    """Texts that are more than numbers and dates."""
 
 
 @lru_cache(maxsize=1024)
 def tick(cell: str) -> bool | None:
-    """Whether a cell says yes or no; None if it says neither."""
+    """Whether a cell says yes; None if it is neither a yes, a no nor blank."""
+    if cell.strip() in BLANKS:
+        return False
     try:
         return {1.0: True, 0.0: False}.get(float(cell.replace(",", ".")))
     except ValueError:
         return _TICKS.get(cell.strip().lower())
 
 
-def survey(sheet: Sheet) -> Columns:
-    """What each column holds. The reading ends once all have shown some text, as those of most tables do at once."""
+def survey(sheet: Sheet) -> Survey:
+    """What each column holds. The reading ends once all have shown some word, as those of most tables do at once."""
     width = len(sheet.header)
-    filled = set()
-    texts: set[int] = set()
+    held = Survey()
     rows = (cells[:width] for _, cells in sheet.rows())
-    while len(texts) < width and (block := list(islice(rows, _BLOCK_ROWS))):
+    while len(held.words) < width and (block := list(islice(rows, _BLOCK_ROWS))):
         for column, cells in enumerate(zip(*block, strict=True)):
-            if column not in texts and (values := list(filter(str.strip, set(cells)))):
-                filled.add(column)
-                if None in map(tick, values):
-                    texts.add(column)
-    return Columns(filled - texts, texts)
+            for value in () if column in held.words else set(map(str.strip, set(cells))) - BLANKS:
+                said = tick(value)
+                (held.texts if said is None else held.ticked).add(column)
+                if said is False:
+                    held.denying.add(column)
+                elif said is None and _WORD.match(value):
+                    held.words.add(column)
+    held.ticked.difference_update(held.texts)
+    return held
 
 
-def reader(
-    sheet: Sheet, columns: Columns, but: Collection[int | None]
-) -> tuple[frozenset[str], Callable[[Row], list[str]]]:
-    """The keywords that have a column, and the function that gives a row's. A column of other text is left out."""
-    named = [at for at, name in enumerate(sheet.header) if name and at not in but and heading(name) not in ROW_NUMBERS]
-    ticked = [column for column in named if column in columns.ticked]
-    texts = [column for column in named if column in columns.texts]
-    lists_keywords = bool(texts) and _lists_keywords(sheet, texts)
-    fewest_ticked = 2 if texts else 1
-    if len(ticked) < fewest_ticked or lists_keywords:
-        shown = ", ".join(sheet.header)
-        raise AnnotatorError(
-            "It has no column called keywords, and is no plain table of 0/1 columns. "
-            f"Its columns are: {shown[:_SHOWN]}{'…' if len(shown) > _SHOWN else '.'}"
-        )
-    chosen = set(ticked)
-    names = [unguarded(name) if column in chosen else "" for column, name in enumerate(sheet.header)]
-
-    def keywords(row: Row) -> list[str]:
-        _, cells = row
-        return list(filter(None, compress(names, map(tick, cells))))
-
-    return frozenset(filter(None, names)), keywords
-
-
-def _lists_keywords(sheet: Sheet, texts: list[int]) -> bool:
-    """Whether one of these columns of text lists keywords. One that mixes ticks with other text is refused."""
-    has_list = False
-    for _, cells in sheet.rows():
+def refuse_strays(sheet: Sheet, texts: Collection[int]) -> None:
+    """Raise if one of these columns of text has ticks too."""
+    for _, cells in sheet.rows() if texts else ():
         for column in texts:
-            has_list = has_list or ";" in cells[column]
-            if tick(cells[column]) is not None and cells[column].strip():
-                raise _stray_value(sheet, column)
-    return has_list
-
-
-def _stray_value(sheet: Sheet, column: int) -> AnnotatorError:
-    number, value = next((number, cells[column]) for number, cells in sheet.rows() if tick(cells[column]) is None)
-    return AnnotatorError(
-        f"Row {number}: the column {sheet.header[column]!r} holds {value[:60]!r}, where 0 or 1 belongs."
-    )
+            if tick(cells[column]) is not None and cells[column].strip() not in BLANKS:
+                number, stray = next(row for row in sheet.rows() if tick(row[1][column]) is None)
+                raise AnnotatorError(
+                    f"Row {number}: the column {sheet.header[column]!r} holds {stray[column][:60]!r}, where 0 or 1 "
+                    f"belongs. Mend it, or choose other keyword columns among: {', '.join(sheet.header)}.",
+                    in_terminal="The option is --keyword-column.",
+                )

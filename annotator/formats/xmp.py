@@ -11,6 +11,7 @@ from annotator.formats import xmp_repeats
 from annotator.formats.lossy_copies import is_copy
 from annotator.formats.record import keys
 from annotator.formats.xmp_fields import DUBLIN_CORE, EMPTY, RDF, Field, descriptions, parse, serialized
+from annotator.images.find import EXTENSIONS, extension
 from annotator.keywords import distinct, key, leaf
 
 _BOOKKEEPING = ("darktable|", "_digikam_internal_tags_|")
@@ -28,12 +29,14 @@ _FOR_FILE = (
     Field("xmpMM", "http://ns.adobe.com/xap/1.0/mm/", "DerivedFrom"),
     Field("crs", "http://ns.adobe.com/camera-raw-settings/1.0/", "RawFileName"),
 )
+_MEDIA_TYPE = Field("dc", DUBLIN_CORE, "format")
 _DARKTABLE_NAMESPACE = "http://darktable.sf.net/"
 
 Fields = Mapping[str, tuple[str, ...]]
 """What each keyword field that a file has holds, by the field's name."""
 FLAT = _FLAT.name
 _OLDER = "older"
+_ACDSEE = "categories"
 WRITTEN_FIELDS = (FLAT, _LIGHTROOM.name, _DIGIKAM.name)
 KEYWORD_FIELDS = (*WRITTEN_FIELDS, _OLDER)
 DARKTABLE = "darktable"
@@ -58,6 +61,8 @@ class Tags:
         """With the IPTC and Windows keywords of the same file, less those that are spoilt copies of the others."""
         originals = distinct([*self.flat, *self.paths])
         exact = keys(originals)
+        paths = {key(path).replace("|", "/"): path for path in self.paths}  # as Windows writes them
+        names = (paths.get(key(name), name) for name in names)
         own = distinct(
             name for name in names if key(name) in exact or not any(is_copy(name, each) for each in originals)
         )
@@ -84,7 +89,7 @@ def holds(field_name: str, values: tuple[str, ...], keyword: str) -> bool:
     held = _held(field_name, values)
     if field_name == _DIGIKAM.name:
         return key(keyword.replace("/", "|")) in held
-    return key(keyword) in held or (field_name != _LIGHTROOM.name and key(leaf(keyword)) in held)
+    return key(keyword) in held or (field_name not in (_LIGHTROOM.name, _ACDSEE) and key(leaf(keyword)) in held)
 
 
 @lru_cache(maxsize=64)  # a merge asks about each of a photo's keywords in turn
@@ -103,6 +108,17 @@ def is_for(packet: bytes, file_name: str) -> bool | None:
         for stated in each.texts(rdf):
             return stated.strip().casefold() == name.name
     return None
+
+
+def is_for_no_photo(packet: bytes) -> bool:
+    """Whether a sidecar says that it belongs to another kind of file, such as a video."""
+    rdf = parse(packet)
+    stated = [f".{text}" for text in _FOR_EXTENSION.texts(rdf)] + [
+        text for each in _FOR_FILE for text in each.texts(rdf)
+    ]
+    if stated and (ending := extension(stated[0].strip())):
+        return ending not in EXTENSIONS
+    return any(text.strip().startswith(("video/", "audio/")) for text in _MEDIA_TYPE.texts(rdf))
 
 
 def dates(packet: bytes) -> list[str]:
@@ -144,13 +160,15 @@ def updated(
     stale_paths = {name.replace("|", "/") for name in gone} - {key(name).replace("|", "/") for name in final}
     unspread = keys(synonyms)
     everywhere = [name for name in final if key(name) not in unspread]
-    _FLAT.edit(
-        rdf, map(leaf, [*everywhere, *keywords]), lambda name: name in stale_levels or ("|" in name and name in gone)
-    )
+
+    def is_stale(name: str) -> bool:
+        return name in stale_levels or name.replace("|", "/") in stale_paths
+
+    _FLAT.edit(rdf, map(leaf, [*everywhere, *keywords]), is_stale)
     _LIGHTROOM.edit(rdf, everywhere, lambda name: name in gone)
     _DIGIKAM.edit(rdf, (name.replace("|", "/") for name in everywhere), lambda name: name in stale_paths)
     _FROM_MODEL.edit(rdf, from_model, lambda name: name not in keys(from_model))
-    xmp_repeats.drop(rdf, lambda name: name in stale_levels or name.replace("|", "/") in stale_paths)
+    xmp_repeats.drop(rdf, is_stale)
     if keys(inside) & gone and not _FLAT.is_in(rdf):
         _FLAT.write(rdf, [])
     if etree.tostring(rdf) == before:
@@ -165,7 +183,16 @@ def _tags(rdf: etree._Element) -> Tags:
     lightroom = fields.get(_LIGHTROOM.name, ())
     repeated = {key(path).replace("|", "/") for path in lightroom}
     digikam = (path.replace("/", "|") for path in fields.get(_DIGIKAM.name, ()) if key(path) not in repeated)
-    return Tags(fields.get(FLAT, ()), (*lightroom, *digikam), _FROM_MODEL.keywords(rdf), fields)
+    paths = [*lightroom, *digikam]
+    # What Windows last wrote may be stale, so it only says which of the flat keywords are paths.
+    slashed = {key(name) for name in xmp_repeats.from_windows(rdf) if "/" in name} - keys(lightroom)
+    if slashed and FLAT in fields:
+        paths += [name.replace("/", "|") for name in fields[FLAT] if key(name) in slashed]
+        fields[FLAT] = distinct(name.replace("/", "|") if key(name) in slashed else name for name in fields[FLAT])
+    if categories := xmp_repeats.categories(rdf):
+        fields[_ACDSEE] = categories
+        paths += [path for path in categories if key(path).replace("|", "/") not in repeated]
+    return Tags(fields.get(FLAT, ()), tuple(paths), _FROM_MODEL.keywords(rdf), fields)
 
 
 def levels(paths: Iterable[str]) -> set[str]:

@@ -11,7 +11,7 @@ import pillow_heif
 from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
 from annotator.errors import AnnotatorError
-from annotator.images import jpeg_xl, pixels, raw, tiff, webp
+from annotator.images import jpeg_end, jpeg_xl, pixels, raw, tiff, webp
 from annotator.images.budget import LackOfMemory, Reservation
 from annotator.images.find import RAW_EXTENSIONS, extension
 from annotator.images.previews import large_preview
@@ -96,7 +96,15 @@ def _roughly_reduced(
         factor = _reduction(image, longest_side) if longest_side else 1
         reduced_bytes = 4 * image.width * image.height / factor**2
         memory.take(max(_bytes_to_load(image, stored_pixels) + reduced_bytes, 3 * reduced_bytes))
-        image.load()
+        try:
+            image.load()
+        except OSError:
+            if image.format not in ("JPEG", "MPO"):
+                raise
+            memory.take(12 * stored_pixels)  # it is checked at its full size
+            if not (completed := jpeg_end.completed(path.read_bytes())):
+                raise
+            image = _drafted(completed, longest_side) if longest_side else completed
         orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
         return pixels.reduced(image, factor), orientation, image.info.get("icc_profile")
 

@@ -1,4 +1,4 @@
-"""Which sub-folders are no part of a collection."""
+"""Which sub-folders and files are no part of a collection."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -36,13 +36,17 @@ class Exclusions:
         defaults = () if folder in self.kept else DEFAULT_PATTERNS
         return any(matches(pattern, folder) for pattern in (*self.patterns, *defaults))
 
+    def leave_out_file(self, path: str) -> bool:
+        """Whether one of the person's patterns names this very file."""
+        return any(matches(pattern, path) for pattern in self.patterns)
+
     def cover(self, folder: str) -> bool:
         """Whether a sub-folder is left out, or lies in one that is."""
         return any(map(self.leave_out, with_parents(folder)))
 
 
 def matches(pattern: str, folder: str) -> bool:
-    """Whether a pattern names a sub-folder: by its path if the pattern has a `/`, and else by its name."""
+    """Whether a pattern names a sub-folder or a file: by its path if the pattern has a `/`, and else by its name."""
     wanted = folded(pattern).replace("[", "[[]")  # brackets are common in folders' names, so they stand for themselves
     path = f"/{folded(folder)}"
     if "/" not in wanted:

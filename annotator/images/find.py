@@ -53,6 +53,8 @@ def photos_in(folder: Path, exclusions: Exclusions = _DEFAULTS) -> Listing:
             f"There are no photos in {folder} outside the sub-folders that are left out, such as "
             f"{listing.left_out[0]}. Leave out fewer, or open that sub-folder itself."
         )
+    if exclusions.patterns:
+        raise AnnotatorError(f"There are no photos in {folder} but those that are left out. Leave out fewer.")
     raise AnnotatorError(
         f"There are no photos in {folder} or its sub-folders. Check the path, and that its drive is connected."
     )
@@ -78,7 +80,8 @@ def find_photos(folder: Path, exclusions: Exclusions = _DEFAULTS) -> Listing:
             path = prefix + entry.name
             try:
                 if not entry.is_dir():
-                    _add(listing, path, entry)
+                    if not exclusions.leave_out_file(path):
+                        _add(listing, path, entry)
                 elif entry.name.lower() in _HOUSEKEEPING:
                     continue
                 elif _is_excluded(folder, path, exclusions):

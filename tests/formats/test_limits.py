@@ -45,22 +45,22 @@ def test_a_file_is_read_up_to_a_limit_and_refused_past_it(monkeypatch, limit, va
 
 
 @given(st.lists(st.lists(TEXTS, max_size=1), max_size=12), st.sampled_from([None, 0, 1]))
-def test_a_json_list_is_read_alike_wherever_its_window_ends(items, indent):
+def test_a_json_list_may_be_longer_than_the_limit_of_one_entry(items, indent):
     text = json.dumps({"name": "a", "skipped": items, "items": items}, indent=indent)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, "ROW_LENGTH", 50)
-        found = {name: list(each) for name, each in json_text.lists(io.StringIO(text)) if name == "items"}
-    assert found == {"items": items}
+        found = {name: [item for _, item in each] for name, each in json_text.Json(text.encode()).members()}
+    assert found == {"name": [], "skipped": items, "items": items}
 
 
 @pytest.mark.parametrize("between", [",", ",\n"])
-def test_a_fault_far_into_json_is_found_at_its_row_and_column(monkeypatch, between):
+def test_a_fault_far_into_json_is_found_at_its_row(monkeypatch, between):
     text = "[" + between.join(['{"a": 1}'] * 30 + ['{"a" 1}'] + ['{"a": 1}'] * 30) + "]"
     with pytest.raises(json.JSONDecodeError) as expected:
         json.loads(text)
     monkeypatch.setattr(limits, "ROW_LENGTH", 20)
-    with pytest.raises(AnnotatorError, match=f"Row {expected.value.lineno} is not .* column {expected.value.colno}\\."):
-        list(json_text.rows(io.StringIO(text)))
+    with pytest.raises(AnnotatorError, match=f"Row {expected.value.lineno} is not valid JSON: .*object key"):
+        list(json_text.Json(text.encode()).rows())
 
 
 def test_a_space_after_a_cell_of_several_lines_is_harmless():

@@ -4,6 +4,10 @@ from typing import Any
 
 import streamlit as st
 
+from annotator.errors import AnnotatorError
+from annotator.formats.input_file import InputFile
+from annotator.formats.reading import column_names
+from annotator.formats.record import Hints
 from annotator.people import owner_name
 from annotator.project import Project
 from annotator.project.kinds import ActionKind, Channel, EntryKind
@@ -61,20 +65,36 @@ def _upload_plan(
     project: Project, ledger: Ledger, role: Role, separator: str | None, encoding: str | None, complete: bool
 ) -> Plan | None:
     """The plan for the uploaded file. A large one is slow to read, so the plan is kept until something changes."""
-    file = st.file_uploader("CSV, Excel, JSON Lines, COCO, a Label Studio export or a keyword list")
+    file = st.file_uploader("CSV, Excel, JSON Lines, COCO, Label Studio, CVAT, FiftyOne or a keyword list")
     kept: dict[object, Plan] = st.session_state.setdefault("upload_plan", {})
     if not file:
         kept.clear()
         return None
     photos = hash(frozenset(project.catalogue.paths().items()))
-    inputs = (file.file_id, role, separator, encoding, complete, ledger.version, photos)
+    image_column, keyword_columns = _column_choice(_columns(file.file_id, encoding, file.name, file.getvalue()))
+    hints = Hints(separator, encoding, image_column=image_column, keyword_columns=keyword_columns)
+    inputs = (file.file_id, role, hints, complete, ledger.version, photos)
     if inputs not in kept:
         kept.clear()  # first, so that two large plans are never in memory together
         with st.spinner("Reading the file"):
-            kept[inputs] = imports.plan_file(
-                project, ledger, file.name, file.getvalue(), role, separator, encoding, complete
-            )
+            kept[inputs] = imports.plan_file(project, ledger, file.name, file.getvalue(), role, hints, complete)
     return kept[inputs]
+
+
+@st.cache_data(max_entries=1, show_spinner=False)
+def _columns(file_id: str, encoding: str | None, _name: str, _data: bytes) -> list[str]:
+    try:
+        return column_names(InputFile(_name, _data, Hints(encoding=encoding)))
+    except AnnotatorError:  # the plan says what is wrong
+        return []
+
+
+def _column_choice(names: list[str]) -> tuple[str | None, tuple[str, ...]]:
+    if not names:
+        return None, ()
+    left, right = st.columns([1, 2])
+    image = left.selectbox("Image column", names, index=None, placeholder="Work it out")
+    return image, tuple(right.multiselect("Keyword columns", names, placeholder="Work it out"))
 
 
 def _photo_files_plan(
@@ -98,6 +118,8 @@ def _preview(project: Project, ledger: Ledger, plan: Plan) -> None:
         st.write(f"**Nothing is stored yet.** This would import {as_typed(plan.sentence())}")
     else:
         st.write(f"**Nothing is left to import:** {as_typed(plan.sentence())}")
+    if loss := plan.loss_notice():
+        st.warning(loss)
     for notice in plan.encoding_notices("in the Encoding field"):
         st.warning(as_typed(notice))
     if is_indexing:

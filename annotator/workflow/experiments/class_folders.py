@@ -5,21 +5,28 @@ from pathlib import Path
 
 from annotator.errors import AnnotatorError
 from annotator.formats.record import Record, Split
+from annotator.images.layouts import means_unlabelled, split_named
 from annotator.keywords import distinct
 from annotator.wording import counted
 
 
 def class_records(folder: Path, files: list[str]) -> dict[int, list[Record]]:
     """What the folders say of each photo, by its place in `files`. Deeper folders belong to the class above them."""
-    splits = {file.split("/")[0].lower() for file in files if "/" in file} & set(Split)
-    if len(splits) == 1 and any(file.count("/") > 1 and file.split("/")[0].lower() in splits for file in files):
-        raise AnnotatorError(f"{folder} needs both a train and a test folder above its class folders, or neither.")
-    is_split = len(splits) == 2
+    tops = {file.split("/")[0] for file in files if "/" in file}
+    named = {top: split_named(top) for top in tops}
+    scored = "test" if "test" in named.values() else "validation"
+    parts = {"train": Split.TRAIN, scored: Split.TEST}
+    splits = {top: parts[name] for top, name in named.items() if name in parts}
+    is_split = len(set(splits.values())) == 2
+    if not is_split and any(file.count("/") > 1 and file.split("/")[0] in splits for file in files):
+        raise AnnotatorError(
+            f"{folder} needs both a train and a test folder (or val) above its class folders, or neither."
+        )
     by_file = {}
     for number, file in enumerate(files):
         folders = file.split("/")[:-1]
-        split = folders.pop(0).lower() if is_split and folders else ""
-        if folders and (split in splits or not is_split):
+        split = splits.get(folders.pop(0), "") if is_split and folders else ""
+        if folders and (split or not is_split) and not means_unlabelled(folders[0]):
             by_file[number] = [Record(file, distinct(folders[:1]), split=split)]
     if len(distinct(keyword for (record,) in by_file.values() for keyword in record.keywords)) < 2:
         raise AnnotatorError(

@@ -143,7 +143,8 @@ def _encoded_features(folder: Path, paths: list[str], kind: str, cache: FeatureC
     cached = cache.read(ENCODERS[kind].version)
     complete = encoded_contents(kind, cache)
     lacking = {path: content for path, content in contents.items() if content not in complete}
-    for batch in examine_all(folder, lacking, [kind], cache, report):
+    # Workers outlive a call, and keep the working directory that they started in.
+    for batch in examine_all(folder.absolute(), lacking, [kind], cache, report):
         for item in batch:
             if not item.content:
                 raise AnnotatorError(f"Cannot use {folder / item.path}. {item.problem}")

@@ -1,9 +1,13 @@
 """Follow files whose content has changed: answers belong to a picture, and not to its path."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Mapping
 from enum import Enum, auto
+from pathlib import Path
 
+from annotator.formats.dates import taken
+from annotator.images.decode import UnreadablePhoto
 from annotator.images.fingerprint import likeness
 from annotator.people import Person
 from annotator.project import Project
@@ -103,6 +107,7 @@ def _matches(
 ) -> dict[str, Match]:
     """For each path whose content is another than before, whether its picture is too."""
     matches = {}
+    dates = {photo.content: photo.taken for photo in project.catalogue.photos()}
     for file in files:
         before = known[file.path]
         if not before.content or not file.content or before.content == file.content:
@@ -110,7 +115,18 @@ def _matches(
         if before.is_stand_in:
             matches[file.path] = Match.SAME
         elif old := project.catalogue.fingerprint(before.content):
-            matches[file.path] = match_of(likeness(old, fingerprints[file.content]))
+            new = fingerprints[file.content]
+            matches[file.path] = match_of(likeness(old, new))
+            # All frames of a fixed camera look alike. Setting the clock right leaves the pixels as they were.
+            looks_edited = matches[file.path] is Match.SAME and old != new
+            if looks_edited and _has_another_date(project.folder / file.path, dates.get(before.content)):
+                matches[file.path] = Match.DOUBTFUL
         else:
             matches[file.path] = Match.DOUBTFUL
     return matches
+
+
+def _has_another_date(file: Path, before: float | None) -> bool:
+    with contextlib.suppress(UnreadablePhoto):
+        return before is not None and taken(file) not in (None, before)
+    return False

@@ -53,11 +53,14 @@ def _from_top(folder: Path, pattern: str) -> str:
 
 
 def excluded_photos(project: Project) -> set[int]:
-    """The photos that were last seen in a sub-folder which is left out. They keep their answers."""
-    folders = tuple(f"{folder}/" for folder in project.settings.read().left_out)
-    if not folders:
+    """The photos that were last seen in a sub-folder, or under a name, which is left out. They keep their answers."""
+    settings = project.settings.read()
+    folders = tuple(f"{folder}/" for folder in settings.left_out)
+    if not folders and not settings.exclude:
         return set()
-    return {photo.id for photo in project.catalogue.photos() if not photo.present and photo.path.startswith(folders)}
+    by_name = Exclusions(tuple(settings.exclude)).leave_out_file
+    gone = (photo for photo in project.catalogue.photos() if not photo.present)
+    return {photo.id for photo in gone if photo.path.startswith(folders) or by_name(photo.path)}
 
 
 def names_one_of(path: str, sub_folders: Iterable[str]) -> bool:

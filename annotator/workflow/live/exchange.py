@@ -160,7 +160,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
 
 def _count_labelled(workspace: Workspace, snapshot: Snapshot) -> int:
     """How many photos have a label, without those that are left out, as in `status`."""
-    left_out = snapshot.settings.left_out
+    left_out = snapshot.settings.left_out + snapshot.settings.exclude
     excluded = snapshot.results.kept(excluded_photos, left_out, lambda: excluded_photos(workspace.project))
     labels = snapshot.ledger.labels
     return len(labels) - len(labels.keys() & excluded)

@@ -12,6 +12,7 @@ from annotator.errors import AnnotatorError
 from annotator.features.kinds import ENCODERS, TEXT_KIND, text_kind
 from annotator.formats.keyword_list import from_lines
 from annotator.images.find import find_photos
+from annotator.images.layouts import telling_folders
 from annotator.people import Person
 from annotator.project import Project
 from annotator.project.groups import FEWEST_MEMBERS
@@ -136,7 +137,7 @@ def _classes(project: Project, setup: Setup) -> list[str]:
 
 def _folder_names(paths: Iterable[str]) -> list[str]:
     """The names of the sub-folders that hold photos themselves, the fullest first."""
-    counts = Counter(path.split("/")[-2] for path in sorted(paths) if "/" in path)
+    counts = Counter(names[-1] for names in telling_folders(sorted(paths)).values() if names)
     return [name for name, _ in counts.most_common()]
 
 

@@ -72,6 +72,8 @@ class Operations:
         self._find_photos()
         with self._progress("Reading") as report:
             plan = plan_import(self._project, request, report)
+        if notice := plan.loss_notice():
+            self._warn(notice)
         if not request.dry_run:
             imports.apply(self._project, plan, owner_name())
         return plan

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
@@ -15,11 +16,14 @@ from annotator.file_names import folded
 from annotator.formats import captions, embedded, xmp
 from annotator.formats.reading import about, load
 from annotator.formats.text import decode
-from annotator.images.find import RAW_EXTENSIONS, extension, stem
+from annotator.images.find import EXTENSIONS, RAW_EXTENSIONS, extension, stem
+from annotator.images.layouts import telling_folders
 from annotator.project import Project
 
 _DUPLICATE = re.compile(r"(.+)_\d{2,}(\.[^.]+)\.xmp", re.IGNORECASE)
 """darktable keeps the duplicates of name.ext in name_01.ext.xmp, and so on."""
+_PROBED_FILES = 20
+_PROBED_BYTES = 4096
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ class _Listing:
     """By the folded name less its last extension."""
     duplicates: dict[str, list[str]] = field(default_factory=dict)
     """The sidecars of darktable's duplicates, by the folded name of their photo's file."""
+    is_data: dict[str, bool] = field(default_factory=dict)
+    """By extension, whether its text files are another program's. It is filled as it is asked."""
 
 
 class PhotoFiles:
@@ -113,12 +119,41 @@ class PhotoFiles:
         return len(self._photos_by_stem[folded(stem(path))]) <= 1
 
     def beside(self, path: str, suffix: str, root: Path | None = None) -> list[str]:
-        """The files name.ext.SUFFIX and name.SUFFIX that exist."""
-        spellings = [f"{path}.{suffix}"]
-        if self.owns_stem(path):
-            spellings.append(f"{stem(path)}.{suffix}")
-        found = (name for each in spellings for name in self._named_like(root or self.root, each))
-        return [name for name in found if extension(name) == suffix]
+        """The files name.ext.SUFFIX and name.SUFFIX that exist and are its own."""
+        root = root or self.root
+        spellings = [path, stem(path)] if self.owns_stem(path) else [path]
+        found = (name for each in spellings for name in self._spelt(root, each, suffix))
+        return [name for name in found if not self._is_foreign(root, name)]
+
+    def is_free(self, base: str, suffix: str) -> bool:
+        """Whether an export may write base.SUFFIX, which it may not where that name is another program's."""
+        names = self._spelt(self.root, base, suffix)
+        if not names:
+            return suffix == "xmp" or not self._holds_data(self.root, base, suffix)
+        return not any(self._is_foreign(self.root, name) for name in names)
+
+    def _spelt(self, root: Path, base: str, suffix: str) -> list[str]:
+        """The files base.SUFFIX, in any letter case."""
+        return [name for name in self._named_like(root, f"{base}.{suffix}") if extension(name) == suffix]
+
+    def _is_foreign(self, root: Path, name: str) -> bool:
+        """Whether a file is named like a photo's sidecar or caption, and is none."""
+        if extension(name) == "xmp":
+            with contextlib.suppress(AnnotatorError):  # it is reported when it is read
+                return extension(stem(name)) not in EXTENSIONS and xmp.is_for_no_photo(load(root / name))
+            return False
+        start = _start(root / name)
+        return captions.is_other_data(start) if start else self._holds_data(root, name, extension(name))
+
+    def _holds_data(self, root: Path, path: str, suffix: str) -> bool:
+        """Whether such files in the folder of `path` are data. For YOLO, an empty or missing one means no boxes."""
+        listing = self._listing(root, path)
+        if suffix not in listing.is_data:
+            names = (name for names in listing.by_stem.values() for name in names if extension(name) == suffix)
+            starts = islice(filter(None, (_start(root / name) for name in names)), _PROBED_FILES)
+            verdicts = list(map(captions.is_other_data, starts))
+            listing.is_data[suffix] = any(verdicts) and 2 * sum(verdicts) >= len(verdicts)
+        return listing.is_data[suffix]
 
     def sidecars(self, path: str, root: Path | None = None) -> list[str]:
         """A file's XMP sidecars: its own, one of its stem that says it is for this file, and darktable's duplicates."""
@@ -181,8 +216,12 @@ class PhotoFiles:
         return FileKeywords(tuple(keywords)) if names else None
 
     def folder_names(self, photo: int) -> FileKeywords | None:
-        names = tuple(name for path in self.paths[photo] for name in path.split("/")[:-1])
+        names = tuple(name for path in self.paths[photo] for name in self._telling_folders[path])
         return FileKeywords(names) if names else None
+
+    @cached_property
+    def _telling_folders(self) -> dict[str, tuple[str, ...]]:
+        return telling_folders(path for paths in self.paths.values() for path in paths)
 
     @cached_property
     def _photos_by_stem(self) -> dict[str, set[int]]:
@@ -212,6 +251,13 @@ class PhotoFiles:
 
 def _file_name(path: str) -> str:
     return path.rpartition("/")[2]
+
+
+def _start(file: Path) -> bytes:
+    with contextlib.suppress(OSError), file.open("rb") as stream:
+        start = stream.read(_PROBED_BYTES)
+        return b"" if start.isspace() else start
+    return b""
 
 
 def _is_for(sidecar: Path, file_name: str) -> bool | None:

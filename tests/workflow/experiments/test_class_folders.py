@@ -36,7 +36,7 @@ def test_train_and_test_folders_give_the_split_and_a_photo_in_both_is_reported(t
 
 @pytest.mark.parametrize(
     ("folders", "cause"),
-    [(["only"], "two or more class folders"), (["train/a", "val/b"], "both a train and a test folder")],
+    [(["only"], "two or more class folders"), (["train/a", "other/b"], "both a train and a test folder")],
 )
 def test_folders_that_are_no_data_set_are_refused(tmp_path, cli, folders, cause):
     assert cause in cli.error("evaluate", lay_out(tmp_path, dict.fromkeys(folders, slice(0, 2))))

@@ -21,6 +21,8 @@ class Plan:
     """The further ones of keywords in `meanings`."""
     replaced: int = 0
     """How many photos have another label now."""
+    taken_away: dict[int, int] = field(default_factory=dict)
+    """By photo, how many of its keywords it would lose."""
     unchanged: int = 0
     from_model: int = 0
     excluded: int = 0
@@ -51,6 +53,13 @@ class Plan:
             )
         return notices
 
+    def loss_notice(self) -> str:
+        """A sentence on the keywords that photos would lose; empty if there are none."""
+        if not self.taken_away:
+            return ""
+        keywords = counted(sum(self.taken_away.values()), "keyword")
+        return f"This import takes {keywords} away from {counted(len(self.taken_away), 'photo')}."
+
     def why_unmatched(self) -> str:
         """A sentence that counts the unmatched rows by their reason, less the names that it gives."""
         kinds = Counter(row["reason"].partition(":")[0].partition(",")[0] for row in self.unmatched)
@@ -77,6 +86,7 @@ class Plan:
     def summary(self) -> dict[str, Any]:
         return {
             "imported": self._photo_count(),
+            "keywords_removed": sum(self.taken_away.values()),
             "unchanged": self.unchanged,
             "from_model": self.from_model,
             "excluded": self.excluded,

@@ -48,7 +48,9 @@ def plan_records(
         plan.entries += [entry._replace(reason=Reason.IMPORT, source=rows[-1].source) for entry in entries]
         if not entries:
             plan.unchanged += 1
-    conflicts = ledger.groups.conflicts(_keywords_after(ledger, plan.entries), project.catalogue.path)
+    after = _keywords_after(ledger, plan.entries)
+    plan.taken_away = {photo: len(lost) for photo in after if (lost := ledger.keywords_of(photo) - after[photo])}
+    conflicts = ledger.groups.conflicts(after, project.catalogue.path)
     plan.problems = [conflict.sentence() for conflict in conflicts]
     return plan
 

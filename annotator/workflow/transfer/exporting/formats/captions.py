@@ -27,7 +27,8 @@ def _rewrites(files: PhotoFiles, photo: int, update: KeywordUpdate, naming: Side
     for path in files.paths[photo]:
         base = stem(path) if files.owns_stem(path) else path
         beside_photo = files.captions_beside(path, files.folder)
-        suffix = extension(beside_photo[0]) if beside_photo else captions.EXTENSIONS[0]
+        suffixes = [*map(extension, beside_photo), *captions.EXTENSIONS]
+        suffix = next((each for each in suffixes if files.is_free(base, each)), suffixes[0])
         for name in files.captions_beside(path) or [f"{base}.{suffix}"]:
             rewrites[name] = partial(rewrite, beside_photo)
     return rewrites

@@ -48,7 +48,8 @@ def _keywords_inside(files: PhotoFiles, path: str) -> tuple[str, ...]:
 def _sidecar_names(files: PhotoFiles, path: str, naming: SidecarName | None) -> list[str]:
     """The sidecars that a file has, and one more if it has none, or none with the name that was asked for."""
     names = {*files.sidecars(path), *files.sidecars(path, files.folder)}
-    base = stem(path) if naming == SidecarName.STEM and files.owns_stem(path) else path
+    takes_stem = naming == SidecarName.STEM and files.owns_stem(path) and files.is_free(stem(path), "xmp")
+    base = stem(path) if takes_stem else path
     has_that_name = any(stem(name).casefold() == base.casefold() for name in names)
     has_only_duplicates = not any(stem(name).casefold() in (path.casefold(), stem(path).casefold()) for name in names)
     if has_only_duplicates or (naming and not has_that_name):
