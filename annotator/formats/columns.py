@@ -22,7 +22,10 @@ _VAGUE = ("subject", "categories", "category", "class")
 """These also mean other things, such as a taxonomic rank, so any other column of words may be the one."""
 NAMES_THINGS = re.compile(r"keyword|^tag|tags?$|label|categor|class|species|taxon|(common|scientific)name")
 _FOLDER = re.compile(r"(sub|rel|relative|image|file|parent)?(folder|directory|dir|path)(name|path)?")
-_REMARK = re.compile(r"(note|comment|remark|description|caption|url|date|time|datetime|timestamp|rootfolder)s?")
+_REMARK = re.compile(
+    r"(note|comment|remark|description|caption|url|date|time|datetime|timestamp|rootfolder)s?"
+    r"|(file|image|photo)?(path|id)|(file|image)name|file|uuid"
+)
 _FLAG = re.compile(
     r".*flag(ged)?|(is)?(reviewed|checked|verified|done|deleted?|favou?rite|highlighted)|rating|stars|score|count"
 )

@@ -29,9 +29,11 @@ def _read(file: InputFile) -> Iterator[Record]:
 
 def _name(number: int, given: Any, classes: dict[str, str]) -> str:
     target = given.get("label") if isinstance(given, dict) else given
-    if not isinstance(target, str) or (classes and target.lstrip("-").isdigit() and target not in classes):
-        raise AnnotatorError(f"Entry {number} of FiftyOne's labels is neither a name nor a place in its classes.")
-    return classes.get(target, target)
+    if isinstance(target, str):
+        name = classes.get(target.removesuffix(".0"), target)
+        if not classes or name in classes.values():
+            return name
+    raise AnnotatorError(f"Entry {number} of FiftyOne's labels is neither one of its classes nor a place in them.")
 
 
 READER = Reader(_recognises, _read)

@@ -45,6 +45,8 @@ class Record:
     """As the file has it. Only a reference needs it to be a Split."""
     row: int = 0
     """Its place in the file that it was read from, counted as the user's editor does."""
+    lists_all: bool = False
+    """Its column is called keywords, so it is about all of them, and not about some classes."""
     is_silent: bool = False
     """The file lists the photo and nothing about it. That is an empty label only for a photo with no keywords here."""
 

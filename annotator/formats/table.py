@@ -13,7 +13,7 @@ from annotator.formats import columns, ticks
 from annotator.formats.csv_rows import Row
 from annotator.formats.input_file import InputFile, Reader
 from annotator.formats.record import SOURCES, Hints, Record, parsed
-from annotator.formats.sheet import Sheet, csv_text, unguarded
+from annotator.formats.sheet import Sheet, csv_text, heading, unguarded
 from annotator.images.layouts import means_unlabelled
 from annotator.keywords import MAX_LENGTH, key
 
@@ -105,6 +105,7 @@ def read(sheet: Sheet, hints: Hints) -> Iterator[Record]:
 
     # exiftool lists every file, and one that nobody has tagged is no label
     lists_every_file = sheet.column(["sourcefile"]) is not None
+    lists_all = any(heading(sheet.header[at]) == "keywords" for at in chosen.lists)
     for row in sheet.rows():
         number, cells = row
         named = [*listed(row), *filter(None, compress(ticked, map(ticks.tick, cells)))]
@@ -117,6 +118,7 @@ def read(sheet: Sheet, hints: Hints) -> Iterator[Record]:
         record = parsed(number, path(cells), keywords, cell(cells, source), cell(cells, split), *rest)
         record.partial |= sheet.header == ANSWERS_HEADER or (lists_every_file and not record.keywords)
         record.is_silent = not (record.keywords or is_ours or denying)
+        record.lists_all = lists_all
         yield record
 
 

@@ -116,6 +116,6 @@ def test_json_of_another_shape_gives_records_or_a_message(name, shared):
     check()
 
 
-def test_half_a_character_in_a_photos_name_is_refused():
-    with pytest.raises(AnnotatorError, match=r"Row 1: The name '\\ud800.jpg' is not valid Unicode"):
-        read_records("labels.jsonl", rb'{"file_name": "\ud800.jpg", "keywords": []}')
+def test_half_a_character_in_a_photos_name_does_not_reach_the_project():
+    [record] = read_records("labels.jsonl", rb'{"file_name": "\ud800.jpg", "keywords": []}')
+    assert record.image.isascii()

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from annotator import Project
 from tests.conftest import SAMPLE_PHOTOS
 from tests.support.driving import Labeller, Server, eventually
+from tests.support.helpers import label
 
 A, B, C = (path.name for path in SAMPLE_PHOTOS[:3])
 
@@ -50,3 +51,21 @@ def test_the_app_offers_a_folders_keywords_previews_them_and_exports(shared, mak
         rows = list(csv.DictReader(download.value.path().read_text().splitlines()))
         assert len(rows) == 8
         assert {"image": B, "keywords": "'=1+1", "source": "human"} in rows
+
+
+def test_the_preview_asks_for_unclear_columns_and_counts_what_would_go(make_project, page):
+    project = make_project(3)
+    label(project, A, "fox")
+    table = f"file,class,species\n{A},Mammalia,elk".encode()
+    with Server("open", project.folder) as server:
+        Labeller(page, server.url)
+        page.get_by_role("link", name="Project").click()
+        page.get_by_role("tab", name="Import").click()
+        page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table})
+        expect(page.get_by_text("Choose the keyword column among: class, species")).to_be_visible()
+        page.get_by_role("combobox", name="Keyword columns").click()
+        page.get_by_role("option", name="species").click()
+        page.keyboard.press("Escape")
+        expect(page.get_by_text("takes 1 keyword away from 1 photo")).to_be_visible()
+        page.get_by_role("button", name="Import", exact=True).click()
+        eventually(lambda: project.labels() == {A: ["elk"]})

@@ -40,3 +40,9 @@ def test_train_and_test_folders_give_the_split_and_a_photo_in_both_is_reported(t
 )
 def test_folders_that_are_no_data_set_are_refused(tmp_path, cli, folders, cause):
     assert cause in cli.error("evaluate", lay_out(tmp_path, dict.fromkeys(folders, slice(0, 2))))
+
+
+def test_val_is_scored_where_there_is_no_test_folder(tmp_path):
+    folders = {"train/a": slice(0, 3), "train/b": slice(-3, None), "val/a": slice(3, 4), "val/b": slice(-4, -3)}
+    data = load_dataset(lay_out(tmp_path, folders))
+    assert (data.keywords, [data.paths[photo][:5] for photo in data.test]) == (["a", "b"], ["val/a", "val/b"])

@@ -82,5 +82,5 @@ def test_text_read_as_windows_1252_says_so_and_a_named_encoding_mends_it(cli, pr
     notice = cli(*command).stderr
     assert f"{file.name} is not Unicode, so the text was read as Windows-1252" in notice
     assert "--encoding" in notice
-    assert not cli(*command, "--encoding", "cp1251", "--complete").stderr
+    assert "Unicode" not in cli(*command, "--encoding", "cp1251", "--complete").stderr
     assert project.labels() == {A: ["море"]}

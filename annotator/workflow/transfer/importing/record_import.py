@@ -43,7 +43,11 @@ def plan_records(
         elif all(row.partial for row in rows):
             entries = _partial_changes(ledger, photo, rows, spelling)
         else:
-            entries = _label_changes(ledger, Entry(photo, EntryKind.COMPLETE, present, scope=scopes.of(rows)))
+            scope = scopes.of(rows)
+            if scope is not None and all(row.lists_all and not row.unknown for row in rows):
+                struck = _struck_out(ledger, photo, present)
+                scope = scope | struck if struck else scope  # equal scopes stay one object
+            entries = _label_changes(ledger, Entry(photo, EntryKind.COMPLETE, present, scope=scope))
             plan.replaced += photo in ledger.labels and any(entry.kind == EntryKind.COMPLETE for entry in entries)
         plan.entries += [entry._replace(reason=Reason.IMPORT, source=rows[-1].source) for entry in entries]
         if not entries:
@@ -165,6 +169,15 @@ def _label_changes(ledger: Ledger, label: Entry) -> list[Entry]:
         return [label] if unanswered else []
     denied = label.scope.difference(ledger.counts) | (unanswered & label.scope)
     return [Entry(photo, EntryKind.NO, denied)] if denied else []
+
+
+def _struck_out(ledger: Ledger, photo: int, listed: frozenset[str]) -> frozenset[str]:
+    """The tags that a list leaves out, if it is the list in an unlabelled photo's metadata with some deleted."""
+    if not listed or photo in ledger.labels:
+        return frozenset()
+    from_metadata = (entry.keywords for entry in ledger.entries_of(photo) if entry.channel == Channel.METADATA)
+    tags = ledger.keywords_of(photo).intersection(chain.from_iterable(from_metadata))
+    return tags - listed if listed < tags else frozenset()
 
 
 def _left_by(ledger: Ledger, label: Entry) -> frozenset[str]:
