@@ -68,13 +68,13 @@ class Project:
 
     def _recover(self, may_be_damaged: bool) -> None:
         """Restore the open project's file, unless what changed it was an ordinary write."""
-        is_damaged = may_be_damaged and not is_sound(self.directory / "project.sqlite")
-        if is_damaged or self._backups.have_lost_track():
-            self._restore()
+        is_replaced = self._backups.have_lost_track()
+        if is_replaced or (may_be_damaged and self._backups.show_damage()):
+            self._restore(is_damaged=not (is_replaced and is_sound(self.directory / "project.sqlite")))
             self._backups.roll()
 
-    def _restore(self) -> None:
-        self.restored = self._backups.restore()
+    def _restore(self, is_damaged: bool = True) -> None:
+        self.restored = self._backups.restore(is_damaged)
         self.restores += 1
         logging.getLogger(__name__).warning(self.restored)
 

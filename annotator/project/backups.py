@@ -11,7 +11,7 @@ from typing import Any
 from annotator.errors import AnnotatorError
 from annotator.files import atomically
 from annotator.project.database import ProjectError, connect, existing
-from annotator.project.mirroring import catch_up, is_earlier_state
+from annotator.project.mirroring import catch_up, has_strayed, is_earlier_state
 from annotator.project.schema import MIGRATIONS
 from annotator.wording import counted
 
@@ -37,15 +37,25 @@ class Backups:
         has_content = self._path.exists() and self._path.stat().st_size > 0
         if not has_content and not self.kept():
             return False
-        return not is_sound(self._path)
+        # A new copy is about to replace the oldest, and must not take over damage that a quick look misses.
+        return not is_sound(self._path, is_quick=self._is_recent())
+
+    def show_damage(self) -> bool:
+        """Whether a close look finds the project file damaged. It reads all of that and of the newest copy."""
+        if not is_sound(self._path):
+            return True
+        if not self.follow():
+            return False
+        with contextlib.suppress(sqlite3.Error), self._newest_beside_project() as copy:
+            return has_strayed(copy)
+        return False
 
     def roll(self) -> None:
         """Begin a new copy of a sound project file, unless a recent one is up to date."""
         kept = self.kept()
         now = int(time.time())
         latest = int(kept[0].stem) if kept else 0
-        is_recent = now - latest < RENEWED_AFTER_SECONDS
-        if is_recent and self.follow() and is_sound(kept[0]):
+        if self._is_recent() and self.follow() and is_sound(kept[0], is_quick=True):
             return
         # A read-only or full disk must not keep the project shut.
         with contextlib.suppress(sqlite3.Error, OSError, AnnotatorError):
@@ -54,6 +64,9 @@ class Backups:
             self._is_following = True
             for old in kept[KEPT - 1 :]:
                 old.unlink()
+
+    def _is_recent(self) -> bool:
+        return any(time.time() - int(copy.stem) < RENEWED_AFTER_SECONDS for copy in self.kept()[:1])
 
     def follow(self) -> bool:
         """Bring the newest copy up to date. After a failure, the next call catches up."""
@@ -86,10 +99,10 @@ class Backups:
             copy.execute("BEGIN")
             yield copy
 
-    def restore(self) -> str:
+    def restore(self, is_damaged: bool = True) -> str:
         """Put the newest sound copy in the project file's place, and say what that has cost."""
         kept = self.kept()
-        fault = _fault_of(self._path)
+        fault = _fault_of(self._path) if is_damaged else "was replaced by another file while it was open"
         copy = next(filter(is_sound, kept), None)
         if not copy:
             raise ProjectError(
@@ -115,8 +128,11 @@ class Backups:
         return " ".join(sentences)
 
 
-def is_sound(file: Path) -> bool:
-    """Whether this is an undamaged project file. An empty one is not; a locked or unreachable one raises no alarm."""
+def is_sound(file: Path, is_quick: bool = False) -> bool:
+    """Whether this is an undamaged project file. An empty one is not; a locked or unreachable one raises no alarm.
+
+    A quick look does not compare the indexes with their tables.
+    """
     if not file.exists():
         return False
     try:
@@ -128,7 +144,8 @@ def is_sound(file: Path) -> bool:
             [(page_size,)] = connection.execute("PRAGMA page_size")
             if file.stat().st_size % page_size:  # SQLite would read the missing end as zeros
                 return False
-            return version > 0 and connection.execute("PRAGMA quick_check(1)").fetchall() == [(b"ok",)]
+            check = "quick_check" if is_quick else "integrity_check"
+            return version > 0 and connection.execute(f"PRAGMA {check}(1)").fetchall() == [(b"ok",)]
     except sqlite3.Error as error:
         return not _is_damage(error)
     except UnicodeDecodeError:  # SQLite's message quotes the damaged schema
@@ -140,11 +157,9 @@ def _is_damage(error: sqlite3.Error) -> bool:
 
 
 def _fault_of(file: Path) -> str:
-    """Why a project file needs restoring, as the words that follow its name."""
+    """Why an unsound project file needs restoring, as the words that follow its name."""
     if not file.exists():
         return "was deleted"
-    if is_sound(file):
-        return "was replaced by another file while it was open"
     return "was damaged or cut short" if file.stat().st_size else "was damaged (it was empty)"
 
 

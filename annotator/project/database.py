@@ -1,6 +1,7 @@
 """The SQLite file: opening it, bringing it up to date, and saying plainly why it cannot be used."""
 
 import contextlib
+import json
 import os
 import shutil
 import sqlite3
@@ -14,7 +15,7 @@ from annotator.errors import AnnotatorError
 from annotator.project.schema import MIGRATIONS, migrate
 
 _READ_ONLY = "it cannot be written. Mend its permissions, or keep the project in a folder that can"
-_DAMAGED = "it is damaged. Try again, and it is restored from its backup"
+_DAMAGED = "it was damaged. It is restored from its backup, so try again"
 _GONE = "it is gone. If it is on another drive, connect that drive; all that was saved is safe there"
 _MOVED = "it was deleted or replaced just now. Try again, and it is restored from its backup"
 _CAUSES = {
@@ -150,6 +151,7 @@ class Database:
         """The connection, for one thread at a time.
 
         After a fault the next call connects anew: a drive that has come back does not know the old connection.
+        Damage is mended at once, since the next command would open the file with no suspicion.
         """
         with self.lock:
             try:
@@ -157,12 +159,15 @@ class Database:
                     yield self._connection
                 else:
                     yield from self._outermost_use()
-            except sqlite3.Error as error:
+            except (sqlite3.Error, json.JSONDecodeError) as error:
                 cause = self._cause(error)
                 self._has_failed = cause == _DAMAGED
                 if not self._has_failed:  # or else it is closed before the restore, which Windows requires
                     self._connection = self._in_memory
                 raise ProjectError(f"Cannot use the project file {self.path}: {cause}.") from error
+            finally:
+                if self._has_failed and not (self._is_in_use or self._in_memory):
+                    self._follow_outside_change()
 
     def _outermost_use(self) -> Iterator[sqlite3.Connection]:
         """Yield the connection once, with a look at the file before, and at what was written afterwards."""
@@ -200,11 +205,13 @@ class Database:
             return _FileState()
         return _FileState(status.st_ino, status.st_size, status.st_mtime_ns)
 
-    def _cause(self, error: sqlite3.Error) -> str:
+    def _cause(self, error: Exception) -> str:
         """What went wrong and the way out, in a user's words."""
         if not self.path.parent.exists():
             return _GONE
         code = getattr(error, "sqlite_errorname", "")
+        if not code and isinstance(error, sqlite3.OperationalError | json.JSONDecodeError):  # a text cannot be decoded
+            return _DAMAGED
         if code == "SQLITE_READONLY_DBMOVED":
             return _MOVED
         primary_code = "_".join(code.split("_")[:2])  # SQLITE_IOERR_WRITE is an SQLITE_IOERR

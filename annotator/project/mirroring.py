@@ -61,6 +61,12 @@ def catch_up(copy: sqlite3.Connection) -> None:
     copy.execute("REPLACE INTO main.touched SELECT * FROM project.touched WHERE serial > ?", since)
 
 
+def has_strayed(copy: sqlite3.Connection) -> bool:
+    """Whether a row of a copy that has caught up reads otherwise in the project file, as after a flipped bit."""
+    changed = "SELECT 1 FROM (SELECT rowid, * FROM main.{0} EXCEPT SELECT rowid, * FROM project.{0})"
+    return any(copy.execute(changed.format(table)).fetchone() for table in _tables(copy))
+
+
 def _serial(copy: sqlite3.Connection, schema: str) -> int:
     [(serial,)] = copy.execute(f"SELECT coalesce(max(serial), 0) FROM {schema}.touched")
     return int(serial)

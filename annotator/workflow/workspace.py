@@ -34,7 +34,8 @@ class Workspace:
         with project.database.transaction(write=False):
             if self._restores != project.restores:  # the history may have gone back, and a version then means another
                 self._restores = project.restores
-                self.results = Results(Collection(project, self.results.collection.kinds))
+                kinds = self.results.collection.kinds
+                self.results = Results(Collection(project, kinds, is_growing=True))  # its cache may have gone too
             stored = (project.history.ledger(), project.settings.read(), project.offers.all(), project.draws.all())
             return Snapshot(*stored, self.results, self.jobs)
 

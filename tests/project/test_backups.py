@@ -1,3 +1,4 @@
+import contextlib
 import shutil
 from pathlib import Path
 
@@ -93,3 +94,48 @@ def test_whichever_sector_is_overwritten_the_labels_come_back_or_the_cause_is_na
             assert "damaged" in str(error)
 
     overwrite()
+
+
+def _flip(path, at, bit):
+    data = bytearray(path.read_bytes())
+    data[at] ^= bit
+    path.write_bytes(data)
+
+
+def _place_in(project, table_or_index, text):
+    """Where a text stands in the first page of a table or an index."""
+    [(page,)] = project.database.query("SELECT rootpage FROM sqlite_master WHERE name = ?", table_or_index)
+    [(size,)] = project.database.query("PRAGMA page_size")
+    return project.database.path.read_bytes().index(text, (page - 1) * size, page * size)
+
+
+@pytest.mark.parametrize(("text", "bit"), [(b"diverse", 0x80), (b'"diverse', 0x01)], ids=["not UTF-8", "not JSON"])
+def test_a_flipped_bit_in_a_text_is_restored(project, cli, caplog, text, bit):
+    project.settings.update(strategy="diverse")
+    label(project, NAMES[0], "sky")
+    _flip(project.database.path, _place_in(project, "settings", text), bit)
+    with contextlib.suppress(AnnotatorError):  # which asks to try again
+        Project(project.folder).close()
+    assert "restored from its backup" in caplog.text
+    assert cli.json("status", project.folder)["labelled"] == 1
+
+
+def test_a_flipped_bit_in_an_index_is_restored(project):
+    project.settings.update(strategy="diverse")
+    label(project, NAMES[0], "sky")
+    _flip(project.database.path, _place_in(project, "sqlite_autoindex_settings_1", b"strategy"), 0x01)
+    assert backups.is_sound(project.database.path, is_quick=True)
+    with Project(project.folder) as opened, pytest.raises(AnnotatorError, match="restored from its backup"):
+        opened.database.query("DELETE FROM settings WHERE value = '\"diverse\"'")
+    assert backups.is_sound(project.database.path)
+    with Project(project.folder) as opened:
+        assert opened.labels() == {NAMES[0]: ["sky"]}
+
+
+def test_a_new_backup_does_not_take_over_a_damaged_index(project, monkeypatch):
+    project.settings.update(strategy="diverse")
+    _flip(project.database.path, _place_in(project, "sqlite_autoindex_settings_1", b"strategy"), 0x01)
+    monkeypatch.setattr(backups, "RENEWED_AFTER_SECONDS", -10)
+    with Project(project.folder) as opened:
+        assert "was damaged" in opened.restored
+    assert all(map(backups.is_sound, Backups(project.database.path).kept()))

@@ -82,7 +82,7 @@ def test_what_is_in_memory_follows_a_restore_to_an_earlier_state(project, tmp_pa
     project.database.path.unlink()
     after = workspace.snapshot()
     assert (after.ledger.labels, after.offers) == ({}, ())
-    assert after.learners is not before.learners
+    assert after.results is not before.results
 
 
 def test_with_no_backup_a_deleted_file_is_named_and_not_made_anew(project):

@@ -11,6 +11,7 @@ from annotator.locations import BUNDLED, STATIC
 from annotator.ui import state
 from annotator.ui.streamlit_internals import STYLE, StreamlitPage
 from annotator.ui.words import as_typed
+from annotator.workflow.live.scheduling import resume_indexing
 
 
 def page(name: str, title: str, icon: str, default: bool = False) -> StreamlitPage:
@@ -28,7 +29,7 @@ def show(pages: Sequence[StreamlitPage]) -> None:
     st.html(STYLE)
     project = state.workspace().project
     with contextlib.suppress(AnnotatorError):  # the page itself reports it
-        project.database.outside_changes()  # which restores the file if need be
+        resume_indexing(state.workspace())  # its look at the file restores that if need be
     if project.restored and state.person().is_owner and st.session_state.get("warned") != project.restores:
         st.session_state.warned = project.restores
         st.toast(as_typed(project.restored), icon=":material/restore:", duration="infinite")

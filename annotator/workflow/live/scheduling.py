@@ -45,6 +45,14 @@ def start_indexing(workspace: Workspace, downloads: Sequence[str] = ()) -> None:
         workspace.jobs.restart(JobKind.DOWNLOAD, partial(_download, workspace, lacking))
 
 
+def resume_indexing(workspace: Workspace) -> None:
+    """Index again if the collection is waiting for more photos and none are coming, as after a restore."""
+    jobs = workspace.jobs
+    is_waiting = workspace.snapshot().collection.is_growing
+    if is_waiting and not (jobs.is_running(JobKind.INDEXING) or jobs.failure(JobKind.INDEXING)):
+        start_indexing(workspace)
+
+
 def start_stacking(workspace: Workspace, collection: Collection) -> None:
     """Find a large collection's near-identical shots. Until then, a search gives each a tile of its own."""
     if collection.stacks_at_once() is None:

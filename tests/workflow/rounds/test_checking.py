@@ -70,6 +70,19 @@ def test_nothing_is_checked_or_done_while_photos_are_still_being_read(taught, wo
     assert next_step(workspace.snapshot(), OWNER).task == Task.TEACH
 
 
+def test_with_the_cache_and_the_project_file_gone_every_photo_comes_back(make_project):
+    project = make_project(12)
+    label_from_reference(project, NAMES[:6])
+    workspace = Workspace(project)
+    shutil.rmtree(project.cache)
+    project.database.path.unlink()
+    assert "Not checked" in headline(account(workspace.snapshot()))
+    send(workspace)
+    workspace.jobs.newest(JobKind.INDEXING).wait()
+    collection = workspace.snapshot().collection
+    assert (len(collection.present), collection.is_growing) == (12, False)
+
+
 def test_the_goal_is_reached_by_the_lower_end_of_the_range_alone(taught, workspace):
     taught.settings.update(goal=0.1)
     *first, last = draw(workspace)
