@@ -22,7 +22,7 @@ choices, sample = st.columns([6, 5], gap="large")
 with choices:
     with_guesses = guessing.choose(snapshot)
     with st.container():  # so that what fills in does not move the widgets below
-        guessing.show_figures(snapshot.ledger, account, with_guesses)
+        guessing.show_figures(snapshot, account, with_guesses)
         if latest.error:
             st.error(as_typed(latest.error))
         elif (account is None or account.is_sampled) and not exporting.shows_a_result():

@@ -51,6 +51,12 @@ class Settings:
     """The F1 over all pairs that checks must show for the collection to count as finished."""
     precision: float = 0.9
     """The share of the guesses that should be right."""
+    exports_guesses: bool = True
+    """Whether the Export page adds the guesses. The command does so with --auto alone."""
+    branch: str = ""
+    """The keyword that guesses are put under in sidecars, copies and captions."""
+    sidecar_name: str = ""
+    """Like `branch`, it is that of the latest export, and serves the next unless that names another."""
     never_guess: list[int] = field(default_factory=list)
     """The keywords that only people give. They are stored ids, so that the mark follows a rename."""
     dropped_proposals: list[str] = field(default_factory=list)
@@ -97,9 +103,9 @@ class SettingsTable:
 
     def read(self) -> Settings:
         """The settings. The default stands in for a strategy or a model whose code this process has not been given."""
-        stored = dict(self._database.query("SELECT name, value FROM settings"))
-        known = (item.name for item in fields(Settings) if item.name in stored)
-        settings = Settings(**{name: json.loads(stored[name]) for name in known})
+        with self._database.transaction(write=False) as connection:
+            stored = {name: json.loads(value) for name, value in connection.execute("SELECT name, value FROM settings")}
+        settings = Settings(**{item.name: stored[item.name] for item in fields(Settings) if item.name in stored})
         for kind in ("strategy", "model"):
             if plugins.is_missing(kind, getattr(settings, kind)):
                 _warn_once_of_default(kind, getattr(settings, kind))

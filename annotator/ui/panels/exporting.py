@@ -9,7 +9,9 @@ import streamlit as st
 
 from annotator.errors import AnnotatorError
 from annotator.project.ledger import Ledger
+from annotator.project.settings import Settings
 from annotator.ui import state
+from annotator.ui.panels.settings import bound
 from annotator.ui.words import as_typed
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.transfer.exporting import exports
@@ -27,7 +29,7 @@ from annotator.workflow.transfer.options import SidecarName
 _WRITE = "export_write"
 _DRY_RUN = "export_dry_run"
 _SIDECAR_NAMES = {
-    None: "As found, or else name.ext.xmp",
+    "": "As found, or else name.ext.xmp",
     SidecarName.FULL: "name.ext.xmp",
     SidecarName.STEM: "name.xmp (Lightroom)",
 }
@@ -45,7 +47,7 @@ def show(snapshot: Snapshot, auto: bool) -> None:
         case TidyFormat():
             _download_button("the answers", kind.file_name, with_guesses(download=True), "primary")
         case PhotoFileFormat():
-            _write_files(kind, with_guesses())
+            _write_files(kind, with_guesses(), snapshot.settings)
         case ArrayFormat():
             _download_arrays(kind, ExportRequest(format=name, download=True))
         case FolderFormat():
@@ -90,20 +92,23 @@ def _download_button(title: str, name: str, request: ExportRequest, kind: Litera
     st.download_button(f"Download {title}", content, name, type=kind, icon=":material/download:", on_click="ignore")
 
 
-def _write_files(file_format: PhotoFileFormat, request: ExportRequest) -> None:
+def _write_files(file_format: PhotoFileFormat, request: ExportRequest, settings: Settings) -> None:
     left, right = st.columns(2)
     needs_folder = file_format.copies_photos or state.workspace().is_demo
     placeholder = "A path on this machine" if needs_folder else "Beside the photos"
     output = _typed_path(left.text_input("Into the folder", placeholder=placeholder))
     naming = None
     if file_format.takes_sidecar_name:
-        naming = right.selectbox("Sidecar names", _SIDECAR_NAMES, format_func=_SIDECAR_NAMES.__getitem__)
+        with right:
+            remembered = bound(settings, "sidecar_name")
+            naming = st.selectbox("Sidecar names", _SIDECAR_NAMES, format_func=_SIDECAR_NAMES.__getitem__, **remembered)
     branch = None
     if request.auto:
         branch = st.text_input(
             "Put the model's keywords under",
             placeholder="Such as Auto",
             help="With Auto, the guess sky is written as Auto|sky, so you can filter or remove guesses together.",
+            **bound(settings, "branch"),
         ).strip()
     with st.container(horizontal=True):
         dry_run = st.button("Show what would be written", key=_DRY_RUN, disabled=needs_folder and not output)

@@ -8,13 +8,14 @@ import streamlit as st
 
 from annotator.locations import STATIC
 from annotator.models.guesses import LOWEST_CUT
-from annotator.project.ledger import Ledger
 from annotator.sources import Source
 from annotator.ui import state
 from annotator.ui.panels import range_picture
+from annotator.ui.panels.settings import bound
 from annotator.wording import counted, percentage
 from annotator.workflow.learning.guessing import guesses, survey
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.learning.tabulating import answers
 from annotator.workflow.progress.account import Account
 from annotator.workflow.progress.report import headline, new_photos_line
 from annotator.workflow.vocabulary.upkeep import set_never_guess
@@ -26,19 +27,14 @@ _SAMPLE = 9
 def choose(snapshot: Snapshot) -> bool:
     """Ask whether the guesses go along, and how sure the project's guesses must be."""
 
-    def save() -> None:
-        state.workspace().project.settings.update(precision=st.session_state.precision)
-
     st.subheader("Guesses", anchor=False)
-    with_guesses = st.toggle("Add the model's guesses", True, key="with_guesses", persist_state="session")
-    st.session_state.precision = snapshot.settings.precision
+    with_guesses = st.toggle("Add the model's guesses", **bound(snapshot.settings, "exports_guesses"))
     st.pills(
         "The share of the guesses that should be right",
         sorted({*_PRECISIONS, snapshot.settings.precision}),
         format_func=lambda share: "All likely" if share == LOWEST_CUT else percentage(share),
         required=True,
-        key="precision",
-        on_change=save,
+        **bound(snapshot.settings, "precision"),
         disabled=not with_guesses,
         wrap=True,
     )
@@ -73,11 +69,15 @@ def _show_tiles(snapshot: Snapshot) -> None:
     st.html(f'<div class="least-sure">{"".join(figures)}</div>')
 
 
-def show_figures(ledger: Ledger, account: Account | None, with_guesses: bool) -> None:
+def show_figures(snapshot: Snapshot, account: Account | None, with_guesses: bool) -> None:
     """What the export comes to. People's keywords are counted at once, and the rest when the `account` is there."""
-    simulated = sum(len(label) for photo, label in ledger.labels.items() if ledger.source(photo) == Source.SIMULATED)
+    ledger = snapshot.ledger
+    table = answers(snapshot)
+    yeses = table.yeses.sum(axis=1) * np.isin(table.photos, snapshot.collection.present)
+    is_simulated = [ledger.source(photo) == Source.SIMULATED for photo in snapshot.collection.photos(table.photos)]
+    simulated = int(yeses[is_simulated].sum())
     figure = partial(st.container(key="written").metric, border=True, height="stretch")
-    figure("Keywords from people", f"{sum(ledger.counts.values()) - simulated:,}")
+    figure("Keywords from people", f"{int(yeses.sum()) - simulated:,}")
     if simulated:
         st.caption(f"Simulated labels add {counted(simulated, 'keyword')}. A table marks their rows as simulated.")
     if not with_guesses:

@@ -64,7 +64,7 @@ def encoders(snapshot: Snapshot) -> None:
 
 def round_size(snapshot: Snapshot) -> None:
     hint = "The next round is picked with what the model has learned from this one."
-    st.number_input("Photos in a round", 2, 500, step=5, help=hint, **_bound(snapshot.settings, "round_size"))
+    st.number_input("Photos in a round", 2, 500, step=5, help=hint, **bound(snapshot.settings, "round_size"))
 
 
 def overlap(snapshot: Snapshot) -> None:
@@ -82,7 +82,7 @@ def checks(snapshot: Snapshot) -> None:
 def study(snapshot: Snapshot) -> None:
     hint = "Progress then leads with the curves against random photos, and every round is picked by the strategy."
     title = "This is a study"
-    st.toggle(title, help=hint, **_bound(snapshot.settings, "is_study"))
+    st.toggle(title, help=hint, **bound(snapshot.settings, "is_study"))
 
 
 def goal(snapshot: Snapshot) -> None:
@@ -105,10 +105,10 @@ def curves_model(snapshot: Snapshot) -> None:
 
 
 def _choice(settings: Settings, title: str, name: str, options: Mapping[Any, str], hint: str) -> None:
-    st.selectbox(title, list(options), format_func=options.__getitem__, help=hint, **_bound(settings, name))
+    st.selectbox(title, list(options), format_func=options.__getitem__, help=hint, **bound(settings, name))
 
 
-def _bound(settings: Settings, name: str) -> dict[str, Any]:
+def bound(settings: Settings, name: str) -> dict[str, Any]:
     """The arguments that tie a widget to a setting. The project holds the value, so every tab shows the same."""
     key = f"setting-{name}"
     st.session_state[key] = getattr(settings, name)

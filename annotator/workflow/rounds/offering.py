@@ -24,7 +24,16 @@ from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.learning.tabulating import answers
 
 _LOOKALIKES = 3
-_SETTINGS_THAT_KEEP_THE_ROUND = ("model", "features", "goal", "precision", "curves_model")
+_SETTINGS_THAT_KEEP_THE_ROUND = (
+    "model",
+    "features",
+    "goal",
+    "precision",
+    "curves_model",
+    "exports_guesses",
+    "branch",
+    "sidecar_name",
+)
 
 
 def is_study(snapshot: Snapshot) -> bool:

@@ -1,10 +1,11 @@
 """Any export, from one request. The command, the page and the Python API all come here."""
 
+import contextlib
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import assert_never
+from typing import Any, assert_never
 
 from annotator.errors import AnnotatorError, member
 from annotator.files import write_file
@@ -12,6 +13,7 @@ from annotator.formats import jsonl
 from annotator.formats.sheet import csv_text
 from annotator.people import owner_name
 from annotator.project import Project
+from annotator.project.database import ProjectError
 from annotator.wording import counted
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.learning.guessing import Guessed, guessed, guesses
@@ -129,6 +131,7 @@ def export(
         case PhotoFileFormat():
             keywords, about_guesses = _keywords(project, request, take_snapshot)
             output = Path(request.output) if request.output else None
+            request = _with_the_projects_choices(project, request)
             files = FileExport(kind, output, request.naming, request.dry_run, request.branch)
             return Exported(export_files(keywords, files, owner_name(), report), about_guesses=about_guesses)
         case ArrayFormat():
@@ -138,6 +141,18 @@ def export(
             return Exported(export_folder(project, layout, Path(request.output or ""), request.dry_run, report))
         case _:
             assert_never(kind)
+
+
+def _with_the_projects_choices(project: Project, request: ExportRequest) -> ExportRequest:
+    """A branch or sidecar name that is given becomes the project's, so that the next export does not undo it."""
+    given: dict[str, Any] = {"branch": request.branch, "sidecar_name": request.naming or request.sidecar_name}
+    before = project.settings.read()
+    changes = {name: value for name, value in given.items() if value not in (None, getattr(before, name))}
+    if changes and not request.dry_run:
+        with contextlib.suppress(ProjectError):  # a read-only project can still be exported elsewhere
+            project.settings.update(**changes)
+    chosen = replace(before, **changes)
+    return replace(request, branch=chosen.branch if request.auto else None, sidecar_name=chosen.sidecar_name)
 
 
 def _keywords(
