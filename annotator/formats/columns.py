@@ -49,11 +49,11 @@ def unclear(cause: str, names: Iterable[str], what: str = "keyword") -> Annotato
     )
 
 
-def of_photo(sheet: Sheet, hints: Hints) -> tuple[int, int | None]:
+def of_photo(sheet: Sheet, hints: Hints, held: ticks.Survey) -> tuple[int, int | None]:
     """The column of the photo's name, and that of its folder if there is one."""
     headings = [heading(cell) for cell in sheet.header]
     sample = [cells for _, cells in islice(sheet.rows(), _SAMPLED_ROWS)]
-    folders = [at for at, name in enumerate(headings) if _FOLDER.fullmatch(name)]
+    folders = [at for at, name in enumerate(headings) if _FOLDER.fullmatch(name) and at in held.texts]
     named = [at for name in IMAGE if (at := sheet.column([name])) is not None]
     files = {}
     for at in named + folders:
@@ -69,13 +69,7 @@ def of_photo(sheet: Sheet, hints: Hints) -> tuple[int, int | None]:
         raise unclear("Several columns name photos.", (sheet.header[at] for at in files), "image")
     else:
         image = max(files, key=lambda at: sum(map(len, files[at])), default=named[0])  # the fullest path
-    return image, next((at for at in folders if at != image and at not in files and at not in _ticked(sample)), None)
-
-
-def _ticked(sample: list[list[str]]) -> set[int]:
-    """The columns that look like ticks in these rows. A path may be a keyword too."""
-    columns = enumerate(zip(*sample, strict=False))
-    return {at for at, cells in columns if any(cells) and None not in map(ticks.tick, cells)}
+    return image, next((at for at in folders if at != image and at not in files), None)
 
 
 def of_keywords(sheet: Sheet, hints: Hints, held: ticks.Survey, but: Collection[int | None]) -> KeywordColumns:

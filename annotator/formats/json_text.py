@@ -26,8 +26,12 @@ class Json:
     """A text of JSON in UTF-8, which may have Python's NaN, and the fences and byte-order marks of pasting."""
 
     def __init__(self, data: bytes) -> None:
-        # A number with an exponent is quoted, since ijson would spell it anew and it may be a keyword.
-        self._data = _UP_TO_AN_ODDITY.sub(lambda m: m[1] + (b'"%b"' % m[2] if m[2] else b"null" if m[3] else b""), data)
+        strict = io.BytesIO()
+        for plain, exponential, no_number in map(re.Match.groups, _UP_TO_AN_ODDITY.finditer(data)):
+            strict.write(plain)
+            # ijson would spell a number with an exponent anew, and it may be a keyword.
+            strict.write(b'"%b"' % exponential if exponential else b"null" if no_number else b"")
+        self._data = strict.getvalue()
 
     def documents(self) -> Iterator[JsonRow]:
         """Its values, each with the line that it starts on."""

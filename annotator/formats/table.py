@@ -56,13 +56,13 @@ def split_keywords(cell: str, separator: str = ";") -> list[str]:
 
 def read(sheet: Sheet, hints: Hints) -> Iterator[Record]:
     """A record for each row of a table that somebody has reached."""
-    image, folder = columns.of_photo(sheet, hints)
+    held = ticks.survey(sheet)
+    image, folder = columns.of_photo(sheet, hints, held)
     source = sheet.column(["source"])
     split = sheet.column(["split"])
     if source is not None and not any(cells[source].strip().lower() in SOURCES for _, cells in sheet.rows()):
         source = None  # some other source, such as a credit
     is_ours = source is not None
-    held = ticks.survey(sheet)
     chosen = columns.of_keywords(sheet, hints, held, but={image, folder, source, split})
     partial = sheet.column(["partial"]) if is_ours and chosen.lists else None
     absent = sheet.column(["absent"]) if is_ours and chosen.lists else None

@@ -62,7 +62,7 @@ def test_the_preview_asks_for_unclear_columns_and_counts_what_would_go(make_proj
         page.get_by_role("link", name="Project").click()
         page.get_by_role("tab", name="Import").click()
         page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table})
-        expect(page.get_by_text("Choose the keyword column among: class, species")).to_be_visible()
+        expect(page.get_by_text("Choose the keyword column among")).to_contain_text("class, species")
         page.get_by_role("combobox", name="Keyword columns").click()
         page.get_by_role("option", name="species").click()
         page.keyboard.press("Escape")
