@@ -19,6 +19,8 @@ class Base:
     """Of the ledger. None is the latest, and 0 is for somebody who was shown no answers at all."""
     label: frozenset[str] | None = None
     """Their own label, where they gave one after that version and are now correcting it."""
+    unseen: frozenset[str] = frozenset()
+    """The keywords that they were not shown, so that leaving one out of a label says nothing."""
 
 
 def rebased(ledger: Ledger, entries: Sequence[Entry], base: Base, author: Person) -> list[Entry]:
@@ -43,7 +45,7 @@ def rebased(ledger: Ledger, entries: Sequence[Entry], base: Base, author: Person
         if photo in ledger.photos and not author.is_owner:
             owners = ledger.tally.added_up(photo, is_owners)
         is_frozen = not author.is_owner and photo in ledger.conflicts
-        sides = _Sides(ledger, version, seen, base.label, owners, is_frozen)
+        sides = _Sides(ledger, version, seen, base.label, base.unseen, owners, is_frozen)
         fitted.append(sides.fit(entry)._replace(base=version))
     return fitted
 
@@ -57,6 +59,7 @@ class _Sides:
     """The one that the author saw."""
     seen: PhotoAnswers
     own_label: frozenset[str] | None
+    unseen: frozenset[str]
     owners: PhotoAnswers
     is_frozen: bool
     """Whether the author is a guest and the photo has a conflict, which only the owner may end."""
@@ -91,6 +94,8 @@ class _Sides:
         return {name for name in candidates if self.ledger.answer(entry.photo, name) is (not entry.says(name))}
 
     def _seen_answer(self, entry: Entry, keyword: str) -> bool | None:
+        if entry.kind == EntryKind.COMPLETE and keyword in self.unseen - entry.keywords:
+            return False
         if self.own_label is not None:
             return keyword in self.own_label
         answer = self.seen.answer(keyword, self.ledger.vocabulary)

@@ -109,6 +109,17 @@ class Vocabulary:
         renames = [edit for edit in self._renames.get(survivor, ()) if self.timeline.was_in_force(edit.action, moment)]
         return (renames and renames[-1].name) or self._keywords[survivor].first_spelling
 
+    def names_at(self, moment: int) -> dict[int, str]:
+        """The name that each id in sight had at a moment."""
+        return {each: self.name_at(each, moment) for each in self._keywords if self.was_in_sight(each, moment)}
+
+    @cached_property
+    def last_change(self) -> int:
+        """The latest moment at which an id came into sight, left it, or got another name."""
+        renames = {edit.action for edits in self._renames.values() for edit in edits}
+        switches = (switch.moment for action in renames for switch in self.timeline.switches_of(action))
+        return max([self.periods[-1], *renames, *switches])
+
     def find(self, name: str, former_too: bool = False) -> str | None:
         """Today's spelling of a name or, with `former_too`, the name of the keyword that once had it."""
         if members := self.members(name):

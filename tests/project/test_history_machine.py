@@ -17,6 +17,7 @@ from annotator.people import Person
 from annotator.project.history import History
 from annotator.project.kinds import Reason
 from annotator.project.offers import Offer
+from annotator.project.vocabulary import Vocabulary
 from annotator.workflow.gallery import editing
 from annotator.workflow.rounds import saving
 from annotator.workflow.transfer.importing import imports
@@ -243,8 +244,10 @@ class Histories(RuleBasedStateMachine):
         return {pair: said for pair, said in pairs.items() if said is not None and said == by_owner.answer(*pair)}
 
 
-def test_the_store_follows_the_rules_through_any_history(make_project):
+def test_the_store_follows_the_rules_through_any_history(make_project, monkeypatch):
     """HISTORIES=5000 in the environment makes a longer run."""
+    # These authors lag behind the answers, but know today's keywords. test_stale_screens.py has those who do not.
+    monkeypatch.setattr(Vocabulary, "last_change", 0)
     template = make_project(len(PHOTOS))
     template.offers.add(Offer(1, photo, Reason.CHECK, []) for photo in PHOTOS)
     effort = settings(max_examples=int(os.environ.get("HISTORIES", "80")), stateful_step_count=30)

@@ -11,9 +11,9 @@ from annotator.people import Person
 from annotator.project import Project
 from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
-from annotator.project.rebasing import Base
+from annotator.project.screen import Screen
 from annotator.request_fields import ClientId, PhotoId, PhotoIds, Version
-from annotator.workflow.gallery.outcome import EditOutcome, outcome_of
+from annotator.workflow.gallery.outcome import NOTHING_LEFT, EditOutcome, outcome_of
 from annotator.workflow.vocabulary.classes import require_one_each
 from annotator.workflow.vocabulary.naming import Names
 
@@ -63,10 +63,16 @@ def store(project: Project, who: Person, edit: Edit) -> EditOutcome:
             return EditOutcome(stored.summary)
         for kind, photos in edit.by_kind().items():
             require_photos(project, f"edit.{kind}", photos)
+        ledger = project.history.ledger()
+        resolve = Names(ledger).resolve
+        writes = []
+        for version, given in _entries_by_base(edit).items():
+            screen = Screen(ledger, version, resolve)
+            writes.append((_read(ledger, screen, given), screen.base(version)))
+        if not any(entries for entries, _ in writes):
+            raise AnnotatorError(f"{NOTHING_LEFT}. Search again.")
         with project.history.change(ActionKind.EDIT, who, uid=edit.id) as change:
-            fitted = []
-            for version, entries in _entries_by_base(edit, _keywords(change.ledger, edit)).items():
-                fitted += change.answer(entries, Base(version))
+            fitted = [entry for entries, base in writes for entry in change.answer(entries, base)]
             outcome = outcome_of(project, change.ledger, fitted)
             change.summarise(outcome.summary)
     return outcome
@@ -78,31 +84,26 @@ def require_photos(project: Project, field_name: str, photos: Sequence[int]) -> 
         raise AnnotatorError(f"{field_name}: there is no photo with the id {unknown[0]}.")
 
 
-def _keywords(ledger: Ledger, edit: Edit) -> frozenset[str]:
-    """The keywords that an edit means. Only a yes or a label can make a new one."""
-    names = Names(ledger)
-    if edit.guesses:
-        _require_guesses(ledger, edit)
-        return frozenset()
-    keywords = distinct(map(names.resolve, edit.keywords))
-    if not keywords and (edit.yes or edit.no):
+def _read(ledger: Ledger, screen: Screen, given: list[Entry]) -> list[Entry]:
+    """The entries that still say something, by today's names. Only a yes or a label can make a new keyword."""
+    has_yes = any(entry.kind == EntryKind.YES for entry in given)
+    entries = []
+    for entry in map(screen.read, given):
+        if entry.kind == EntryKind.NO and not has_yes:
+            for unknown in sorted(entry.keywords - ledger.counts.keys()):
+                raise AnnotatorError(f"There is no keyword called {unknown!r}.")
+        elif entry.kind != EntryKind.NO and not entry.guessed:
+            require_one_each(ledger.groups, entry.keywords)
+        if entry.keywords or entry.kind in (EntryKind.COMPLETE, EntryKind.CLEAR):
+            entries.append(entry)
+    return entries
+
+
+def _entries_by_base(edit: Edit) -> dict[int | None, list[Entry]]:
+    """The entries with the names that were on screen."""
+    keywords = frozenset(distinct(edit.keywords))
+    if not keywords and not edit.guesses and (edit.yes or edit.no):
         raise AnnotatorError("Type a keyword first.")
-    unknown = [keyword for keyword in keywords if not names.find(keyword)]
-    if unknown and edit.no and not edit.yes:
-        raise AnnotatorError(f"There is no keyword called {unknown[0]!r}.")
-    if edit.yes or edit.complete:
-        require_one_each(ledger.groups, set(keywords))
-    return frozenset(keywords)
-
-
-def _require_guesses(ledger: Ledger, edit: Edit) -> None:
-    """Refuse a guess whose keyword was deleted after it was shown, which a yes would make anew."""
-    for guess in {guess for _, shown in edit.guesses for guess in shown}:
-        if ledger.vocabulary.find(guess, former_too=True) not in ledger.counts:
-            raise AnnotatorError(f"There is no keyword called {guess!r} any more, so nothing was saved. Search again.")
-
-
-def _entries_by_base(edit: Edit, keywords: frozenset[str]) -> dict[int | None, list[Entry]]:
     bases = dict(edit.bases)
     guesses = dict(edit.guesses)
     entries = defaultdict(list)

@@ -9,6 +9,8 @@ from annotator.project.kinds import EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.wording import counted
 
+NOTHING_LEFT = "Nothing was saved, since the keyword has been merged or deleted meanwhile"
+
 
 @dataclass(frozen=True)
 class EditOutcome:

@@ -9,7 +9,8 @@ from typing import Literal
 
 from annotator.people import Person
 from annotator.project.offers import Offer, unanswered
-from annotator.request_fields import ClientId, PhotoIds
+from annotator.project.screen import Screen
+from annotator.request_fields import ClientId, PhotoIds, Version
 from annotator.workflow.indexing.excluding import excluded_photos
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot
@@ -48,6 +49,8 @@ class Sync:
     away: bool = False
     """The person has left, or is idle: their photos go back to the pool."""
     keywords_version: str = ""
+    named_at: Version | None = None
+    """The version of the ledger whose names its cards have."""
     stops: list[Destination] = field(default_factory=list)
     """If the next step leads to one of these, no round is begun."""
 
@@ -119,6 +122,10 @@ class Work(Receipt):
     """For the owner only."""
     keywords: KeywordList | None
     """Only if the tab has another version."""
+    named_at: int
+    """The version of the ledger whose names this reply has."""
+    renamed: list[tuple[str, list[str]]]
+    """Each of the tab's names that has changed since, with what takes its place."""
 
 
 def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work | Receipt:
@@ -156,6 +163,8 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         history=trail(snapshot, cards_of, person.name, sync.trail),
         restores=Restores(project.restores, project.restored) if person.is_owner else None,
         keywords=keywords_unless_known(snapshot, sync.keywords_version),
+        named_at=ledger.version,
+        renamed=list(Screen(ledger, sync.named_at).renamed.items()),
     )
 
 

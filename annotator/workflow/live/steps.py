@@ -12,6 +12,7 @@ from annotator.people import Person
 from annotator.project import Project
 from annotator.project.ledger import Ledger
 from annotator.project.offers import Offer
+from annotator.project.screen import Screen
 from annotator.workflow.learning.learned import suggesting
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.learning.suggestions import scored
@@ -44,6 +45,7 @@ class Step:
     _ids: dict[str, int] = field(repr=False)
     _guessed: dict[str, list[str]] = field(repr=False)
     _version: int = field(repr=False)
+    """Of the ledger. It says which ids the names above stand for."""
     _project: str = field(repr=False)
 
 
@@ -115,8 +117,8 @@ def _page(snapshot: Snapshot, planned: NextStep, keyword: str) -> Step:
 
 
 def _checked(ledger: Ledger, step: Step, answers: Given) -> dict[str, list[str] | None]:
-    """The answers by today's names."""
-    names = Names(ledger)
+    """The answers by today's names or, for a page, by the step's."""
+    screen = Screen(ledger, step._version, Names(ledger).resolve)
     answered = set(ledger.entries.after(step._version).numbers("photo").tolist())
     given: dict[str, list[str] | None] = {}
     for photo, keywords in answers.items():
@@ -131,13 +133,19 @@ def _checked(ledger: Ledger, step: Step, answers: Given) -> dict[str, list[str] 
         typed = list(keywords) if isinstance(keywords, Iterable) and not isinstance(keywords, str) else [keywords]
         if not all(isinstance(name, str) for name in typed):
             raise AnnotatorError(f"The answer for {path} is {keywords!r}. Give the names of its keywords, or set().")
-        given[path] = chosen = list(distinct(map(names.resolve, typed)))
-        require_one_each(ledger.groups, set(chosen))
+        require_one_each(ledger.groups, screen.today(typed))
+        given[path] = _as_asked(screen, step, typed) if step.kind == "page" else sorted(screen.today(typed))
     return given
 
 
+def _as_asked(screen: Screen, step: Step, typed: Iterable[str]) -> list[str]:
+    """The names, with the step's own in place of any other that means the same."""
+    by_meaning = {screen.today([name]): name for name in step.keywords}
+    return list(distinct(by_meaning.get(screen.today([name]), name) for name in distinct(typed)))
+
+
 def _store_page(project: Project, person: Person, step: Step, given: dict[str, list[str] | None]) -> None:
-    asked = list(map(Names(project.history.ledger()).resolve, step.keywords))
+    asked = step.keywords
     answers: list[tuple[int, str | None]] = []
     for path, keywords in given.items():
         if keywords is None:
@@ -152,11 +160,13 @@ def _store_page(project: Project, person: Person, step: Step, given: dict[str, l
 
 
 def _store_labels(project: Project, person: Person, step: Step, given: dict[str, list[str] | None]) -> None:
-    if project.history.ledger().counts.keys() - set(step.keywords):  # a label would be a no for those
+    before = project.history.ledger()
+    screen = Screen(before, step._version)
+    if before.counts.keys() - screen.denied(step.keywords):  # a label would be a no for those
         raise AnnotatorError("There are keywords that this step did not ask about. Call next_step() again.")
     # New keywords come first, so that every one of these labels answers for them.
     named = distinct(keyword for keywords in given.values() for keyword in keywords or ())
-    add_names(project, person.name, [keyword for keyword in named if keyword not in step.keywords])
+    add_names(project, person.name, [keyword for keyword in named if keyword not in before.counts])
     ledger = project.history.ledger()
     offers = project.offers.all().latest
     for path, keywords in given.items():
@@ -167,8 +177,8 @@ def _store_labels(project: Project, person: Person, step: Step, given: dict[str,
             kind=saving.AnswerKind.SKIP if keywords is None else saving.AnswerKind.COMPLETE,
             photo=photo,
             keywords=keywords or [],
-            guessed=step._guessed[path],
-            preticked=sorted(step.ticked[path]),
+            guessed=sorted(screen.today(step._guessed[path])),
+            preticked=sorted(screen.today(step.ticked[path])),
             base=0 if is_blind else ledger.version,
         )
         saving.store(project, person, label)

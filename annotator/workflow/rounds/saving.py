@@ -13,7 +13,7 @@ from annotator.project.database import ProjectError
 from annotator.project.kinds import ActionKind, EntryKind
 from annotator.project.ledger import Entry, Ledger
 from annotator.project.offers import Offer
-from annotator.project.rebasing import Base
+from annotator.project.screen import Screen
 from annotator.request_fields import ClientId, PhotoId, Seconds, Version
 from annotator.workflow.history.undoing import take_back
 
@@ -41,6 +41,8 @@ class Answer:
     """The version of the answers that the card showed."""
     corrects: list[str] | None = None
     """The person's own label, if they gave one since that version."""
+    named_at: Version | None = None
+    """The version whose keywords were on screen. An outbox may hold answers without it, for which `base` serves."""
 
     def __post_init__(self) -> None:
         needed = "undoes" if self.kind == AnswerKind.UNDO else "photo"
@@ -108,9 +110,9 @@ def _store_entry(project: Project, who: Person, answer: Answer, kind: EntryKind)
         reason=offer.reason,
         seconds=answer.seconds,
     )
+    screen = Screen(ledger, answer.named_at or answer.base or None)
     with project.history.change(ActionKind.LABEL, who, uid=answer.id) as change:
-        own_label = None if answer.corrects is None else frozenset(answer.corrects)
-        (fitted,) = change.answer([entry], Base(answer.base, own_label))
+        (fitted,) = change.answer([screen.read(entry)], screen.base(answer.base, answer.corrects))
         change.summarise(_summary(ledger, fitted, who, _name_of(project, offer.photo)))
 
 

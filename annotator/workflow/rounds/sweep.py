@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -13,11 +14,11 @@ from annotator.project import Project
 from annotator.project.groups import Group
 from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
-from annotator.project.rebasing import Base
+from annotator.project.screen import Screen
 from annotator.request_fields import ClientId, PhotoId, Seconds, Version
 from annotator.wording import counted
 from annotator.workflow.gallery.editing import require_photos
-from annotator.workflow.gallery.outcome import EditOutcome, outcome_of
+from annotator.workflow.gallery.outcome import NOTHING_LEFT, EditOutcome, outcome_of
 from annotator.workflow.learning.checks import photos_between
 from annotator.workflow.learning.learned import detectors
 from annotator.workflow.learning.snapshot import Snapshot
@@ -107,10 +108,14 @@ def store(project: Project, who: Person, confirmed: ConfirmedGrid) -> EditOutcom
             return EditOutcome(stored.summary)
         require_photos(project, "sweep.answers", [photo for photo, _ in confirmed.answers])
         ledger = project.history.ledger()
-        today = {keyword: _known(ledger, keyword) for keyword in confirmed.keywords}
-        group = _group_of(ledger, list(today.values())) if len(today) > 1 else None
+        screen = Screen(ledger, confirmed.base, partial(_known, ledger))
+        asked = sorted(screen.today(confirmed.keywords))
+        group = _group_of(ledger, asked) if len(asked) > 1 else None
+        entries = _entries(ledger, screen, confirmed)
+        if not entries:
+            return EditOutcome(NOTHING_LEFT)
         with project.history.change(ActionKind.EDIT, who, uid=confirmed.id) as change:
-            fitted = change.answer(_entries(ledger, confirmed, today), Base(confirmed.base))
+            fitted = change.answer(entries, screen.base(confirmed.base))
             outcome = outcome_of(project, ledger, fitted)
             if group:
                 outcome = replace(outcome, summary=f"Sorted {counted(len(confirmed.answers), 'photo')} by {group.name}")
@@ -192,19 +197,21 @@ def _open_rows(snapshot: Snapshot, question: Question) -> Indices:
     return without(rows, given.answering(columns))
 
 
-def _entries(ledger: Ledger, confirmed: ConfirmedGrid, today: dict[str, str]) -> list[Entry]:
-    """An entry for each photo, with its share of the seconds. Where a group is all there is, that is a label."""
-    asked = frozenset(today.values())
-    is_label = is_one_group(ledger) and asked == ledger.counts.keys()
+def _entries(ledger: Ledger, screen: Screen, confirmed: ConfirmedGrid) -> list[Entry]:
+    """An entry for each answer that still says something, with its share of the seconds.
+
+    Where a group is all there is, that is a label.
+    """
+    denied = screen.denied(confirmed.keywords)
+    is_label = is_one_group(ledger) and denied == ledger.counts.keys()
     seconds = confirmed.seconds and confirmed.seconds / len(confirmed.answers)
     entries = []
     for photo, answer in confirmed.answers:
-        chosen = frozenset([today[answer]] if answer else [])
+        chosen = screen.today([answer] if answer else [])
         if is_label:
-            entry = Entry(photo, EntryKind.COMPLETE, chosen)
+            entries.append(Entry(photo, EntryKind.COMPLETE, chosen))
         elif chosen:
-            entry = Entry(photo, EntryKind.YES, chosen)
-        else:
-            entry = Entry(photo, EntryKind.NO, asked)
-        entries.append(entry._replace(reason=Reason.SWEEP, seconds=seconds))
-    return entries
+            entries.append(Entry(photo, EntryKind.YES, chosen))
+        elif denied:
+            entries.append(Entry(photo, EntryKind.NO, denied))
+    return [entry._replace(reason=Reason.SWEEP, seconds=seconds) for entry in entries]
