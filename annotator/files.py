@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import re
 import secrets
 import shutil
 import sys
@@ -15,15 +16,16 @@ from annotator.errors import AnnotatorError
 _HELD_OPEN = (5, 32)
 """Windows' codes for a file that cannot be replaced, since some program has it open."""
 _PAUSES_SECONDS = (0.02, 0.1, 0.4)
+_DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
 
 
 @contextlib.contextmanager
 def atomically(path: Path) -> Iterator[Path]:
     """Write to the path that this yields; it replaces `path` whole or not at all."""
     path = Path(os.path.realpath(path))  # a link stays, and what it leads to is replaced
-    _require_replaceable(path)
     draft = path.with_name(f".{secrets.token_hex(6)}.part")
     try:
+        _require_replaceable(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
         _flush_to_disk(draft)
@@ -40,6 +42,14 @@ def atomically(path: Path) -> Iterator[Path]:
 def write_file(path: Path, data: bytes) -> None:
     with atomically(path) as draft:
         draft.write_bytes(data)
+
+
+def remove_drafts(folder: Path, before: float) -> None:
+    """Remove what killed programs have left of their writes. A draft from after that time may still be in use."""
+    for draft in folder.glob(".*.part"):
+        with contextlib.suppress(OSError):
+            if _DRAFT.fullmatch(draft.name) and draft.stat().st_mtime < before:
+                draft.unlink()
 
 
 def _replace(draft: Path, path: Path) -> None:

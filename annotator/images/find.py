@@ -1,7 +1,6 @@
 """Find the photo files under a folder."""
 
 import os
-import time
 from collections import deque
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -29,9 +28,6 @@ class Listing:
     problems: dict[str, str] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
     """The sub-folders that a pattern names."""
-    folders: dict[str, int] = field(default_factory=dict)
-    """When each folder that was read had last gained or lost an entry. Its path is empty or ends in `/`."""
-    began: int = field(default_factory=time.time_ns)
 
 
 def extension(name: str) -> str:
@@ -111,7 +107,6 @@ def _is_excluded(folder: Path, path: str, exclusions: Exclusions) -> bool:
 def _visible_entries(folder: Path, prefix: str, listing: Listing) -> list[os.DirEntry[str]]:
     """The entries of one sub-folder by name. One that cannot be read becomes a problem in the listing."""
     try:
-        listing.folders[prefix] = (folder / prefix).stat().st_mtime_ns  # first, so that a change meanwhile shows later
         entries = sorted(os.scandir(folder / prefix), key=attrgetter("name"))
     except OSError as error:
         listing.problems[_printable(prefix or ".")] = f"The folder cannot be read: {error.strerror}."

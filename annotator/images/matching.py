@@ -51,6 +51,14 @@ def _differ_by_folder(first: str, second: str) -> bool:
     return same_file_name and not all(same_folders)
 
 
+def _spelt_as(name: str, paths: list[str]) -> list[str]:
+    """Of paths that differ only in case or Unicode form, the one with just this name's letters. Otherwise all."""
+    if len(paths) == 1 or len({tuple(_parts(path)) for path in paths}) > 1:
+        return paths
+    rooted = "/" + name.strip().replace("\\", "/")
+    return [path for path in paths if rooted.endswith(f"/{path}") or f"/{path}".endswith(rooted)] or paths
+
+
 def _upload_names(file_name: str) -> set[str]:
     """What annotation tools call a file that is uploaded: Label Studio, then Roboflow."""
     by_label_studio = re.sub(r"[^-\w.]", "", file_name.replace(" ", "_"))
@@ -93,12 +101,12 @@ class Matcher:
             return Match(self._paths[name], exact=True)
         normal = _normal(name)
         if normal in self._by_normal_path:
-            return Match(self._by_normal_path[normal], exact=True)
+            return self._unique(_spelt_as(name, self._by_normal_path[normal]), exact=True)
         # The longest ending of the name that some path also ends with. A whole path beats the ending of a longer one.
         for ending in _endings(name):
             if paths := self._by_ending.get(ending):
                 whole = [path for path in paths if _normal(path).casefold() == ending]
-                return self._unique(whole or paths, exact=bool(whole) and "/" in ending)
+                return self._unique(_spelt_as(name, whole or paths), exact=bool(whole) and "/" in ending)
         file_name = _parts(name)[-1]
         if extension(normal) in RAW_EXTENSIONS:  # its JPEG stands for it
             twins = self._by_stem.get(stem(file_name), [])
@@ -122,8 +130,11 @@ class Matcher:
         return Match(photo, exact=exact)
 
     @cached_property
-    def _by_normal_path(self) -> dict[str, int]:
-        return {_normal(path): photo for path, photo in self._paths.items()}
+    def _by_normal_path(self) -> dict[str, list[str]]:
+        paths = defaultdict(list)
+        for path in self._paths:
+            paths[_normal(path)].append(path)
+        return paths
 
     @cached_property
     def _by_ending(self) -> dict[str, list[str]]:

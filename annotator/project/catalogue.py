@@ -91,13 +91,6 @@ class Catalogue:
         [(contents,)] = self._database.query(select, json.dumps(list(but)))
         return set(json.loads(contents))
 
-    def totals(self) -> list[float]:
-        """A few sums over the files. They are quick to take, and nearly any change to the files changes them."""
-        [totals] = self._database.query(
-            "SELECT count(*), count(problem), total(size), total(length(path) * photo) FROM files"
-        )
-        return list(totals)
-
     def digest(self) -> str:
         """A text that changes whenever a photo gains or loses a file, or is edited."""
         [texts] = self._database.query(
@@ -126,6 +119,11 @@ class Catalogue:
         """The known files among these paths."""
         rows = self._database.query(f"{_FILES} WHERE path IN {_LISTED}", json.dumps(list(paths)))
         return {file.path: file for file in map(File._make, rows)}
+
+    def files_of(self, photo: int) -> list[File]:
+        """The readable files of a photo."""
+        rows = self._database.query(f"{_FILES} WHERE photo = ? AND problem IS NULL ORDER BY path", photo)
+        return list(map(File._make, rows))
 
     def stamps(self) -> dict[str, tuple[int, int]]:
         """The size and the time of change that each readable file had."""

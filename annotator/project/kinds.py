@@ -111,6 +111,10 @@ class Channel(StrEnum):
     """Every guess that was ever written to a file which cannot mark it as one."""
     FIELDS = "fields"
     """Goes with METADATA: what each field of each file held."""
+    SIDECAR_FILES = "sidecar-files"
+    """Goes with METADATA: where the sidecars lay, and what each held."""
+    CAPTION_FILES = "caption-files"
+    """The same for CAPTIONS."""
     FOUND = "found"
     """The keywords that an export found in the files already, though they were never imported."""
 

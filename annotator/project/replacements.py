@@ -7,12 +7,11 @@ from annotator.project.history import History
 
 
 class Replacement(NamedTuple):
-    """The file at `path` held the photo `old`, last modified at that time, and then the photo `new`."""
+    """The file at `path` held the photo `old`, and then the photo `new`."""
 
     old: int
     new: int
     path: str
-    modified: int
     id: int | None = None
 
 
@@ -24,9 +23,7 @@ class Replacements:
         self._history = history
 
     def add(self, replacement: Replacement) -> None:
-        self._database.query(
-            "INSERT INTO replacements (old, new, path, modified, id) VALUES (?, ?, ?, ?, ?)", *replacement
-        )
+        self._database.query("INSERT INTO replacements (old, new, path, id) VALUES (?, ?, ?, ?)", *replacement)
 
     def undecided(self) -> list[Replacement]:
         """Those with no verdict in force whose new photo is present, oldest first."""
@@ -34,7 +31,7 @@ class Replacements:
             undone = self._history.timeline().undone
             verdicts = self._database.query("SELECT action, replacement FROM replacement_verdicts")
             rows = self._database.query(
-                "SELECT old, new, path, modified, id FROM replacements "
+                "SELECT old, new, path, id FROM replacements "
                 "WHERE EXISTS (SELECT 1 FROM files WHERE photo = new AND problem IS NULL)"
             )
         decided = {replacement for action, replacement in verdicts if action not in undone}

@@ -147,6 +147,8 @@ _VERSION_3 = """
     ALTER TABLE labels ADD COLUMN scope INTEGER REFERENCES scopes;   -- NULL is every keyword that existed
     ALTER TABLE labels ADD COLUMN channel TEXT NOT NULL DEFAULT '';  -- the kind of file that a yes was read from
 
+    ALTER TABLE replacements DROP COLUMN modified;
+
     -- Random checks, a row for each draw.
     CREATE TABLE checks (id INTEGER PRIMARY KEY, batch TEXT NOT NULL CHECK (json_valid(batch)));
     """

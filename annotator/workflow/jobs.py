@@ -151,7 +151,7 @@ class Jobs:
         job = self.newest(kind)
         return job is not None and job.running
 
-    def wait_for(self, kind: JobKind, seconds: float) -> None:
+    def wait_for(self, kind: JobKind, seconds: float | None) -> None:
         """Give each running job of this kind that long to end."""
         for (its_kind, _), slot in self._slots.copy().items():
             if its_kind == kind:

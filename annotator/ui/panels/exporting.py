@@ -14,6 +14,7 @@ from annotator.ui import state
 from annotator.ui.panels.settings import bound
 from annotator.ui.words import as_typed
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.live.scheduling import follow_files
 from annotator.workflow.transfer.exporting import exports
 from annotator.workflow.transfer.exporting.dispatch import Exported, ExportRequest, export
 from annotator.workflow.transfer.exporting.formats import FORMATS
@@ -63,6 +64,7 @@ def shows_a_result() -> bool:
 
 def _export(request: ExportRequest) -> Exported:
     workspace = state.workspace()
+    follow_files(workspace)
     return export(workspace.project, request, workspace.snapshot)
 
 

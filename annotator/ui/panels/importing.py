@@ -18,6 +18,7 @@ from annotator.ui.panels.undoing import undo_buttons
 from annotator.ui.words import as_typed
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.live.scheduling import follow_files
 from annotator.workflow.transfer.importing import imports
 from annotator.workflow.transfer.importing.file_import import CHANNELS, plan_photo_files
 from annotator.workflow.transfer.importing.plan import Plan
@@ -77,6 +78,7 @@ def _upload_plan(
     if inputs not in kept:
         kept.clear()  # first, so that two large plans are never in memory together
         with st.spinner("Reading the file"):
+            follow_files(state.workspace())
             kept[inputs] = imports.plan_file(project, ledger, file.name, file.getvalue(), role, hints, complete)
     return kept[inputs]
 
@@ -104,6 +106,7 @@ def _photo_files_plan(
     inputs = (channel, role, encoding, complete, ledger.version)
     if st.button("Preview", icon=":material/visibility:"):
         with st.spinner("Reading the files"):
+            follow_files(state.workspace())
             files = PhotoFiles.of(project, encoding=encoding)
             plan = plan_photo_files(project, ledger, files, channel, role, complete=complete)
             st.session_state.photo_files_plan = {inputs: plan}
@@ -125,7 +128,8 @@ def _preview(project: Project, ledger: Ledger, plan: Plan) -> None:
     if is_indexing:
         st.info("Photos that are not indexed yet are left out. Import again when indexing ends: that is harmless.")
     if st.button("Import", type="primary", disabled=not plan.has_changes):
-        imports.apply(project, plan, owner_name())
+        if not imports.apply_unless_overtaken(project, plan, owner_name(), ledger.version):
+            st.rerun()
         workspace.has_keywords_to_import &= is_indexing or Channel.METADATA not in plan.seen
         st.toast(as_typed(f"Imported {plan.sentence()}"), icon=":material/check:")
         st.rerun()

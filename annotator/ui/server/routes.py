@@ -16,7 +16,8 @@ from annotator.locations import STATIC
 from annotator.people import Person
 from annotator.ui import state
 from annotator.ui.server import gallery_routes, label_routes, start_routes, where_routes
-from annotator.workflow.indexing.pictures import SIDES, picture
+from annotator.workflow.indexing.pictures import SIDES
+from annotator.workflow.live.scheduling import shown_picture
 
 mimetypes.add_type("text/javascript", ".js")  # Windows may have another type on record, which stops modules loading
 mimetypes.add_type("text/css", ".css")
@@ -60,7 +61,7 @@ def _photo(request: Request) -> Response:
     if size not in SIDES:
         return PlainTextResponse(f"The sizes are {', '.join(SIDES)}.", 404)
     try:
-        jpeg = picture(state.workspace().project, request.path_params["photo"], size)
+        jpeg = shown_picture(state.workspace(), request.path_params["photo"], size)
     except AnnotatorError as error:
         return PlainTextResponse(str(error), 404)
     return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=300"})

@@ -14,6 +14,7 @@ from annotator.models.names import prompt
 from annotator.models.places import Place, among_windows, of_regions, speaking_blobs
 from annotator.project import Project
 from annotator.project.settings import Settings
+from annotator.workflow.indexing.as_indexed import file_of
 from annotator.workflow.learning.snapshot import Snapshot
 
 
@@ -64,7 +65,7 @@ def _by_blobs(
         if not speaks.any():
             continue
         try:
-            masks = region_masks(decode(project.folder / collection.paths[row], PHOTO_SIDE))
+            masks = region_masks(decode(file_of(project, int(collection.ids[row])), PHOTO_SIDE))
         except UnreadablePhoto:
             continue
         if len(masks) == len(speaks):  # or else the file has changed since it was indexed

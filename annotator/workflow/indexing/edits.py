@@ -50,7 +50,7 @@ def record_changed(
         inherited = []
         for path, (old, new) in project.catalogue.record(files, edited).items():
             if matches.get(path) is Match.DOUBTFUL:
-                project.replacements.add(Replacement(old, new, path, known[path].modified))
+                project.replacements.add(Replacement(old, new, path))
             elif path in edited and not has_answers(ledger, new):
                 inherited += _taken_over(ledger, old, new)
         project.catalogue.keep_fingerprints(fingerprints)

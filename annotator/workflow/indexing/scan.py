@@ -16,7 +16,6 @@ from annotator.workflow.indexing.encoding import examine_all, known_content
 from annotator.workflow.indexing.excluding import excluded_photos, listing_of
 from annotator.workflow.indexing.fingerprints import add_missing_fingerprints
 from annotator.workflow.indexing.own_vectors import take_vectors
-from annotator.workflow.indexing.unchanged import remember_scan
 from annotator.workflow.jobs import Report, quietly
 
 
@@ -66,7 +65,6 @@ def index_vectors(project: Project, kinds: Sequence[str], report: Report, schedu
         take_vectors(project, kind)
     add_missing_dates(project, report)
     add_missing_fingerprints(project, listing.files, report)
-    remember_scan(project, listing)
 
 
 def _add_missing_windows(project: Project, kinds: Sequence[str], report: Report, scheduler: str | None) -> None:

@@ -13,7 +13,6 @@ from annotator.project import Project
 from annotator.workflow.gallery.search import Query, search
 from annotator.workflow.indexing import scan
 from annotator.workflow.indexing.excluding import checked_patterns
-from annotator.workflow.indexing.unchanged import seems_unchanged
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.rounds.offering import change_settings
@@ -70,13 +69,12 @@ class Operations:
 
     def import_labels(self, request: ImportRequest) -> Plan:
         self._find_photos()
-        with self._progress("Reading") as report:
-            plan = plan_import(self._project, request, report)
-        if notice := plan.loss_notice():
-            self._warn(notice)
-        if not request.dry_run:
-            imports.apply(self._project, plan, owner_name())
-        return plan
+        while True:
+            version = self._project.history.ledger().version
+            with self._progress("Reading") as report:
+                plan = plan_import(self._project, request, report)
+            if request.dry_run or imports.apply_unless_overtaken(self._project, plan, owner_name(), version):
+                return plan
 
     def undo_import(self, dry_run: bool) -> str:
         return imports.undo_latest(self._project, owner_name(), dry_run)
@@ -87,8 +85,7 @@ class Operations:
         if limit < 1:
             raise AnnotatorError(f"The limit is a number of photos from 1, not {limit}.")
         require_short(query)
-        if not seems_unchanged(self._project):
-            self._follow_files()
+        self._follow_files()
         snapshot = self.snapshot()
         scored = min(_SCORED_PER_LISTED * limit, SHORTLIST) if snapshot.collection.is_large else SHORTLIST
         found = search(snapshot, Query(query, limit=max(limit, scored)))

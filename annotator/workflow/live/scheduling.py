@@ -9,8 +9,10 @@ from annotator.features.kinds import ENCODERS
 from annotator.people import Person
 from annotator.project.kinds import Channel, Reason
 from annotator.project.offers import Offer, unanswered
+from annotator.workflow.indexing.as_indexed import ChangedPhoto, changed_paths
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.excluding import exclusions_of
+from annotator.workflow.indexing.pictures import picture
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.jobs import JobKind, Report
 from annotator.workflow.learning.derived import CORNER_BURST, NO_REST
@@ -30,6 +32,7 @@ _GROWTH_BETWEEN_IMPORTS = 2
 _ROUNDS_OF_PHOTOS_TO_START = 3
 _HEAD_START_SECONDS = 5
 """How long the search for new photos lets the first suggestions go first."""
+_PICTURE_WAITS_SECONDS = 8
 
 
 def start_indexing(workspace: Workspace, downloads: Sequence[str] = ()) -> None:
@@ -51,6 +54,23 @@ def resume_indexing(workspace: Workspace) -> None:
     is_waiting = workspace.snapshot().collection.is_growing
     if is_waiting and not (jobs.is_running(JobKind.INDEXING) or jobs.failure(JobKind.INDEXING)):
         start_indexing(workspace)
+
+
+def follow_files(workspace: Workspace) -> None:
+    """Index first if a known file has moved or changed. Call it before paths leave the app, or enter it."""
+    if changed_paths(workspace.project):
+        start_indexing(workspace)
+        workspace.jobs.wait_for(JobKind.INDEXING, None)
+
+
+def shown_picture(workspace: Workspace, photo: int, size: str) -> bytes:
+    """A photo's picture. If its file has changed, indexing gets a moment to find that it was only edited or moved."""
+    try:
+        return picture(workspace.project, photo, size)
+    except ChangedPhoto:
+        workspace.jobs.start(JobKind.INDEXING, partial(_index, workspace, ()))
+        workspace.jobs.wait_for(JobKind.INDEXING, _PICTURE_WAITS_SECONDS)
+        return picture(workspace.project, photo, size)
 
 
 def start_stacking(workspace: Workspace, collection: Collection) -> None:

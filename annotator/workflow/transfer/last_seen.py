@@ -11,6 +11,7 @@ from annotator.project.kinds import ActionKind, Channel
 from annotator.project.ledger import Ledger
 from annotator.workflow.transfer.merging import Changes, Names, Seen, among, compare, without
 from annotator.workflow.transfer.photo_files import FileKeywords
+from annotator.workflow.transfer.side_files import SideFiles
 
 _UNSETTLED = ("added", "news", "removed", "unread")
 
@@ -22,6 +23,7 @@ class Memory:
         self._keywords = project.history.last_seen(channel)
         self._lines = project.history.last_seen(Channel.FIELDS) if channel == Channel.METADATA else {}
         self._theirs = _from_the_files(project, channel)
+        self.side_files = SideFiles(project, channel)
         self._unanswered = _unanswered(project, ledger, self._theirs)
 
     def seen(self, photo: int) -> Seen | None:
@@ -33,7 +35,13 @@ class Memory:
         return replace(seen, keywords=without(seen.keywords, undone), news=seen.news + undone)
 
     def changes(self, photo: int, found: FileKeywords) -> Changes:
-        return compare(self.seen(photo) or Seen(), found, self._theirs.get(photo, ()))
+        """What other programs have done. What a stopped export or a move may have done is not among it."""
+        changes = compare(self.seen(photo) or Seen(), found, self._theirs.get(photo, ()))
+        unsure = self.unsure(photo, found)
+        return changes.apart_from(unsure) if unsure else changes
+
+    def unsure(self, photo: int, found: FileKeywords) -> Names:
+        return self.side_files.unsure(photo, found.beside, self._keywords.get(photo, ()))
 
     def is_current(self, photo: int, seen: Seen) -> bool:
         """Whether storing this would tell nothing new."""

@@ -42,6 +42,13 @@ class Changes:
     leftovers: Names = ()
     """In the files but no keywords: a removed one that some field still repeats, or a piece of one that was cut."""
 
+    def apart_from(self, unsure: Names) -> "Changes":
+        """The changes if these keywords came and went by nobody's choice."""
+        leftovers = (*self.leftovers, *among(self.news, unsure))
+        return Changes(
+            without(self.news, unsure), without(self.removed, unsure), without(self.unread, unsure), leftovers
+        )
+
 
 def compare(seen: Seen, found: FileKeywords, theirs: Collection[str]) -> Changes:
     """`theirs` has the keys of the keywords that came from the files, and not from an export."""

@@ -38,6 +38,8 @@ class FileKeywords:
     """The keywords in the photo itself."""
     problems: tuple[str, ...] = ()
     """A sentence for each sidecar that cannot be read."""
+    beside: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The keywords in each sidecar or caption file, by its path."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class PhotoFiles:
         other = copy.copy(self)
         other.root = root
         other._listings = {}
-        other._photos_by_stem = self._photos_by_stem  # worked out once for both
+        other._by_stem = self._by_stem  # worked out once for both
         return other
 
     def kin(self, photo: int, root: Path) -> list[str]:
@@ -111,19 +113,21 @@ class PhotoFiles:
         """Its files, and the RAW files that the camera wrote with them."""
         paths = list(self.paths[photo])
         for path in self.paths[photo]:
-            paths += [name for name in self._named_like(self.folder, path) if extension(name) in RAW_EXTENSIONS]
+            raws = (name for name in self._named_like(self.folder, path) if extension(name) in RAW_EXTENSIONS)
+            paths += [name for name in raws if self._may_mean(stem(name), path)]
         return list(dict.fromkeys(paths))
 
     def owns_stem(self, path: str) -> bool:
         """Whether no other photo shares the stem. With a.jpg and a different a.png, a.xmp could mean either."""
-        return len(self._photos_by_stem[folded(stem(path))]) <= 1
+        return len(set(self._by_stem[folded(stem(path))].values())) <= 1
 
     def beside(self, path: str, suffix: str, root: Path | None = None) -> list[str]:
         """The files name.ext.SUFFIX and name.SUFFIX that exist and are its own."""
         root = root or self.root
-        spellings = [path, stem(path)] if self.owns_stem(path) else [path]
+        is_spelt_alone = self.owns_stem(path) or [*map(stem, self._by_stem[folded(stem(path))])].count(stem(path)) == 1
+        spellings = [path, stem(path)] if is_spelt_alone else [path]
         found = (name for each in spellings for name in self._spelt(root, each, suffix))
-        return [name for name in found if not self._is_foreign(root, name)]
+        return [name for name in found if self._may_mean(stem(name), path) and not self._is_foreign(root, name)]
 
     def is_free(self, base: str, suffix: str) -> bool:
         """Whether an export may write base.SUFFIX, which it may not where that name is another program's."""
@@ -162,10 +166,12 @@ class PhotoFiles:
         names = self.beside(path, "xmp", root)
         if not self.owns_stem(path):
             shared = (name for name in self._named_like(root, path) if extension(name) == "xmp")
-            names += [name for name in shared if _is_for(root / name, file_name)]
+            meant = (name for name in shared if name not in names and self._may_mean(stem(name), path))
+            names += [name for name in meant if _is_for(root / name, file_name)]
         for name in self._listing(root, path).duplicates.get(folded(file_name), ()):
             has_own_photo = folded(stem(name)) in map(folded, self._named_like(self.folder, stem(name)))
-            if not has_own_photo and _is_for(root / name, file_name) is not False:
+            is_meant = self._may_mean(_DUPLICATE.sub(r"\1\2", name), path)
+            if is_meant and not has_own_photo and _is_for(root / name, file_name) is not False:
                 names.append(name)
         return names
 
@@ -174,6 +180,7 @@ class PhotoFiles:
         inside = xmp.Tags()
         beside = xmp.Tags()
         files = {}
+        held = {}
         problems = []
         # Copies need their whole paths to be told apart.
         shared_start = stem(self.paths[photo][0]) if len(self.paths[photo]) == 1 else ""
@@ -193,10 +200,12 @@ class PhotoFiles:
                     problems.append(str(error))
                     continue
                 beside = beside.plus(tags)
+                with about(name):
+                    held[name] = tags.keywords()
                 files[name.removeprefix(shared_start)] = tags.fields
         tags = beside if beside.says_none else inside.plus(beside)
         with about(self.paths[photo][0]):
-            return FileKeywords(tags.keywords(), tags.from_model, files, inside.keywords(), tuple(problems))
+            return FileKeywords(tags.keywords(), tags.from_model, files, inside.keywords(), tuple(problems), held)
 
     def captions_beside(self, path: str, root: Path | None = None) -> list[str]:
         """Its caption files, under the first extension that has any."""
@@ -205,15 +214,15 @@ class PhotoFiles:
     def caption(self, photo: int) -> FileKeywords | None:
         """The keywords in the photo's caption files; None if it has no such file."""
         names = [name for path in self.paths[photo] for name in self.captions_beside(path)]
-        keywords: list[str] = []
+        held = {}
         for name in names:
             data = load(self.root / name)
             with about(name):
                 content = decode(data, self._encoding)
-                keywords += captions.from_text(content.whole())
+                held[name] = tuple(captions.from_text(content.whole()))
             if content.assumed_encoding:
                 self.assumed_encodings[name] = content.assumed_encoding
-        return FileKeywords(tuple(keywords)) if names else None
+        return FileKeywords(sum(held.values(), ()), beside=held) if names else None
 
     def folder_names(self, photo: int) -> FileKeywords | None:
         names = tuple(name for path in self.paths[photo] for name in self._telling_folders[path])
@@ -224,12 +233,20 @@ class PhotoFiles:
         return telling_folders(path for paths in self.paths.values() for path in paths)
 
     @cached_property
-    def _photos_by_stem(self) -> dict[str, set[int]]:
-        photos = defaultdict(set)
+    def _by_stem(self) -> dict[str, dict[str, int]]:
+        """The photo at each path, by the path's folded stem."""
+        photos = defaultdict[str, dict[str, int]](dict)
         for photo, paths in self.paths.items():
             for path in paths:
-                photos[folded(stem(path))].add(photo)
+                photos[folded(stem(path))][path] = photo
         return photos
+
+    def _may_mean(self, name: str, path: str) -> bool:
+        """Whether a name stands for this path or its stem. In another spelling, only if no other photo can be meant."""
+        if name in (path, stem(path)) or self.owns_stem(path):
+            return True
+        rivals = self._by_stem[folded(stem(path))].keys() - {path}
+        return not any(folded(name) in (folded(rival), folded(stem(rival))) for rival in rivals)
 
     def _named_like(self, root: Path, path: str) -> Iterable[str]:
         """The files that differ from `path` in their last extension at most."""

@@ -1,18 +1,21 @@
 """Write keywords where photo programs look for them: sidecars, caption files, and copies of the photos."""
 
 import contextlib
-from collections.abc import Iterable, Mapping
+import time
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from posixpath import dirname
 
 from annotator.errors import AnnotatorError
 from annotator.file_names import real_path
-from annotator.files import write_file
+from annotator.files import remove_drafts, write_file
 from annotator.formats.reading import load
 from annotator.project import Project
 from annotator.project.database import ProjectError
 from annotator.project.kinds import ActionKind, Channel
+from annotator.workflow.indexing.as_indexed import changed_paths
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.transfer.exporting.drift import drift_of, notices
 from annotator.workflow.transfer.exporting.exports import ExportOutcome, ProjectKeywords
@@ -24,6 +27,7 @@ from annotator.workflow.transfer.last_seen import Memory, rows
 from annotator.workflow.transfer.merging import Changes, Names, Seen, among, without
 from annotator.workflow.transfer.options import SidecarName
 from annotator.workflow.transfer.photo_files import FileKeywords, PhotoFiles
+from annotator.workflow.transfer.side_files import Note, SideFiles
 
 
 @dataclass(frozen=True)
@@ -69,20 +73,28 @@ class _Run:
 
     def export(self, photos: list[int], settled: Settled) -> set[str]:
         """Bring these photos' files up to date, and return the keywords that they are to hold."""
+        began = time.time()
         project = self.keywords.project
         ledger = self.keywords.ledger
         memory = Memory(project, ledger, self.request.format.channel)
         before = self._look(photos, memory)
         updates = self._updates(before)
         plain = {photo: 0 for photo in photos if photo not in updates and not before[photo].found.keywords}
-        for photo, path in _changed_files(project, self.files, updates).items():
-            del updates[photo]
-            self.outcome.problems.append(
-                f"{path} has moved or changed, and was left out. Look for new photos, then try again."
-            )
-        if not self.request.dry_run:  # first, so that a crash cannot leave guesses looking like a person's
+        notes = {photo: Note(before[photo].found.beside) for photo in photos if photo not in updates}
+        for photo, path in _changed_files(project, self.files, photos).items():
+            notes.pop(photo, None)
+            if updates.pop(photo, None):
+                self.outcome.problems.append(
+                    f"{path} has moved or changed, and was left out. Look for new photos, then try again."
+                )
+        naming = self.request.sidecar_name
+        rewrites = {photo: self.request.format.rewrites(self.files, photo, updates[photo], naming) for photo in updates}
+        if not self.request.dry_run:  # first, so that a stop cannot leave our writing looking like a person's
             _remember_guesses(project, updates, self.who)
-        file_counts = self._write_all(updates)
+            if self.files.is_in_place:
+                notes |= {photo: before[photo].note_while_writing(updates[photo], rewrites[photo]) for photo in updates}
+                _remember(project, memory.side_files.rows(notes), self.who)
+        file_counts = self._write_all(rewrites)
         is_in_place = self.files.is_in_place
         drifts = {photo: drift_of(ledger, photo, before[photo], updates[photo], is_in_place) for photo in updates}
         self.outcome.notices += notices(project, drifts)
@@ -91,11 +103,13 @@ class _Run:
             settled.note_files(written, updates)
             held = {photo: before[photo].found for photo in updates}
             if is_in_place:
-                held = self._read_back(written, before, updates, memory)
+                held = self._read_back(written, before, updates, memory, file_counts)
             for photo in file_counts.keys() & held.keys():
                 if not drifts[photo] and _is_plain(before[photo], updates[photo], held[photo]):
                     plain[photo] = file_counts[photo]
             settled.store(plain)
+            for folder in {dirname(path) for photo in photos for path in self.files.paths[photo]}:
+                remove_drafts(self.files.root / folder, began)
         return {name for update in updates.values() for name in update.written}
 
     def _look(self, photos: list[int], memory: Memory) -> dict[int, Before]:
@@ -109,7 +123,7 @@ class _Run:
             changes = memory.changes(photo, found) if found else Changes()
             found = found or FileKeywords(())
             guesses = (*found.from_model, *guessed.get(photo, ()))
-            before[photo] = Before(memory.seen(photo) or Seen(), found, changes, guesses)
+            before[photo] = Before(memory.seen(photo) or Seen(), found, changes, guesses, memory.unsure(photo, found))
         return before
 
     def _updates(self, before: Mapping[int, Before]) -> dict[int, KeywordUpdate]:
@@ -124,13 +138,12 @@ class _Run:
                 updates[photo] = update
         return updates
 
-    def _write_all(self, updates: Mapping[int, KeywordUpdate]) -> dict[int, int]:
+    def _write_all(self, by_photo: Mapping[int, Mapping[str, Rewrite]]) -> dict[int, int]:
         """Write the files. Returns how many each photo has, but for the photos with a problem."""
         file_counts = {}
-        for done, (photo, update) in enumerate(updates.items()):
-            self.report(done, len(updates))
+        for done, (photo, rewrites) in enumerate(by_photo.items()):
+            self.report(done, len(by_photo))
             problems = len(self.outcome.problems)
-            rewrites = self.request.format.rewrites(self.files, photo, update, self.request.sidecar_name)
             for name, rewrite in rewrites.items():
                 _write(self.files.root / name, rewrite, self.request.dry_run, self.outcome)
             if len(self.outcome.problems) == problems:
@@ -138,9 +151,17 @@ class _Run:
         return file_counts
 
     def _read_back(
-        self, files: PhotoFiles, before: Mapping[int, Before], updates: Mapping[int, KeywordUpdate], memory: Memory
+        self,
+        files: PhotoFiles,
+        before: Mapping[int, Before],
+        updates: Mapping[int, KeywordUpdate],
+        memory: Memory,
+        whole: Container[int],
     ) -> dict[int, FileKeywords]:
-        """What the readable files hold now. The project remembers it for the next merge."""
+        """What the readable files hold now. The project remembers it for the next merge.
+
+        The files of the photos in `whole` were all written, so nothing about them is unsure any more.
+        """
         channel = self.request.format.channel
         held = {}
         for photo in updates:
@@ -148,9 +169,14 @@ class _Run:
             if after and not after.problems:
                 held[photo] = after
         seen = {photo: before[photo].seen_after(updates[photo], after) for photo, after in held.items()}
+        project = self.keywords.project
+        notes = {photo: Note(held[photo].beside if photo in held else {}) for photo in updates if photo in whole}
+        stored = SideFiles(project, channel).rows(notes)
         if self.outcome.written or not all(memory.is_current(*item) for item in seen.items()):
             found = {photo: among(before[photo].news, update.keywords) for photo, update in updates.items()}
-            _remember_files(self.keywords.project, channel, seen, found, self.who)
+            stored |= rows(channel, seen)
+            stored[Channel.FOUND] = {photo: names for photo, names in found.items() if names}
+        _remember(project, stored, self.who)
         return held
 
 
@@ -196,19 +222,15 @@ def _write(path: Path, rewrite: Rewrite, dry_run: bool, outcome: ExportOutcome) 
         outcome.problems.append(f"{path} was left alone. {error}")
         if isinstance(error.__cause__, OSError):
             outcome.failed += 1
+    except OSError as error:
+        outcome.problems.append(f"Cannot write {path}: {error.strerror or error}.")
+        outcome.failed += 1
 
 
 def _changed_files(project: Project, files: PhotoFiles, photos: Iterable[int]) -> dict[int, str]:
     """By photo, a file that is not as it was indexed. Another photo may have taken its name."""
-    known = project.catalogue.files()
-
-    def is_as_indexed(path: str) -> bool:
-        with contextlib.suppress(OSError):
-            status = (project.folder / path).stat()
-            return status.st_size == known[path].size and status.st_mtime_ns == known[path].modified
-        return False
-
-    return {photo: path for photo in photos for path in files.paths[photo] if not is_as_indexed(path)}
+    changed = changed_paths(project)
+    return {photo: path for photo in photos for path in files.paths[photo] if path in changed}
 
 
 def _read(files: PhotoFiles, channel: Channel, photo: int) -> FileKeywords | None:
@@ -231,11 +253,9 @@ def _remember_guesses(project: Project, updates: dict[int, KeywordUpdate], who: 
             change.note_seen(Channel.MODEL, extended)
 
 
-def _remember_files(
-    project: Project, channel: Channel, seen: Mapping[int, Seen], found: Mapping[int, Names], who: str
-) -> None:
-    """Note what the files hold, and which keywords were `found` there first. A read-only project notes nothing."""
-    with contextlib.suppress(ProjectError), project.history.change(ActionKind.EXPORT, who) as change:
-        for each, names in rows(channel, seen).items():
-            change.note_seen(each, names)
-        change.note_seen(Channel.FOUND, {photo: names for photo, names in found.items() if names})
+def _remember(project: Project, stored: Mapping[Channel, Mapping[int, Names]], who: str) -> None:
+    """Note what the files hold. A read-only project notes nothing."""
+    if stored:
+        with contextlib.suppress(ProjectError), project.history.change(ActionKind.EXPORT, who) as change:
+            for channel, names in stored.items():
+                change.note_seen(channel, names)

@@ -19,6 +19,7 @@ from annotator.project.kinds import Channel
 from annotator.workflow.transfer.exporting.exports import ProjectKeywords
 from annotator.workflow.transfer.exporting.formats.base import PhotoFileFormat
 from annotator.workflow.transfer.photo_files import PhotoFiles
+from annotator.workflow.transfer.side_files import NOTED_IN
 
 _STORED = TypeAdapter(dict[str, int])
 """By a photo's stamp, how many files the export has for it."""
@@ -62,7 +63,8 @@ class Settled:
     def _stamps(self, photos: Iterable[int]) -> Iterator[tuple[int, str]]:
         ledger = self._keywords.ledger
         history = self._keywords.project.history
-        remembered = [history.last_seen(channel) for channel in (self._channel, Channel.FIELDS, Channel.MODEL)]
+        channels = (self._channel, NOTED_IN[self._channel], Channel.FIELDS, Channel.MODEL)
+        remembered = [history.last_seen(channel) for channel in channels]
         for photo in photos:
             here = (
                 sorted(ledger.keywords_of(photo)),

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from annotator.keywords import clean, key
+from annotator.keywords import clean, distinct, key
 from annotator.project.ledger import Ledger
 from annotator.workflow.transfer.exporting.formats.base import KeywordUpdate
 from annotator.workflow.transfer.last_seen import lost_keywords
 from annotator.workflow.transfer.merging import Changes, Names, Seen, among, without
 from annotator.workflow.transfer.photo_files import FileKeywords
+from annotator.workflow.transfer.side_files import Note
 
 FormerNames = Callable[[str], list[str]]
 
@@ -27,6 +28,8 @@ class Before:
     changes: Changes
     guessed: Names
     """Every guess that the files were given."""
+    unsure: Names = ()
+    """The keywords on which the files have no say."""
 
     @property
     def news(self) -> Names:
@@ -54,6 +57,13 @@ class Before:
         removed = without([*under_any_name, *self.changes.leftovers], by_people, guesses, spared)
         renamed = {former: name for name in by_people for former in former_names(name)}
         return KeywordUpdate(list(by_people), list(guesses), set(removed), renamed, synonyms)
+
+    def note_while_writing(self, update: KeywordUpdate, names: Iterable[str]) -> Note:
+        """A note that is true whichever of the files with these names get written."""
+        coming = without(update.written, among(self.seen.keywords, self.found.keywords), self.news)
+        going = without(among(self.found.keywords, update.removed), self.changes.removed)
+        held = {**dict.fromkeys(names, tuple(update.written)), **self.found.beside}
+        return Note(held, distinct((*self.unsure, *coming, *going)))
 
     def seen_after(self, update: KeywordUpdate, after: FileKeywords) -> Seen:
         """What to remember once the files are written. An import must still find what other programs did."""

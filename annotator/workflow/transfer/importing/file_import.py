@@ -28,6 +28,7 @@ from annotator.workflow.transfer.last_seen import Memory, lost_keywords, rows
 from annotator.workflow.transfer.merging import Changes, Names, Seen, among, compare, without
 from annotator.workflow.transfer.options import Role
 from annotator.workflow.transfer.photo_files import FileKeywords, PhotoFiles
+from annotator.workflow.transfer.side_files import Note
 
 _PROBED = 300
 
@@ -71,6 +72,7 @@ def plan_photo_files(
     records = []
     to_remember = {}
     unchanged = 0
+    notes = {photo: Note(found.beside, memory.unsure(photo, found)) for photo, found in in_files.items() if memory}
     for photo, found in in_files.items():
         seen = memory.seen(photo) if memory else None
         if seen is None and found.files and not found.keywords:
@@ -83,6 +85,7 @@ def plan_photo_files(
         holds_guesses = bool(among(found.keywords, guesses))
         # Beside the model's keywords, or a label that is here already, a file is not the whole answer.
         is_label = complete and not holds_guesses and photo not in ledger.labels
+        is_label = is_label and not (memory and notes[photo].unsure)
         is_label = is_label and (seen is None or bool(changes.news or ledger.keywords_of(photo)))
         if seen and keys(seen.keywords) == keys(now_seen.keywords) and not is_label:
             unchanged += 1
@@ -111,8 +114,8 @@ def plan_photo_files(
     plan.problems += problems
     plan.unchanged += unchanged
     plan.assumed_encodings = files.assumed_encodings
-    if is_merge:
-        plan.seen = rows(channel, to_remember)
+    if memory:
+        plan.seen = rows(channel, to_remember) | memory.side_files.rows(notes)
         plan.seen[Channel.PEOPLE] = people.seen
     return plan
 

@@ -60,6 +60,19 @@ def apply(project: Project, plan: Plan, who: str, kind: ActionKind = ActionKind.
                 change.note_seen(channel, keywords)
 
 
+def apply_unless_overtaken(project: Project, plan: Plan, who: str, version: int) -> bool:
+    """Store a plan that was begun at this version of the history. False if it has to be made again.
+
+    Planning may take minutes, so it holds no lock, and a label that was saved meanwhile does not overtake it.
+    """
+    with project.database.transaction():
+        rivals = (ActionKind.IMPORT, ActionKind.EXPORT, ActionKind.UPKEEP)
+        if any(action.id > version for kind in rivals for action in project.history.latest(kind, 1)):
+            return False
+        apply(project, plan, who)
+        return True
+
+
 def undo_latest(project: Project, who: str, dry_run: bool = False) -> str:
     """Take back the latest import, and return what it had brought in."""
     latest = project.history.latest(ActionKind.IMPORT, 1)

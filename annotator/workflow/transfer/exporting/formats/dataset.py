@@ -7,6 +7,7 @@ from annotator.file_names import UNFIT, escaped
 from annotator.images.find import extension
 from annotator.project import Project
 from annotator.project.groups import Group, Groups
+from annotator.workflow.indexing.as_indexed import file_of
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import account
 from annotator.workflow.progress.report import checked_line
@@ -25,7 +26,7 @@ def _lay_out(project: Project, snapshot: Snapshot, options: SplitOptions) -> Lay
     photos = {}
     for example in training.examples:
         folder = f"{example.split}/{escaped(example.keywords[0])}" if group else example.split
-        photos[f"{folder}/{_file_name(example)}"] = project.folder / example.path
+        photos[f"{folder}/{_file_name(example)}"] = file_of(project, example.photo)
     texts = {"README.md": data_card(training, checked_line(account(snapshot)))}
     if not group:
         texts["keywords.txt"] = "".join(f"{keyword}\n" for keyword in training.keywords)
