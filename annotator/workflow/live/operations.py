@@ -74,7 +74,10 @@ class Operations:
             with self._progress("Reading") as report:
                 plan = plan_import(self._project, request, report)
             if request.dry_run or imports.apply_unless_overtaken(self._project, plan, owner_name(), version):
-                return plan
+                break
+        if notice := plan.loss_notice():
+            self._warn(notice)
+        return plan
 
     def undo_import(self, dry_run: bool) -> str:
         return imports.undo_latest(self._project, owner_name(), dry_run)

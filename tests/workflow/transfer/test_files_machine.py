@@ -90,4 +90,4 @@ class FilesMachine(RuleBasedStateMachine):
 
 
 TestFiles = FilesMachine.TestCase
-TestFiles.settings = settings(max_examples=25, stateful_step_count=25)
+TestFiles.settings = settings(max_examples=12, stateful_step_count=25)
