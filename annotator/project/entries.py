@@ -43,6 +43,12 @@ class Entry(NamedTuple):
             return keyword in self.keywords or (False if is_covered else None)
         return self.kind == EntryKind.YES if self.kind.is_answer and keyword in self.keywords else None
 
+    @property
+    def additions(self) -> frozenset[str]:
+        """Its yeses, unless it answers a sweep or a check, which ask about what a label has left open."""
+        is_asked = self.reason in (Reason.SWEEP, Reason.AUDIT)
+        return frozenset() if is_asked or self.kind == EntryKind.NO else self.keywords
+
     def settles(self, earlier: "Entry") -> bool:
         """Whether it is the owner's last word on a disagreement: a label from the editor, with both sides in view.
 

@@ -121,6 +121,10 @@ class Ledger:
             return self.labels[photo]
         return frozenset(_said_yes(self.partial.get(photo, {})))
 
+    def with_label(self, label: Entry) -> frozenset[str]:
+        """The keywords that a photo has once a label, which was fitted to this ledger, is stored."""
+        return (label.keywords - label.yields) | (self.keywords_of(label.photo) & label.yields)
+
     def single_yeses(self, photo: int) -> frozenset[str]:
         """Those of its keywords that no label gave it."""
         return self.vocabulary.names(self.photos.get(photo, PhotoAnswers()).single)

@@ -130,6 +130,8 @@ class _Sum:
         view = self._vocabulary.merges.at(entry.moment)
         named = set(map(view.shown_as, entry.keywords))
         standing = self._standing(entry, set(map(view.shown_as, entry.yields)))
+        if entry.yields and self._adds_to_owners_label(row):
+            standing |= named.intersection(map(view.shown_as, entry.yields))
         is_label = entry.kind == EntryKind.COMPLETE
 
         for keyword in (self._yes | self._no) - view.hidden:
@@ -188,6 +190,12 @@ class _Sum:
         # By name, since ids that an undo has joined are one keyword, and only one of them may hold its answer.
         names = {key(vocabulary.name_at(each, entry.moment)) for each in answered}
         return {each for each in yields if key(vocabulary.name_at(each, entry.moment)) in names}
+
+    def _adds_to_owners_label(self, row: int) -> bool:
+        """Whether a guest adds keywords to the owner's label. That stands even where it is silent."""
+        entry = self._entry_in(row)
+        has_owners_label = not all(self._entry_in(label).by_guest for label in self._labels)
+        return entry.by_guest and bool(entry.additions) and has_owners_label
 
     def _meets_unseen_label(self, entry: StoredEntry) -> bool:
         """Whether it is a label whose author had not seen another. That one stands even where it is silent."""

@@ -75,7 +75,7 @@ class _Sides:
             stands = not entry.says(keyword)
             if self._seen_answer(entry, keyword) == entry.says(keyword):
                 yields.add(keyword)  # the author left it as it was, and somebody else has changed it since
-            elif self._seen_answer(entry, keyword) != stands or self._is_protected(keyword, stands):
+            elif self._seen_answer(entry, keyword) != stands or self._is_protected(entry.photo, keyword, stands):
                 yields.add(keyword)
                 disputes.add(keyword)
         return entry._replace(yields=frozenset(yields), disputes=frozenset(disputes))
@@ -85,13 +85,14 @@ class _Sides:
         return self.own_label is not None or bool(self.seen.labels)
 
     def _would_change(self, entry: Entry) -> set[str]:
-        """The keywords on which an entry contradicts the answer that stands."""
+        """The keywords on which an entry contradicts what stands, or that a guest adds to the owner's label."""
         has = self.ledger.keywords_of(entry.photo)
         is_label = entry.kind == EntryKind.COMPLETE
         if is_label and entry.photo in self.ledger.labels and not self._saw_a_label:
             return set(entry.keywords ^ has)  # two labels, each given without the other: every difference counts
         candidates = entry.keywords | has if is_label else entry.keywords
-        return {name for name in candidates if self.ledger.answer(entry.photo, name) is (not entry.says(name))}
+        opposed = {name for name in candidates if self.ledger.answer(entry.photo, name) is (not entry.says(name))}
+        return opposed | (entry.additions - has if self.owners.labels else set())
 
     def _seen_answer(self, entry: Entry, keyword: str) -> bool | None:
         if entry.kind == EntryKind.COMPLETE and keyword in self.unseen - entry.keywords:
@@ -102,8 +103,9 @@ class _Sides:
         is_left_unticked = entry.kind == EntryKind.COMPLETE and self._saw_a_label and keyword not in entry.keywords
         return False if answer is None and is_left_unticked else answer
 
-    def _is_protected(self, keyword: str, stands: bool) -> bool:
-        return self.is_frozen or self.owners.answer(keyword, self.ledger.vocabulary) == stands
+    def _is_protected(self, photo: int, keyword: str, stands: bool) -> bool:
+        is_beyond_their_label = bool(self.owners.labels) and self.ledger.answer(photo, keyword) is None
+        return self.is_frozen or is_beyond_their_label or self.owners.answer(keyword, self.ledger.vocabulary) == stands
 
     def _check_clearing(self, photo: int) -> None:
         if self.owners.labels or self.owners.yes or self.owners.no:

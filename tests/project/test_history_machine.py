@@ -220,7 +220,8 @@ class Histories(RuleBasedStateMachine):
 
     def send_edit(self, who, kind, among, typed, lag):
         base = self.base(lag)
-        edit = editing.Edit(self.uid(), Reason.GALLERY, list(typed), base=base, **{kind: among})
+        reason = Reason.REVIEW if kind == "complete" else Reason.GALLERY  # in Review a label is stored whole
+        edit = editing.Edit(self.uid(), reason, list(typed), base=base, **{kind: among})
         writes = [Write(photo, kind, set(typed.values()), base, from_editor=True) for photo in among]
         self.send(editing.store, who, edit, writes)
 

@@ -68,7 +68,7 @@ def test_a_label_says_nothing_about_a_keyword_made_after_it(project):
 def test_a_merged_keyword_keeps_its_no_when_the_label_that_made_it_is_undone(project):
     maker = give(project, "pet", photo=2)
     give(project)
-    give(project, "pet", "animal", photo=2)
+    give(project, "pet", "animal", kind="yes", photo=2)
     undo(project, maker)
     upkeep.merge(project, "owner", "pet", "animal")
     assert now(project).answer(1, "animal") is False

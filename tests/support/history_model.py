@@ -126,11 +126,12 @@ class Model:
             mine = name in write.names and write.kind != "no"
             theirs = bool(now.answer(photo, name)) if is_blind else now.answer(photo, name)
             saw = seen.answer(photo, name) if own_label is None else name in own_label
-            if theirs in (None, mine):
+            adds_to_owners = mine and now.answer(photo, name) is None and protected.photos[photo].labels
+            if theirs in (None, mine) and not adds_to_owners:
                 continue
             if saw == mine or (is_label and saw_a_label and not saw and not mine):
                 write.yields.add(name)  # only the other person changed it
-            elif saw != theirs or awaits_the_owner or protected.answer(photo, name) == theirs:
+            elif adds_to_owners or saw != theirs or awaits_the_owner or protected.answer(photo, name) == theirs:
                 write.yields.add(name)
                 write.disputes.add(name)
 
@@ -256,12 +257,14 @@ class State:
     def _apply_answers(self, number, write, photo):
         is_label = write.kind == "complete"
         meets_unseen_label = is_label and set(photo.labels) - self.model.in_force(write.base)
+        labellers = {self.model.actions[label].who for label in photo.labels}
+        meets_owners_label = self.model.actions[number].who != OWNER and OWNER in labellers
         for name, is_yes in write.says().items():
             shown = write.screen[name]
             # An answer for a survivor also covers what was merged into it, unless that merge has been undone.
             covered = {*shown.own, *(each for each, way in shown.merged.items() if self.in_force.issuperset(way))}
             has_an_answer = covered & (photo.said.keys() | photo.left_out) or meets_unseen_label
-            if not (name in write.yields and has_an_answer):
+            if not (name in write.yields and (has_an_answer or (is_yes and meets_owners_label))):
                 photo.said = {keyword: said for keyword, said in photo.said.items() if keyword not in covered}
                 if name in write.names:
                     photo.said |= dict.fromkeys(shown.own, is_yes)

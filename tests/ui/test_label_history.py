@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from annotator import Project
 from annotator.locations import SAMPLE_DATA
+from annotator.workflow.vocabulary import upkeep
 from tests.support.driving import Labeller, Server, eventually
 from tests.support.helpers import label
 
@@ -56,6 +57,21 @@ def test_a_stale_answer_loses_to_a_second_tabs_correction_and_waits_in_review(se
     expect(page.locator("#clash")).to_contain_text(contested)
     expect(page.locator("#clash a")).to_have_attribute("href", "review")
     assert server.project.labels()[contested] == ["correct"]
+
+
+def test_a_tick_follows_its_keyword_to_a_new_name(server, page):
+    upkeep.add_names(server.project, "owner", ["tool", "hammer"])
+    person = Labeller(page, server.url)
+    path = person.photo()
+    person.look()
+    page.keyboard.type("tool")
+    person.press("Enter")
+    eventually(lambda: person.ticked() == ["tool"])
+    upkeep.rename(server.project, "owner", "tool", "equipment")
+    upkeep.rename(server.project, "owner", "hammer", "tool")
+    eventually(lambda: person.ticked() == ["equipment"])
+    page.locator("#save").click()
+    eventually(lambda: server.project.labels() == {path: ["equipment"]})
 
 
 def test_undo_after_a_reload_takes_back_the_correction_and_ticks_survive(server, page):

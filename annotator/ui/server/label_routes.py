@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from annotator.errors import AnnotatorError
 from annotator.people import Person
-from annotator.request_fields import PhotoId
+from annotator.project.screen import Screen
+from annotator.request_fields import PhotoId, Version
 from annotator.ui import state
 from annotator.workflow.learning.suggestions import Suggestion, suggestions
 from annotator.workflow.live.exchange import Receipt, Stale, Sync, Work, exchange
@@ -13,6 +15,7 @@ from annotator.workflow.live.exchange import Receipt, Stale, Sync, Work, exchang
 class Ticks:
     photo: PhotoId
     ticked: list[str]
+    named_at: Version | None = None
 
 
 def sync(request: Sync, person: Person) -> Stale | Work | Receipt:
@@ -21,5 +24,7 @@ def sync(request: Sync, person: Person) -> Stale | Work | Receipt:
 
 def suggest(request: Ticks, person: Person) -> list[Suggestion]:
     snapshot = state.snapshot()
+    if Screen(snapshot.ledger, request.named_at).renamed:  # a card must not mix the names of two versions
+        raise AnnotatorError("The keywords have changed. The next exchange brings their names.")
     ranked = suggestions(snapshot, [request.photo], request.ticked)
     return ranked[0] if ranked else []

@@ -11,9 +11,11 @@ from annotator.people import Person
 from annotator.project import Project
 from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
+from annotator.project.rebasing import rebased
 from annotator.project.screen import Screen
 from annotator.request_fields import ClientId, PhotoId, PhotoIds, Version
 from annotator.workflow.gallery.outcome import NOTHING_LEFT, EditOutcome, outcome_of
+from annotator.workflow.history.team import disputed
 from annotator.workflow.vocabulary.classes import require_one_each
 from annotator.workflow.vocabulary.naming import Names
 
@@ -72,7 +74,13 @@ def store(project: Project, who: Person, edit: Edit) -> EditOutcome:
         if not any(entries for entries, _ in writes):
             raise AnnotatorError(f"{NOTHING_LEFT}. Search again.")
         with project.history.change(ActionKind.EDIT, who, uid=edit.id) as change:
-            fitted = [entry for entries, base in writes for entry in change.answer(entries, base)]
+            fitted = []
+            for entries, base in writes:
+                labels = [entry for entry in entries if entry.kind == EntryKind.COMPLETE]
+                for label in rebased(ledger, labels, base, who):
+                    change.answer(_changes(ledger, label), base)
+                    fitted.append(label)
+                fitted += change.answer([entry for entry in entries if entry.kind != EntryKind.COMPLETE], base)
             outcome = outcome_of(project, change.ledger, fitted)
             change.summarise(outcome.summary)
     return outcome
@@ -97,6 +105,20 @@ def _read(ledger: Ledger, screen: Screen, given: list[Entry]) -> list[Entry]:
         if entry.keywords or entry.kind in (EntryKind.COMPLETE, EntryKind.CLEAR):
             entries.append(entry)
     return entries
+
+
+def _changes(ledger: Ledger, label: Entry) -> list[Entry]:
+    """A fitted label that corrects another as its yeses and noes, so that the rest stays the word of whoever gave it.
+
+    One that confirms, disputes or settles stays whole.
+    """
+    photo = label.photo
+    had = ledger.labels.get(photo)
+    has = ledger.with_label(label)
+    if had is None or had == has or label.disputes or label.reason != Reason.GALLERY or photo in disputed(ledger):
+        return [label]
+    changes = {EntryKind.YES: has - had, EntryKind.NO: had - has - ledger.groups.rivals(has - had)}
+    return [Entry(photo, kind, keywords, reason=label.reason) for kind, keywords in changes.items() if keywords]
 
 
 def _entries_by_base(edit: Edit) -> dict[int | None, list[Entry]]:

@@ -54,7 +54,7 @@ def _changes(before: Ledger, entry: Entry) -> bool:
 
 def _change_in_words(project: Project, before: Ledger, entries: Sequence[Entry]) -> str:
     first = entries[0]
-    keywords = "; ".join(sorted(first.keywords))
+    keywords = "; ".join(sorted(first.keywords - first.yields or first.keywords))
     photos = _photos_in_words(project, entries)
     kinds = [entry.kind for entry in entries]
     if first.reason == Reason.SWEEP:
@@ -64,7 +64,8 @@ def _change_in_words(project: Project, before: Ledger, entries: Sequence[Entry])
     if first.kind == EntryKind.CLEAR:
         return f"Made {photos} unlabelled"
     if first.kind == EntryKind.COMPLETE:
-        return f"Labelled {photos}: {keywords or 'no keyword applies'}"
+        stored = "; ".join(sorted(before.with_label(first)))
+        return f"Labelled {photos}: {stored or 'no keyword applies'}"
     if first.guessed:
         accepted = sum(len(entry.keywords - entry.yields) for entry in entries)
         return f"Accepted {counted(accepted, 'guessed keyword')} for {photos}"

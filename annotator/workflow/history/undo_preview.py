@@ -58,7 +58,7 @@ def preview(project: Project, person: Person, ids: Sequence[int]) -> Preview:
         switched = before.timeline.undone ^ after.timeline.undone
         edits = activity.keyword_edits(project, since=min(switched))
     warnings = [
-        *_hidden_by_later_answers(before, after, switched),
+        *_hidden_by_later_answers(project, before, after, switched),
         *_late_answers_released(before, after),
         *_edited_again(before, after, switched, edits),
         *_names_joined(before, after),
@@ -91,14 +91,17 @@ def _other_changes(before: Ledger, after: Ledger) -> Iterator[str]:
         yield f"The reference to score against changes for {counted(len(referenced), 'photo')}."
 
 
-def _hidden_by_later_answers(before: Ledger, after: Ledger, switched: frozenset[int]) -> Iterator[str]:
+def _hidden_by_later_answers(
+    project: Project, before: Ledger, after: Ledger, switched: frozenset[int]
+) -> Iterator[str]:
     covering = []
     for ledger in (before, after):  # what is undone is in the first, and what is redone is in the second
         for entry in ledger.entries.at(switched):
             others = (other for other in ledger.entries_of(entry.photo) if other.moment not in switched)
             covering += [other for other in others if _covers(other, entry)]
     if covering:
-        yield f"Later answers {_by_and_on(covering)} stand, and hide some or all of this change there."
+        paths = {project.catalogue.path(photo) or "a missing photo" for photo in {entry.photo for entry in covering}}
+        yield f"Later answers {_by_and_on(covering)} stand, and hide some or all of this change: {_listed(paths)}."
 
 
 def _covers(later: Entry, earlier: Entry) -> bool:

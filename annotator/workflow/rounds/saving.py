@@ -133,7 +133,7 @@ def _summary(ledger: Ledger, entry: Entry, who: Person, name: str) -> str:
     verb = "Corrected" if is_correction else "Labelled"
     if entry.disputes:
         verb = "Gave a clashing answer for"
-    keywords = "; ".join(sorted(entry.keywords)) or "no keyword applies"
+    keywords = "; ".join(sorted(entry.keywords if entry.disputes else ledger.with_label(entry))) or "no keyword applies"
     return f"{verb} {name}: {keywords}"
 
 

@@ -50,9 +50,8 @@ def test_a_guest_disputes_the_owners_correction_and_does_not_overwrite_it(projec
     after = give(
         project, guest("first"), "sky" if has_seen_it else "sand", (corrected if has_seen_it else before).version
     )
-    assert "sea" in after.keywords_of(1)
-    assert "sky" not in after.keywords_of(1)
-    assert team.disputed(after) == ([1] if has_seen_it else [])
+    assert after.keywords_of(1) == {"sea"}
+    assert team.disputed(after) == [1]
 
 
 def test_a_guest_cannot_settle_between_two_readers(project):

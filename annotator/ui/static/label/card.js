@@ -3,7 +3,8 @@
 import { areSameKeywords, fold, isSuggested, toggled } from "../shared/keywords.js";
 
 /** @import { Answer, Offer, CurrentLabel } from "./types.js" */
-/** @typedef {Pick<Card, "photo" | "ticked" | "base" | "corrects" | "answers">} Draft Unsaved ticks, with what they were made on. */
+/** @import { Renaming } from "./renaming.js" */
+/** @typedef {Pick<Card, "photo" | "ticked" | "base" | "corrects" | "answers"> & { namedAt?: number | null }} Draft Unsaved ticks, with what they were made on. */
 
 export class Card {
   /** @type {string[]} Replaced on every change, so that a change shows in its identity. */
@@ -130,6 +131,16 @@ export class Card {
     this.ticked = ticked;
     this.base = base;
     this.corrects = corrects;
+  }
+
+  /** @param {Renaming} renaming */
+  rename(renaming) {
+    this.offer = renaming.offer(this.offer);
+    this.suggestions = renaming.suggestions(this.suggestions);
+    this.ticked = renaming.names(this.ticked);
+    this.earlierTicks = this.earlierTicks.map((ticks) => renaming.names(ticks));
+    this.answer = renaming.answer(this.answer);
+    this.corrects &&= renaming.names(this.corrects);
   }
 
   /** Drop the ticks that were not saved. */

@@ -85,6 +85,7 @@ class LabelPage {
       holding: this.session.holding,
       trail: this.session.trail.map((card) => card.photo),
       keywords_version: this.vocabulary.version,
+      named_at: this.session.namedAt,
       stops: this.onward.stops,
     };
   }
@@ -109,6 +110,7 @@ class LabelPage {
     if (!("queue" in reply)) return;
     this.#tellOfRestore(reply.restores);
     this.#update = this.onward.take(reply);
+    this.session.takeNames(reply.named_at, reply.renamed);
     const knowsEveryAnswer = !this.outbox.size;
     if (knowsEveryAnswer) this.session.takeTrail(reply.history);
     if (reply.keywords) this.vocabulary.update(reply.keywords);

@@ -9,7 +9,7 @@ import { TAB } from "./tab.js";
 
 /**
  * @typedef {object} Page
- * @property {() => Pick<LabelRequest, "holding" | "trail" | "keywords_version" | "stops">} describe
+ * @property {() => Pick<LabelRequest, "holding" | "trail" | "keywords_version" | "named_at" | "stops">} describe
  * @property {(reply: Receipt | Update) => void} take
  * @property {() => boolean} needsPhotos
  * @property {() => void} draw

@@ -48,7 +48,7 @@ export class Reranker {
     const { card } = this.#session;
     if (!card?.lastToggled || card.rankedFor === card.ticked) return;
     const { ticked } = card;
-    const ranked = await call("suggest", { photo: card.photo, ticked });
+    const ranked = await call("suggest", { photo: card.photo, ticked, named_at: this.#session.namedAt });
     if (card !== this.#session.card || ticked !== card.ticked) return;
     const staying = [...ticked, ...card.offer.classes.keyed];
     const unticked = ranked.filter(({ keyword }) => !staying.includes(keyword));

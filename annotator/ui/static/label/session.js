@@ -3,10 +3,11 @@
 import { areSameKeywords } from "../shared/keywords.js";
 import { newId } from "../shared/server.js";
 import { Card } from "./card.js";
+import { Renaming } from "./renaming.js";
 import { followed } from "./trail.js";
 
 /** @import { Draft } from "./card.js" */
-/** @import { Answer, Offer, Trail } from "./types.js" */
+/** @import { Answer, Offer, Trail, Update } from "./types.js" */
 /** @import { Step } from "./trail.js" */
 
 const TRAIL_LENGTH = 200;
@@ -18,6 +19,8 @@ export class Session {
   trail = [];
   /** How far into the trail the person has gone. */
   stepsBack = 0;
+  /** @type {number | null} The version of the ledger whose names every card and draft has. */
+  namedAt;
   /** @type {Step[]} */
   #undoable = [];
   #send;
@@ -30,6 +33,7 @@ export class Session {
    */
   constructor(send, drafts = []) {
     this.#send = send;
+    this.namedAt = drafts[0]?.namedAt ?? null;
     this.#drafts = new Map(drafts.map((draft) => [draft.photo, draft]));
   }
 
@@ -58,12 +62,27 @@ export class Session {
 
   /** The unsaved ticks, which are to outlive the page. */
   get drafts() {
-    return [...this.queue, ...this.trail].filter((card) => card.hasUnsavedTicks).map((card) => card.draft);
+    const unsaved = [...this.queue, ...this.trail].filter((card) => card.hasUnsavedTicks);
+    return unsaved.map((card) => ({ ...card.draft, namedAt: this.namedAt }));
   }
 
   /** The photos that this tab would like to keep, or to have back. */
   get holding() {
     return [...this.queue.map((card) => card.photo), ...this.#drafts.keys()];
+  }
+
+  /**
+   * Follow the keywords to their names at a later version.
+   * @param {number} namedAt
+   * @param {Update["renamed"]} renamed
+   */
+  takeNames(namedAt, renamed) {
+    this.namedAt = namedAt;
+    if (!renamed.length) return;
+    const renaming = new Renaming(renamed);
+    for (const card of new Set([...this.queue, ...this.trail])) card.rename(renaming);
+    for (const step of this.#undoable) step.before = renaming.answer(step.before);
+    for (const [photo, draft] of this.#drafts) this.#drafts.set(photo, renaming.draft(draft));
   }
 
   /**
@@ -201,7 +220,14 @@ export class Session {
   #answer(card, fields) {
     const id = newId();
     this.#undoable.push({ id, card, before: card.answer });
-    const answer = { id, photo: card.photo, base: card.base, corrects: card.corrects, ...fields };
+    const answer = {
+      id,
+      photo: card.photo,
+      base: card.base,
+      corrects: card.corrects,
+      named_at: this.namedAt,
+      ...fields,
+    };
     card.setAnswer(answer);
     this.#send(answer);
   }

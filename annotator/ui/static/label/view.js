@@ -203,5 +203,7 @@ export class View {
 
 /** @param {{ round: number, place: number, size: number, is_check: boolean }} offer */
 function placeInWords({ round, place, size, is_check }) {
-  return is_check ? `Random check · ${size - place + 1} to go in this batch` : `Round ${round} · photo ${place} of ${size}`;
+  return is_check
+    ? `Random check · ${size - place + 1} to go in this batch`
+    : `Round ${round} · photo ${place} of ${size}`;
 }

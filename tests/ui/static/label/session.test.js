@@ -47,8 +47,8 @@ function label(session, ...keywords) {
 test("saving sends one label for the photo on screen, and moves on", () => {
   const { session, sent } = sessionWith(1, 2);
   label(session, "sky");
-  const [{ id, seconds, base, corrects, ...fields }] = sent;
-  assert.deepEqual([base, corrects], [7, null]);
+  const [{ id, seconds, base, corrects, named_at, ...fields }] = sent;
+  assert.deepEqual([base, corrects, named_at], [7, null, null]);
   assert.deepEqual(fields, { photo: 1, kind: "complete", keywords: ["sky"], guessed: ["sea"], preticked: [] });
   assert.ok(id && seconds >= 0);
   assert.equal(sent.length, 1);
@@ -101,7 +101,7 @@ test("a correction has an id of its own, and is not counted as a first label", (
   label(session, "sky");
   session.goBack();
   label(session, "tree");
-  const { id, ...fields } = sent[1];
+  const { id, named_at, ...fields } = sent[1];
   assert.notEqual(id, sent[0].id);
   assert.deepEqual(fields, { photo: 1, kind: "complete", keywords: ["sky", "tree"], base: 7, corrects: ["sky"] });
 });
@@ -285,4 +285,29 @@ test("a draft comes back on top of the answers given since", () => {
   const session = new Session(() => {}, before.drafts);
   session.takeQueue([swept], []);
   assert.deepEqual([session.card.ticked, session.card.base], [["sky", "tree"], 9]);
+});
+
+test("ticks follow their keywords through renames, merges and deletions, also over a reload", () => {
+  const classes = { groups: [], keyed: [], is_one_key: false };
+  const renamed = [
+    ["tool", ["equipment"]],
+    ["hammer", ["tool"]],
+    ["dog", ["animal"]],
+    ["typo", []],
+  ];
+  const sent = [];
+  const session = new Session((answer) => sent.push(answer));
+  session.takeNames(7, []);
+  session.takeQueue([{ ...offer(1), classes }], []);
+  for (const keyword of ["tool", "dog", "animal", "typo"]) session.card.toggle(keyword);
+  const reloaded = new Session(() => {}, session.drafts);
+  assert.equal(reloaded.namedAt, 7);
+  for (const each of [session, reloaded]) {
+    each.takeNames(11, renamed);
+    each.takeQueue([offer(1)], []);
+    assert.deepEqual(each.card.ticked, ["equipment", "animal"]);
+  }
+  show(session);
+  session.save(session.card.ticked);
+  assert.equal(sent[0].named_at, 11);
 });
