@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from annotator.locations import SAMPLE_DATA
-from benchmarks import baselines, growth, history, indexing, kills, latency, limits, refit, scale, selection
+from benchmarks import baselines, growth, history, indexing, kills, latency, limits, refit, scale, selection, towns
 from benchmarks.places import ROOT
 
 COREL = ROOT.parent / "shared" / "corel5k" / "photos"
@@ -19,6 +19,7 @@ OTHERS: dict[str, Callable[[], None]] = {
     "growth": growth.main,
     "limits": limits.main,
     "latency": latency.main,
+    "towns": towns.main,
     "kills": kills.main,
 }
 

@@ -43,7 +43,7 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would ch
     "source",
     type=RegistryChoice("annotator.workflow.transfer.importing.file_import:CHANNELS"),
     default="metadata",
-    help="With no FILE: the photos and their sidecars, .txt files, or folder names.",
+    help="With no FILE: the photos and their sidecars, .txt files, folder names, or GPS positions.",
 )
 @click.option("--complete", is_flag=True, help="Take the keywords for whole labels: a no for every other keyword.")
 @click.option(

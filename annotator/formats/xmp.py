@@ -123,9 +123,13 @@ def is_for_no_photo(packet: bytes) -> bool:
 
 def dates(packet: bytes) -> list[str]:
     """What a packet says of when its photo was taken, the most reliable first."""
+    return stated(packet, _DATES)
+
+
+def stated(packet: bytes, tags: Sequence[str]) -> list[str]:
+    """The values of some simple properties, in their order."""
     nested = list(parse(packet).iter(f"{RDF}Description"))
-    stated = [each.get(tag) or each.findtext(tag) for tag in _DATES for each in nested]
-    return [date for date in stated if date]
+    return list(filter(None, (each.get(tag) or each.findtext(tag) for tag in tags for each in nested)))
 
 
 def caveat(keyword: str) -> str | None:

@@ -105,6 +105,7 @@ class Channel(StrEnum):
     METADATA = "metadata"
     CAPTIONS = "captions"
     FOLDERS = "folders"
+    PLACES = "places"
     PEOPLE = "people"
     """Every name that was read from face regions or Takeout's files. They are never written."""
     MODEL = "model"

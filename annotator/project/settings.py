@@ -59,6 +59,8 @@ class Settings:
     """Like `branch`, it is that of the latest export, and serves the next unless that names another."""
     never_guess: list[int] = field(default_factory=list)
     """The keywords that only people give. They are stored ids, so that the mark follows a rename."""
+    places: list[int] = field(default_factory=list)
+    """The ids of the keywords that came from GPS positions. The model neither learns nor asks about them."""
     dropped_proposals: list[str] = field(default_factory=list)
     """The built-in keywords that are not to be proposed again."""
     overlap: int = 0

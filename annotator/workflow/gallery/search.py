@@ -124,7 +124,8 @@ def _guessed_unwanted(snapshot: Snapshot, rows: Indices, query: Query) -> Indice
     def named(text: str) -> set[str]:
         return set(chain.from_iterable(terms_of(snapshot.ledger, text.strip()) or [])) if text.strip() else set()
 
-    columns = [snapshot.column[keyword] for keyword in named(query.without) - named(query.text)]
+    unwanted = named(query.without) - named(query.text)
+    columns = [snapshot.column[keyword] for keyword in unwanted if keyword in snapshot.column]
     blocks = in_blocks(detectors(snapshot), rows) if columns else ()
     return np.concatenate(
         [rows[:0], *(block.photos[(block.values[:, columns] > _LIKELY).any(axis=1)] for block in blocks)]
@@ -171,15 +172,33 @@ def _stacks(snapshot: Snapshot, rows: Indices) -> list[list[int]]:
     return [photos for photos in stacks.values() if len(photos) > 1]
 
 
+def _rows_with(snapshot: Snapshot, keywords: list[str]) -> Indices:
+    """The rows of the photos that people or imports gave one of these keywords."""
+    ledger = snapshot.ledger
+    wanted = set(keywords)
+    return snapshot.collection.rows(
+        photo for photo in (ledger.photos if wanted else ()) if wanted & ledger.keywords_of(photo)
+    )
+
+
 def _by_keywords(snapshot: Snapshot, rows: Indices, terms: list[list[str]], limit: int) -> tuple[Indices, Floats]:
     """The rows worth ranking, and the chance that each has every term. People's answers overrule the model."""
     model = detectors(snapshot)
     answers = model.answers
-    columns = [[snapshot.column[name] for name in names] for names in terms]
-    given = answers.photos[answers.yeses[:, list(chain.from_iterable(columns))].sum(axis=1) > 0]
-    rows = among(rows, np.concatenate([model.shortlist(without(rows, given), columns, limit), given]))
+    columns = [[snapshot.column[name] for name in names if name in snapshot.column] for names in terms]
+    places = [[name for name in names if name not in snapshot.column] for names in terms]
+    at_places = [_rows_with(snapshot, names) for names in places]
+    for of_term, there in zip(columns, at_places, strict=True):
+        rows = rows if of_term else among(rows, there)
+    if learned := list(filter(None, columns)):
+        given = answers.photos[answers.yeses[:, list(chain.from_iterable(learned))].sum(axis=1) > 0]
+        rows = among(rows, np.concatenate([model.shortlist(without(rows, given), learned, limit), given, *at_places]))
     chances = [np.zeros(0)]
     for block in in_blocks(model, rows):
         values = np.where(block.is_open, block.values.clip(0, _SUREST_GUESS), block.values)
-        chances.append(np.prod([values[:, of_term].max(axis=1) for of_term in columns], axis=0))
+        of_terms = [
+            np.maximum(values[:, of_term].max(axis=1, initial=0), np.isin(block.photos, there))
+            for of_term, there in zip(columns, at_places, strict=True)
+        ]
+        chances.append(np.prod(of_terms, axis=0))
     return rows, np.concatenate(chances)

@@ -40,7 +40,7 @@ def _batches(snapshot: Snapshot) -> list[Batch]:
         return []
     ledger = snapshot.ledger
     vocabulary = ledger.vocabulary
-    made = [min(map(vocabulary.made_at, vocabulary.askable(name))) for name in ledger.counts]
+    made = [min(map(vocabulary.made_at, vocabulary.askable(name))) for name in snapshot.keywords]
     cleared = ledger.entries.where("kind", EntryKind.CLEAR).numbers("moment")
     newest = max([0, *made, *cleared])
 

@@ -61,8 +61,10 @@ class Snapshot:
 
     @cached_property
     def keywords(self) -> list[str]:
-        """The columns of every table of pairs."""
-        return sorted(self.ledger.counts)
+        """The columns of every table of pairs. Places are not among them, since looks cannot tell those."""
+        ledger = self.ledger
+        places = {name for name in ledger.vocabulary.names(self.settings.places) if not ledger.groups.of(name)}
+        return sorted(ledger.counts.keys() - places)
 
     @cached_property
     def column(self) -> dict[str, int]:

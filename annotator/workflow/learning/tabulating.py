@@ -17,9 +17,9 @@ from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.learning.derived import Derived
 
 
-def answers_of(ledger: Ledger, collection: Collection) -> Answers:
-    """What people have said. Columns are `sorted(ledger.counts)`, and a photo with no row is left out."""
-    keywords = sorted(ledger.counts)
+def answers_of(ledger: Ledger, collection: Collection, keywords: Sequence[str] | None = None) -> Answers:
+    """What people have said about some keywords, by default all. A photo with no row is left out."""
+    keywords = sorted(ledger.counts) if keywords is None else keywords
     vocabulary = ledger.vocabulary
     everyone = np.fromiter(ledger.photos, np.intp, len(ledger.photos))
     photos = list(ledger.photos.values())
@@ -37,7 +37,8 @@ def answers_of(ledger: Ledger, collection: Collection) -> Answers:
 
 
 answers = Derived(
-    lambda snapshot: answers_of(snapshot.ledger, snapshot.collection), inputs=lambda snapshot: snapshot.ledger.version
+    lambda snapshot: answers_of(snapshot.ledger, snapshot.collection, snapshot.keywords),
+    inputs=lambda snapshot: snapshot.ledger.version,
 )
 
 

@@ -20,7 +20,7 @@ from annotator.workflow.indexing.excluding import exclusions_of
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.live.scheduling import start_indexing
 from annotator.workflow.rounds.offering import change_settings
-from annotator.workflow.transfer.importing.file_import import has_keywords
+from annotator.workflow.transfer.importing.file_import import has_keywords, has_positions
 from annotator.workflow.transfer.importing.first_imports import FirstImport
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
@@ -41,6 +41,7 @@ class Findings:
 
     photos: int
     has_keywords: bool
+    has_positions: bool
     folders: int
     """How many differently named sub-folders hold photos."""
     fullest_folders: list[str]
@@ -63,6 +64,7 @@ class Setup:
     """A pasted list."""
     imports_metadata: bool = False
     imports_folders: bool = False
+    imports_places: bool = False
     wants_text_encoder: bool = False
     studies_classes: bool = False
     """Whether a study's list is one of classes."""
@@ -88,6 +90,7 @@ def findings(project: Project) -> Findings:
     return Findings(
         photos=len(paths),
         has_keywords=has_keywords(project.folder, exclusions),
+        has_positions=has_positions(project.folder, exclusions),
         folders=len(folders),
         fullest_folders=folders[:_SHOWN_FOLDERS],
         text_encoder=ENCODERS[offered].title,
@@ -122,6 +125,8 @@ def _imports(setup: Setup) -> list[FirstImport]:
         imports.append(FirstImport.CLASS_FOLDERS if setup.has_classes else FirstImport.FOLDERS)
     if setup.imports_metadata:
         imports.append(FirstImport.METADATA)
+    if setup.imports_places and not setup.has_classes:
+        imports.append(FirstImport.PLACES)
     return imports
 
 

@@ -90,7 +90,7 @@ def _labels(snapshot: Snapshot, planned: NextStep, offers: list[Offer]) -> Step:
         kind="label",
         photos=list(shown),
         keywords=list(snapshot.keywords),
-        ticked={path: set(card.preticked) for path, card in shown.items()},
+        ticked={path: set(card.preticked) & snapshot.column.keys() for path, card in shown.items()},
         why=planned.why,
         _ids={path: card.photo for path, card in shown.items()},
         _guessed={path: card.guessed for path, card in shown.items()},
@@ -134,7 +134,8 @@ def _checked(ledger: Ledger, step: Step, answers: Given) -> dict[str, list[str] 
         if not all(isinstance(name, str) for name in typed):
             raise AnnotatorError(f"The answer for {path} is {keywords!r}. Give the names of its keywords, or set().")
         require_one_each(ledger.groups, screen.today(typed))
-        given[path] = _as_asked(screen, step, typed) if step.kind == "page" else sorted(screen.today(typed))
+        unasked = ledger.keywords_of(step._ids[path]) - screen.today(step.keywords)  # its place stays
+        given[path] = _as_asked(screen, step, typed) if step.kind == "page" else sorted(screen.today(typed) | unasked)
     return given
 
 
@@ -162,7 +163,8 @@ def _store_page(project: Project, person: Person, step: Step, given: dict[str, l
 def _store_labels(project: Project, person: Person, step: Step, given: dict[str, list[str] | None]) -> None:
     before = project.history.ledger()
     screen = Screen(before, step._version)
-    if before.counts.keys() - screen.denied(step.keywords):  # a label would be a no for those
+    places = before.vocabulary.names(project.settings.read().places)
+    if before.counts.keys() - screen.denied(step.keywords) - places:  # a label would be a no for those
         raise AnnotatorError("There are keywords that this step did not ask about. Call next_step() again.")
     # New keywords come first, so that every one of these labels answers for them.
     named = distinct(keyword for keywords in given.values() for keyword in keywords or ())

@@ -16,6 +16,7 @@ from annotator.workflow.learning.checks import to_store
 from annotator.workflow.learning.derived import Derived
 from annotator.workflow.learning.guessing import guesses
 from annotator.workflow.learning.snapshot import Snapshot
+from annotator.workflow.learning.tabulating import answers
 from annotator.workflow.progress.account import account
 from annotator.workflow.progress.report import checked_line, new_photos_line, range_in_words
 from annotator.workflow.rounds.offering import free_rows, is_study
@@ -94,12 +95,11 @@ next_step = Derived(_next_step)
 def why_rounds_are_fixed(snapshot: Snapshot) -> str:
     """Why the next step is a round of the project's strategy whatever the account says; empty if it is not."""
     settings = snapshot.settings
-    ledger = snapshot.ledger
     if settings.teach:
         return f"You chose to teach “{settings.teach}”."
     if is_study(snapshot):
         return "The strategy picks every round here, so that it can be compared with random picks."
-    if not ledger.counts or len(ledger.labels.keys() | ledger.partial.keys()) < FIRST_LABELS:
+    if not snapshot.keywords or len(answers(snapshot).photos) < FIRST_LABELS:
         return f"The model needs about {FIRST_LABELS} labels before it can tell where it is unsure."
     if snapshot.collection.is_growing:
         return "Photos are still being read, and checks must be drawn among all of them."

@@ -84,7 +84,7 @@ class ConfirmedGrid:
 
 def grid_of(snapshot: Snapshot, keyword: str, rows: Indices) -> Grid:
     """Exactly these photos, in this order. For a member of a group they are shown as that class, to be moved."""
-    keyword = _known(snapshot.ledger, keyword)
+    keyword = _askable(snapshot, keyword)
     question = _question_about(snapshot.ledger, keyword)
     chances = _probabilities(snapshot, [keyword], rows)[:, 0]
     return _grid(snapshot, question, keyword, rows, chances, left=len(_open_rows(snapshot, question)))
@@ -92,7 +92,7 @@ def grid_of(snapshot: Snapshot, keyword: str, rows: Indices) -> Grid:
 
 def next_grid(snapshot: Snapshot, name: str, of_none: bool = False) -> Grid:
     """A keyword's likeliest open photos, labelled or not. For a member, the grid of its class or of none of them."""
-    keyword = _known(snapshot.ledger, name)
+    keyword = _askable(snapshot, name)
     question = _question_about(snapshot.ledger, keyword)
     rows = _open_rows(snapshot, question)
     if question.group is not None:
@@ -168,6 +168,13 @@ def _grid(
         test_photos=len(ledger.test_photos),
         version=ledger.version,
     )
+
+
+def _askable(snapshot: Snapshot, name: str) -> str:
+    keyword = _known(snapshot.ledger, name)
+    if keyword not in snapshot.column:
+        raise AnnotatorError(f"{keyword!r} comes from GPS positions, so it has no sweep. Give it in the Gallery.")
+    return keyword
 
 
 def _known(ledger: Ledger, name: str) -> str:

@@ -20,6 +20,7 @@ function drawFindings(parts, found) {
   parts.get("#amount").textContent = counted(found.photos, "photo");
   parts.get("#looking").hidden = true;
   parts.get("#metadata").hidden = !found.has_keywords;
+  parts.get("#places").hidden = !found.has_positions;
   parts.get("#folders").hidden = !found.folders;
   parts.get("#folder-names").textContent = more ? `${names} and ${more.toLocaleString("en")} more.` : `${names}.`;
   parts.get("#text-encoder").hidden = false;
@@ -61,6 +62,7 @@ function readSetup(parts) {
     keywords: parts.find("#list", HTMLTextAreaElement).value,
     imports_metadata: parts.input("#metadata input").checked,
     imports_folders: parts.input("#folders input").checked,
+    imports_places: parts.input("#places input").checked,
     wants_text_encoder: parts.input("#text-encoder input").checked,
     studies_classes: parts.input("#studies-classes input").checked,
   };

@@ -22,6 +22,7 @@ from annotator.sources import Source
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.transfer.importing.face_names import NameReader, People, read_people
 from annotator.workflow.transfer.importing.list_import import plan_keywords
+from annotator.workflow.transfer.importing.place_import import place_of, position_of
 from annotator.workflow.transfer.importing.plan import Plan
 from annotator.workflow.transfer.importing.record_import import plan_records
 from annotator.workflow.transfer.last_seen import Memory, lost_keywords, rows
@@ -48,6 +49,7 @@ CHANNELS: dict[str, ChannelReader] = {
     Channel.METADATA.value: ChannelReader("the photos and their sidecars", PhotoFiles.metadata),
     Channel.CAPTIONS.value: ChannelReader("caption files", PhotoFiles.caption, takes_encoding=True),
     Channel.FOLDERS.value: ChannelReader("folder names", PhotoFiles.folder_names, may_hold_guesses=False),
+    Channel.PLACES.value: ChannelReader("GPS positions", place_of, may_hold_guesses=False),
 }
 
 
@@ -60,7 +62,7 @@ def plan_photo_files(
     report: Report = quietly,
     complete: bool = False,
 ) -> Plan:
-    """What importing the keywords in the photos' metadata, captions or folder names would change.
+    """What importing the keywords in the photos' metadata, captions, folder names or positions would change.
 
     They are yeses and say nothing about other keywords, unless they are `complete`.
     """
@@ -122,10 +124,9 @@ def plan_photo_files(
 
 def has_keywords(folder: Path, exclusions: Exclusions) -> bool:
     """Whether a sample of the photos has any, inside or in sidecars. It needs no index."""
-    paths = sorted(find_photos(folder, exclusions).files)
-    files = PhotoFiles(folder, {path: number for number, path in enumerate(paths)})
+    files, sample = _probed(folder, exclusions)
     people = NameReader(files)
-    for photo in fixed_rng().permutation(len(paths))[:_PROBED].tolist():
+    for photo in sample:
         with contextlib.suppress(AnnotatorError):
             found = files.metadata(photo)
             if set(found.keywords) - set(found.from_model):
@@ -133,6 +134,18 @@ def has_keywords(folder: Path, exclusions: Exclusions) -> bool:
             if people.names(photo):
                 return True
     return False
+
+
+def has_positions(folder: Path, exclusions: Exclusions) -> bool:
+    """Whether a sample of the photos has any GPS position."""
+    files, sample = _probed(folder, exclusions)
+    return any(position_of(files, photo) for photo in sample)
+
+
+def _probed(folder: Path, exclusions: Exclusions) -> tuple[PhotoFiles, list[int]]:
+    paths = sorted(find_photos(folder, exclusions).files)
+    files = PhotoFiles(folder, {path: number for number, path in enumerate(paths)})
+    return files, fixed_rng().permutation(len(paths))[:_PROBED].tolist()
 
 
 def _read_all(files: PhotoFiles, reader: ChannelReader, report: Report) -> tuple[dict[int, FileKeywords], list[str]]:

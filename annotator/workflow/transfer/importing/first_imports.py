@@ -21,6 +21,7 @@ class FirstImport(StrEnum):
     METADATA = "metadata"
     FOLDERS = "folders"
     """Every folder above a photo is a keyword of it."""
+    PLACES = "places"
     CLASS_FOLDERS = "class-folders"
     """The nearest folder that is named like a class is the photo's class."""
 
@@ -40,7 +41,7 @@ def import_indexed(project: Project, is_last: bool = False) -> None:
 
 def _plan(project: Project, ledger: Ledger, source: FirstImport) -> Plan:
     match source:
-        case FirstImport.METADATA | FirstImport.FOLDERS:
+        case FirstImport.METADATA | FirstImport.FOLDERS | FirstImport.PLACES:
             return plan_photo_files(project, ledger, PhotoFiles.of(project), Channel(source), Role.LABELS)
         case FirstImport.CLASS_FOLDERS:
             return plan_records(project, ledger, "folder names", _classes(project, ledger), Role.LABELS)

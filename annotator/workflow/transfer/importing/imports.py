@@ -8,7 +8,7 @@ from annotator.formats.input_file import InputFile
 from annotator.formats.reading import keywords_in, records_in
 from annotator.formats.record import Hints, Record, keys
 from annotator.project import Project
-from annotator.project.kinds import ActionKind
+from annotator.project.kinds import ActionKind, Channel
 from annotator.project.ledger import Ledger
 from annotator.sources import Source
 from annotator.workflow.transfer.importing.list_import import plan_list
@@ -50,7 +50,9 @@ def plan_rows(project: Project, ledger: Ledger, origin: str, records: list[Recor
 
 def apply(project: Project, plan: Plan, who: str, kind: ActionKind = ActionKind.IMPORT) -> None:
     """Store a plan as one action."""
-    if plan.has_changes or any(plan.seen.values()):
+    if not (plan.has_changes or any(plan.seen.values())):
+        return
+    with project.database.transaction():
         with project.history.change(kind, who, f"Imported {plan.amount()} from {plan.origin}") as change:
             for keyword, meaning in plan.meanings.items():
                 change.describe(keyword, meaning or None)
@@ -58,6 +60,14 @@ def apply(project: Project, plan: Plan, who: str, kind: ActionKind = ActionKind.
             change.add(plan.entries)
             for channel, keywords in plan.seen.items():
                 change.note_seen(channel, keywords)
+        _mark_places(project, plan)
+
+
+def _mark_places(project: Project, plan: Plan) -> None:
+    if names := {name for entry in plan.entries if entry.channel == Channel.PLACES for name in entry.keywords}:
+        vocabulary = project.history.ledger().vocabulary
+        ids = {member for name in names for member in vocabulary.members(name)}
+        project.settings.update(places=sorted(ids.union(project.settings.read().places)))
 
 
 def apply_unless_overtaken(project: Project, plan: Plan, who: str, version: int) -> bool:

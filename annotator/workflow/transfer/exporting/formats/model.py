@@ -31,7 +31,7 @@ _ROUNDING = 0.001
 def _build(project: Project, snapshot: Snapshot) -> Built:
     ledger = snapshot.ledger
     _require_encoders(snapshot.collection.kinds)
-    if not ledger.counts or not len(snapshot.collection.ids):
+    if not snapshot.keywords or not len(snapshot.collection.ids):
         raise AnnotatorError("There is no model yet. Give a few photos their keywords first.")
     model = detectors(snapshot)
     keywords = snapshot.keywords
