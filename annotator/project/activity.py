@@ -89,7 +89,7 @@ def entry_groups(project: Project, actions: Iterable[int]) -> dict[int, list[Ent
 
 def exported(project: Project, actions: Iterable[int]) -> dict[int, tuple[Channel, int]]:
     """For those of the actions that noted what files hold: the kind of file, and the number of photos."""
-    counts = f"action {_AMONG} AND channel NOT IN ('{Channel.FIELDS}', '{Channel.FOUND}')"
+    counts = f"action {_AMONG} AND channel NOT IN ('{Channel.FIELDS}', '{Channel.FOUND}', '{Channel.PEOPLE}')"
     notes_first = f"channel NOT IN ('{Channel.SIDECAR_FILES}', '{Channel.CAPTION_FILES}')"  # so that the other wins
     select = f"SELECT action, channel, count(*) FROM exchanges WHERE {counts} GROUP BY 1, 2 ORDER BY {notes_first}"
     rows = project.database.query(select, json.dumps(list(actions)))

@@ -23,6 +23,7 @@ class Memory:
         self._keywords = project.history.last_seen(channel)
         self._lines = project.history.last_seen(Channel.FIELDS) if channel == Channel.METADATA else {}
         self._theirs = _from_the_files(project, channel)
+        self._people = project.history.last_seen(Channel.PEOPLE) if channel == Channel.METADATA else {}
         self.side_files = SideFiles(project, channel)
         self._unanswered = _unanswered(project, ledger, self._theirs)
 
@@ -42,6 +43,16 @@ class Memory:
 
     def unsure(self, photo: int, found: FileKeywords) -> Names:
         return self.side_files.unsure(photo, found.beside, self._keywords.get(photo, ()))
+
+    def people_left_behind(self, found: Mapping[int, FileKeywords]) -> dict[int, Names]:
+        """The names that count as read, for each photo with another picture's sidecar, whose faces stay in it."""
+        read = {}
+        for photo, files in found.items() if self._people else ():
+            own = self._people.get(photo, ())
+            owners = (owner for owner, _ in self.side_files.left_behind(photo, files.beside))
+            if others := without((name for owner in owners for name in self._people.get(owner, ())), own):
+                read[photo] = (*own, *others)
+        return read
 
     def is_current(self, photo: int, seen: Seen) -> bool:
         """Whether storing this would tell nothing new."""

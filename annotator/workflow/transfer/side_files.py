@@ -1,7 +1,7 @@
 """What each sidecar or caption file held, and for which picture. A file stays where it is when its picture moves."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from annotator.formats.record import keys
@@ -42,24 +42,30 @@ class SideFiles:
     def __init__(self, project: Project, channel: Channel) -> None:
         self._channel = NOTED_IN.get(channel)
         self._latest: dict[int, Note] = {}
-        self._by_path: dict[str, Note] = {}
+        self._by_path: dict[str, tuple[int, Note]] = {}
         for _, photo, [text] in project.history.ever_seen(self._channel) if self._channel else ():
             held, unsure = json.loads(text)
             note = self._latest[photo] = Note({path: tuple(names) for path, names in held.items()}, tuple(unsure))
-            self._by_path.update(dict.fromkeys(held, note))
+            self._by_path.update(dict.fromkeys(held, (photo, note)))
 
-    def unsure(self, photo: int, held: Mapping[str, Names], agreed: Names) -> Names:
-        """The keywords on which a photo's files, which hold this now, have no say.
+    def left_behind(self, photo: int, held: Mapping[str, Names]) -> Iterator[tuple[int, Note]]:
+        """For each of a photo's files that was left behind: the photo that it was last seen with, and the note.
 
-        A file was left behind if it was last seen with another picture, or on an earlier stay of this one, and is at
-        least as like what lay there as like the photo's own. Otherwise it has come along with the photo.
+        That was another picture, or an earlier stay of this one. A file that is more like the photo's own than like
+        what lay there has come along with the photo instead.
         """
         own = self._latest.get(photo, _NO_FILES)
-        unsure = own.unsure
         for path, names in held.items():
-            there = self._by_path.get(path, own)
+            owner, there = self._by_path.get(path, (photo, own))
             if there is not own and there.distance(names) <= own.distance(names):
-                unsure += (*there.keywords, *own.keywords, *agreed)
+                yield owner, there
+
+    def unsure(self, photo: int, held: Mapping[str, Names], agreed: Names) -> Names:
+        """The keywords on which a photo's files, which hold this now, have no say."""
+        own = self._latest.get(photo, _NO_FILES)
+        unsure = own.unsure
+        for _, there in self.left_behind(photo, held):
+            unsure += (*there.keywords, *own.keywords, *agreed)
         return distinct(unsure)
 
     def rows(self, notes: Mapping[int, Note]) -> dict[Channel, dict[int, Names]]:
@@ -69,4 +75,4 @@ class SideFiles:
 
     def _is_known(self, photo: int, note: Note) -> bool:
         own = self._latest.get(photo, _NO_FILES)
-        return note == own and all(self._by_path[path] is own for path in note.held)
+        return note == own and all(self._by_path[path][1] is own for path in note.held)

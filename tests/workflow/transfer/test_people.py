@@ -8,6 +8,7 @@ from annotator.formats import faces, takeout
 from annotator.project import Project
 from annotator.workflow.vocabulary import upkeep
 from tests.support.exiftool import exiftool
+from tests.support.moving import swap
 
 PACKET = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
 <rdf:Description rdf:about="" xmlns:mwg-rs="http://www.metadataworkinggroup.com/schemas/regions/"
@@ -130,3 +131,18 @@ def test_a_name_removed_from_the_keyword_fields_elsewhere_stays_away(make_folder
         cli.json("export", folder, "--format", "xmp")
     assert "Zoë" not in sidecar.read_text(encoding="utf-8")
     assert regions(sidecar) == before
+
+
+@pytest.mark.parametrize("exports_first", [False, True])
+def test_the_faces_in_a_sidecar_that_was_left_behind_name_nobody_in_another_picture(make_project, exports_first):
+    project = make_project(2)
+    first, second = sorted(project.folder.glob("*.jpg"))
+    first.with_suffix(".jpg.xmp").write_text(PACKET.format(REGIONS))
+    second.with_suffix(".jpg.xmp").write_text(PACKET.format(KEYWORD.format("dog")))
+    project.import_labels()
+    swap(first, second)
+    if exports_first:
+        project.export("xmp")
+    for _ in range(2):
+        project.import_labels()
+        assert keywords(project.folder) == [["dog"], ["Mother", "Uncle"]]

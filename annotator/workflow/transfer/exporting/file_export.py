@@ -93,7 +93,8 @@ class _Run:
             _remember_guesses(project, updates, self.who)
             if self.files.is_in_place:
                 notes |= {photo: before[photo].note_while_writing(updates[photo], rewrites[photo]) for photo in updates}
-                _remember(project, memory.side_files.rows(notes), self.who)
+                people = memory.people_left_behind({photo: before[photo].found for photo in notes})
+                _remember(project, {**memory.side_files.rows(notes), Channel.PEOPLE: people}, self.who)
         file_counts = self._write_all(rewrites)
         is_in_place = self.files.is_in_place
         drifts = {photo: drift_of(ledger, photo, before[photo], updates[photo], is_in_place) for photo in updates}
@@ -255,7 +256,7 @@ def _remember_guesses(project: Project, updates: dict[int, KeywordUpdate], who: 
 
 def _remember(project: Project, stored: Mapping[Channel, Mapping[int, Names]], who: str) -> None:
     """Note what the files hold. A read-only project notes nothing."""
-    if stored:
+    if any(stored.values()):
         with contextlib.suppress(ProjectError), project.history.change(ActionKind.EXPORT, who) as change:
             for channel, names in stored.items():
                 change.note_seen(channel, names)

@@ -106,7 +106,9 @@ def plan_photo_files(
     people = People()
     if channel == Channel.METADATA and role != Role.REFERENCE:
         names_before = project.history.last_seen(Channel.PEOPLE) if is_merge else {}
-        people = read_people(ledger, files, records, names_before, report)
+        left_behind = memory.people_left_behind(in_files) if memory else {}
+        people = read_people(ledger, files, records, names_before | left_behind, report)
+        people.seen = left_behind | people.seen
         records += people.records
         problems += [problem for problem in people.problems if problem not in problems]
     if role == Role.VOCABULARY:
