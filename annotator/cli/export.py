@@ -65,6 +65,7 @@ _FORMATS = "annotator.workflow.transfer.exporting.formats:FORMATS"
 )
 @click.option("--group", metavar="NAME", help="For dataset: a class folder for each member of this one-of group.")
 @click.option("--seed", type=click.IntRange(0), help="For dataset: draws the validation photos; 0 unless given.")
+@click.option("--keep-metadata", is_flag=True, help="For dataset: the copies keep GPS, names and other metadata.")
 @dry_run_option
 @project_option
 @json_option

@@ -136,9 +136,11 @@ def _write_folder(folder_format: FolderFormat, name: str, ledger: Ledger) -> Non
     group = None
     if groups := [each.name for each in ledger.groups]:
         group = st.selectbox("Class folders for", groups, index=None, placeholder="No group: list every keyword")
+    keeps = st.checkbox("Keep the photos' metadata", help="Such as GPS positions, serial numbers and people's names.")
     if not st.button("Write the training set", key=_WRITE, type="primary", disabled=not output) or not output:
         return
-    if exported := _attempt(ExportRequest(format=name, output=output, group=group), "Copying the photos"):
+    request = ExportRequest(format=name, output=output, group=group, keep_metadata=keeps)
+    if exported := _attempt(request, "Copying the photos"):
         _show_outcome(exported.outcome, dry_run=False)
 
 

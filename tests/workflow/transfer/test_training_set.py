@@ -1,8 +1,11 @@
 import json
+import re
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 from streamlit.testing.v1 import AppTest
 
 from annotator import AnnotatorError, load_model
@@ -12,6 +15,7 @@ from annotator.workflow.transfer.exporting.training_export import export_folder
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.features.preparing import prepared
+from tests.support.exiftool import exiftool
 from tests.support.helpers import label, label_from_reference
 
 
@@ -30,7 +34,7 @@ def test_it_holds_peoples_answers_and_keeps_unknown_apart_from_no(cli, project, 
     label(project, NAMES[1], "sky", kind="yes")
     label(project, NAMES[2], "bird", kind="no")
     output = tmp_path / "set"
-    rows = export(cli, project, output)
+    rows = export(cli, project, output, "--keep-metadata")
     assert (output / "keywords.txt").read_text() == "bird\nsky\n"
     assert [rows[name]["labels"] for name in sorted(rows)] == [[1, -1], [-1, 1], [0, -1]]
     for name, row in rows.items():
@@ -56,6 +60,43 @@ def test_only_check_photos_are_tested_and_near_duplicates_are_never_parted(cli, 
     assert export(cli, project, tmp_path / "again", "--seed", 3) == draws[3]
     card = (tmp_path / "0/README.md").read_text()
     assert "too few to measure" in card and "nearly the same as a test photo" in card
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tif"])
+def test_copies_keep_their_pixels_and_orientation_and_nothing_private(cli, project, tmp_path, suffix):
+    original = project.folder / "Clinic visit" / f"a.{suffix}"
+    original.parent.mkdir()
+    Image.open(project.folder / NAMES[0]).crop((0, 0, 90, 60)).save(original, progressive=True)
+    secrets = ["-Artist=SECRET", "-SerialNumber=SECRET", "-XMP:Subject=SECRET", "-GPSLatitude=48", "-Orientation#=6"]
+    exiftool("-overwrite_original", *secrets, "-Comment=SECRET", original)
+    if suffix == "jpg":
+        original.write_bytes(original.read_bytes() + b"a motion photo's video, with SECRET")
+    index(project, ["dinov2"])
+    label(project, f"Clinic visit/a.{suffix}", "bird")
+    export(cli, project, tmp_path / "set")
+    [copy] = tmp_path.glob(f"set/*/*.{suffix}")
+    assert "GPS" not in exiftool(copy)
+    for file in filter(Path.is_file, (tmp_path / "set").rglob("*")):
+        assert not re.search(b"SECRET|Clinic", file.read_bytes())
+    before, after = (np.asarray(ImageOps.exif_transpose(Image.open(file))) for file in (original, copy))
+    assert after.shape[:2] == (90, 60)
+    assert np.array_equal(before, after)
+
+
+def test_every_class_is_in_validation_and_shots_of_one_minute_stay_together(cli, make_project, tmp_path):
+    project = make_project(40)
+    classes = ["fox"] * 4 + ["lynx"] * 4 + ["empty"] * 32
+    for name, keyword in zip(NAMES, classes, strict=False):
+        label(project, name, keyword)
+    photos = project.catalogue.paths()
+    project.catalogue.keep_dates(
+        {photos[name]: 1.6e9 + at // 2 * 3600 + at % 2 * 20 for at, name in enumerate(NAMES[:40])}
+    )
+    for seed in range(5):
+        rows = export(cli, project, tmp_path / str(seed), "--seed", seed)
+        splits = [rows[name]["split"] for name in NAMES[:40]]
+        assert splits[::2] == splits[1::2]
+        assert set(zip(classes, splits, strict=True)) == set(product(classes, ["train", "validation"]))
 
 
 def test_a_group_becomes_class_folders_whatever_its_members_are_called(cli, project, tmp_path):

@@ -14,7 +14,7 @@ _COLUMNS = """Each split has a `metadata.jsonl` with these columns.
 | Column | Means |
 | --- | --- |
 | `file_name` | the copy in this folder |
-| `original` | the photo's path in its collection |
+| `original` | the photo's name in its collection, with its folders only if the copies keep their metadata |
 | `labels` | a number for each line of `keywords.txt`: 1 is yes, 0 is no, and -1 is unknown |
 | `keywords` | those with a yes, joined by `; ` |
 | `source` | `human`, or `simulated` for answers that were copied from a reference |
@@ -23,11 +23,14 @@ Unknown is not no: nobody has answered that keyword for that photo, so leave it 
 
 _CLASSES = "Each split has a folder for each class. What a folder's name cannot hold is written as in a URL."
 
-_RIGHTS = """The photos keep their owners' rights, and no licence is stated here.
-Copies keep their metadata, such as where they were taken. Check both before you share this folder."""
+_RIGHTS = "The photos keep their owners' rights, and no licence is stated here."
+_METADATA = {
+    True: "Copies keep their metadata, such as where they were taken. Check that before you share this folder.",
+    False: "Copies have no metadata but their orientation and colour profile.",
+}
 
 
-def data_card(training: TrainingSet, checked: str) -> str:
+def data_card(training: TrainingSet, checked: str, keeps_metadata: bool) -> str:
     """`checked` is the sentence on what random checks have shown of the whole collection."""
     sizes = {split: len(training.of(split)) for split in Split}
     files = [f"  - split: {split}\n    path: {split}/**\n" for split, size in sizes.items() if size]
@@ -41,8 +44,8 @@ def data_card(training: TrainingSet, checked: str) -> str:
         "\n".join(f"- {split}: {counted(size, 'photo')}" for split, size in sizes.items()),
         "The test photos are the project's check photos, which were drawn at random. The others were picked by a "
         "strategy or a person, or imported, so they need not be typical of the collection. Of those, "
-        f"{VALIDATION_SHARE:.0%} were drawn for validation with the seed {training.seed}. "
-        "Photos that were found to be near-duplicates are never in different splits.",
+        f"about {VALIDATION_SHARE:.0%} of each keyword were drawn for validation with the seed {training.seed}. "
+        "Near-duplicates, and the shots of one burst, are never in different splits.",
         *cautions(training),
         "## Quality",
         f"The whole collection, with the model's guesses where nobody has answered: {checked} "
@@ -50,7 +53,7 @@ def data_card(training: TrainingSet, checked: str) -> str:
         "## Keywords",
         _keyword_table(training),
         "## Rights",
-        _RIGHTS,
+        f"{_RIGHTS} {_METADATA[keeps_metadata]}",
     ]
     return "\n\n".join(paragraphs) + "\n"
 

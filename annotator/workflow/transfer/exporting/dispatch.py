@@ -53,6 +53,7 @@ class ExportRequest:
     sidecar_name: str | None = None
     group: str | None = None
     seed: int | None = None
+    keep_metadata: bool = False
     dry_run: bool = False
     download: bool = False
     """Hand back the files of a table, a model or vectors, and write nothing."""
@@ -88,6 +89,8 @@ class ExportRequest:
             )
         if (self.group is not None or self.seed is not None) and not isinstance(kind, FolderFormat):
             raise AnnotatorError("A group and a seed divide a training set.", in_terminal="They need --format dataset.")
+        if self.keep_metadata and not isinstance(kind, FolderFormat):
+            raise AnnotatorError("Only a training set leaves metadata out.", in_terminal="It needs --format dataset.")
         if self.seed is not None and self.seed < 0:
             raise AnnotatorError(f"The seed is a whole number from 0, not {self.seed}.")
         if self.download and not isinstance(kind, TableFormat | TidyFormat | ArrayFormat):
@@ -137,7 +140,9 @@ def export(
         case ArrayFormat():
             return _arrays(project, take_snapshot(), kind, request)
         case FolderFormat():
-            layout = kind.lay_out(project, take_snapshot(), SplitOptions(request.seed or 0, request.group))
+            layout = kind.lay_out(
+                project, take_snapshot(), SplitOptions(request.seed or 0, request.group, request.keep_metadata)
+            )
             return Exported(export_folder(project, layout, Path(request.output or ""), request.dry_run, report))
         case _:
             assert_never(kind)

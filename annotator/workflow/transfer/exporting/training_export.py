@@ -6,6 +6,7 @@ from pathlib import Path
 from annotator.errors import AnnotatorError
 from annotator.file_names import real_path
 from annotator.files import write_file
+from annotator.formats.bare_copies import bare_copy
 from annotator.images.decode import UnreadablePhoto, as_jpeg
 from annotator.project import Project
 from annotator.workflow.jobs import Report, quietly
@@ -52,7 +53,7 @@ def _require_empty(project: Project, output: Path) -> None:
 def _fill(output: Path, layout: Layout, report: Report) -> None:
     try:
         for done, (name, original) in enumerate(layout.photos.items(), 1):
-            _copy(original, output / name)
+            _copy(original, output / name, layout.keeps_metadata)
             report(done, len(layout.photos))
         for name, text in layout.texts.items():
             write_file(output / name, text.encode())
@@ -64,13 +65,14 @@ def _fill(output: Path, layout: Layout, report: Report) -> None:
         raise
 
 
-def _copy(original: Path, copy: Path) -> None:
+def _copy(original: Path, copy: Path, keeps_metadata: bool) -> None:
     """Copy a photo, as a JPEG if the copy's name asks for another format than its own."""
     copy.parent.mkdir(parents=True, exist_ok=True)
-    if copy.suffix == original.suffix:
+    is_converted = copy.suffix != original.suffix
+    if keeps_metadata and not is_converted:
         shutil.copyfile(original, copy)
         return
     try:
-        copy.write_bytes(as_jpeg(original, CONVERTED_SIDE))
+        copy.write_bytes(as_jpeg(original, CONVERTED_SIDE) if is_converted else bare_copy(original))
     except UnreadablePhoto as error:
         raise AnnotatorError(f"Cannot copy {original}. {error}") from error

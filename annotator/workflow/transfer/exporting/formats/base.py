@@ -132,15 +132,17 @@ class Layout:
     """The original of each copy."""
     texts: dict[str, str]
     notices: list[str]
+    keeps_metadata: bool = False
 
 
 @dataclass(frozen=True)
 class SplitOptions:
-    """How a training set is divided."""
+    """How a training set is divided, and what it gives away."""
 
     seed: int = 0
     group: str | None = None
     """The one-of group whose members become class folders."""
+    keeps_metadata: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

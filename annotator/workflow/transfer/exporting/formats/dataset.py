@@ -27,12 +27,12 @@ def _lay_out(project: Project, snapshot: Snapshot, options: SplitOptions) -> Lay
     for example in training.examples:
         folder = f"{example.split}/{escaped(example.keywords[0])}" if group else example.split
         photos[f"{folder}/{_file_name(example)}"] = file_of(project, example.photo)
-    texts = {"README.md": data_card(training, checked_line(account(snapshot)))}
+    texts = {"README.md": data_card(training, checked_line(account(snapshot)), options.keeps_metadata)}
     if not group:
         texts["keywords.txt"] = "".join(f"{keyword}\n" for keyword in training.keywords)
         for split in filter(training.of, Split):
-            texts[f"{split}/metadata.jsonl"] = "".join(map(_line, training.of(split)))
-    return Layout(photos, texts, cautions(training))
+            texts[f"{split}/metadata.jsonl"] = "".join(_line(each, options) for each in training.of(split))
+    return Layout(photos, texts, cautions(training), options.keeps_metadata)
 
 
 def _group_called(name: str, groups: Groups) -> Group:
@@ -48,11 +48,11 @@ def _file_name(example: Example) -> str:
     return f"{example.photo}-{name}" if extension(name) in _READ_EVERYWHERE else f"{example.photo}-{name}.jpg"
 
 
-def _line(example: Example) -> str:
+def _line(example: Example, options: SplitOptions) -> str:
     """A row of metadata. No list in it is ever empty, since `datasets` infers each split's types by themselves."""
     row = {
         "file_name": _file_name(example),
-        "original": example.path,
+        "original": example.path if options.keeps_metadata else example.path.rpartition("/")[2],
         "labels": [_LABELS[answer] for answer in example.answers.values()],
         "keywords": "; ".join(example.keywords),
         "source": example.source,
