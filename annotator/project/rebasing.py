@@ -20,7 +20,7 @@ class Base:
     label: frozenset[str] | None = None
     """Their own label, where they gave one after that version and are now correcting it."""
     unseen: frozenset[str] = frozenset()
-    """The keywords that they were not shown, so that leaving one out of a label says nothing."""
+    """The keywords that they were not shown, so that leaving one out of a label changes no answer."""
 
 
 def rebased(ledger: Ledger, entries: Sequence[Entry], base: Base, author: Person) -> list[Entry]:
@@ -96,7 +96,7 @@ class _Sides:
 
     def _seen_answer(self, entry: Entry, keyword: str) -> bool | None:
         if entry.kind == EntryKind.COMPLETE and keyword in self.unseen - entry.keywords:
-            return False
+            return False if self._saw_a_label else None
         if self.own_label is not None:
             return keyword in self.own_label
         answer = self.seen.answer(keyword, self.ledger.vocabulary)

@@ -76,9 +76,10 @@ def test_accepted_guesses_become_one_action_of_yeses_that_yields_to_unseen_answe
 
 def test_accepting_a_guess_does_not_bring_a_deleted_keyword_back(project):
     label(project, NAMES[5], "sky")
+    base = project.history.ledger().version
     upkeep.delete(project, OWNER.name, "sky")
-    with pytest.raises(AnnotatorError, match="no keyword called 'sky' any more"):
-        accept(project, {1: ["sky"]})
+    with pytest.raises(AnnotatorError, match="deleted meanwhile"):
+        accept(project, {1: ["sky"]}, base)
 
 
 def test_no_targets_aim_the_rounds_at_the_whole_collection(project):
