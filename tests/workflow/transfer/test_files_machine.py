@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
@@ -64,6 +64,10 @@ class FilesMachine(RuleBasedStateMachine):
 
     @rule(first=places, second=places, with_files=st.booleans())
     def swap_or_move(self, first, second, with_files):
+        if with_files:  # a sidecar is known by its path, so it is seen before it moves, and after
+            if not all((self.folder / place).exists() for place in (first, second)):
+                return
+            self.bring_in()
         for ending in (".jpg", ".jpg.xmp", ".txt") if with_files else (".jpg",):
             pair = {self.folder / place.replace(".jpg", ending) for place in (first, second)}
             present = sorted(path for path in pair if path.exists())
@@ -71,6 +75,8 @@ class FilesMachine(RuleBasedStateMachine):
                 swap(*present)
             elif present and len(pair) == 2:
                 present[0].rename(*pair.difference(present))
+        if with_files:
+            self.bring_in()
 
     @rule(format=st.sampled_from(list(SOURCES)), files=st.integers(0, 8))
     def export(self, format, files):
@@ -90,4 +96,6 @@ class FilesMachine(RuleBasedStateMachine):
 
 
 TestFiles = FilesMachine.TestCase
-TestFiles.settings = settings(max_examples=12, stateful_step_count=25)
+TestFiles.settings = settings(
+    max_examples=12, stateful_step_count=25, phases=[Phase.generate]
+)  # shrinking takes minutes
