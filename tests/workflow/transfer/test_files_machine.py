@@ -96,6 +96,4 @@ class FilesMachine(RuleBasedStateMachine):
 
 
 TestFiles = FilesMachine.TestCase
-TestFiles.settings = settings(
-    max_examples=12, stateful_step_count=25, phases=[Phase.generate]
-)  # shrinking takes minutes
+TestFiles.settings = settings(max_examples=12, stateful_step_count=25, phases=[Phase.generate])  # shrinking is slow
