@@ -88,7 +88,9 @@ def status(folder: Path, quality: bool, directory: Path | None, as_json: bool) -
 def search(folder: Path, query: str, limit: int, directory: Path | None, as_json: bool) -> None:
     """List the photos that best fit QUERY: keywords with commas between them or, with siglip2, any text."""
     from annotator.project import Project
+    from annotator.workflow.vocabulary.terms import require_short
 
+    require_short(query)
     with Project(folder, directory) as project:
         rows = operations_on(project).search(query, limit)
     show(rows, as_json, "\n".join(f"{row['score']:.3f}  {row['image']}" for row in rows))

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from PIL import ExifTags, Image
+from PIL import ExifTags
 
 from annotator.errors import AnnotatorError
-from annotator.formats import embedded, iptc
+from annotator.formats import dates, embedded, iptc
+from annotator.formats.headers import header
 from annotator.formats.text import decoded
 from annotator.formats.xmp_fields import DUBLIN_CORE, EMPTY, Field, parse, serialized
-from annotator.images import tiff
-from annotator.images.decode import explained, opened
 
 _PHOTOSHOP = "http://ns.adobe.com/photoshop/1.0/"
 _TITLE = Field("dc", DUBLIN_CORE, "title", "Alt")
@@ -21,6 +20,8 @@ _CAPTION = Field("dc", DUBLIN_CORE, "description", "Alt")
 _CREATOR = Field("dc", DUBLIN_CORE, "creator", "Seq")
 _RIGHTS = Field("dc", DUBLIN_CORE, "rights", "Alt")
 _EXTENSION = Field("xmpNote", "http://ns.adobe.com/xmp/note/", "HasExtendedXMP", None)
+_ORIENTATION = Field("tiff", "http://ns.adobe.com/tiff/1.0/", "Orientation", None)
+_TAKEN = Field("exif", "http://ns.adobe.com/exif/1.0/", "DateTimeOriginal", None)
 _FROM_IPTC = {
     5: _TITLE,
     120: _CAPTION,
@@ -52,7 +53,13 @@ def seed(path: Path) -> bytes:
     with contextlib.suppress(AnnotatorError):
         rdf = parse(blocks.packet)
     _EXTENSION.write(rdf, None)  # it points into the JPEG file
-    for field, texts in _older_fields(blocks.iptc, _exif(path)):
+    exif = _exif(path)
+    # Exif has the last word on these two, and Immich would take a sidecar's stale copy for a correction.
+    if ExifTags.Base.Orientation in exif:
+        _ORIENTATION.write(rdf, None)
+    if taken := dates.original(exif):
+        _TAKEN.write(rdf, [taken])
+    for field, texts in _older_fields(blocks.iptc, exif):
         stated = [text for each in texts if (text := _NOT_XML.sub("", each).strip())]
         if stated and not field.texts(rdf):
             field.write(rdf, stated)
@@ -60,14 +67,8 @@ def seed(path: Path) -> bytes:
 
 
 def _exif(path: Path) -> dict[int, Any]:
-    with contextlib.suppress(AnnotatorError), explained():
-        if not tiff.is_tiff(path):
-            with opened(path) as image:
-                return dict(image.getexif())
-        with path.open("rb") as file:  # a RAW file's preview lacks the fields
-            exif = Image.Exif()
-            exif.load_from_fp(file)
-            return dict(exif)
+    with contextlib.suppress(AnnotatorError), header(path) as (exif, _):
+        return exif.get_ifd(ExifTags.IFD.Exif) | dict(exif)
     return {}
 
 

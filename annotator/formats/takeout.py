@@ -1,20 +1,39 @@
-"""People's names in the JSON file that Google Takeout puts beside each photo."""
+"""People's names and the date in the JSON file that Google Takeout puts beside each photo."""
 
+import contextlib
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
 
 from annotator.errors import AnnotatorError
+from annotator.file_names import folded
 from annotator.formats.json_text import documents
 from annotator.keywords import distinct
 
 _SUFFIX = ".supplemental-metadata"
 _KEPT = 46
 """Takeout cuts a JSON file's name to this many characters, before it adds a copy's number and `.json`."""
-_EDITED = "edited|effects|bearbeitet|bewerkt|edytowane|editat|ha editado|modificato|modifié|編集済み"
+_EDITED = (
+    "edited|effects|smile|mix|bearbeitet|bewerkt|edytowan[ey]|editat|editad[ao]|ha editado|modificat[ao]|modifié"
+    "|redigerad|muokattu|編集済み|编辑"
+)
 _PHOTO_NAME = re.compile(
     rf"(?P<stem>.*?)(?:-(?:{_EDITED}))?(?P<number>\(\d+\))?(?:-(?:{_EDITED}))?(?P<extension>\.[^.]*)?",
     re.IGNORECASE | re.DOTALL,
 )
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """A folder's JSON files, by the form in which their names are compared."""
+    return {folded(file.name): file for file in folder.glob("*.[jJ][sS][oO][nN]")}
+
+
+def file_of(photo: str, owns_stem: bool, present: Mapping[str, Path]) -> Path | None:
+    """The JSON file of a photo with this name, among the `files_in` its folder."""
+    candidates = map(folded, file_names(unicodedata.normalize("NFC", photo), owns_stem)) if present else ()
+    return next((present[name] for name in candidates if name in present), None)
 
 
 def file_names(photo: str, owns_stem: bool) -> Iterator[str]:
@@ -34,14 +53,26 @@ def file_names(photo: str, owns_stem: bool) -> Iterator[str]:
 def names(text: str, photo: str) -> tuple[str, ...]:
     """The people in a photo's file. Another program's JSON names nobody, nor does the file of another photo."""
     found = []
-    for _, document in documents(text):
-        if not isinstance(document, dict) or _is_about_another(str(document.get("title", "")), photo):
-            continue
+    for document in _about(text, photo):
         people = document.get("people") or []
         if not isinstance(people, list):
             raise AnnotatorError('Its "people" is not a list, as it is in the files of Google Takeout.')
         found += [person.get("name") for person in people if isinstance(person, dict)]
     return distinct(name for name in found if isinstance(name, str))
+
+
+def taken(text: str, photo: str) -> float | None:
+    """In true UTC, since the file has no other time."""
+    for document in _about(text, photo):
+        with contextlib.suppress(LookupError, TypeError, ValueError):
+            return float(int(document["photoTakenTime"]["timestamp"])) or None
+    return None
+
+
+def _about(text: str, photo: str) -> Iterator[dict[str, Any]]:
+    for _, document in documents(text):
+        if isinstance(document, dict) and not _is_about_another(str(document.get("title", "")), photo):
+            yield document
 
 
 def _parts(photo: str) -> dict[str, str]:

@@ -15,8 +15,9 @@ from annotator.images.find import EXTENSIONS, extension
 from annotator.keywords import distinct, key, leaf
 
 _BOOKKEEPING = ("darktable|", "_digikam_internal_tags_|")
+ORIGINAL_DATE = "{http://ns.adobe.com/exif/1.0/}DateTimeOriginal"
 _DATES = (
-    "{http://ns.adobe.com/exif/1.0/}DateTimeOriginal",
+    ORIGINAL_DATE,
     "{http://ns.adobe.com/photoshop/1.0/}DateCreated",
     "{http://ns.adobe.com/xap/1.0/}CreateDate",
 )
@@ -136,7 +137,7 @@ def caveat(keyword: str) -> str | None:
     if key(keyword).startswith(_BOOKKEEPING):
         return f"XMP readers take {keyword!r} for a program's own bookkeeping, and an import leaves it out."
     if "/" in keyword:
-        return f"digiKam cannot hold {keyword!r}: it reads the / as a level of its hierarchy."
+        return f"digiKam cannot hold {keyword!r}: like Immich, it reads the / as a level of its hierarchy."
     return None
 
 

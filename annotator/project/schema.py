@@ -148,6 +148,7 @@ _VERSION_3 = """
     ALTER TABLE labels ADD COLUMN channel TEXT NOT NULL DEFAULT '';  -- the kind of file that a yes was read from
 
     ALTER TABLE replacements DROP COLUMN modified;
+    DELETE FROM dates WHERE taken IS NULL;  -- so that the files beside those photos are searched too
 
     -- Random checks, a row for each draw.
     CREATE TABLE checks (id INTEGER PRIMARY KEY, batch TEXT NOT NULL CHECK (json_valid(batch)));

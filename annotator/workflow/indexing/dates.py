@@ -1,7 +1,9 @@
 """Note when the photos were taken."""
 
 import contextlib
+from functools import cache
 
+from annotator.formats import takeout
 from annotator.formats.dates import taken
 from annotator.images.decode import UnreadablePhoto
 from annotator.project import Project
@@ -14,6 +16,7 @@ _BATCH = 500
 def add_missing_dates(project: Project, report: Report) -> None:
     """Read the header of each photo that is new or edited, or was indexed before dates were."""
     unread = project.catalogue.with_date_unread()
+    json_files = cache(takeout.files_in)
     with contextlib.suppress(ProjectError):  # it may be read-only
         for start in range(0, len(unread), _BATCH):
             if start:
@@ -21,5 +24,6 @@ def add_missing_dates(project: Project, report: Report) -> None:
             dates: dict[int, float | None] = {}
             for photo, path in unread[start : start + _BATCH]:
                 with contextlib.suppress(UnreadablePhoto):  # it is tried again the next time
-                    dates[photo] = taken(project.folder / path)
+                    file = project.folder / path
+                    dates[photo] = taken(file, takeout.file_of(file.name, True, json_files(file.parent)))
             project.catalogue.keep_dates(dates)

@@ -48,7 +48,8 @@ def records(keywords: ProjectKeywords, table: TableFormat) -> list[Record]:
     found: list[tuple[int, Record]] = []
     excluded = excluded_photos(keywords.project)
     for photo in sorted(keywords.project.catalogue.photos(), key=lambda photo: photo.path):
-        if photo.present or (table.lists_missing_photos and photo.id not in excluded):
+        can_be_opened = photo.present and extension(photo.path) in table.loader_opens
+        if can_be_opened or (not table.loader_opens and (photo.present or photo.id not in excluded)):
             found += [(photo.id, row) for row in _records_of(photo.id, photo.path, keywords, table)]
     return _with_unknowns(found, keywords.ledger)
 
@@ -128,4 +129,10 @@ def export_table(keywords: ProjectKeywords, table: TableFormat, path: Path, dry_
     if not dry_run:
         for file, data in files.items():
             write_file(file, data)
-    return ExportOutcome([str(file) for file in files], problems=caveats(keywords.ledger, table))
+    outcome = ExportOutcome([str(file) for file in files], problems=caveats(keywords.ledger, table))
+    if table.loader_opens:
+        outcome.notices.append(
+            f'Load it with load_dataset("imagefolder", data_files="{path.parent.as_posix()}/**"). Photos that this '
+            "cannot open, such as HEIC and RAW, have no row; the format dataset converts them."
+        )
+    return outcome

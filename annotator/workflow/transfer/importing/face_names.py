@@ -8,10 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from annotator.errors import AnnotatorError
-from annotator.file_names import folded
 from annotator.formats import embedded, faces, takeout
 from annotator.formats.reading import about, load
 from annotator.formats.record import Record, keys
@@ -40,7 +39,7 @@ class NameReader:
 
     def __init__(self, files: PhotoFiles) -> None:
         self._files = files
-        self._json_files = cache(_json_files)
+        self._json_files = cache(takeout.files_in)
 
     def names(self, photo: int) -> tuple[str, ...]:
         files = self._files
@@ -59,16 +58,12 @@ class NameReader:
 
     def _from_takeout(self, path: str) -> tuple[str, ...]:
         place = PurePosixPath(unicodedata.normalize("NFC", path))
-        folder = PurePosixPath(path).parent
-        present = self._json_files(self._files.root / folder)
-        if not present:
+        present = self._json_files(self._files.root / PurePosixPath(path).parent)
+        if not (present and (file := takeout.file_of(place.name, self._files.owns_stem(path), present))):
             return ()
-        for candidate in takeout.file_names(place.name, self._files.owns_stem(path)):
-            if name := present.get(candidate.casefold()):
-                data = load(self._files.root / folder / name)
-                with about(str(folder / name)):
-                    return takeout.names(decoded(data), place.name)
-        return ()
+        data = load(file)
+        with about(str(place.parent / file.name)):
+            return takeout.names(decoded(data), place.name)
 
 
 def read_people(
@@ -120,9 +115,3 @@ def _keyword_for(ledger: Ledger, name: str, ending_in_it: set[str], own: set[str
     if len(ending_in_it) == 1:
         return min(ending_in_it)
     return ledger.find(name) or name
-
-
-def _json_files(folder: Path) -> dict[str, str]:
-    """The names of a folder's JSON files, by the form in which they are compared."""
-    names = (file.name for file in folder.glob("*.[jJ][sS][oO][nN]"))
-    return {folded(name): name for name in names}

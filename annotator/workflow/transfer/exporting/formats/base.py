@@ -45,7 +45,8 @@ class TableFormat:
     encode: Callable[[str], bytes] = str.encode
     has_a_row_for_each_source: bool = False
     """Whether the guesses about a photo get a row of their own, after people's. Otherwise a photo has one row."""
-    lists_missing_photos: bool = True
+    loader_opens: frozenset[str] = frozenset()
+    """The extensions that its loader knows, if that opens every file. Other photos, and missing ones, get no row."""
     needs_its_file_name: bool = False
     """Whether its readers look for `file_name`, so that a destination with no extension means a folder."""
     extra_files: tuple[ExtraFile, ...] = ()

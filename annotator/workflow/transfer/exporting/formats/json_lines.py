@@ -14,6 +14,6 @@ HUGGING_FACE = TableFormat(
     title="metadata.jsonl, for Hugging Face datasets",
     file_name="metadata.jsonl",
     write=jsonl.write_uniform,
-    lists_missing_photos=False,  # its loader opens every file
+    loader_opens=frozenset({"jpg", "jpeg", "jpe", "jfif", "png", "webp", "bmp", "gif", "tif", "tiff"}),
     needs_its_file_name=True,
 )
