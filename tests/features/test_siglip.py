@@ -62,7 +62,7 @@ def test_a_data_sets_keyword_names_do_without_labels(cli, mixed):
     options = ["--features", "siglip2", "--model", "detectors", "--initial", 0, "--rounds", 0, "--seeds", 1]
     first = cli.json("simulate", mixed, "--strategy", "random", *options)[0]
     assert first["labels"] == 0
-    assert first["f1"] > 0.4
+    assert first["map"] > 0.7  # five test photos are too few for the F1 at a threshold
 
 
 def test_a_pasted_list_gives_suggestions_before_the_first_label(cli, mixed, page):
@@ -82,6 +82,8 @@ def test_a_pasted_list_gives_suggestions_before_the_first_label(cli, mixed, page
         expect(page.locator("#suggestions .chance")).to_have_count(9)
         assert set(person.suggestions()[:4]) & set(REFERENCE[person.photo()])
     automatic = [json.loads(line) for line in cli("export", mixed, "--auto", "--format", "jsonl").stdout.splitlines()]
-    assert np.mean([bool(set(row["keywords"]) & set(REFERENCE[row["file_name"]])) for row in automatic]) > 0.7
+    are_right = [keyword in REFERENCE[row["file_name"]] for row in automatic for keyword in row["keywords"]]
+    assert len(are_right) >= 10
+    assert np.mean(are_right) > 0.8
     best = cli.json("search", mixed, "a wild animal with fur", "--limit", 1)[0]["image"]
     assert "animal" in REFERENCE[best]

@@ -20,7 +20,7 @@ def test_the_page_shows_what_it_will_write_and_writes_just_that(taught, page):
         page.goto(server.url + "export")
         surer = shows_the_guesses_at(0.9)
         expect(page.get_by_text("Not checked yet.")).to_be_visible()
-        page.locator(".st-key-precision").get_by_text("80%").click()
+        page.locator(".st-key-setting-precision").get_by_text("80%").click()
         assert len(shows_the_guesses_at(0.8)) > len(surer)
 
         page.get_by_role("combobox", name="Never guess").fill("bird")
