@@ -21,5 +21,9 @@ def default_project(folder: Path) -> Path:
     return folder / ".annotator"
 
 
+def user_data() -> Path:
+    return platformdirs.user_data_path("clm-annotator")
+
+
 def demo_project() -> Path:
-    return platformdirs.user_data_path("clm-annotator") / "demo"
+    return user_data() / "demo"

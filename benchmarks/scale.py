@@ -37,7 +37,7 @@ def opened(project: list[str], size: Size) -> Iterator[tuple[Server, Tab, float]
     """The app, a tab, and the seconds until that had a photo with the detectors' suggestions. Ctrl+C ends it."""
     started = time.perf_counter()
     with Server("open", *project) as server:
-        tab = Tab(server.url, Path(project[-1]), size.keywords // 50)
+        tab = Tab(server.url, server.headers, Path(project[-1]), size.keywords // 50)
         tab.wait_for_a_photo()
         yield server, tab, time.perf_counter() - started
         server.process.send_signal(signal.SIGINT)

@@ -15,9 +15,10 @@ _ASKING_EVERY_SECONDS = 0.05
 
 
 class Tab:
-    def __init__(self, url: str, directory: Path, copies: int) -> None:
+    def __init__(self, url: str, headers: dict[str, str], directory: Path, copies: int) -> None:
         """`copies` is how many copies of the sample's keywords the project has."""
         self._url = url
+        self._headers = headers
         self._copies = copies
         with contextlib.closing(sqlite3.connect(directory / "project.sqlite")) as connection:
             [identity] = connection.execute("SELECT value FROM settings WHERE name = 'identity'").fetchone()
@@ -27,7 +28,7 @@ class Tab:
         self._keywords_version = ""
 
     def call(self, route: str, **question: object) -> Any:
-        request = urllib.request.Request(f"{self._url}annotator/{route}", json.dumps(question).encode())
+        request = urllib.request.Request(f"{self._url}annotator/{route}", json.dumps(question).encode(), self._headers)
         with urllib.request.urlopen(request, timeout=900) as reply:
             body = reply.read()
         self.reply_bytes = len(body)

@@ -68,7 +68,7 @@ def agreement() -> None:
 
 
 st.title("Team")
-if not state.access:
+if not (state.access and state.access.guest):
     st.caption("To label together, start the app with `annotator open FOLDER --share`. The link then appears here.")
 elif person.is_owner:
     sharing.guests_link(state.access)

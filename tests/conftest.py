@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pillow_heif
+import pillow_jxl  # noqa: F401  (it lets the tests write JPEG XL)
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
@@ -30,6 +32,7 @@ expect.set_options(timeout=30_000)
 SHARED = Path(__file__).parents[2] / "shared"
 SAMPLE_PHOTOS = sorted((SAMPLE_DATA / "images").iterdir())
 NAMES = [path.name for path in SAMPLE_PHOTOS]
+pillow_heif.register_heif_opener()  # the tests write HEIF too
 
 
 def missing(what):

@@ -15,7 +15,9 @@ from annotator.locations import default_project, demo_project
 
 if TYPE_CHECKING:
     from annotator.project import Project
+    from annotator.ui.server.certificates import Certificate
 
+_PEM_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 port_option = click.option("--port", type=click.IntRange(1, 65535), default=8501, help="The port to listen on.")
 no_browser_option = click.option("--no-browser", is_flag=True, help="Only print the address.")
 preset_option = click.option(
@@ -57,13 +59,31 @@ def demo(directory: Path | None, **options: Any) -> None:
 @model_option
 @click.option("--share", is_flag=True, help="Serve other machines too, behind a link with a secret.")
 @click.option("--host", help="With --share: the address to listen on, if not all of this machine's.")
+@click.option("--certificate", type=_PEM_FILE, help="With --share: a PEM file for HTTPS, in place of a self-made one.")
+@click.option("--key", type=_PEM_FILE, help="The certificate's private key, if that is in a file of its own.")
 @port_option
 @no_browser_option
 @json_option
-def open_folder(folder: Path, directory: Path | None, share: bool, host: str | None, **options: Any) -> None:
+def open_folder(
+    folder: Path,
+    directory: Path | None,
+    share: bool,
+    host: str | None,
+    certificate: Path | None,
+    key: Path | None,
+    **options: Any,
+) -> None:
     """Open the app on a folder of photos, indexing what is new while you label."""
-    if host and not share:
-        raise click.UsageError("--host needs --share, which puts the app behind a secret.")
+    from annotator.ui.server.certificates import Certificate
+
+    if key and not certificate:
+        raise click.UsageError("--key needs --certificate.")
+    if (host or certificate) and not share:
+        raise click.UsageError(
+            f"{'--host' if host else '--certificate'} needs --share, which serves other machines too."
+        )
+    if certificate:
+        options["certificate"] = Certificate.given(certificate, key or certificate)
     if share:
         options["shared_on"] = host or "0.0.0.0"
     _run(lambda: open_for_indexing(folder, directory), directory or default_project(folder), **options)
@@ -84,6 +104,7 @@ def _run(
     clear_excludes: bool = False,
     is_demo: bool = False,
     shared_on: str | None = None,
+    certificate: "Certificate | None" = None,
 ) -> None:
     """Serve a project until the user stops it. `shared_on` is the address at which other machines reach it.
 
@@ -126,7 +147,7 @@ def _run(
         workspace = Workspace(project, is_demo)
         start_learning(workspace)
         start_indexing(workspace)
-        serve(workspace, listener, announce, browser=not no_browser, share=bool(shared_on))
+        serve(workspace, listener, announce, browser=not no_browser, share=bool(shared_on), certificate=certificate)
 
 
 def _announce_downloads(kinds: list[str]) -> None:
@@ -142,6 +163,11 @@ def _announce(links: dict[str, str], as_json: bool) -> None:
         where = f"Link for guests: {links['share']}\nYour own link, to keep to yourself: {links['address']}"
     else:
         where = f"Annotator is at {links['address']}"
+    if "fingerprint" in links:
+        where += (
+            "\nThe certificate is self-made, so browsers warn of it. Accept it if its SHA-256 fingerprint is\n"
+            + links["fingerprint"]
+        )
     show(links, as_json, f"{where}\nPress Ctrl+C to stop it.")
 
 

@@ -4,15 +4,16 @@ The hub's own `hf_hub_download` deletes what it has when it fails, and checks no
 settings and HTTP client are used here.
 """
 
+import contextlib
 import errno
 import hashlib
 import shutil
+import time
 import urllib.request
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from annotator.errors import AnnotatorError
 from annotator.locations import user_cache
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
     import httpx2
 
 _CHECK_THE_WAY = "Check any proxy or firewall on the way."
+_BUSY = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
+_PAUSES_SECONDS = (1, 2, 4, 8)
+_LONGEST_PAUSE_SECONDS = 60
 _BAR = {"desc": "Downloading", "unit": "B", "unit_scale": True, "delay": 1, "leave": False}
 
 
@@ -105,7 +109,7 @@ class HubFile:
             raise OSError(errno.ENOSPC, "No room")  # before it fills a disk on which labels are saved
         while (before := self._fetched) < self.size:
             try:
-                self._fetch_the_rest()
+                self._fetch_the_rest_patiently()
             except httpx2.TransportError:
                 if self._fetched <= before:
                     raise
@@ -116,6 +120,20 @@ class HubFile:
             raise _Failure(f"what came is not the published file, and has been deleted. {_CHECK_THE_WAY}")
         self._part.replace(self._path)
 
+    def _fetch_the_rest_patiently(self) -> None:
+        """Ask a busy server again, after as long as it says, or else after ever longer pauses."""
+        import httpx2
+
+        for pause in _PAUSES_SECONDS:
+            try:
+                return self._fetch_the_rest()
+            except httpx2.HTTPStatusError as error:
+                if error.response.status_code not in _BUSY:
+                    raise
+                asked = error.response.headers.get("Retry-After", "")
+                time.sleep(min(int(asked), _LONGEST_PAUSE_SECONDS) if asked.isdecimal() else pause)
+        self._fetch_the_rest()
+
     def _fetch_the_rest(self) -> None:
         import httpx2
         from huggingface_hub import constants, get_session
@@ -123,7 +141,7 @@ class HubFile:
         from tqdm import tqdm
 
         start = self._fetched
-        headers = build_hf_headers() | {"Accept-Encoding": "identity", "Range": f"bytes={start}-"}
+        headers = build_hf_headers(token=False) | {"Accept-Encoding": "identity", "Range": f"bytes={start}-"}
         try:
             client = get_session()
         except (
@@ -149,17 +167,28 @@ class HubFile:
     def _require_the_file(self, answer: "httpx2.Response", length: int) -> None:
         """Refuse another answer by its headers, before it can spoil what has been fetched."""
         if "html" in answer.headers.get("Content-Type", ""):
-            raise _Failure("a web page came in its place. Sign in to the network, or check its proxy.")
+            host = self._named(answer.url)
+            raise _Failure(f"a web page came in its place from {host}. Sign in to the network, or check its proxy.")
         if answer.headers.get("Content-Length", str(length)) != str(length):
             raise _Failure(f"a file of another size came in its place. {_CHECK_THE_WAY}")
+
+    def _named(self, address: "httpx2.URL") -> str:
+        """The hub sends each download on to another host, which a firewall may block though it allows the hub."""
+        import httpx2
+
+        hub = httpx2.URL(self._url).host
+        return hub if address.host == hub else f"{address.host} (where {hub} keeps its files)"
 
     def _cause(self, error: Exception) -> str:
         """What went wrong and the way out, in a user's words."""
         import httpx2
         from huggingface_hub.errors import OfflineModeIsEnabled
 
-        address = urlsplit(self._url)
-        host = address.hostname
+        address = httpx2.URL(self._url)
+        if isinstance(error, httpx2.HTTPError):
+            with contextlib.suppress(RuntimeError):  # it was raised here, and has no request
+                address = error.request.url
+        host = self._named(address)
         match error:
             case _Failure():
                 return str(error)
@@ -176,7 +205,7 @@ class HubFile:
                 return f"the request to {host} was answered with {answer.status_code} {answer.reason_phrase}. {advice}"
             case httpx2.ConnectError() if "certificate" in str(error).lower():
                 return f"the certificate of {host} is not trusted. If a proxy signs it, name that in SSL_CERT_FILE."
-            case httpx2.ConnectError() | httpx2.ConnectTimeout() if _has_proxy(address.scheme, address.netloc):
+            case httpx2.ConnectError() | httpx2.ConnectTimeout() if _has_proxy(address.scheme, address.netloc.decode()):
                 return "the proxy cannot be reached. Check the network, and HTTPS_PROXY."
             case httpx2.ConnectError() | httpx2.ConnectTimeout():
                 return f"{host} cannot be reached. Check the network; if it needs a proxy, name that in HTTPS_PROXY."

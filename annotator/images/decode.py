@@ -7,24 +7,22 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-import pillow_heif
 from PIL import ExifTags, Image, PngImagePlugin, UnidentifiedImageError
 
 from annotator.errors import AnnotatorError
-from annotator.images import jpeg_end, jpeg_xl, pixels, raw, tiff, webp
+from annotator.images import heif, jpeg_end, jpeg_xl, pixels, raw, tiff, webp
 from annotator.images.budget import LackOfMemory, Reservation
 from annotator.images.find import RAW_EXTENSIONS, extension
 from annotator.images.previews import large_preview
 
 MAX_PIXELS = 300_000_000
 MAX_PNG_TEXT = 256 * 10**6
-_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF", "HEIF")
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "AVIF")
 _LONGEST_FROM_PREVIEW = 512
 _MOST_PIXELS_RESAMPLED = 50 * 10**6
 _BYTES_A_PIXEL = {"WEBP": 17, "AVIF": 15, "HEIF": 10}
 """The peaks of the decoders that keep copies of their own."""
 
-pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2  # Pillow warns above this, and refuses above twice as many
 PngImagePlugin.MAX_TEXT_CHUNK = MAX_PNG_TEXT  # image generators store their whole workflow there
 PngImagePlugin.MAX_TEXT_MEMORY = MAX_PNG_TEXT
@@ -81,6 +79,8 @@ def _open(path: Path, memory: Reservation) -> Image.Image:
     try:
         return Image.open(path, formats=_FORMATS)
     except UnidentifiedImageError:
+        if heif.is_heif(path):
+            return heif.picture(path)
         if not tiff.is_tiff(path):
             raise
         return tiff.picture(path, MAX_PIXELS, memory)
@@ -151,6 +151,8 @@ def explained() -> Iterator[None]:
         raise UnreadablePhoto(f"The photo is larger than the limit of {MAX_PIXELS // 10**6} megapixels.") from error
     except UnidentifiedImageError as error:
         raise UnreadablePhoto("The file is not a photo in a known format, or its start is damaged.") from error
+    except ModuleNotFoundError as error:
+        raise UnreadablePhoto(f"Its format needs {error.name}, which is not installed.") from error
     except Exception as error:  # decoders raise nearly anything on a damaged file
         if isinstance(error, OSError) and error.strerror:
             raise UnreadablePhoto(f"The file cannot be read: {error.strerror}.") from error

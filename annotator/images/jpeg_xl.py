@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import brotli
-import pillow_jxl
 from PIL import ExifTags, Image
 
 from annotator.images.budget import Reservation
@@ -25,6 +24,8 @@ def is_jpeg_xl(path: Path) -> bool:
 
 def picture(path: Path, max_pixels: int, memory: Reservation) -> Image.Image:
     """The first picture, with its colour profile, Exif data and XMP packet."""
+    import pillow_jxl  # it is GPL, so it is loaded only when such a file is met
+
     data = path.read_bytes()
     pixels = _pixels(_codestream_start(data))
     if pixels > max_pixels:

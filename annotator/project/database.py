@@ -14,6 +14,7 @@ from urllib.parse import quote
 from annotator.errors import AnnotatorError
 from annotator.project.schema import MIGRATIONS, migrate
 
+_OLDEST_SQLITE = (3, 35)
 _READ_ONLY = "it cannot be written. Mend its permissions, or keep the project in a folder that can"
 _DAMAGED = "it was damaged. It is restored from its backup, so try again"
 _GONE = "it is gone. If it is on another drive, connect that drive; all that was saved is safe there"
@@ -65,6 +66,11 @@ class Database:
     """
 
     def __init__(self, path: Path, after_commit: Callable[[], object], recover: Callable[[bool], None]) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise AnnotatorError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and Annotator needs 3.35 or later. "
+                "Install it with a Python from python.org, uv or conda-forge, which bring their own."
+            )
         self.path = path
         self._after_commit = after_commit
         self._recover = recover

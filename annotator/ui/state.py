@@ -12,16 +12,16 @@ from annotator.workflow.live.demo import open_demo
 from annotator.workflow.workspace import Workspace
 
 access: Access | None = None
-"""Set where the project is shared."""
+"""None in the demo, which has no secret."""
 public_address = ""
 """Where other machines reach the server."""
 _workspace: Workspace | None = None
 
 
-def use(opened: Workspace, shared: Access | None = None) -> None:
+def use(opened: Workspace, secrets: Access | None = None) -> None:
     global _workspace, access
     _workspace = opened
-    access = shared
+    access = secrets
 
 
 def renew_guests_link() -> None:

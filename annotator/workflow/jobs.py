@@ -10,6 +10,7 @@ from enum import Enum
 from typing import Any, Generic, TypeVar
 
 from annotator.errors import AnnotatorError
+from annotator.features.download import DownloadError
 
 Result = TypeVar("Result")
 Report = Callable[[int, int], None]
@@ -90,6 +91,8 @@ class Job(Generic[Result]):
         except AnnotatorError as error:
             self.error = str(error)
             self.cause = error
+            if isinstance(error, DownloadError):  # the terminal has announced it, and shown its progress
+                logging.getLogger(__name__).warning("%s %s", error, error.in_terminal)
         except Exception as error:  # nobody is above this thread to see it
             logging.getLogger(__name__).exception("Background work failed")
             self.error = f"Something went wrong ({error!r}). The terminal has the details."

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from annotator.features.download import DownloadError, HubFile
+from tests.support.driving import Server, eventually
 from tests.support.hub import Hub, dead_address, new_machine
 
 CONTENT = np.random.default_rng(0).bytes(3_000_000)
@@ -23,7 +24,7 @@ def aim(tmp_path, monkeypatch):
     """A function that gives the hub's client an address, and perhaps a proxy. Nothing is downloaded yet."""
     monkeypatch.setenv("ANNOTATOR_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+    monkeypatch.setattr("annotator.features.download._PAUSES_SECONDS", (0, 0))
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
 
@@ -71,6 +72,26 @@ def test_a_shaky_line_gets_through_by_itself(hub):
     hub.most = 1_200_000
     assert SOURCE.download().read_bytes() == CONTENT
     assert hub.starts == [0, 1_200_000, 2_400_000]
+
+
+def test_the_users_token_is_not_sent(hub, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "hf_made_up")
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", False)
+    SOURCE.download()
+    assert hub.credentials == {None}
+
+
+def test_a_busy_server_is_asked_again_but_not_for_ever(hub):
+    hub.busy = [429] * 4
+    assert "429 Too Many Requests. Try again later." in failure()
+    hub.busy = [429, 503]
+    assert SOURCE.download().read_bytes() == CONTENT
+
+
+def test_a_blocked_file_host_is_named(hub):
+    with dead_address("127.0.0.2") as dead:
+        hub.file_host = f"http://{dead}"
+        assert "127.0.0.2 (where 127.0.0.1 keeps its files) cannot be reached" in failure()
 
 
 def test_a_server_that_ignores_the_range_gives_the_right_file(hub):
@@ -175,3 +196,11 @@ def test_the_command_names_the_cause_and_its_advice_works(make_folder, tmp_path)
         assert line.startswith("Error: Could not download the encoder facebook/dinov2-small: 127.0.0.1 cannot be")
         assert line.endswith("--features blobs.")
         subprocess.run([*command, "--features", "blobs"], env=environment, check=True)
+
+
+def test_the_apps_terminal_shows_a_failed_download(make_folder, tmp_path):
+    terminal = tmp_path / "terminal"
+    with dead_address() as dead, terminal.open("w") as stderr:
+        machine = new_machine(tmp_path, f"http://{dead}")
+        with Server("open", make_folder(2, cached=False), stderr=stderr, **machine):
+            eventually(lambda: "127.0.0.1 cannot be reached" in terminal.read_text())

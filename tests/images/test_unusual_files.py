@@ -3,6 +3,8 @@
 import io
 import os
 import struct
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -168,3 +170,25 @@ def test_a_rewritten_file_keeps_its_owner_group_and_mode_but_not_its_time(tmp_pa
     status = path.stat()
     assert (status.st_uid, status.st_gid, status.st_mode & 0o777) == (owner, group, 0o640)
     assert status.st_mtime > 1
+
+
+def test_a_gpl_plug_in_is_loaded_only_for_a_file_of_its_format(tmp_path):
+    paths = [tmp_path / f"a.{extension}" for extension in ("jpg", "avif", "heic", "jxl")]
+    for path in paths:
+        PHOTO.save(path)
+    program = """
+import pathlib, sys, annotator.cli, annotator.workflow.live.scheduling
+from annotator.images.decode import decode
+for path in sys.argv[1:]:
+    decode(pathlib.Path(path))
+    print(*sorted({"pillow_heif", "pillow_jxl"} & set(sys.modules)))
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", program, *paths], text=True)
+    assert loaded.splitlines() == ["", "", "pillow_heif", "pillow_heif pillow_jxl"]
+
+
+def test_a_plug_in_that_was_left_out_is_named(tmp_path, monkeypatch):
+    PHOTO.save(tmp_path / "a.heic")
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    with pytest.raises(UnreadablePhoto, match="needs pillow_heif, which is not installed"):
+        decode(tmp_path / "a.heic")

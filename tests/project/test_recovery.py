@@ -125,5 +125,7 @@ def test_a_second_app_says_where_the_first_runs_and_commands_still_work(project,
     with contextlib.closing(AppLock(project.directory)) as first:
         first.take()
         first.publish("http://127.0.0.1:8600/?secret=hidden")
-        assert "already open at http://127.0.0.1:8600/. " in cli.error("open", project.folder, "--port", free_port())
+        assert "already open at http://127.0.0.1:8600/?secret=hidden\n" in cli.error(
+            "open", project.folder, "--port", free_port()
+        )
         assert cli.json("status", project.folder)["photos"] == 12

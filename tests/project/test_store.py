@@ -62,3 +62,9 @@ def test_a_project_from_a_newer_release_is_refused_and_left_alone(project, cli):
     before = project.database.path.read_bytes()
     assert "version 99" in cli.error("status", project.folder)
     assert project.database.path.read_bytes() == before
+
+
+def test_an_old_sqlite_is_refused_by_its_version(project, cli, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    assert "has SQLite 3.34.1, and Annotator needs 3.35 or later" in cli.error("status", project.folder)

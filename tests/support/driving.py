@@ -1,6 +1,7 @@
 """Start the real app and work it in Chromium. The benchmarks use this too."""
 
 import contextlib
+import http.client
 import json
 import os
 import secrets
@@ -11,7 +12,23 @@ import sys
 import time
 import urllib.request
 
-from playwright.sync_api import expect
+from playwright.sync_api import Page, expect
+
+_OWNERS_COOKIES = {}
+"""By the address of each running app that is not shared."""
+_goto = Page.goto
+
+
+def _goto_as_owner(page, url, **options):
+    """Every page has followed the link of such an app, whichever of the two was started first."""
+    for address, cookie in _OWNERS_COOKIES.items():
+        if url.startswith(address):
+            name, _, value = cookie.partition("=")
+            page.context.add_cookies([{"name": name, "value": value, "url": address}])
+    return _goto(page, url, **options)
+
+
+Page.goto = _goto_as_owner
 
 
 def free_port():
@@ -32,15 +49,16 @@ def launch_chromium(playwright):
 
 
 class Server:
-    def __init__(self, *arguments, program=(sys.executable, "-m", "annotator"), cwd=None, **environment):
+    def __init__(self, *arguments, program=(sys.executable, "-m", "annotator"), cwd=None, stderr=None, **environment):
         self.port = free_port()
         self.command = [*program, *map(str, arguments), "--port", str(self.port), "--no-browser", "--json"]
         self.cwd, self.environment = cwd, os.environ | environment
+        self.stderr = stderr
         self.start()
 
     def start(self):
         self.process = subprocess.Popen(
-            self.command, stdout=subprocess.PIPE, text=True, env=self.environment, cwd=self.cwd
+            self.command, stdout=subprocess.PIPE, stderr=self.stderr, text=True, env=self.environment, cwd=self.cwd
         )
         printed = ""
         while not printed.endswith("}\n"):
@@ -49,6 +67,15 @@ class Server:
             printed += line
         self.links = json.loads(printed)
         self.url = f"http://127.0.0.1:{self.port}/"
+        self.headers = {}
+        """What a request needs to be the owner's. In a shared project, each test follows the link that it wants."""
+        if "share" not in self.links and self.links["address"] != self.url:
+            self.headers["Cookie"] = _OWNERS_COOKIES[self.url] = self._follow_the_link()
+
+    def _follow_the_link(self):
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
+            connection.request("GET", "/" + self.links["address"].removeprefix(self.url))
+            return connection.getresponse().headers["Set-Cookie"].partition(";")[0]
 
     def kill(self):
         self.process.kill()
@@ -60,6 +87,7 @@ class Server:
 
     def __exit__(self, *exception):
         self.kill()
+        _OWNERS_COOKIES.pop(self.url, None)
 
 
 class Labeller:
@@ -138,9 +166,10 @@ class Client:
 
     def __init__(self, server, project):
         self.url, self.identity, self.holding = server.url, project.settings.read().identity, []
+        self.headers = server.headers
 
     def call(self, route, **question):
-        request = urllib.request.Request(f"{self.url}annotator/{route}", json.dumps(question).encode())
+        request = urllib.request.Request(f"{self.url}annotator/{route}", json.dumps(question).encode(), self.headers)
         with urllib.request.urlopen(request, timeout=120) as reply:
             return json.load(reply)
 

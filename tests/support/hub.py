@@ -22,6 +22,11 @@ class Hub(http.server.ThreadingHTTPServer):
         self.page_status = None
         """It answers with a web page of this status."""
         self.knows_ranges = True
+        self.file_host = ""
+        """Where it sends a download on to, if not to itself."""
+        self.busy = []
+        """The statuses with which it turns the next requests away."""
+        self.credentials = set()
         self.starts = []
         """The first byte that each request asked for."""
 
@@ -40,10 +45,13 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
     def do_GET(self):
         hub = self.server
-        if hub.page_status:
+        hub.credentials.add(self.headers.get("Authorization"))
+        if hub.busy:
+            self._answer(hub.busy.pop(), {"Retry-After": 0, "Content-Length": 0})
+        elif hub.page_status:
             self._answer(hub.page_status, {"Content-Type": "text/html", "Content-Length": len(PAGE)}, PAGE)
         elif not self.path.endswith("/stored"):  # a proxy is given the whole address
-            self._answer(302, {"Location": "/stored", "Content-Length": 0})
+            self._answer(302, {"Location": f"{hub.file_host}/stored", "Content-Length": 0})
         else:
             self._send_the_file(hub)
 
@@ -70,11 +78,11 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def dead_address():
+def dead_address(host="127.0.0.1"):
     """The address of a port that is ours, and on which nothing listens."""
     with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        yield f"127.0.0.1:{held.getsockname()[1]}"
+        held.bind((host, 0))
+        yield f"{host}:{held.getsockname()[1]}"
 
 
 def new_machine(folder, hub_url):

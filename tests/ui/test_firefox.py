@@ -36,7 +36,7 @@ def test_labels_by_keyboard_survive_an_undo_a_reload_and_a_server_kill(firefox, 
     label_from_reference(project, NAMES[:10])
     expected = project.labels()
     with Server("open", project.folder) as server:
-        firefox.marionette.navigate(server.url)
+        firefox.marionette.navigate(server.links["address"])
         first, keywords = save(firefox, f"mam{Keys.TAB}{Keys.RETURN}quoll's/kin{Keys.RETURN}")
         assert keywords == ["mammal", "quoll's/kin"], "' and / open Firefox's own search, unless the box takes them"
         expected[first] = keywords

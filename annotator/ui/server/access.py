@@ -1,4 +1,4 @@
-"""The secrets of a shared project, and who a browser's cookies say that it is."""
+"""The secrets of a project, and who a browser's cookies say that it is."""
 
 import json
 import secrets
@@ -9,8 +9,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from annotator.errors import AnnotatorError
-from annotator.files import atomically
 from annotator.people import Person, owner_name
+from annotator.ui.server.private import private_path, write_private
 
 MAX_NAME_LENGTH = 40
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -22,13 +22,14 @@ _FILE = "secrets.json"
 class Access:
     owner: str
     guest: str
+    """Empty while the project is not shared."""
     cookie: str
     """Browsers do not keep cookies apart by port, so each project's have a name of their own."""
 
     @classmethod
     def kept_in(cls, directory: Path) -> "Access":
-        """The secrets in a project's folder, so that the links outlive a restart. Deleting the file revokes them."""
-        path = directory / _FILE
+        """A project's stored secrets, so that the links outlive a restart. Deleting the file revokes them."""
+        path = private_path(directory, _FILE)
         if not path.exists():
             made = cls(secrets.token_urlsafe(24), secrets.token_urlsafe(24), f"annotator-{secrets.token_hex(4)}")
             made._write(path)
@@ -47,10 +48,13 @@ class Access:
         return f"{self.cookie}-former-name"
 
     def renewed(self, directory: Path) -> "Access":
-        """These secrets with another for the guests, stored in the project's folder."""
+        """These secrets with another for the guests, stored in their place."""
         made = replace(self, guest=secrets.token_urlsafe(24))
-        made._write(directory / _FILE)
+        made._write(private_path(directory, _FILE))
         return made
+
+    def without_guests(self) -> "Access":
+        return replace(self, guest="")
 
     def admits(self, secret: str) -> bool:
         return _same(secret, self.owner) or _same(secret, self.guest)
@@ -64,9 +68,7 @@ class Access:
         return Person(name, is_owner=False) if _same(secret, self.guest) and not name_problem(name) else None
 
     def _write(self, path: Path) -> None:
-        with atomically(path) as draft:
-            draft.touch(0o600)
-            draft.write_text(json.dumps(asdict(self)), encoding="utf-8")
+        write_private(path, json.dumps(asdict(self)))
 
 
 def tidy_name(name: str) -> str:
@@ -80,4 +82,4 @@ def name_problem(name: str) -> str:
 
 
 def _same(given: str, secret: str) -> bool:
-    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
+    return bool(secret) and secrets.compare_digest(given.encode(errors="replace"), secret.encode())

@@ -20,7 +20,7 @@ class Gate:
     """Middleware that stands before every route.
 
     Another site's page can neither call in nor, by pointing its own name at this machine, read from here.
-    A shared project wants its secret from everybody: behind a proxy, every request looks local.
+    All but the demo want a secret from everybody: another account's requests look local, and so do a proxy's.
     """
 
     def __init__(self, app: ASGIApp) -> None:
@@ -63,7 +63,7 @@ class Gate:
         held = request.cookies.get(access.cookie, "")
         if access.admits(held):
             return await joining.ask_name(request, access, self._names) if is_page else _refusal()
-        if held or request.query_params.get("secret"):
+        if access.guest and (held or request.query_params.get("secret")):
             return joining.renewed_page() if is_page else PlainTextResponse(RENEWED, 403)
         return _refusal()
 

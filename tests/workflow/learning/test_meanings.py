@@ -14,6 +14,11 @@ def test_joined_words_are_read_apart(keyword):
     assert prompt(keyword) == prompt("sea lion") == "sea lion"
 
 
+def test_a_slash_is_part_of_the_name():
+    assert prompt("AC/DC") == prompt("Bands|AC/DC") == "ac/dc"
+    assert prompt(described("Bands|AC/DC", "rock/metal")) == "ac/dc, rock/metal"
+
+
 @pytest.mark.parametrize(
     ("meaning", "read"),
     [
