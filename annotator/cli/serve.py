@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from annotator.project import Project
     from annotator.ui.server.certificates import Certificate
 
-_PEM_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_PEM_FILE = click.Path(dir_okay=False, path_type=Path)
 port_option = click.option("--port", type=click.IntRange(1, 65535), default=8501, help="The port to listen on.")
 no_browser_option = click.option("--no-browser", is_flag=True, help="Only print the address.")
 preset_option = click.option(

@@ -34,7 +34,7 @@ class Certificate:
         except OSError as error:
             raise AnnotatorError(
                 f"Cannot serve HTTPS with the certificate {path} and the key in {key}. "
-                "Both must be PEM files that belong together, and the key must have no password."
+                "Both must be readable PEM files that belong together, and the key must have no password."
             ) from error
         return cls(path, key)
 
