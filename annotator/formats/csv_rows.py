@@ -48,12 +48,12 @@ def _tidy_lines(text: Text, delimiter: str) -> Iterator[str]:
     """The lines without spaces between a closing quote and the delimiter, which the strict reader would refuse."""
     quoted = re.compile(rf'("(?:[^"]++|"")*+")(?: +(?={re.escape(delimiter)}|\r|\n|$))?')
     open_quote = ""
-    for line in map(unfenced, text.lines()):
+    for line in text.lines():
         if "\0" in line:
             raise AnnotatorError("It is not text in a known encoding. Save it as CSV in UTF-8.")
         if '" ' in line:
             yield quoted.sub(r"\1", open_quote + line).removeprefix(open_quote)
         else:
-            yield line
+            yield line if open_quote else unfenced(line)
         if line.count('"') % 2:
             open_quote = "" if open_quote else '"'

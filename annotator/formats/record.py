@@ -47,6 +47,8 @@ class Record:
     """Its place in the file that it was read from, counted as the user's editor does."""
     lists_all: bool = False
     """Its column is called keywords, so it is about all of them, and not about some classes."""
+    is_about_classes: bool = field(default=False, compare=False)
+    names_source: bool = field(default=False, compare=False)
     is_silent: bool = False
     """The file lists the photo and nothing about it. That is an empty label only for a photo with no keywords here."""
 
@@ -78,7 +80,7 @@ def parsed(
     choices: frozenset[str] = frozenset(),
 ) -> Record:
     """A record from raw text, checked. With `absent`, it is partial."""
-    source = source.strip().lower() or Source.HUMAN
+    source = source.strip().lower()
     split = split.strip().lower()
     try:
         if not image.strip():
@@ -87,18 +89,19 @@ def parsed(
             raise AnnotatorError(f"{image[:60]!r}… is too long to be the name of a photo.")
         if not image.isascii() and image != image.encode(errors="replace").decode():
             raise AnnotatorError(f"The name {image!a} is not valid Unicode.")
-        if source not in SOURCES:
+        if source and source not in SOURCES:
             raise AnnotatorError(f"Its source is {source[:60]!r}; it must be one of {', '.join(SOURCES)}.")
         return Record(
             image,
             distinct(keywords),
-            SOURCES[source],
+            SOURCES[source or Source.HUMAN],
             partial=absent is not None,
             absent=distinct(absent) if absent else (),
             unknown=distinct(unknown) if unknown else (),
             choices=choices,
             split=_SPLIT_SPELLINGS.get(split, split),
             row=row,
+            names_source=bool(source),
         )
     except AnnotatorError as error:
         raise AnnotatorError(f"Row {row}: {error}") from error

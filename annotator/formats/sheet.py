@@ -56,9 +56,10 @@ def unguarded(cell: str) -> str:
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\r\n")
+    plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)  # a leading space needs quotes
     for row in rows:
-        writer.writerow([guarded(cell) if isinstance(cell, str) else cell for cell in row])
+        cells = [guarded(cell) if isinstance(cell, str) else cell for cell in row]
+        (quoting if any(str(cell).startswith(" ") for cell in cells) else plain).writerow(cells)
     return text.getvalue()
 
 

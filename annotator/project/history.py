@@ -39,6 +39,14 @@ class Action(NamedTuple):
     summary: str
 
 
+class Exchange(NamedTuple):
+    """What one photo's files said when they were read or written."""
+
+    at: float
+    photo: int
+    keywords: list[str]
+
+
 class History:
     """The actions of a project. Where an author is given by name alone, it is the owner."""
 
@@ -110,6 +118,12 @@ class History:
         select = "SELECT kind, photo, exchanges.keywords FROM exchanges JOIN actions ON action = id WHERE channel = ?"
         rows = self._database.query(f"{select} ORDER BY id", channel)
         return [(ActionKind(kind), photo, json.loads(names)) for kind, photo, names in rows]
+
+    def noted(self, channel: Channel) -> list[Exchange]:
+        """The same with their times."""
+        select = "SELECT at, photo, exchanges.keywords FROM exchanges JOIN actions ON action = id WHERE channel = ?"
+        rows = self._database.query(f"{select} ORDER BY id", channel)
+        return [Exchange(at, photo, json.loads(names)) for at, photo, names in rows]
 
     def as_given(self, ledger: Ledger, photos: Iterable[int]) -> list[Entry]:
         """The entries about some photos with the names that their authors saw: oldest first, undone ones too."""

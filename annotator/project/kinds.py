@@ -116,6 +116,8 @@ class Channel(StrEnum):
     """Goes with METADATA: where the sidecars lay, and what each held."""
     CAPTION_FILES = "caption-files"
     """The same for CAPTIONS."""
+    TABLE = "table"
+    """Each photo's row in the tables that were exported, with the source of each keyword."""
     FOUND = "found"
     """The keywords that an export found in the files already, though they were never imported."""
 

@@ -112,6 +112,8 @@ def _write_files(file_format: PhotoFileFormat, request: ExportRequest, settings:
             help="With Auto, the guess sky is written as Auto|sky, so you can filter or remove guesses together.",
             **bound(settings, "branch"),
         ).strip()
+        if file_format.guess_caveat and not branch:
+            st.warning(file_format.guess_caveat)
     with st.container(horizontal=True):
         dry_run = st.button("Show what would be written", key=_DRY_RUN, disabled=needs_folder and not output)
         write = st.button("Write the files", key=_WRITE, type="primary", disabled=needs_folder and not output)

@@ -121,8 +121,8 @@ def _preview(project: Project, ledger: Ledger, plan: Plan) -> None:
         st.write(f"**Nothing is stored yet.** This would import {as_typed(plan.sentence())}")
     else:
         st.write(f"**Nothing is left to import:** {as_typed(plan.sentence())}")
-    if loss := plan.loss_notice():
-        st.warning(loss)
+    for notice in plan.notices():
+        st.warning(notice)
     for notice in plan.encoding_notices("in the Encoding field"):
         st.warning(as_typed(notice))
     if is_indexing:

@@ -1,6 +1,8 @@
 """All that a paper needs of some runs: the figure, its numbers, a LaTeX table, and how to repeat them."""
 
 import io
+import os
+import re
 import zipfile
 from collections.abc import Iterable, Mapping
 from itertools import count
@@ -9,6 +11,7 @@ from pathlib import Path
 from annotator.evaluation.comparison import BASELINE, Measure, Verdict
 from annotator.files import write_file
 from annotator.formats.sheet import csv_text
+from annotator.outputs import of_another_format, require_harmless, starts_as, zip_starting_with
 from annotator.workflow.experiments.repeating import flags
 from annotator.workflow.experiments.series import Curves
 
@@ -53,8 +56,17 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 def write_bundle(files: Mapping[str, bytes], path: Path) -> None:
     """Write the files into the folder `path`, or as one archive if it ends in .zip."""
     if path.suffix.lower() == ".zip":
+        require_harmless(path, zip_starting_with(re.escape(next(iter(files)).encode())))
         write_file(path, zipped(files))
         return
+    # A figure cannot be told from somebody's picture, so files are replaced only beside the numbers of earlier runs.
+    numbers = path / "curves.csv"
+    is_earlier_bundle = os.path.lexists(numbers) and starts_as(
+        numbers, re.escape(files[numbers.name].partition(b",")[0] + b",")
+    )
+    for name in files:
+        if os.path.lexists(path / name) and (not is_earlier_bundle or (path / name).is_symlink()):
+            raise of_another_format(path / name)
     for name, content in files.items():
         write_file(path / name, content)
 

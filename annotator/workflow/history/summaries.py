@@ -56,6 +56,8 @@ def _of_originals(project: Project, actions: Sequence[Action]) -> dict[int, str]
 def _export_sentence(channel: Channel, count: int) -> str:
     if channel == Channel.MODEL:
         return f"Noted the model's guesses for {counted(count, 'photo')} before exporting them"
+    if channel == Channel.TABLE:
+        return f"Exported a table with new rows for {counted(count, 'photo')}"
     if channel in (Channel.SIDECAR_FILES, Channel.CAPTION_FILES):
         return f"Noted the files beside {counted(count, 'photo')} for an export"
     return f"Exported the keywords of {counted(count, 'photo')} as {channel}"

@@ -75,7 +75,7 @@ class Operations:
                 plan = plan_import(self._project, request, report)
             if request.dry_run or imports.apply_unless_overtaken(self._project, plan, owner_name(), version):
                 break
-        if notice := plan.loss_notice():
+        for notice in plan.notices():
             self._warn(notice)
         return plan
 

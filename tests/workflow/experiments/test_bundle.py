@@ -3,11 +3,13 @@ import shlex
 import zipfile
 
 import pandas as pd
+import pytest
 import sklearn
 
+from annotator.errors import AnnotatorError
 from annotator.evaluation.comparison import CURVE_MEASURES
 from annotator.locations import SAMPLE_DATA
-from annotator.workflow.experiments.bundle import bundle
+from annotator.workflow.experiments.bundle import bundle, write_bundle
 from annotator.workflow.experiments.series import Curves
 
 
@@ -34,6 +36,17 @@ def test_simulate_ends_with_the_verdict_and_writes_a_bundle_whose_command_repeat
     again = zipfile.ZipFile(tmp_path / "again.zip")
     for name in ("curves.csv", "table.tex", "figure.svg", "figure.pdf"):
         assert again.read(name) == (tmp_path / name).read_bytes()
+
+
+@pytest.mark.parametrize(("output", "theirs"), [("", "figure.pdf"), ("", "curves.csv"), ("photos.zip", "photos.zip")])
+def test_a_bundle_replaces_only_an_earlier_one(tmp_path, output, theirs):
+    files = {"figure.pdf": b"%PDF", "curves.csv": b"run,seed"}
+    (tmp_path / theirs).write_bytes(b"%PDF of somebody's")
+    with pytest.raises(AnnotatorError, match="not of the format"):
+        write_bundle(files, tmp_path / output)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"%PDF of somebody's"]
+    for _ in range(2):
+        write_bundle(files, tmp_path / "new" / output)
 
 
 def test_a_strategy_is_named_without_its_folder_unless_that_sets_it_apart():

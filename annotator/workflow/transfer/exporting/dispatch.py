@@ -11,6 +11,7 @@ from annotator.errors import AnnotatorError, member
 from annotator.files import write_file
 from annotator.formats import jsonl
 from annotator.formats.sheet import csv_text
+from annotator.outputs import require_harmless
 from annotator.people import owner_name
 from annotator.project import Project
 from annotator.project.database import ProjectError
@@ -20,6 +21,7 @@ from annotator.workflow.learning.guessing import Guessed, guessed, guesses
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import account
 from annotator.workflow.progress.report import checked_line
+from annotator.workflow.transfer import table_memory
 from annotator.workflow.transfer.exporting import exports
 from annotator.workflow.transfer.exporting.exports import ExportOutcome, ProjectKeywords
 from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
@@ -125,17 +127,21 @@ def export(
 ) -> Exported:
     """Export the project as it is now. A snapshot is taken only where the model or the features are needed."""
     match kind := request.kind:
-        case TableFormat():
+        case TableFormat() | TidyFormat():
             keywords, about_guesses = _keywords(project, request, take_snapshot)
-            return replace(_table(keywords, kind, request), about_guesses=about_guesses)
-        case TidyFormat():
-            keywords, about_guesses = _keywords(project, request, take_snapshot)
-            return replace(_tidy(keywords, kind, request), about_guesses=about_guesses)
+            exported = (
+                _table(keywords, kind, request) if isinstance(kind, TableFormat) else _tidy(keywords, kind, request)
+            )
+            if not request.dry_run:
+                table_memory.remember(project, keywords.ledger, keywords.automatic, owner_name())
+            return replace(exported, about_guesses=about_guesses)
         case PhotoFileFormat():
             keywords, about_guesses = _keywords(project, request, take_snapshot)
             output = Path(request.output) if request.output else None
             request = _with_the_projects_choices(project, request)
             files = FileExport(kind, output, request.naming, request.dry_run, request.branch)
+            if request.auto and not request.branch:
+                about_guesses = f"{about_guesses} {kind.guess_caveat}".strip()
             return Exported(export_files(keywords, files, owner_name(), report), about_guesses=about_guesses)
         case ArrayFormat():
             return _arrays(project, take_snapshot(), kind, request)
@@ -204,7 +210,7 @@ def _tidy(keywords: ProjectKeywords, tidy: TidyFormat, request: ExportRequest) -
     if not request.output:
         return Exported(ExportOutcome(), PrintedTable(rows, text))
     path = exports.table_path(os.fspath(request.output), tidy)
-    exports.require_harmless_name(path)
+    require_harmless(path, tidy.starts, keywords.project.directory)
     if not request.dry_run:
         write_file(path, encode_for_excel(text))
     return Exported(ExportOutcome([str(path)]))

@@ -4,10 +4,10 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from annotator.errors import AnnotatorError
 from annotator.files import write_file
 from annotator.formats.record import Record
-from annotator.images.find import EXTENSIONS, extension
+from annotator.images.find import extension
+from annotator.outputs import require_harmless
 from annotator.project import Project
 from annotator.project.ledger import Ledger
 from annotator.sources import Source
@@ -108,12 +108,6 @@ def table_path(typed: str, table: TableFormat | TidyFormat | ArrayFormat) -> Pat
     return path
 
 
-def require_harmless_name(path: Path) -> None:
-    """Refuse a destination that may be somebody's photo, sidecar or project."""
-    if extension(path.resolve().name) in EXTENSIONS | {"xmp", "sqlite"}:
-        raise AnnotatorError(f"{path} is named like a photo, a sidecar or a project. Choose another name.")
-
-
 def table_files(keywords: ProjectKeywords, table: TableFormat, path: Path) -> dict[Path, bytes]:
     """The content of the table at `path`, and of its extra files beside it."""
     files = {path: as_bytes(keywords, table)}
@@ -124,7 +118,9 @@ def table_files(keywords: ProjectKeywords, table: TableFormat, path: Path) -> di
 
 def export_table(keywords: ProjectKeywords, table: TableFormat, path: Path, dry_run: bool) -> ExportOutcome:
     """Write the table to `path`, and its extra files beside it."""
-    require_harmless_name(path)
+    require_harmless(path, table.starts, keywords.project.directory)
+    for extra in table.extra_files:
+        require_harmless(extra.beside(path), extra.starts, keywords.project.directory)
     files = table_files(keywords, table, path)
     if not dry_run:
         for file, data in files.items():

@@ -8,10 +8,11 @@ from annotator.file_names import real_path
 from annotator.files import write_file
 from annotator.formats.bare_copies import bare_copy
 from annotator.images.decode import UnreadablePhoto, as_jpeg
+from annotator.outputs import require_harmless
 from annotator.project import Project
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.transfer.exporting.exports import ExportOutcome, require_harmless_name
+from annotator.workflow.transfer.exporting.exports import ExportOutcome
 from annotator.workflow.transfer.exporting.formats.base import ArrayFormat, Layout
 
 CONVERTED_SIDE = 2048
@@ -21,7 +22,7 @@ def export_arrays(
     project: Project, snapshot: Snapshot, array_format: ArrayFormat, path: Path, dry_run: bool
 ) -> ExportOutcome:
     """Write the format's file to `path`."""
-    require_harmless_name(path)
+    require_harmless(path, array_format.starts, project.directory)
     if str(path.resolve()) in snapshot.collection.kinds:
         raise AnnotatorError(f"{path} holds the vectors that this project reads. Choose another name.")
     built = array_format.build(project, snapshot)

@@ -8,18 +8,22 @@ from pathlib import Path
 
 from annotator.errors import AnnotatorError, member
 from annotator.formats.input_file import InputFile
-from annotator.formats.reading import load, records_in
+from annotator.formats.reading import about, load, records_in
 from annotator.formats.record import Hints, Record, keywords_used
 from annotator.formats.xml_labels import is_voc
 from annotator.project import Project
 from annotator.project.kinds import Channel
 from annotator.workflow.jobs import Report
 from annotator.workflow.transfer.importing.file_import import CHANNELS, plan_photo_files
-from annotator.workflow.transfer.importing.imports import plan_file, plan_rows
+from annotator.workflow.transfer.importing.imports import plan_file
 from annotator.workflow.transfer.importing.list_import import plan_keywords
 from annotator.workflow.transfer.importing.plan import Plan
+from annotator.workflow.transfer.importing.record_import import plan_records
 from annotator.workflow.transfer.options import Role
 from annotator.workflow.transfer.photo_files import PhotoFiles
+
+_CLOCK_TICK_SECONDS = 0.02
+"""A file's time comes from a coarser clock than an answer's."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,13 +74,22 @@ def plan_import(project: Project, request: ImportRequest, report: Report) -> Pla
     ledger = project.history.ledger()
     role = Role(request.role)
     if request.path and request.data is not None:
-        return plan_file(project, ledger, request.path.name, request.data, role, request.hints, request.complete)
+        saved = _saved(request.path)
+        return plan_file(project, ledger, request.path.name, request.data, role, request.hints, request.complete, saved)
     if request.path and request.source == Channel.METADATA and (records := _voc_records(request.path)):
         if role == Role.VOCABULARY:
             return plan_keywords(ledger, request.path.name, keywords_used(records))
-        return plan_rows(project, ledger, request.path.name, records, role, request.complete)
+        return plan_records(
+            project, ledger, request.path.name, records, role, request.complete, _saved(*request.path.glob("[!.]*.xml"))
+        )
     files = PhotoFiles.of(project, request.path, request.encoding)
     return plan_photo_files(project, ledger, files, Channel(request.source), role, report, request.complete)
+
+
+def _saved(*files: Path) -> float:
+    """When the last of these files was saved, at the latest."""
+    with about(files[0].name):
+        return max(file.stat().st_mtime for file in files) + _CLOCK_TICK_SECONDS
 
 
 def _voc_records(folder: Path) -> list[Record]:

@@ -1,16 +1,16 @@
 """Bring labels, a reference or a keyword list into a project: first a plan, then all of it in one action."""
 
+import math
 from dataclasses import replace
 from typing import assert_never
 
 from annotator.errors import AnnotatorError
 from annotator.formats.input_file import InputFile
 from annotator.formats.reading import keywords_in, records_in
-from annotator.formats.record import Hints, Record, keys
+from annotator.formats.record import Hints, keys
 from annotator.project import Project
 from annotator.project.kinds import ActionKind, Channel
 from annotator.project.ledger import Ledger
-from annotator.sources import Source
 from annotator.workflow.transfer.importing.list_import import plan_list
 from annotator.workflow.transfer.importing.plan import Plan
 from annotator.workflow.transfer.importing.record_import import plan_records
@@ -25,27 +25,20 @@ def plan_file(
     role: Role,
     hints: Hints | None = None,
     complete: bool = False,
+    saved: float = math.inf,
 ) -> Plan:
-    """What importing one file would change."""
+    """What importing one file would change. An upload does not tell when it was `saved`."""
     file = InputFile(name, data, replace(hints or Hints(), known_keys=frozenset(keys(ledger.counts))))
     match role:
         case Role.VOCABULARY:
             plan = plan_list(ledger, name, keywords_in(file))
         case Role.LABELS | Role.REFERENCE:
-            plan = plan_rows(project, ledger, name, records_in(file), role, complete)
+            plan = plan_records(project, ledger, name, records_in(file), role, complete, saved)
         case _:
             assert_never(role)
     if file.assumed_encoding:
         plan.assumed_encodings[name] = file.assumed_encoding
     return plan
-
-
-def plan_rows(project: Project, ledger: Ledger, origin: str, records: list[Record], role: Role, complete: bool) -> Plan:
-    """What these rows would change. Where none names a keyword, the file is about something else, so nothing."""
-    if any(record.keywords or record.absent for record in records):
-        return plan_records(project, ledger, origin, records, role, complete)
-    from_model = sum(record.source == Source.MODEL for record in records)
-    return Plan(origin, from_model=from_model, problems=[f"{origin} gives no photo a keyword, so it changes nothing."])
 
 
 def apply(project: Project, plan: Plan, who: str, kind: ActionKind = ActionKind.IMPORT) -> None:

@@ -25,6 +25,10 @@ class Plan:
     """By photo, how many of its keywords it would lose."""
     unchanged: int = 0
     from_model: int = 0
+    unmarked_guesses: int = 0
+    """How many photos' rows name no source, and repeat guesses that the project exported."""
+    corrected: int = 0
+    """How many photos' rows are marked as the model's, and differ from the guesses that the project exported."""
     excluded: int = 0
     """How many of the photos lie in sub-folders that are left out. They get their answers all the same."""
     unmatched: list[dict[str, Any]] = field(default_factory=list)
@@ -53,12 +57,32 @@ class Plan:
             )
         return notices
 
-    def loss_notice(self) -> str:
+    def _loss_notice(self) -> str:
         """A sentence on the keywords that photos would lose; empty if there are none."""
         if not self.taken_away:
             return ""
         keywords = counted(sum(self.taken_away.values()), "keyword")
         return f"This import takes {keywords} away from {counted(len(self.taken_away), 'photo')}."
+
+    def notices(self) -> list[str]:
+        """Sentences on what would be lost, what waits in Review, and what is taken for whose."""
+        sentences = [self._loss_notice()]
+        if disputed := self._disputed():
+            sentences.append(
+                f"For {counted(disputed, 'photo')}, the file clashes with an answer that was given here after it was "
+                "written. The newer answer stands, and the row waits in Review."
+            )
+        if self.corrected:
+            sentences.append(
+                f"Taken as a person's: the rows of {counted(self.corrected, 'photo')} that are marked model, "
+                "but differ from the guesses that were exported."
+            )
+        if self.unmarked_guesses:
+            sentences.append(
+                f"Taken as the model's, and left out: the keywords of {counted(self.unmarked_guesses, 'photo')} that "
+                "repeat exported guesses and name no source. To confirm a row, write human in a column called source."
+            )
+        return list(filter(None, sentences))
 
     def why_unmatched(self) -> str:
         """A sentence that counts the unmatched rows by their reason, less the names that it gives."""
@@ -89,11 +113,16 @@ class Plan:
             "keywords_removed": sum(self.taken_away.values()),
             "unchanged": self.unchanged,
             "from_model": self.from_model,
+            "corrected": self.corrected,
+            "in_review": self._disputed(),
             "excluded": self.excluded,
             "listed_keywords": len(self.meanings),
             "unmatched": self.unmatched,
             "problems": self.problems,
         }
+
+    def _disputed(self) -> int:
+        return len({entry.photo for entry in self.entries if entry.disputes})
 
     def _photo_count(self) -> int:
         return len({entry.photo for entry in self.entries})

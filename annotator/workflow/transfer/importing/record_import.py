@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -16,21 +17,40 @@ from annotator.project.kinds import Channel, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.sources import Source
 from annotator.workflow.indexing.excluding import excluded_photos, names_one_of
+from annotator.workflow.transfer import table_memory
+from annotator.workflow.transfer.importing import returning
 from annotator.workflow.transfer.importing.plan import Plan
 from annotator.workflow.transfer.options import Role
 
 
 def plan_records(
-    project: Project, ledger: Ledger, origin: str, records: Sequence[Record], role: Role, complete: bool = False
+    project: Project,
+    ledger: Ledger,
+    origin: str,
+    records: Sequence[Record],
+    role: Role,
+    complete: bool = False,
+    saved: float | None = None,
 ) -> Plan:
     """What taking these records as labels, or as the reference, would change. The model's rows are left out.
 
     A label is about the keywords that the records use or, if they are `complete`, about every keyword.
+    Those of a table come with the time when it was `saved`, and yield to answers that are newer than its content.
     """
-    by_people = [record for record in records if record.source != Source.MODEL]
-    plan = Plan(origin, from_model=len(records) - len(by_people))
+    plan = Plan(origin)
+    by_photo, strays, plan.unmatched = _matched(project, records)
+    written = saved if role == Role.LABELS else None
+    if written is not None and (exported := table_memory.source_of(project, ledger, by_photo)):
+        written = exported.at  # editing one row does not make the others newer
+        returning.attribute(ledger, by_photo, exported, plan)
+    attributed = sorted(chain(strays, *by_photo.values()), key=lambda record: record.row)
+    by_people = _by_people(attributed)
+    plan.from_model = len(attributed) - len(by_people)
+    if saved is not None and not plan.corrected and not any(record.keywords or record.absent for record in by_people):
+        problem = f"{origin} gives no photo a keyword, so it changes nothing."
+        return replace(plan, unmatched=[], problems=[problem])  # the file is about something else
+    by_photo = {photo: theirs for photo, rows in by_photo.items() if (theirs := _by_people(rows))}
     spelling = _spellings(ledger, by_people)
-    by_photo, plan.unmatched = _matched(project, by_people)
     plan.excluded = len(by_photo.keys() & excluded_photos(project))
     splits = split_of(by_photo) if role == Role.REFERENCE else {}
     scopes = _Scopes(ledger, by_people, chain.from_iterable(by_photo.values()), spelling, complete)
@@ -38,7 +58,7 @@ def plan_records(
         present = frozenset(spelling[name] for row in rows for name in row.keywords)
         if role == Role.REFERENCE:
             entries = _reference_changes(ledger, Entry(photo, EntryKind(splits[photo]), present, scope=scopes.of(rows)))
-        elif all(row.is_silent for row in rows) and ledger.keywords_of(photo):
+        elif all(row.is_silent for row in rows) and (ledger.keywords_of(photo) or _lacks_a_class(rows, complete)):
             entries = []
         elif all(row.partial for row in rows):
             entries = _partial_changes(ledger, photo, rows, spelling)
@@ -48,7 +68,11 @@ def plan_records(
                 struck = _struck_out(ledger, photo, present)
                 scope = scope | struck if struck else scope  # equal scopes stay one object
             entries = _label_changes(ledger, Entry(photo, EntryKind.COMPLETE, present, scope=scope))
-            plan.replaced += photo in ledger.labels and any(entry.kind == EntryKind.COMPLETE for entry in entries)
+        if written is not None and photo in ledger.photos:
+            fitted = (returning.yielding(ledger, each, _after(ledger, each), written) for each in entries)
+            entries = list(filter(None, fitted))
+        labels = [entry for entry in entries if entry.kind == EntryKind.COMPLETE and not entry.disputes]
+        plan.replaced += photo in ledger.labels and bool(labels)
         plan.entries += [entry._replace(reason=Reason.IMPORT, source=rows[-1].source) for entry in entries]
         if not entries:
             plan.unchanged += 1
@@ -59,21 +83,32 @@ def plan_records(
     return plan
 
 
-def _matched(project: Project, records: Sequence[Record]) -> tuple[dict[int, list[Record]], list[dict[str, Any]]]:
-    """Each photo's records, and a report on each record that names none."""
+def _by_people(records: Iterable[Record]) -> list[Record]:
+    return [record for record in records if record.source != Source.MODEL]
+
+
+def _lacks_a_class(rows: Sequence[Record], complete: bool) -> bool:
+    """Whether blank rows are just not filled in yet. Nobody leaves a class out to say that there is none."""
+    return not complete and all(row.is_about_classes for row in rows)
+
+
+def _matched(
+    project: Project, records: Sequence[Record]
+) -> tuple[dict[int, list[Record]], list[Record], list[dict[str, Any]]]:
+    """Each photo's records, those that name none, and a report on each of people's among the latter."""
     matches = Matcher(project.catalogue.paths()).match_all(record.image for record in records)
     left_out = project.settings.read().left_out
-    by_photo = defaultdict(list)
-    unmatched = []
+    by_photo = defaultdict[int, list[Record]](list)
+    strays: list[Record] = []
     for record in records:
-        match = matches[record.image]
-        if match.photo is None:
-            is_left_out = bool(left_out) and names_one_of(record.image, left_out)
-            reason = "its sub-folder is left out" if is_left_out else match.problem
-            unmatched.append({"row": record.row, "image": record.image, "reason": reason})
-        else:
-            by_photo[match.photo].append(record)
-    return by_photo, unmatched
+        photo = matches[record.image].photo
+        (strays if photo is None else by_photo[photo]).append(record)
+    unmatched = []
+    for record in _by_people(strays):
+        is_left_out = bool(left_out) and names_one_of(record.image, left_out)
+        reason = "its sub-folder is left out" if is_left_out else matches[record.image].problem
+        unmatched.append({"row": record.row, "image": record.image, "reason": reason})
+    return by_photo, strays, unmatched
 
 
 class _Scopes:
@@ -106,16 +141,23 @@ class _Scopes:
         return frozenset(filter(None, found))
 
 
-def _keywords_after(ledger: Ledger, entries: Iterable[Entry]) -> dict[int, set[str]]:
+def _keywords_after(ledger: Ledger, entries: Iterable[Entry]) -> dict[int, frozenset[str]]:
     """The keywords that the photos of these entries would have."""
-    keywords: dict[int, set[str]] = {}
+    keywords: dict[int, frozenset[str]] = {}
     for entry in entries:
-        if entry.kind == EntryKind.COMPLETE:
-            keywords[entry.photo] = set(_left_by(ledger, entry))
-        elif entry.kind.is_answer:
-            before = keywords.get(entry.photo, ledger.keywords_of(entry.photo))
-            keywords[entry.photo] = {name for name in entry.keywords | before if entry.says(name) is not False}
+        if entry.kind.is_answer:
+            keywords[entry.photo] = _after(ledger, entry, keywords.get(entry.photo))
     return keywords
+
+
+def _after(ledger: Ledger, entry: Entry, before: frozenset[str] | None = None) -> frozenset[str]:
+    """The keywords that an answer leaves its photo with, which has those `before` or else the ledger's."""
+    has = ledger.keywords_of(entry.photo) if before is None else before
+    if entry.kind == EntryKind.COMPLETE:
+        meant = _left_by(ledger, entry)
+    else:
+        meant = has | entry.keywords if entry.kind == EntryKind.YES else has - entry.keywords
+    return (meant - entry.yields) | (has & entry.yields) if entry.yields else meant
 
 
 def split_of(by_photo: Mapping[int, Sequence[Record]]) -> dict[int, Split]:

@@ -48,5 +48,9 @@ def _camera_time(taken: float | None) -> str | None:
 
 
 FORMAT = TidyFormat(
-    title="A row for each answer and guess, for R or pandas", file_name="answers.csv", header=ANSWERS_HEADER, rows=_rows
+    title="A row for each answer and guess, for R or pandas",
+    file_name="answers.csv",
+    starts=rb'"?image"?[,;\t]"?keyword\b',
+    header=ANSWERS_HEADER,
+    rows=_rows,
 )

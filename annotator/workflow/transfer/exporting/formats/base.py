@@ -29,6 +29,7 @@ class ExtraFile:
     title: str
     """Completes "Download …"."""
     suffix: str
+    starts: bytes
     write: Callable[[Iterable[str]], str]
 
     def beside(self, table: Path) -> Path:
@@ -41,6 +42,8 @@ class TableFormat:
 
     title: str
     file_name: str
+    starts: bytes
+    """A pattern for the first bytes of its files. No other file is replaced."""
     write: Callable[[Iterable[Record]], str]
     encode: Callable[[str], bytes] = str.encode
     has_a_row_for_each_source: bool = False
@@ -62,6 +65,7 @@ class TidyFormat:
 
     title: str
     file_name: str
+    starts: bytes
     header: list[str]
     rows: Callable[[Project, Ledger, GuessedKeywords], list[Row]]
 
@@ -101,6 +105,8 @@ class PhotoFileFormat:
     copies_photos: bool = False
     """Whether the files have the photos' own names, and so need another folder."""
     takes_sidecar_name: bool = False
+    guess_caveat: str = ""
+    """What a person must know before guesses go into the files with no branch."""
     advice: tuple[str, ...] = ()
     """What a person must do before their program shows the files."""
     caveat: Caveat = _no_caveat
@@ -122,6 +128,7 @@ class ArrayFormat:
     about: str
     """What it is good for, for somebody who has to choose."""
     file_name: str
+    starts: bytes
     build: Callable[[Project, Snapshot], Built]
 
 

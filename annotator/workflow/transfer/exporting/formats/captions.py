@@ -42,4 +42,12 @@ def _readable(caption: bytes) -> tuple[str, ...]:
         return ()
 
 
-FORMAT = PhotoFileFormat(title="Caption files, for training image models", rewrites=_rewrites, channel=Channel.CAPTIONS)
+FORMAT = PhotoFileFormat(
+    title="Caption files, for training image models",
+    rewrites=_rewrites,
+    channel=Channel.CAPTIONS,
+    guess_caveat=(
+        "A caption cannot tell a guess from a person's keyword. This project remembers which is which, but any other "
+        "program or project takes them all for people's. To mark the guesses, put them under a branch such as Auto."
+    ),
+)

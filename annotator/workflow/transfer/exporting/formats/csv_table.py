@@ -10,5 +10,9 @@ def encode_for_excel(text: str) -> bytes:
 
 
 FORMAT = TableFormat(
-    title="CSV, for a spreadsheet", file_name="keywords.csv", write=table.write, encode=encode_for_excel
+    title="CSV, for a spreadsheet",
+    file_name="keywords.csv",
+    starts=rb'"?image"?[,;\t]"?keywords\b',
+    write=table.write,
+    encode=encode_for_excel,
 )

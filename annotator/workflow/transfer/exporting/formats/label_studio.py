@@ -6,7 +6,8 @@ from annotator.workflow.transfer.exporting.formats.base import ExtraFile, TableF
 FORMAT = TableFormat(
     title="Label Studio tasks",
     file_name="tasks.json",
+    starts=rb'\[\s*(\]|\{\s*"data")',
     write=label_studio.write_tasks,
-    extra_files=(ExtraFile("the configuration", ".config.xml", label_studio.write_configuration),),
+    extra_files=(ExtraFile("the configuration", ".config.xml", rb"<View>", label_studio.write_configuration),),
     caveat=label_studio.caveat,
 )

@@ -14,6 +14,7 @@ from annotator.models.answers import NO, YES
 from annotator.models.detectors import Detectors
 from annotator.models.guesses import LOWEST_CUT, Guesses, cuts_for
 from annotator.models.probabilities import block_size
+from annotator.outputs import zip_starting_with
 from annotator.project import Project
 from annotator.wording import counted, percentage
 from annotator.workflow.learning.guessing import guesses, survey
@@ -123,5 +124,6 @@ FORMAT = ArrayFormat(
     title="The model, to keyword other photos",
     about="One file with what the model has learned, and no photos. It keywords any other folder, with no project.",
     file_name="keywords.model",
+    starts=zip_starting_with(rb"model\.json"),
     build=_build,
 )

@@ -7,6 +7,7 @@ import numpy as np
 from annotator.errors import AnnotatorError
 from annotator.features.cache import FeatureCache
 from annotator.features.kinds import version_of
+from annotator.outputs import zip_starting_with
 from annotator.project import Project
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.transfer.exporting.formats.base import ArrayFormat, Built
@@ -37,5 +38,6 @@ FORMAT = ArrayFormat(
     title="The photos' vectors, for NumPy",
     about="A row of numbers for each photo that says what it looks like, with the photo's path. It holds no keywords.",
     file_name="vectors.npz",
+    starts=zip_starting_with(rb"(names|vectors)\.npy"),
     build=_build,
 )
