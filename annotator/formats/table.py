@@ -64,8 +64,8 @@ def read(sheet: Sheet, hints: Hints) -> Iterator[Record]:
         source = None  # some other source, such as a credit
     is_ours = source is not None
     chosen = columns.of_keywords(sheet, hints, held, but={image, folder, source, split})
-    partial = sheet.column(["partial"]) if is_ours and chosen.lists else None
-    absent = sheet.column(["absent"]) if is_ours and chosen.lists else None
+    absent = sheet.column(["absent"]) if chosen.lists else None
+    partial = sheet.column(["partial"]) if chosen.lists and (is_ours or absent is not None) else None
     unknown = sheet.column(["unknown"]) if chosen.lists else None
     if chosen.lists:
         _refuse_denials(sheet)

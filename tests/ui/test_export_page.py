@@ -43,6 +43,10 @@ def test_the_page_shows_what_it_will_write_and_writes_just_that(taught, page):
         assert download.value.path().read_text(encoding="utf-8-sig").count(",model,") == len(guesses)
 
         page.get_by_role("combobox", name="Format").click()
+        page.get_by_role("option", name=FORMATS["captions"].title).click()
+        expect(page.get_by_text("A caption cannot tell a guess")).to_be_visible()
+
+        page.get_by_role("combobox", name="Format").click()
         page.get_by_role("option", name=FORMATS["xmp"].title).click()
         page.get_by_role("textbox", name="Put the model's keywords under").fill("Auto")
         page.keyboard.press("Enter")

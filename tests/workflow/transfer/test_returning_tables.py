@@ -143,6 +143,14 @@ def test_a_photo_whose_class_is_not_filled_in_gets_no_row(cli, project, table):
     assert project.labels() == {A: ["cat"], B: []}
 
 
+def test_a_lone_no_becomes_no_empty_label_when_the_source_is_lost(cli, project, table):
+    label(project, A, "cat", "dog")
+    label(project, B, "cat", kind="no")
+    cli("export", project.folder, "--output", table)
+    save(table, rows_of(table), without=["source"])
+    assert cli.json("import", project.folder, table)["imported"] == 0
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows allows no such names")
 @pytest.mark.parametrize("name", ["csv", "jsonl", "answers", "label-studio"])
 def test_odd_file_names_survive_a_round_trip(cli, tmp_path, name):
