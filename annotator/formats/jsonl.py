@@ -71,7 +71,9 @@ def _record(number: int, value: Any, hints: Hints) -> Record:
     source = str(fields.get("source") or "")
     split = str(fields.get("split") or "")
     unknown = _names(number, fields.get("unknown") or [], "unknown")
-    return parsed(number, image, keywords, source, split, absent, unknown)
+    record = parsed(number, image, keywords, source, split, absent, unknown)
+    record.names_source = bool(source)
+    return record
 
 
 def _keyword_field(fields: dict[str, Any]) -> list[str]:

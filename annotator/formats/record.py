@@ -48,7 +48,8 @@ class Record:
     lists_all: bool = False
     """Its column is called keywords, so it is about all of them, and not about some classes."""
     is_about_classes: bool = field(default=False, compare=False)
-    names_source: bool = field(default=False, compare=False)
+    names_source: bool | None = field(default=None, compare=False)
+    """None but in CSV, Excel and JSON Lines. Other tools' formats keep guesses apart, so nobody edits those."""
     is_silent: bool = False
     """The file lists the photo and nothing about it. That is an empty label only for a photo with no keywords here."""
 
@@ -80,7 +81,7 @@ def parsed(
     choices: frozenset[str] = frozenset(),
 ) -> Record:
     """A record from raw text, checked. With `absent`, it is partial."""
-    source = source.strip().lower()
+    source = source.strip().lower() or Source.HUMAN
     split = split.strip().lower()
     try:
         if not image.strip():
@@ -89,19 +90,18 @@ def parsed(
             raise AnnotatorError(f"{image[:60]!r}… is too long to be the name of a photo.")
         if not image.isascii() and image != image.encode(errors="replace").decode():
             raise AnnotatorError(f"The name {image!a} is not valid Unicode.")
-        if source and source not in SOURCES:
+        if source not in SOURCES:
             raise AnnotatorError(f"Its source is {source[:60]!r}; it must be one of {', '.join(SOURCES)}.")
         return Record(
             image,
             distinct(keywords),
-            SOURCES[source or Source.HUMAN],
+            SOURCES[source],
             partial=absent is not None,
             absent=distinct(absent) if absent else (),
             unknown=distinct(unknown) if unknown else (),
             choices=choices,
             split=_SPLIT_SPELLINGS.get(split, split),
             row=row,
-            names_source=bool(source),
         )
     except AnnotatorError as error:
         raise AnnotatorError(f"Row {row}: {error}") from error

@@ -119,6 +119,7 @@ def read(sheet: Sheet, hints: Hints) -> Iterator[Record]:
         record.partial |= sheet.header == ANSWERS_HEADER or (lists_every_file and not record.keywords)
         record.is_silent = not (record.keywords or is_ours or denying)
         record.lists_all = lists_all
+        record.names_source = bool(cell(cells, source).strip())
         record.is_about_classes = bool(chosen.lists) and not lists_all
         yield record
 

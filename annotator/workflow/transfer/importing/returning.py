@@ -19,6 +19,8 @@ def attribute(ledger: Ledger, by_photo: dict[int, list[Record]], table: Exported
     is_this_models = marked <= guessed.keys()  # another model's rows differ too, though nobody has touched them
     for photo, exported in guessed.items():
         rows = by_photo[photo]
+        if rows[0].names_source is None:
+            continue
         if photo in marked and is_this_models:
             by_photo[photo] = _with_corrections(ledger, rows, exported)
             plan.corrected += by_photo[photo] != rows
