@@ -33,8 +33,11 @@ def test_the_app_shows_and_exports_the_pictures_that_were_answered(project, page
         page.keyboard.press("Enter")
         shutil.copy(SAMPLE_PHOTOS[200], folder / A)
         (folder / "moved.jpg").rename(folder / "again.jpg")
-        page.get_by_role("button", name="Write the training set").click()
+        page.get_by_text("Keep the photos' metadata").click()
+        page.get_by_role("button", name="Write the training set").dblclick()
         expect(page.get_by_text("needed no change")).to_be_visible()
+        page.wait_for_timeout(1000)
+        expect(page.get_by_text("is not an empty folder")).to_have_count(0)
 
         replaced = ids(project)[C]
         shutil.copy(SAMPLE_PHOTOS[300], folder / C)

@@ -4,12 +4,14 @@ import uuid
 
 import pytest
 
+from annotator.errors import AnnotatorError
 from annotator.project.kinds import Reason
 from annotator.project.offers import Offer
 from annotator.workflow.gallery import editing
 from annotator.workflow.history import team, undo_preview
 from annotator.workflow.rounds import saving, sweep
 from annotator.workflow.vocabulary import upkeep
+from annotator.workflow.workspace import Workspace
 from tests.support.helpers import OWNER, guest, ids, label
 from tests.workflow.screens_machine import StaleScreens, run
 
@@ -96,6 +98,16 @@ def test_a_sweep_of_a_deleted_keyword_saves_nothing(project):
     upkeep.delete(project, "owner", "tool")
     assert in_sweep(project, "tool", [1], [2], shown).summary.startswith("Nothing was saved")
     assert not ledger(project).photos
+
+
+def test_a_sweep_stays_with_its_keyword_when_another_takes_the_name(project):
+    shown = ledger(project).version
+    upkeep.rename(project, "owner", "tool", "equipment")
+    upkeep.rename(project, "owner", "hammer", "tool")
+    assert sweep.next_grid(Workspace(project).snapshot(), "tool", seen=shown).keyword == "equipment"
+    upkeep.delete(project, "owner", "equipment")
+    with pytest.raises(AnnotatorError, match="has been deleted"):
+        sweep.next_grid(Workspace(project).snapshot(), "tool", seen=shown)
 
 
 def test_a_label_says_nothing_of_keywords_that_were_not_on_screen(project):

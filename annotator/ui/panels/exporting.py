@@ -1,5 +1,6 @@
 """The Export page's last step: the format, and the download or the writing of files."""
 
+import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -27,6 +28,7 @@ from annotator.workflow.transfer.exporting.formats.base import (
 )
 from annotator.workflow.transfer.options import SidecarName
 
+_DOUBLE_CLICK_SECONDS = 1.5
 _WRITE = "export_write"
 _DRY_RUN = "export_dry_run"
 _SIDECAR_NAMES = {
@@ -72,7 +74,12 @@ def _attempt(request: ExportRequest, meanwhile: str) -> Exported | None:
     """The export, or None after showing why there is none."""
     try:
         with st.spinner(meanwhile):
-            return _export(request)
+            earlier, ended, exported = st.session_state.get("last_export", (None, 0, None))
+            # The second half of a double click would find all written, and take the first one's report away.
+            if earlier != request or time.monotonic() > ended + _DOUBLE_CLICK_SECONDS:
+                exported = _export(request)
+                st.session_state.last_export = (request, time.monotonic(), exported)
+            return exported
     except AnnotatorError as error:
         st.error(as_typed(str(error)))
         return None

@@ -6,7 +6,7 @@ from enum import StrEnum
 from annotator.people import Person
 from annotator.project import Project
 from annotator.project.kinds import ActionKind
-from annotator.request_fields import PhotoIds
+from annotator.request_fields import PhotoIds, Version
 from annotator.ui import state
 from annotator.workflow.gallery import tiles
 from annotator.workflow.gallery.outcome import EditOutcome
@@ -87,6 +87,8 @@ class SweepRequest:
     keyword: str
     of_none: bool = False
     """For a member of a group: the grid for none of its members."""
+    seen: Version | None = None
+    """That of the grid which showed this name."""
 
 
 @dataclass(frozen=True)
@@ -145,7 +147,7 @@ def detail(request: Photos, person: Person) -> list[tiles.Detail]:
 
 
 def sweep(request: SweepRequest, person: Person) -> Grid:
-    return next_grid(state.snapshot(), request.keyword, request.of_none)
+    return next_grid(state.snapshot(), request.keyword, request.of_none, request.seen)
 
 
 def guide(request: Continue, person: Person) -> Guided:

@@ -79,4 +79,4 @@ def _photos_in_words(project: Project, entries: Sequence[Entry]) -> str:
     """The file name of a single photo, or else their number."""
     if len(entries) > 1:
         return counted(len(entries), "photo")
-    return PurePosixPath(project.catalogue.path(entries[0].photo) or "").name
+    return PurePosixPath(project.catalogue.path(entries[0].photo) or "a photo that is gone").name

@@ -56,11 +56,11 @@ def resume_indexing(workspace: Workspace) -> None:
         start_indexing(workspace)
 
 
-def follow_files(workspace: Workspace) -> None:
+def follow_files(workspace: Workspace, patience: float | None = None) -> None:
     """Index first if a known file has moved or changed. Call it before paths leave the app, or enter it."""
     if changed_paths(workspace.project):
         start_indexing(workspace)
-        workspace.jobs.wait_for(JobKind.INDEXING, None)
+        workspace.jobs.wait_for(JobKind.INDEXING, patience)
 
 
 def shown_picture(workspace: Workspace, photo: int, size: str) -> bytes:

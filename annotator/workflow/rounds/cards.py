@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from annotator.arrays import among
 from annotator.project.kinds import Reason
 from annotator.project.offers import Offer
 from annotator.workflow.learning.snapshot import Snapshot
@@ -80,7 +81,7 @@ def cards(snapshot: Snapshot, scores: Scored, offers: Sequence[Offer]) -> list[C
             size=len(in_round),
             is_check=offer.reason == Reason.AUDIT,
             why=_why(snapshot, offer),
-            resembles=offer.resembles,
+            resembles=collection.photos(among(collection.rows(offer.resembles), collection.present)),
             suggestions=suggested,
             classes=classes_of(ledger),
             guessed=guessed,

@@ -90,9 +90,12 @@ def grid_of(snapshot: Snapshot, keyword: str, rows: Indices) -> Grid:
     return _grid(snapshot, question, keyword, rows, chances, left=len(_open_rows(snapshot, question)))
 
 
-def next_grid(snapshot: Snapshot, name: str, of_none: bool = False) -> Grid:
+def next_grid(snapshot: Snapshot, name: str, of_none: bool = False, seen: int | None = None) -> Grid:
     """A keyword's likeliest open photos, labelled or not. For a member, the grid of its class or of none of them."""
-    keyword = _askable(snapshot, name)
+    today = Screen(snapshot.ledger, seen).today([name])
+    if not today:
+        raise AnnotatorError(f"The keyword that was called {name!r} has been deleted.")
+    keyword = _askable(snapshot, min(today))
     question = _question_about(snapshot.ledger, keyword)
     rows = _open_rows(snapshot, question)
     if question.group is not None:

@@ -60,7 +60,7 @@ def test_places_are_imported_once_and_can_be_undone(located, cli):
     assert not any(places(located))
 
 
-def test_places_are_found_and_kept_but_never_guessed_or_asked_about(located):
+def test_places_are_found_and_kept_but_never_guessed_or_asked_about(located, tmp_path):
     located.index()
     located.import_labels(source="places")
     located.add_keywords(["animal"])
@@ -70,6 +70,8 @@ def test_places_are_found_and_kept_but_never_guessed_or_asked_about(located):
     assert located.labels()[NAMES[0]] == [PARIS, "animal"]
     table = located.export("answers", auto=True, min_probability=0)
     assert {row["keyword"] for row in table if row["source"] == "model"} == {"animal"}
+    located.export("dataset", tmp_path / "set")
+    assert not any(b"Paris" in file.read_bytes() for file in (tmp_path / "set").rglob("*.*"))
     found = search(Workspace(located).snapshot(), Query(PARIS))
     assert found.photos[: found.matching] == [ids(located)[name] for name in NAMES[:2]]
 

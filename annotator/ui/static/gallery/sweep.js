@@ -219,6 +219,6 @@ export class Sweep {
  * @param {SweepGrid} grid
  * @param {Answer} answer
  */
-function requestFor({ question }, answer) {
-  return { keyword: answer ?? question.keywords[0], of_none: answer === null };
+function requestFor({ question, version }, answer) {
+  return { keyword: answer ?? question.keywords[0], of_none: answer === null, seen: version };
 }

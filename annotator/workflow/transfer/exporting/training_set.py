@@ -58,12 +58,13 @@ class TrainingSet:
         return [example for example in self.examples if example.split == split]
 
 
-def training_set(snapshot: Snapshot, seed: int, group: Group | None) -> TrainingSet:
+def training_set(snapshot: Snapshot, seed: int, group: Group | None, with_places: bool) -> TrainingSet:
     """The answered photos in their splits. The check photos are the test, since only they were drawn at random."""
     ledger = snapshot.ledger
     collection = snapshot.collection
-    keywords = list(group.members) if group else sorted(ledger.counts)
-    answered = ledger.labels.keys() | ledger.partial.keys()
+    known = set(ledger.counts if with_places else snapshot.keywords)
+    keywords = list(group.members) if group else sorted(known)
+    answered = ledger.labels.keys() | {photo for photo, its in ledger.partial.items() if not known.isdisjoint(its)}
     present = [photo for photo in collection.photos(collection.by_path) if photo in answered]
     usable = [photo for photo in present if not group or len(ledger.keywords_of(photo).intersection(keywords)) == 1]
     if not usable or not keywords:

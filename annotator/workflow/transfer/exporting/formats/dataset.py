@@ -22,7 +22,7 @@ _LABELS = {True: 1, False: 0, None: -1}
 
 def _lay_out(project: Project, snapshot: Snapshot, options: SplitOptions) -> Layout:
     group = None if options.group is None else _group_called(options.group, snapshot.ledger.groups)
-    training = training_set(snapshot, options.seed, group)
+    training = training_set(snapshot, options.seed, group, with_places=options.keeps_metadata)
     photos = {}
     for example in training.examples:
         folder = f"{example.split}/{escaped(example.keywords[0])}" if group else example.split
