@@ -160,4 +160,5 @@ def test_the_export_page_makes_the_files_and_writes_the_folder(project, tmp_path
     assert "animal" in load_model(tmp_path / "m").keywords and downloads["vectors.npz"]
     panel.selectbox[0].set_value("dataset").run().text_input[0].set_value(str(tmp_path / "set")).run()
     assert panel.button[0].click().run().success and len(list(tmp_path.glob("set/*/*.jpg"))) == 11
+    monkeypatch.setattr("annotator.ui.panels.exporting._DOUBLE_CLICK_SECONDS", 0)
     assert "not an empty folder" in panel.button[0].click().run().error[0].value
