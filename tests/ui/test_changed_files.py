@@ -41,7 +41,7 @@ def test_the_app_shows_and_exports_the_pictures_that_were_answered(project, page
 
         replaced = ids(project)[C]
         shutil.copy(SAMPLE_PHOTOS[300], folder / C)
-        assert status_of(server, f"/annotator/photo/{replaced}/screen", headers=server.headers) == 404
+        assert status_of(server, f"/annotator/photo/{replaced}/screen", **server.headers) == 404
     [rows] = tmp_path.glob("set/*/metadata.jsonl")
     assert json.loads(rows.read_text())["original"] == "again.jpg"
     assert [copy.read_bytes() for copy in tmp_path.glob("set/*/*.jpg")] == [SAMPLE_PHOTOS[1].read_bytes()]
