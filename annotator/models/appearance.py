@@ -40,12 +40,12 @@ def fit_appearance(
     residuals = ((states >= YES) - trust * expected) * is_known
     # A page asks about likely photos, so only labels and tags tell how common a keyword is.
     means = residuals[is_described].sum(axis=0) / (is_known[is_described].sum(axis=0, dtype=np.float32) + MEAN_ANSWERS)
-    support = vectors * scales
-    likeness = kernel_of(vectors @ support.T)
+    halfway = vectors * np.sqrt(scales)  # a matrix times its own transpose takes half the work
+    likeness = kernel_of(halfway @ halfway.T)
     weights, held_out = fit_ridge(likeness, residuals - means, is_known)
     has_gaps = ~is_known.all(axis=0)
     held_out[:, has_gaps] += (likeness @ weights[:, has_gaps]) * ~is_known[:, has_gaps]
-    return Appearance(support, weights, means, np.array([trust], np.float32)), photos, held_out
+    return Appearance(vectors * scales, weights, means, np.array([trust], np.float32)), photos, held_out
 
 
 def _support(answers: Answers) -> Indices:
