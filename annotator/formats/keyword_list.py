@@ -11,6 +11,7 @@ from annotator.keywords import MAX_KEYWORDS, clean
 
 KEYWORD = ("keyword", "keywords", "tag", "tags", "label", "labels", "name", "term")
 _MEANING = ("meaning", "description", "definition")
+_BULLET = re.compile(r"^(\t*) *(?:[•◦▪‣·]\s*|(?:[-*+\u2013\u2014]|\d{1,3}[.)])\s+)")
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,20 @@ def from_lines(text: str, separator: str | None = None) -> KeywordList:
             _require_room(len(pairs) + len(parts))
             pairs += [(clean("|".join([*parents[:-1], part])), "") for part in parts]
     return KeywordList(_checked(pairs), synonyms)
+
+
+def as_lines(pasted: str) -> str:
+    """A list as people write one, for `from_lines`: without bullets, and split at commas if they set it out.
+
+    They do if most lines have one, or the first runs on. Semicolons, quotes or tabs show that they belong to names.
+    """
+    lines = [_BULLET.sub(r"\1", line) for line in pasted.splitlines() if line.strip()]
+    has_other_marks = any(";" in line or '"' in line or line.startswith("\t") for line in lines)
+    with_commas = sum("," in line for line in lines)
+    is_wrapped = any(line.rstrip().endswith(",") or line.count(",") > 1 for line in lines[:1])
+    if not has_other_marks and (2 * with_commas > len(lines) or is_wrapped):
+        lines = [name.strip() for line in lines for name in line.split(",")]
+    return "\n".join(lines)
 
 
 def _name(keyword: str) -> str:

@@ -39,3 +39,18 @@ def test_enter_skips_the_first_run_for_good_and_answers_nothing(make_folder, pag
         page.reload()
         page.locator("#photo img").wait_for()
         expect(page.locator(".st-key-start")).to_have_count(0)
+
+
+def test_a_pasted_list_and_its_ticks_outlive_esc_and_a_reload(make_folder, page):
+    folder = make_folder(8)
+    with Server("open", folder) as server, Project(folder) as project:
+        page.goto(server.url)
+        page.get_by_text("Sort into classes").click()
+        page.locator("#list").fill("fox, badger, deer")
+        for _ in range(2):
+            page.keyboard.press("Escape")
+        page.reload()
+        expect(page.locator("#list")).to_have_value("fox, badger, deer")
+        page.get_by_role("button", name="Start labelling").click()
+        [group] = eventually(lambda: list(project.history.ledger().groups))
+        assert list(group.members) == ["fox", "badger", "deer"]

@@ -50,7 +50,8 @@ def _form(ledger: Ledger, group: Group | None) -> None:
             is_saved = st.form_submit_button("Save the group")
             is_dissolved = group and st.form_submit_button("Dissolve it", help="Its keywords and answers stay.")
         if is_saved:
-            upkeep.group(project, who, name, *members)
+            save = upkeep.group if group else upkeep.new_group
+            save(project, who, name, *members)
             st.rerun()
         if is_dissolved:
             upkeep.ungroup(project, who, name)

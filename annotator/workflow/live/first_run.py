@@ -10,7 +10,7 @@ from pydantic import Field
 
 from annotator.errors import AnnotatorError
 from annotator.features.kinds import ENCODERS, TEXT_KIND, text_kind
-from annotator.formats.keyword_list import from_lines
+from annotator.formats.keyword_list import as_lines, from_lines
 from annotator.images.find import find_photos
 from annotator.images.layouts import telling_folders
 from annotator.people import Person
@@ -110,7 +110,7 @@ def set_up(workspace: Workspace, who: str, setup: Setup) -> None:
         added = [TEXT_KIND] if setup.wants_text_encoder and not text_kind(settings.features) else []
         if classes:
             upkeep.group(project, who, GROUP, *classes)
-        upkeep.add(project, who, setup.keywords)
+        upkeep.add(project, who, as_lines(setup.keywords))
         is_study = settings.is_study or setup.purpose == Purpose.STUDY
         change_settings(project, features=settings.features + added, is_study=is_study)
         project.settings.update(is_set_up=True, first_imports=imports)
@@ -132,7 +132,7 @@ def _imports(setup: Setup) -> list[FirstImport]:
 
 def _classes(project: Project, setup: Setup) -> list[str]:
     """The pasted list, or else the folder names if those were chosen."""
-    classes = list(from_lines(setup.keywords).meanings)
+    classes = list(from_lines(as_lines(setup.keywords)).meanings)
     if not classes and setup.imports_folders:
         classes = _folder_names(find_photos(project.folder, exclusions_of(project)).files)
     if len(classes) < FEWEST_MEMBERS:

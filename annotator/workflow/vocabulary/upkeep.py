@@ -136,6 +136,14 @@ def group(project: Project, who: str, name: str, *keywords: str) -> None:
             change.group(name, members)
 
 
+def new_group(project: Project, who: str, name: str, *keywords: str) -> None:
+    """Make a one-of group under a name that no other has."""
+    with project.database.transaction():
+        if taken := project.history.ledger().groups.named(clean(name)):
+            raise AnnotatorError(f"There is a group called {taken.name!r} already. Change it, or choose another name.")
+        group(project, who, name, *keywords)
+
+
 def ungroup(project: Project, who: str, name: str) -> None:
     """Dissolve a one-of group. Its keywords stay."""
     with project.database.transaction():

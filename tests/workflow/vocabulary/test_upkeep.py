@@ -54,3 +54,10 @@ def test_near_duplicates_are_pointed_out_and_different_words_are_not():
     others = ["glass", "grass", "car", "cat", "2019", "2020", "US|Paris", "France|Paris"]
     counts = dict.fromkeys([*pairs, *others], 1) | dict.fromkeys(pairs.values(), 5)
     assert dict(lookalikes.near_duplicates(counts)) == pairs
+
+
+def test_a_new_group_never_replaces_one_of_its_name(project):
+    upkeep.new_group(project, "owner", "species", "cat", "dog")
+    with pytest.raises(AnnotatorError, match="called 'species' already"):
+        upkeep.new_group(project, "owner", "Species", "oak", "ash")
+    assert [list(group.members) for group in project.history.ledger().groups] == [["cat", "dog"]]

@@ -37,10 +37,14 @@ export class Bulk {
     parts.get("#bulk").hidden = !grid.selected.size;
     if (!grid.selected.size) this.#choice.withdraw();
     parts.get("#selected").textContent = this.#selectionInWords();
-    const guesses = grid.selectedGuesses.flatMap(([, keywords]) => keywords).length;
+    const captions = grid.selectedShots.map((photo) => grid.captions.of(photo));
+    const guesses = captions.flatMap((caption) => caption?.guesses ?? []).length;
+    const areAllKnown = captions.every((caption) => caption?.hasGuesses);
     const accept = parts.button("#accept");
-    accept.hidden = !guesses;
-    accept.textContent = `Accept ${counted(guesses, "guessed keyword")}`;
+    accept.hidden = areAllKnown && !guesses;
+    accept.textContent = areAllKnown
+      ? `Accept ${counted(guesses, "guessed keyword")}`
+      : `Accept the guesses for ${counted(captions.length, "photo")}`;
     const aim = parts.button("#aim");
     aim.hidden = !data.is_owner || !(grid.selected.size || search.results.matches.length);
     aim.textContent = `Aim rounds at ${this.#targetsInWords()}`;
@@ -53,11 +57,18 @@ export class Bulk {
     button.textContent = `✕ Stop aiming at ${targets}`;
   }
 
-  #accept() {
+  async #accept() {
     const { grid, changes } = this.#page;
-    const guesses = grid.selectedGuesses;
-    const yes = guesses.map(([photo]) => photo);
-    return changes.edit({ reason: "gallery", keywords: [], yes, guesses, ...grid.basesOf(yes) });
+    const captions = await grid.captions.withGuesses(grid.selectedShots);
+    const guessed = captions.filter(({ guesses }) => guesses.length);
+    if (!guessed.length) throw new Error("The model has no guess for these photos.");
+    await changes.edit({
+      reason: "gallery",
+      keywords: [],
+      yes: guessed.map(({ photo }) => photo),
+      guesses: guessed.map(({ photo, guesses }) => [photo, guesses]),
+      bases: guessed.map(({ photo, version }) => [photo, version]),
+    });
   }
 
   #selectionInWords() {

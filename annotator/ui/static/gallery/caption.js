@@ -1,14 +1,19 @@
 // The keywords under a tile, and the mark of its stack.
 
 import { element } from "../shared/dom.js";
+import { tallied } from "./stacks.js";
 
 /** @import { Tile } from "./types.js" */
 
 /**
  * @param {HTMLElement} tile
- * @param {Tile} caption
+ * @param {Tile[]} shots The photos that it stands for, its own first.
  */
-export function drawCaption(tile, { path, taken, keywords, guesses, is_labelled, is_simulated }) {
+export function drawCaption(tile, shots) {
+  const [{ path, taken, is_simulated }] = shots;
+  const keywords = tallied(shots.map((shot) => shot.keywords));
+  const guesses = tallied(shots.map((shot) => shot.guesses));
+  const isLabelled = shots.every((shot) => shot.is_labelled);
   const tooltip = taken ? [path, `Taken ${taken}`] : [path];
   if (keywords.length) tooltip.push(keywords.join("; "));
   if (guesses.length) tooltip.push(`The model's: ${guesses.join("; ")}`);
@@ -19,7 +24,7 @@ export function drawCaption(tile, { path, taken, keywords, guesses, is_labelled,
     ...keywords.map((keyword) => element("span", { class: "chip" }, keyword)),
     ...guesses.map((keyword) => element("span", { class: "chip guess" }, keyword)),
   ];
-  if (is_labelled && !keywords.length) chips.push(element("span", { class: "muted" }, "no keyword applies"));
+  if (isLabelled && !keywords.length) chips.push(element("span", { class: "muted" }, "no keyword applies"));
   const date = element("time", { class: "muted" }, taken ?? "No date");
   tile.querySelector("p")?.replaceChildren(date, ...chips.flatMap((chip) => [chip, " "]));
 }

@@ -10,6 +10,9 @@ const LIKELY = 0.3;
 const UNLIKELY = 0.05;
 
 export class Draft {
+  /** Whether the person has chosen a keyword, be it one that was ticked already. */
+  isTouched = false;
+
   /** @param {Detail} detail */
   constructor(detail) {
     const everGiven = new Set([...detail.keywords, ...detail.once_named]);
@@ -19,6 +22,16 @@ export class Draft {
     /** @type {Choice[]} */
     this.choices = [...detail.suggestions];
     this.#insert(unsuggested);
+  }
+
+  /**
+   * What moving to another photo saves, if the ticks have changed. Unticking all of an unlabelled photo is no label.
+   * @returns {import("./editor.js").Answer | null}
+   */
+  get unsaved() {
+    const { keywords, is_labelled } = this.detail;
+    if (areSameKeywords(keywords, this.ticked)) return null;
+    return is_labelled || this.ticked.length ? { kind: "complete", keywords: this.ticked } : { kind: "no", keywords };
   }
 
   /** What the save button says. */
@@ -46,6 +59,7 @@ export class Draft {
 
   /** @param {string} keyword */
   toggle(keyword) {
+    this.isTouched = true;
     this.ticked = toggled(this.ticked, keyword, this.detail.classes.groups);
   }
 
@@ -54,6 +68,7 @@ export class Draft {
    * @param {string} keyword
    */
   add(keyword) {
+    this.isTouched = true;
     if (!isSuggested(this.choices, keyword)) this.#insert([keyword]);
     if (!this.ticked.includes(keyword)) this.toggle(keyword);
   }

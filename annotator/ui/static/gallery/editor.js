@@ -1,7 +1,7 @@
 // One photo, large, with its keywords to confirm or correct, and its history.
 
 import { element, Parts, probabilityBar } from "../shared/dom.js";
-import { isMeant, offerTyping } from "../shared/intent.js";
+import { hasJustAppeared, isMeant, offerTyping } from "../shared/intent.js";
 import { call, photoUrl } from "../shared/server.js";
 import { messageOf } from "../shared/words.js";
 import { conflictHint, sideCards } from "./conflict.js";
@@ -60,8 +60,8 @@ export class Editor {
     this.#parts.button("#unlabel").onclick = (click) => {
       this.#ifMeant(click, () => this.#answer({ kind: "clear", keywords: [] }));
     };
-    this.#parts.button("#previous").onclick = () => this.#goTo(this.#index - 1);
-    this.#parts.button("#next").onclick = () => this.#goTo(this.#index + 1);
+    this.#parts.button("#previous").onclick = () => this.#move(-1);
+    this.#parts.button("#next").onclick = () => this.#move(1);
     this.#parts.button("#like").onclick = () => {
       dialog.close();
       page.findSimilar({ photo: this.#photos[this.#index] });
@@ -83,6 +83,14 @@ export class Editor {
     this.#photos = photos;
     this.#dialog.showModal();
     this.#goTo(index);
+  }
+
+  /** @param {1 | -1} step Changed ticks are saved on the way. */
+  #move(step) {
+    const unsaved = this.#draft?.unsaved;
+    const next = this.#index + step;
+    if (unsaved) this.#answer(unsaved, Math.max(next, 0));
+    else this.#goTo(next);
   }
 
   /** @param {number} index */
@@ -227,8 +235,9 @@ export class Editor {
   /**
    * Store an answer and go on. A photo that is made unlabelled, or whose answer has to wait, is shown again.
    * @param {Answer} answer
+   * @param {number} onward The index to go on to.
    */
-  async #answer(answer) {
+  async #answer(answer, onward = this.#index + 1) {
     const draft = this.#draft;
     const index = this.#index;
     if (!draft) return;
@@ -237,7 +246,7 @@ export class Editor {
     try {
       const { waiting } = await this.#page.save(draft.detail, answer);
       if (index !== this.#index) return;
-      const next = waiting || answer.kind === "clear" ? index : index + 1;
+      const next = waiting || answer.kind === "clear" ? index : onward;
       if (next < this.#photos.length) this.#load(next);
       else this.#dialog.close();
     } catch (error) {
@@ -246,8 +255,9 @@ export class Editor {
     }
   }
 
-  /** Save, unless a stray Enter would tell the model that no keyword applies to an unlabelled photo. */
+  /** Save, unless a stray Enter would answer a photo unseen, or say that no keyword applies to an unlabelled one. */
   #saveIfMeant() {
+    if (!this.#draft?.isTouched && hasJustAppeared(this.#shownAt)) return;
     if (this.#draft?.ticked.length || this.#draft?.detail.is_labelled) this.#save();
   }
 
@@ -265,8 +275,8 @@ export class Editor {
     if (this.#box.value) return key === "Enter" ? () => this.#addTyped() : null;
     if (/^[1-9]$/.test(key)) return () => this.#pressNumber(Number(key));
     if (key === "Enter") return shiftKey ? () => this.#save() : () => this.#saveIfMeant();
-    if (key === "ArrowRight") return () => this.#goTo(this.#index + 1);
-    if (key === "ArrowLeft") return () => this.#goTo(this.#index - 1);
+    if (key === "ArrowRight") return () => this.#move(1);
+    if (key === "ArrowLeft") return () => this.#move(-1);
     return null;
   }
 }

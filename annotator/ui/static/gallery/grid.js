@@ -51,7 +51,10 @@ export class Grid {
     this.#node = node;
     this.#project = project;
     this.#listeners = listeners;
-    this.captions = new Captions({ onDrawn: listeners.onSelect, onFailure: listeners.onFailure });
+    this.captions = new Captions((photo) => this.stacks.behind(photo), {
+      onDrawn: listeners.onSelect,
+      onFailure: listeners.onFailure,
+    });
     this.seen = new Sightings(listeners.onSelect);
     this.#lastTileWatcher = new IntersectionObserver(
       (sightings) => {
@@ -99,18 +102,6 @@ export class Grid {
   }
 
   /**
-   * Each selected photo with the guesses under its tile. One that has not been scrolled to has none.
-   * @returns {[number, string[]][]}
-   */
-  get selectedGuesses() {
-    return [...this.selected].flatMap((photo) => {
-      const guesses = this.captions.of(photo)?.guesses;
-      if (!guesses?.length) return [];
-      return this.stacks.behind(photo).map((shot) => /** @type {[number, string[]]} */ ([shot, guesses]));
-    });
-  }
-
-  /**
    * Open out the stack of a photo, or close it. A closed stack is selected only if all its shots were.
    * @param {number} photo
    */
@@ -126,6 +117,7 @@ export class Grid {
     this.#node.replaceChildren();
     this.#append(made.map((each) => tileOf.get(each) ?? this.#makeTile(each)));
     this.#node.scrollTop = scrollTop;
+    for (const tile of this.#tiles) this.captions.draw(tile);
     this.captions.fetch(this.#tiles.filter((_, index) => !tileOf.has(made[index])));
     this.select(this.photos.filter((each) => this.stacks.behind(each).every((shot) => shots.has(shot))));
     this.#moveTo(this.photos.indexOf(this.stacks.behind(photo)[0]));

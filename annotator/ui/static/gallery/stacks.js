@@ -50,3 +50,15 @@ export class Stacks {
     if (stack && !this.#open.delete(stack)) this.#open.add(stack);
   }
 }
+
+/**
+ * The keywords of a tile's shots. Those that all have come first, and each other says how many have it.
+ * @param {string[][]} lists One for each shot.
+ */
+export function tallied(lists) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const keyword of lists.flat()) counts.set(keyword, (counts.get(keyword) ?? 0) + 1);
+  const commonestFirst = [...counts].sort(([, first], [, second]) => second - first);
+  return commonestFirst.map(([name, count]) => (count < lists.length ? `${name} (${count} of ${lists.length})` : name));
+}

@@ -13,6 +13,7 @@ export class Card {
   earlierTicks = [];
   /** @type {string[] | null} The ticks for which the suggestions were last ranked. */
   rankedFor = null;
+  /** Empty until the person has chosen a keyword for it. */
   lastToggled = "";
   /** @type {number | null} When its picture was first painted. Only then can it be saved. */
   shownAt = null;
@@ -72,6 +73,7 @@ export class Card {
   tick(keyword) {
     const isTicked = this.ticked.some((ticked) => fold(ticked) === fold(keyword));
     if (!isTicked) this.toggle(keyword);
+    this.lastToggled = keyword;
   }
 
   undoTick() {

@@ -57,8 +57,12 @@ export function makeCommands({ session, vocabulary, box, stage, reranker, onward
   function save() {
     add(box.keywords); // a click on Save must not lose what is still in the box
     const keywords = session.card?.ticked ?? [];
-    if (!keywords.length) return;
-    const isSaved = session.save(keywords);
+    if (keywords.length) label(keywords);
+  }
+
+  /** @param {string[]} keywords */
+  function label(keywords) {
+    const isSaved = !session.isEcho(keywords) && session.save(keywords);
     if (!isSaved) return;
     for (const keyword of keywords) vocabulary.learn(keyword);
   }
@@ -74,7 +78,7 @@ export function makeCommands({ session, vocabulary, box, stage, reranker, onward
     dropTyped: () => perform(() => toggle(session.card?.typed.at(-1))),
     save: () => perform(save),
     saveOrContinue: () => perform(session.card ? save : () => onward.follow()),
-    saveWithoutKeywords: () => perform(() => session.save([])),
+    saveWithoutKeywords: () => perform(() => label([])),
     skip: () => perform(() => session.skip()),
     goBack: () => perform(() => session.goBack()),
     undo: () => perform(() => session.undo()),

@@ -19,22 +19,22 @@ export class Outbox {
   constructor({ project, who }, storage) {
     this.#storage = storage;
     this.#prefix = `annotator-outbox:${project}:${encodeURIComponent(who)}:`;
-    for (const key of Object.keys(storage)) {
-      if (key.startsWith(this.#prefix)) this.#restore(key);
-    }
   }
 
   get size() {
+    this.#readStorage();
     return this.#answers.size;
   }
 
   /** The answers, in the order in which they were given. */
   all() {
+    this.#readStorage();
     return [...this.#answers.values()].sort((first, second) => first.order - second.order);
   }
 
   /** @param {Answer} answer */
   add(answer) {
+    this.#readStorage();
     // The time orders the answers of different tabs. The count keeps this tab's in order if the clock stalls.
     this.#lastOrder = Math.max(this.#lastOrder + 1, Date.now());
     const ordered = { ...answer, order: this.#lastOrder };
@@ -51,6 +51,13 @@ export class Outbox {
     for (const { id } of acknowledged) {
       this.#answers.delete(id);
       this.#storage.removeItem(this.#prefix + id);
+    }
+  }
+
+  /** Take in what other tabs have left, since they may close before they have sent it. */
+  #readStorage() {
+    for (const key of Object.keys(this.#storage)) {
+      if (key.startsWith(this.#prefix) && !this.#answers.has(key.slice(this.#prefix.length))) this.#restore(key);
     }
   }
 

@@ -1,5 +1,6 @@
 // What the person is working on: the queue of photos, the trail of answered ones, and what can be undone.
 
+import { hasJustAppeared } from "../shared/intent.js";
 import { areSameKeywords } from "../shared/keywords.js";
 import { newId } from "../shared/server.js";
 import { Card } from "./card.js";
@@ -24,6 +25,7 @@ export class Session {
   /** @type {Step[]} */
   #undoable = [];
   #send;
+  #lastSave = { at: Number.NEGATIVE_INFINITY, wasEmpty: false };
   /** By photo, the ticks from before the page was left whose cards have not come yet. */
   #drafts;
 
@@ -118,6 +120,18 @@ export class Session {
   }
 
   /**
+   * Whether saving these keywords now would be the last save's key pressed twice: the person has neither had time
+   * to look, nor chosen anything. "No keyword applies" has a key of its own, so it echoes only itself.
+   * @param {string[]} keywords
+   */
+  isEcho(keywords) {
+    const { card } = this;
+    const { at, wasEmpty } = this.#lastSave;
+    if (!card || card.label || card.lastToggled) return false;
+    return (keywords.length > 0 || wasEmpty) && hasJustAppeared(Math.max(at, card.shownAt ?? at));
+  }
+
+  /**
    * Label the photo on screen and move on. An unchanged label is not sent again.
    * @param {string[]} keywords
    * @returns {boolean} False if there was no picture to judge by, so that nothing happened.
@@ -125,29 +139,29 @@ export class Session {
   save(keywords) {
     const { card } = this;
     if (!card || card.shownAt === null) return false;
-    if (!card.label) {
-      // Only a first label says how good the guesses were, and how long a photo takes.
-      const { guessed, preticked } = card.offer;
-      const seconds = (performance.now() - card.shownAt) / 1000;
-      this.#answer(card, { kind: "complete", keywords, guessed, preticked, seconds });
-    } else if (!areSameKeywords(card.label, keywords)) {
-      this.#answer(card, { kind: "complete", keywords });
-    }
+    this.#lastSave = { at: performance.now(), wasEmpty: !keywords.length };
+    this.#label(card, keywords);
     this.#advance(card);
     return true;
   }
 
-  /** Move on. A photo that has an answer keeps it. */
+  /** Move on. A photo that has an answer keeps it, with its correction. */
   skip() {
     const { card } = this;
     if (!card?.wasShown && !card?.hasFailedToLoad) return;
-    if (!card.answer) this.#answer(card, { kind: "skip", keywords: [] });
+    if (card.answer) this.#keepCorrection(card);
+    else this.#answer(card, { kind: "skip", keywords: [] });
     this.#advance(card);
   }
 
   goBack() {
-    if (this.stepsBack) this.card?.resetTicks();
-    if (this.canGoBack) this.stepsBack += 1;
+    const { card } = this;
+    if (!this.canGoBack) return;
+    if (card?.answer) {
+      this.#keepCorrection(card);
+      if (card.wasShown) card.resetTicks();
+    }
+    this.stepsBack += 1;
   }
 
   /** Undo the ticks on this photo, one by one; then the latest answer, whose photo comes back as it was left. */
@@ -179,6 +193,27 @@ export class Session {
     this.trail = [];
     this.stepsBack = 0;
     this.#undoable = [];
+  }
+
+  /**
+   * @param {Card} card
+   * @param {string[]} keywords
+   */
+  #label(card, keywords) {
+    if (!card.label) {
+      // Only a first label says how good the guesses were, and how long a photo takes.
+      const { guessed, preticked } = card.offer;
+      const seconds = (performance.now() - (card.shownAt ?? 0)) / 1000;
+      this.#answer(card, { kind: "complete", keywords, guessed, preticked, seconds });
+    } else if (!areSameKeywords(card.label, keywords)) {
+      this.#answer(card, { kind: "complete", keywords });
+    }
+  }
+
+  /** @param {Card} card An answered one that is being left. Unticking all of a skipped one is no label. */
+  #keepCorrection(card) {
+    const isLabel = card.label || card.ticked.length;
+    if (card.wasShown && card.hasUnsavedTicks && isLabel) this.#label(card, card.ticked);
   }
 
   /** @param {Card} card */

@@ -12,7 +12,7 @@ import { undoInWords } from "./trail.js";
 /** @import { Corner, Update } from "./types.js" */
 /** @import { Vocabulary } from "./vocabulary.js" */
 
-const ANSWERED = "You have answered this photo. Change it and save, or move on.";
+const ANSWERED = "You have answered this photo. A change is saved as you move on.";
 const ONE_KEY = "Picking a class saves the photo and moves on.";
 const NUMBER_KEYS = 9;
 const STARTING = { title: "One moment", text: "" };

@@ -18,6 +18,14 @@ export function isMeant({ detail, timeStamp }, shownAt) {
 }
 
 /**
+ * Whether something appeared so lately that nobody can have judged it.
+ * @param {number} shownAt By `performance.now()`.
+ */
+export function hasJustAppeared(shownAt) {
+  return performance.now() - shownAt < DWELL_MS;
+}
+
+/**
  * Let a held Enter press a focused button once, where the browser would press it again and again.
  * @param {EventTarget} root
  * @param {AbortSignal} unmounted

@@ -9,6 +9,7 @@ import { counted, messageOf } from "../shared/words.js";
 /** @import { Replies } from "#messages/replies" */
 
 const RETRY_MS = 2000;
+const DRAFT_KEY = "annotatorSetup";
 
 /**
  * @param {Parts} parts
@@ -25,7 +26,7 @@ function drawFindings(parts, found) {
   parts.get("#folder-names").textContent = more ? `${names} and ${more.toLocaleString("en")} more.` : `${names}.`;
   parts.get("#text-encoder").hidden = false;
   parts.get("#text-encoder-title").textContent = found.text_encoder;
-  parts.input("#text-encoder input").checked = found.has_text_encoder;
+  parts.input("#text-encoder input").checked ||= found.has_text_encoder;
   parts.input("#text-encoder input").disabled = found.has_text_encoder;
   parts.get("#download").textContent = found.text_encoder_megabytes
     ? `It is a download of ${found.text_encoder_megabytes} MB.`
@@ -68,6 +69,23 @@ function readSetup(parts) {
   };
 }
 
+/**
+ * Keep what is typed and ticked over a reload.
+ * @param {HTMLFormElement} form
+ */
+function keepDraft(form) {
+  const list = /** @type {HTMLTextAreaElement} */ (form.querySelector("textarea"));
+  const boxes = [...form.querySelectorAll("input")];
+  const draft = JSON.parse(sessionStorage.getItem(DRAFT_KEY) ?? "null");
+  if (draft) {
+    list.value = draft.list;
+    for (const [index, box] of boxes.entries()) box.checked = draft.ticks[index];
+  }
+  form.oninput = () => {
+    sessionStorage.setItem(DRAFT_KEY, JSON.stringify({ list: list.value, ticks: boxes.map((box) => box.checked) }));
+  };
+}
+
 export const mount = component((root, _data, unmounted) => {
   const parts = new Parts(root);
   const dialog = parts.find("dialog", HTMLDialogElement);
@@ -86,13 +104,24 @@ export const mount = component((root, _data, unmounted) => {
   };
 
   parts.button("#pass").onclick = () => dialog.close();
-  dialog.onclose = () => call("start", {}, { keepalive: true }).catch(refuse);
+  dialog.onkeydown = (event) => {
+    // Only the Skip button gives up what was typed or ticked.
+    if (event.key === "Escape" && sessionStorage.getItem(DRAFT_KEY)) event.preventDefault();
+  };
+  dialog.onclose = () => {
+    sessionStorage.removeItem(DRAFT_KEY);
+    call("start", {}, { keepalive: true }).catch(refuse);
+  };
   parts.get("form").onsubmit = (event) => {
     event.preventDefault();
     parts.button("#begin").disabled = true;
     // The photo behind the screen was dealt without the keywords.
-    call("start", readSetup(parts)).then(() => location.reload(), refuse);
+    call("start", readSetup(parts)).then(() => {
+      sessionStorage.removeItem(DRAFT_KEY);
+      location.reload();
+    }, refuse);
   };
+  keepDraft(parts.find("form", HTMLFormElement));
   dialog.showModal();
   look().catch(refuse);
 });

@@ -79,7 +79,7 @@ test("two tabs neither overwrite nor remove each other's answers", () => {
   first.add(answer("a"));
   second.add(answer("b"));
   assert.deepEqual(ids(outboxWith(storage)).sort(), ["a", "b"]);
-  first.remove(first.all());
+  first.remove([answer("a")]);
   assert.deepEqual(ids(outboxWith(storage)), ["b"]);
 });
 
@@ -97,3 +97,12 @@ for (const author of [
     assert.deepEqual(ids(outboxWith(storage)), ["a"]);
   });
 }
+
+test("a tab counts and sends what another tab left after it was opened", () => {
+  const storage = new MemoryStorage();
+  const open = outboxWith(storage);
+  outboxWith(storage, "left behind");
+  assert.equal(open.size, 1);
+  open.add(answer("own"));
+  assert.deepEqual(ids(open), ["left behind", "own"]);
+});

@@ -311,3 +311,37 @@ test("ticks follow their keywords through renames, merges and deletions, also ov
   session.save(session.card.ticked);
   assert.equal(sent[0].named_at, 11);
 });
+
+test("a second Enter does not take the pre-ticked keywords, but a quick choice or a look does", (t) => {
+  let now = 1000;
+  t.mock.method(performance, "now", () => now);
+  const { session } = sessionWith();
+  session.takeQueue(
+    [1, 2, 3, 4].map((photo) => ({ ...offer(photo), preticked: ["sea"] })),
+    [],
+  );
+  label(session, "sky");
+  show(session);
+  now += 90;
+  assert.deepEqual([session.isEcho(["sea"]), session.isEcho([])], [true, false]);
+  session.card.tick("sea");
+  assert.equal(session.isEcho(["sea"]), false);
+  session.save([]);
+  show(session);
+  assert.equal(session.isEcho([]), true);
+  now += 400;
+  assert.equal(session.isEcho(["sea"]), false);
+});
+
+for (const move of ["skip", "goBack"]) {
+  test(`a correction is saved by ${move} too`, () => {
+    const { session, sent } = sessionWith(1, 2, 3);
+    label(session, "sea");
+    label(session, "sky");
+    session.goBack();
+    session.card.toggle("tree");
+    session[move]();
+    assert.deepEqual([sent[2].photo, sent[2].keywords], [2, ["sky", "tree"]]);
+    assert.equal(session.card.photo, move === "skip" ? 3 : 1);
+  });
+}
