@@ -45,6 +45,8 @@ class Reason(StrEnum):
     SWEEP = "sweep"
     REVIEW = "review"
     COPY = "copy"
+    CORRECTION = "correction"
+    """What was changed in a label after going back to it."""
 
 
 StrategyName = NewType("StrategyName", str)

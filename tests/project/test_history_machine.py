@@ -73,8 +73,10 @@ class Histories(RuleBasedStateMachine):
     @rule(who=people, photo=photos, names=some_names, lag=lags, corrects=st.none() | some_names)
     def label(self, who, photo, names, lag, corrects):
         typed = self.resolved(names)
-        own_label = None if corrects is None else self.resolved(corrects)
         write = Write(photo, "complete", set(typed.values()), self.base(lag))
+        seen = [entry for entry in self.ledger.entries_of(photo) if entry.moment <= write.base]
+        is_whole = all(entry.who == who.name for entry in seen)  # the model has no other corrections
+        own_label = self.resolved(corrects) if corrects is not None and is_whole else None
         corrects = None if own_label is None else list(own_label)
         answer = saving.Answer(self.uid(), "complete", photo, list(typed), base=write.base, corrects=corrects)
         self.send(saving.store, who, answer, [write], None if own_label is None else set(own_label.values()))

@@ -33,6 +33,7 @@ def test_select_answer_undo_edit_and_aim(taught, page):
         assert not having("rare")
         look(page)
         page.get_by_role("button", name="Undo: Removed rare from 4 photos").click()
+        page.get_by_role("button", name="Undo it").click()
         expect(page.locator("#status")).to_contain_text("which changed 4 photos")
         assert len(having("rare")) == 4
 
@@ -77,6 +78,8 @@ def test_a_late_keyword_offers_a_sweep_of_labelled_and_unlabelled_photos(taught,
         assert [ledger.answer(photo, "late") for photo in first] == [True] * 2 + [False] * 22
         assert not ledger.unasked("late") & set(first)
         page.keyboard.press("Control+z")
+        expect(page.get_by_role("button", name="Undo it")).to_be_focused()
+        page.keyboard.press("Enter")
         expect(page.locator("#count")).to_contain_text("1 found, 355 not asked yet")
 
 
@@ -147,3 +150,16 @@ def test_peoples_keywords_are_shown_while_the_guesses_are_still_awaited(taught, 
         expect(page.locator(".tile .chip.guess")).to_have_count(0)
         held[0].continue_()
         expect(page.locator(".tile .chip.guess").first).to_be_visible()
+
+
+def test_accepting_all_covers_the_tiles_that_were_never_loaded(taught, page):
+    with Server("open", taught.folder) as server:
+        page.goto(server.url + "gallery")
+        tiles = page.locator(".tile")
+        expect(tiles.locator(".guess").first).to_be_visible()
+        tiles.first.click()
+        page.keyboard.press("Control+a")
+        page.get_by_role("button", name="Accept the guesses for 356 photos").click()
+        expect(page.locator("#status")).to_contain_text("Accepted")
+        loaded = {int(tile.get_attribute("data-photo")) for tile in tiles.all()}
+        assert taught.history.ledger().partial.keys() - loaded

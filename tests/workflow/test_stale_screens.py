@@ -9,7 +9,7 @@ from annotator.project.kinds import Reason
 from annotator.project.offers import Offer
 from annotator.workflow.gallery import editing
 from annotator.workflow.history import team, undo_preview
-from annotator.workflow.rounds import saving, sweep
+from annotator.workflow.rounds import saving, sweep, trail
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.support.helpers import OWNER, guest, ids, label
@@ -153,6 +153,42 @@ def test_an_edit_answers_only_what_its_author_changed(project):
     assert project.catalogue.path(1) in warning
     project.history.undo(careless, "owner")
     assert ledger(project).partial == {1: {"dog": True, "tool": False}}
+
+
+def trail_of(project, who):
+    return trail.trail(Workspace(project).snapshot(), lambda offers: [], who.name, [1])
+
+
+def correct(project, shown, keywords, who):
+    """Save a card that was gone back to, under today's names."""
+    fields = {"base": shown.base, "corrects": shown.corrects, "named_at": ledger(project).version}
+    answer = saving.Answer(uuid.uuid4().hex, "complete", shown.photo, keywords, **fields)
+    saving.store(project, who, answer)
+    return answer.id
+
+
+def test_a_correction_with_back_does_not_take_over_a_guests_keyword(project):
+    bob = guest("Bob")
+    on_label_page(project, 1, ["dog", "animal"], ledger(project).version, who=bob)
+    in_bulk(project, 1, ["hammer"], ledger(project).version)
+    careless = project.history.latest("gallery")[0].uid
+    correction = correct(project, trail_of(project, bob).labels[0], ["dog", "hammer", "tool"], bob)
+    assert ledger(project).labels[1] == {"dog", "hammer", "tool"}
+    [_, step] = trail_of(project, bob).steps
+    assert (step.id, step.keywords) == (correction, ["dog", "tool"])
+    project.history.undo(careless, "owner")
+    assert ledger(project).labels[1] == {"dog", "tool"}
+
+
+@pytest.mark.parametrize("hide", [(upkeep.delete, "dog"), (upkeep.merge, "dog", "animal")])
+def test_unsaved_ticks_leave_alone_a_keyword_that_came_back_meanwhile(project, hide):
+    on_label_page(project, 1, ["dog", "tool"], ledger(project).version, who=OWNER)
+    change, *names = hide
+    change(project, "owner", *names)
+    [shown] = trail_of(project, OWNER).labels
+    project.history.undo(project.history.latest(upkeep.KIND)[0].uid, "owner")
+    correct(project, shown, [*shown.keywords, "hammer"], OWNER)
+    assert (ledger(project).labels[1], ledger(project).conflicts) == ({"dog", "tool", "hammer"}, {})
 
 
 def test_no_answer_changes_unless_somebody_gave_it(make_project):

@@ -6,12 +6,12 @@ from enum import StrEnum
 from annotator.people import Person
 from annotator.project import Project
 from annotator.project.kinds import ActionKind
-from annotator.request_fields import PhotoIds, Version
+from annotator.request_fields import ClientId, PhotoIds, Version
 from annotator.ui import state
 from annotator.workflow.gallery import tiles
 from annotator.workflow.gallery.outcome import EditOutcome
 from annotator.workflow.gallery.search import Found, Query, count_conflicts, search
-from annotator.workflow.history import undoing
+from annotator.workflow.history import undo_preview, undoing
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.live import gallery_changes
 from annotator.workflow.live.scheduling import begin_step, start_stacking
@@ -19,6 +19,8 @@ from annotator.workflow.rounds.late_keywords import LateKeyword, late_keyword
 from annotator.workflow.rounds.next_step import NextStep
 from annotator.workflow.rounds.sweep import Grid, grid_of, next_grid
 from annotator.workflow.vocabulary.browser_list import KeywordList, keywords_unless_known
+
+_PREVIEWED_PHOTOS = 24
 
 
 class GalleryView(StrEnum):
@@ -117,6 +119,27 @@ class Changed:
     """What new targets have taken the place of."""
 
 
+@dataclass(frozen=True)
+class UndoRequest:
+    uid: ClientId
+
+
+@dataclass(frozen=True)
+class UndonePhoto:
+    photo: int
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class UndoPreview:
+    changed: int
+    photos: list[UndonePhoto]
+    """The first of those that change."""
+    notes: list[str]
+    warnings: list[str]
+
+
 def surroundings(
     project: Project, snapshot: Snapshot, person: Person, keywords_version: str = ""
 ) -> GallerySurroundings:
@@ -154,6 +177,15 @@ def guide(request: Continue, person: Person) -> Guided:
     snapshot, step = begin_step(state.workspace(), person)
     rows = snapshot.collection.rows(step.photos)
     return Guided(step, grid_of(snapshot, step.keyword, rows) if step.keyword else None)
+
+
+def preview_undo(request: UndoRequest, person: Person) -> UndoPreview:
+    project = state.workspace().project
+    action = project.history.find(request.uid)
+    preview = undo_preview.preview(project, person, [action.id] if action else [])
+    first = preview.photos[:_PREVIEWED_PHOTOS]
+    photos = [UndonePhoto(each.photo, str(each.before), str(each.after)) for each in first]
+    return UndoPreview(len(preview.photos), photos, preview.notes, preview.warnings)
 
 
 def change(request: GalleryChange, person: Person) -> Changed:

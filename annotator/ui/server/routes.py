@@ -77,6 +77,7 @@ CALLS = {
     "guide": Call(gallery_routes.guide),
     "where": Call(where_routes.light),
     "close_ups": Call(where_routes.close_ups),
+    "undo_preview": Call(gallery_routes.preview_undo),
     "change": Call(gallery_routes.change),
     "findings": Call(start_routes.findings),
     "pace": Call(start_routes.pace),

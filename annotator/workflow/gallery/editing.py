@@ -15,7 +15,7 @@ from annotator.project.rebasing import rebased
 from annotator.project.screen import Screen
 from annotator.request_fields import ClientId, PhotoId, PhotoIds, Version
 from annotator.workflow.gallery.outcome import NOTHING_LEFT, EditOutcome, outcome_of
-from annotator.workflow.history.team import disputed
+from annotator.workflow.history.corrections import as_changes
 from annotator.workflow.vocabulary.classes import require_one_each
 from annotator.workflow.vocabulary.naming import Names
 
@@ -78,7 +78,7 @@ def store(project: Project, who: Person, edit: Edit) -> EditOutcome:
             for entries, base in writes:
                 labels = [entry for entry in entries if entry.kind == EntryKind.COMPLETE]
                 for label in rebased(ledger, labels, base, who):
-                    change.answer(_changes(ledger, label), base)
+                    change.answer(as_changes(ledger, label) if label.reason == Reason.GALLERY else [label], base)
                     fitted.append(label)
                 fitted += change.answer([entry for entry in entries if entry.kind != EntryKind.COMPLETE], base)
             outcome = outcome_of(project, change.ledger, fitted)
@@ -105,20 +105,6 @@ def _read(ledger: Ledger, screen: Screen, given: list[Entry]) -> list[Entry]:
         if entry.keywords or entry.kind in (EntryKind.COMPLETE, EntryKind.CLEAR):
             entries.append(entry)
     return entries
-
-
-def _changes(ledger: Ledger, label: Entry) -> list[Entry]:
-    """A fitted label that corrects another as its yeses and noes, so that the rest stays the word of whoever gave it.
-
-    One that confirms, disputes or settles stays whole.
-    """
-    photo = label.photo
-    had = ledger.labels.get(photo)
-    has = ledger.with_label(label)
-    if had is None or had == has or label.disputes or label.reason != Reason.GALLERY or photo in disputed(ledger):
-        return [label]
-    changes = {EntryKind.YES: has - had, EntryKind.NO: had - has - ledger.groups.rivals(has - had)}
-    return [Entry(photo, kind, keywords, reason=label.reason) for kind, keywords in changes.items() if keywords]
 
 
 def _entries_by_base(edit: Edit) -> dict[int | None, list[Entry]]:

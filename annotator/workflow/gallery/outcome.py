@@ -47,9 +47,14 @@ def _changes(before: Ledger, entry: Entry) -> bool:
         return photo in before.labels or photo in before.partial or photo in before.skipped
     if entry.kind == EntryKind.COMPLETE:
         return photo not in before.labels or bool((entry.keywords ^ before.labels[photo]) - entry.yields)
-    if entry.kind == EntryKind.YES and before.groups.rivals(entry.keywords - entry.yields) & before.keywords_of(photo):
+    if entry.kind == EntryKind.YES and _displaced(before, entry):
         return True
     return any(before.answer(photo, keyword) != entry.says(keyword) for keyword in entry.keywords - entry.yields)
+
+
+def _displaced(before: Ledger, yes: Entry) -> frozenset[str]:
+    """The photo's members of groups that a yes for another takes away."""
+    return before.keywords_of(yes.photo) & before.groups.rivals(yes.keywords - yes.yields)
 
 
 def _change_in_words(project: Project, before: Ledger, entries: Sequence[Entry]) -> str:
@@ -70,7 +75,8 @@ def _change_in_words(project: Project, before: Ledger, entries: Sequence[Entry])
         accepted = sum(len(entry.keywords - entry.yields) for entry in entries)
         return f"Accepted {counted(accepted, 'guessed keyword')} for {photos}"
     if first.kind == EntryKind.YES:
-        return f"Added {keywords} to {photos}"
+        displaced = "; ".join(sorted({name for entry in entries for name in _displaced(before, entry)}))
+        return f"Put {keywords} in place of {displaced} on {photos}" if displaced else f"Added {keywords} to {photos}"
     all_had_it = all(entry.keywords & before.keywords_of(entry.photo) for entry in entries)
     return f"Removed {keywords} from {photos}" if all_had_it else f"Said no to {keywords} for {photos}"
 

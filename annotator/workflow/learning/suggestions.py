@@ -32,8 +32,15 @@ class Suggestion:
 
 
 def keyed_members(ledger: Ledger) -> list[str]:
-    """The members of groups that have a number key of their own, in the order of the keys."""
-    return [member for group in ledger.groups for member in group.members][:_NUMBER_KEYS]
+    """The members of groups that have a number key of their own, in the order of the keys.
+
+    Where they would take every key, some are left for the keywords outside the first group.
+    """
+    members = [member for group in ledger.groups for member in group.members]
+    if len(members) < _NUMBER_KEYS:
+        return members
+    others = len(ledger.counts) - len(next(iter(ledger.groups)).members)
+    return members[: _NUMBER_KEYS - min(others, _FEWEST_RANKED)]
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,15 @@ from annotator.keywords import distinct
 from annotator.people import Person
 from annotator.project import Project
 from annotator.project.database import ProjectError
-from annotator.project.kinds import ActionKind, EntryKind
+from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.project.offers import Offer
+from annotator.project.rebasing import rebased
 from annotator.project.screen import Screen
 from annotator.request_fields import ClientId, PhotoId, Seconds, Version
+from annotator.workflow.history.corrections import as_changes
 from annotator.workflow.history.undoing import take_back
+from annotator.workflow.rounds.offering import since_cleared
 
 
 class AnswerKind(StrEnum):
@@ -112,8 +115,22 @@ def _store_entry(project: Project, who: Person, answer: Answer, kind: EntryKind)
     )
     screen = Screen(ledger, answer.named_at or answer.base or None)
     with project.history.change(ActionKind.LABEL, who, uid=answer.id) as change:
-        (fitted,) = change.answer([screen.read(entry)], screen.base(answer.base, answer.corrects))
+        base = screen.base(answer.base, answer.corrects)
+        entry = screen.read(entry)
+        if _corrects_shared_work(ledger, entry, who, answer):
+            (fitted,) = rebased(ledger, [entry._replace(reason=Reason.CORRECTION, round=None)], base, who)
+            change.answer(as_changes(ledger, fitted), base)
+        else:
+            (fitted,) = change.answer([entry], base)
         change.summarise(_summary(ledger, fitted, who, _name_of(project, offer.photo)))
+
+
+def _corrects_shared_work(ledger: Ledger, entry: Entry, who: Person, answer: Answer) -> bool:
+    """Whether a person corrects their label with others' answers in it, which a whole label would make their own."""
+    if entry.kind != EntryKind.COMPLETE or answer.corrects is None:
+        return False
+    seen = (other for other in since_cleared(ledger, entry.photo) if other.moment <= (answer.base or 0))
+    return any(other.kind.is_answer and other.who != who.name for other in seen)
 
 
 def _is_reading(ledger: Ledger, offer: Offer, who: Person, answer: Answer) -> bool:

@@ -36,7 +36,8 @@ class CurrentLabel:
     photo: int
     keywords: list[str]
     base: int
-    corrects: list[str] | None
+    corrects: list[str]
+    """What is on screen. `base` cannot tell that once a keyword's deletion or merge has been undone."""
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,25 @@ def _own_entries(snapshot: Snapshot, who: str, known: Sequence[int]) -> dict[int
         latest.add(entry.photo)
         if len(latest) == _LATEST_PHOTOS:
             break
-    own = {photo: list(filter(is_own, since_cleared(ledger, photo))) for photo in latest.union(known)}
-    return {photo: entries for photo, entries in own.items() if entries}
+    own: dict[int, list[Entry]] = {}
+    for photo in latest.union(known):
+        for entry in since_cleared(ledger, photo):
+            if is_own(entry):
+                own.setdefault(photo, []).append(entry)
+            elif entry.reason == Reason.CORRECTION and entry.who == who and photo in own and photo in ledger.labels:
+                own[photo] = _corrected(own[photo], entry)
+    return own
+
+
+def _corrected(steps: list[Entry], correction: Entry) -> list[Entry]:
+    """The steps with a correction as the label that it gives. Its yeses and its noes are one step."""
+    keywords = correction.keywords
+    if correction.kind == EntryKind.YES:
+        keywords = steps[-1].keywords | keywords
+    elif correction.kind == EntryKind.NO:
+        keywords = steps[-1].keywords - keywords
+    earlier = [step for step in steps if step.action != correction.action]
+    return [*earlier, correction._replace(kind=EntryKind.COMPLETE, keywords=keywords)]
 
 
 def _from_label_page(ledger: Ledger, who: str) -> Entries:
@@ -90,4 +108,5 @@ def _current_label(ledger: Ledger, last: Entry) -> CurrentLabel:
     if is_last_word and is_second_reading(ledger, last):
         own_label = sorted(last.keywords)
         return CurrentLabel(last.photo, own_label, base=0, corrects=own_label)
-    return CurrentLabel(last.photo, sorted(ledger.labels[last.photo]), base=ledger.version, corrects=None)
+    label = sorted(ledger.labels[last.photo])
+    return CurrentLabel(last.photo, label, base=ledger.version, corrects=label)

@@ -7,6 +7,7 @@ from annotator.workflow.gallery import editing, tiles
 from annotator.workflow.gallery.outcome import EditOutcome
 from annotator.workflow.history import team
 from annotator.workflow.live import gallery_changes
+from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.support.helpers import OWNER, guest, label
 
@@ -108,3 +109,10 @@ def test_an_earlier_aim_can_be_put_back(project):
     assert project.settings.read().target_photos == [1, 2]
     apply(project, targets=former)
     assert project.settings.read() == before
+
+
+def test_a_yes_that_clashes_with_a_group_is_not_called_an_addition(project):
+    upkeep.group(project, "owner", "species", "cat", "dog")
+    edit(project, "dog", yes=[1, 2])
+    assert edit(project, "cat", yes=[1, 2]).summary == "Put cat in place of dog on 2 photos"
+    assert edit(project, "dog", who=GUEST, yes=[1, 2]).summary == "Disputed 2 photos"

@@ -2,6 +2,7 @@ import pytest
 
 from annotator import AnnotatorError
 from annotator.workflow.vocabulary import lookalikes, upkeep
+from annotator.workflow.vocabulary.classes import classes_of
 from tests.support.upkeep import BEFORE, A, B, C, with_labels
 
 
@@ -61,3 +62,13 @@ def test_a_new_group_never_replaces_one_of_its_name(project):
     with pytest.raises(AnnotatorError, match="called 'species' already"):
         upkeep.new_group(project, "owner", "Species", "oak", "ash")
     assert [list(group.members) for group in project.history.ledger().groups] == [["cat", "dog"]]
+
+
+def test_a_large_group_leaves_number_keys_for_the_other_keywords(project):
+    for keyword in list(project.history.ledger().counts):
+        upkeep.delete(project, "owner", keyword)
+    species = list("abcdefghij")
+    upkeep.group(project, "owner", "species", *species)
+    assert classes_of(project.history.ledger()).keyed == species[:9]
+    upkeep.add_names(project, "owner", ["night", "snow"])
+    assert classes_of(project.history.ledger()).keyed == species[:7]

@@ -1,6 +1,7 @@
 // The button that takes back the person's latest edit or, right after aiming, puts the targets back.
 
 import { isMeant } from "../shared/intent.js";
+import { confirmUndo } from "./undo-preview.js";
 
 /** @import { GalleryPage } from "./gallery.js" */
 /** @import { Change, Changed, Surroundings } from "./types.js" */
@@ -11,6 +12,7 @@ export class Undo {
   /** @type {Omit<Change, "project"> | null} What the button sends. */
   #change = null;
   #shownAt = 0;
+  #isUnderWay = false;
 
   /** @param {GalleryPage} page */
   constructor(page) {
@@ -32,12 +34,18 @@ export class Undo {
   }
 
   run() {
-    if (this.#change) this.#page.attempt(this.#send(this.#change));
+    if (!this.#change || this.#isUnderWay) return;
+    this.#isUnderWay = true;
+    const sending = this.#send(this.#change).finally(() => {
+      this.#isUnderWay = false;
+    });
+    this.#page.attempt(sending);
   }
 
   /** @param {Omit<Change, "project">} change */
   async #send(change) {
     const { changes, sweep } = this.#page;
+    if (change.undo && !(await confirmUndo(this.#page, change.undo, this.#button.title))) return;
     await changes.send(change);
     await sweep.showNextGrid();
   }

@@ -8,9 +8,8 @@
 export class Outbox {
   #storage;
   #prefix;
-  /** @type {Map<string, OrderedAnswer>} */
-  #answers = new Map();
-  #lastOrder = 0;
+  /** @type {Map<string, OrderedAnswer>} Those given on this page, by their key. */
+  #own = new Map();
 
   /**
    * @param {Author} author
@@ -22,23 +21,22 @@ export class Outbox {
   }
 
   get size() {
-    this.#readStorage();
-    return this.#answers.size;
+    return this.all().length;
   }
 
-  /** The answers, in the order in which they were given. */
+  /** The answers, in the order in which they were given. Other tabs' count, since a tab may close before it sends. */
   all() {
-    this.#readStorage();
-    return [...this.#answers.values()].sort((first, second) => first.order - second.order);
+    const keys = Object.keys(this.#storage).filter((key) => key.startsWith(this.#prefix) && !this.#own.has(key));
+    const others = keys.flatMap((key) => parseAnswer(this.#storage.getItem(key) ?? "") ?? []);
+    return [...this.#own.values(), ...others].sort((first, second) => first.order - second.order);
   }
 
   /** @param {Answer} answer */
   add(answer) {
-    this.#readStorage();
     // The time orders the answers of different tabs. The count keeps this tab's in order if the clock stalls.
-    this.#lastOrder = Math.max(this.#lastOrder + 1, Date.now());
-    const ordered = { ...answer, order: this.#lastOrder };
-    this.#answers.set(answer.id, ordered);
+    const lastOrder = this.all().at(-1)?.order ?? 0;
+    const ordered = { ...answer, order: Math.max(lastOrder + 1, Date.now()) };
+    this.#own.set(this.#prefix + answer.id, ordered);
     try {
       this.#storage.setItem(this.#prefix + answer.id, JSON.stringify(ordered));
     } catch {
@@ -49,24 +47,9 @@ export class Outbox {
   /** @param {Answer[]} acknowledged */
   remove(acknowledged) {
     for (const { id } of acknowledged) {
-      this.#answers.delete(id);
+      this.#own.delete(this.#prefix + id);
       this.#storage.removeItem(this.#prefix + id);
     }
-  }
-
-  /** Take in what other tabs have left, since they may close before they have sent it. */
-  #readStorage() {
-    for (const key of Object.keys(this.#storage)) {
-      if (key.startsWith(this.#prefix) && !this.#answers.has(key.slice(this.#prefix.length))) this.#restore(key);
-    }
-  }
-
-  /** @param {string} key */
-  #restore(key) {
-    const answer = parseAnswer(this.#storage.getItem(key) ?? "");
-    if (!answer) return;
-    this.#answers.set(answer.id, answer);
-    this.#lastOrder = Math.max(this.#lastOrder, answer.order);
   }
 }
 

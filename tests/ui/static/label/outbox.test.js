@@ -106,3 +106,12 @@ test("a tab counts and sends what another tab left after it was opened", () => {
   open.add(answer("own"));
   assert.deepEqual(ids(open), ["left behind", "own"]);
 });
+
+test("an answer that its own tab has sent no longer waits in another", () => {
+  const storage = new MemoryStorage();
+  const sender = outboxWith(storage, "a");
+  const other = outboxWith(storage);
+  assert.equal(other.size, 1);
+  sender.remove(sender.all());
+  assert.equal(other.size, 0);
+});
