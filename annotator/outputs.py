@@ -32,12 +32,16 @@ def require_harmless(path: Path, pattern: bytes, project_directory: Path | None 
     real = Path(os.path.realpath(path))
     if extension(real.name).partition("-")[0] in EXTENSIONS | {"xmp", "sqlite"}:  # SQLite adds -journal
         raise AnnotatorError(f"{path} is named like a photo, a sidecar or a project. Choose another name.")
-    # A project that was given a folder of the user's keeps only sub-folders of that to itself.
-    inner = (project_directory / name for name in ("cache", "experiments")) if project_directory else ()
-    if os.path.lexists(real) and (".annotator" in real.parts or any(map(real.is_relative_to, inner))):
+    if os.path.lexists(real) and is_a_projects_own(real, project_directory):
         raise AnnotatorError(f"{path} is one of a project's own files. Choose another name.")
     if not starts_as(real, pattern):
         raise of_another_format(path)
+
+
+def is_a_projects_own(real: Path, project_directory: Path | None) -> bool:
+    # A project that was given a folder of the user's keeps only sub-folders of that to itself.
+    inner = (project_directory / name for name in ("cache", "experiments")) if project_directory else ()
+    return ".annotator" in real.parts or any(map(real.is_relative_to, inner))
 
 
 def of_another_format(path: Path) -> AnnotatorError:

@@ -97,7 +97,8 @@ def of_keywords(sheet: Sheet, hints: Hints, held: ticks.Survey, but: Collection[
         is_filled = not held.words.isdisjoint(lists)
         is_vague = names[lists[0]] in _VAGUE or not is_filled
         rivals = [at for at in words if at not in lists and (is_vague or NAMES_THINGS.search(names[at]))]
-        if rivals and not (names[lists[0]].startswith("keyword") and (is_filled or "source" in names)):
+        is_named = names[lists[0]].startswith("keyword")
+        if rivals and not (is_named and ("source" in names or (is_filled and not _fill_gaps(sheet, lists, rivals)))):
             raise unclear("Several columns may hold the keywords.", (sheet.header[at] for at in lists + rivals))
         return KeywordColumns(lists, [])
     ticks.refuse_strays(sheet, held.texts.intersection(free))
@@ -106,6 +107,15 @@ def of_keywords(sheet: Sheet, hints: Hints, held: ticks.Survey, but: Collection[
         cause = "It has no column called keywords, and is no plain table of 0/1 columns."
         raise unclear(cause, (sheet.header[at] for at in dict.fromkeys(words + free or range(len(names)))))
     return KeywordColumns([], ticked)
+
+
+def _fill_gaps(sheet: Sheet, lists: list[int], rivals: list[int]) -> bool:
+    """Whether some row has nothing in the lists, and something in a rival. It would become an empty label."""
+
+    def has_any(cells: list[str], columns: list[int]) -> bool:
+        return any(cells[at].strip() not in ticks.BLANKS for at in columns)
+
+    return any(has_any(cells, rivals) and not has_any(cells, lists) for _, cells in sheet.rows())
 
 
 def _chosen(sheet: Sheet, name: str, what: str) -> int:

@@ -20,6 +20,7 @@ from annotator.keywords import MAX_LENGTH, key
 _HEADER = ["image", "keywords", "source"]
 _WIDE_HEADER = [*_HEADER, "guesses", "partial", "absent"]
 _WIDEST_HEADER = [*_WIDE_HEADER, "unknown"]
+HEADERS = (_HEADER, _WIDE_HEADER, _WIDEST_HEADER)
 ANSWERS_HEADER = ["image", "keyword", "source", "probability", "who", "at", "taken"]
 """That of the export which lists yeses and guesses, and no noes."""
 _PYTHON_LIST = re.compile(r"""\[\s*+(['"].*['"])?\s*\]""")
@@ -32,6 +33,12 @@ def write(records: Iterable[Record]) -> str:
     if any(record.unknown for record in records):
         header = _WIDEST_HEADER
     return csv_text([header, *(_cells(record)[: len(header)] for record in records)])
+
+
+def header_pattern(*headers: list[str]) -> bytes:
+    """What matches a first line that is one of these and no more, however a spreadsheet has saved it."""
+    lines = ("[,;\t]".join(f'"?{name}"?' for name in header) for header in headers)
+    return f"({'|'.join(lines)})([\r\n]|$)".encode()
 
 
 def _cells(record: Record) -> list[str]:
@@ -145,7 +152,7 @@ def _list_reader(sheet: Sheet, columns: list[int], hints: Hints, ours: bool) -> 
     def cells() -> Iterator[str]:
         return (_keyword_cell(sheet, row, columns) for row in sheet.rows())
 
-    if sheet.header not in (_HEADER, _WIDE_HEADER, _WIDEST_HEADER) and None not in map(_python_list, cells()):
+    if sheet.header not in HEADERS and None not in map(_python_list, cells()):
         return lambda row: _python_list(_keyword_cell(sheet, row, columns)) or []
 
     @cache

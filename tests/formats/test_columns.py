@@ -24,6 +24,7 @@ def read(text, **hints):
         ("filename,category,animal\na.jpg,wild,elk", "animal"),
         ("filename,label,label_name\na.jpg,3,elk", "label_name"),
         ("filename,tags,species\na.jpg,,elk", "species"),
+        ("File,Keywords,Species,Reviewed\na.jpg,,elk,1\na.jpg,night,elk,1", "Species"),
         ("image,elk,reviewed\na.jpg,1,1", "elk"),
         ('{"file": "a.jpg", "class": "Mammalia", "species": "elk"}', "species"),
     ],

@@ -26,7 +26,7 @@ from annotator.workflow.transfer.options import Role
 from annotator.workflow.transfer.photo_files import PhotoFiles
 
 _A_FILE = "file"
-_SOURCES = {_A_FILE: "A file"} | {channel: reader.origin.capitalize() for channel, reader in CHANNELS.items()}
+_SOURCES = {_A_FILE: "A file"} | {name: each.origin[0].upper() + each.origin[1:] for name, each in CHANNELS.items()}
 _ROLES = {Role.LABELS: "Labels", Role.REFERENCE: "A reference to score against", Role.VOCABULARY: "A keyword list"}
 _EFFECTS = {EntryKind.COMPLETE: "becomes", EntryKind.YES: "gains", EntryKind.NO: "loses"}
 _SEPARATORS = {None: "Work it out", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Space"}

@@ -3,9 +3,8 @@
 import contextlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from annotator.formats.record import Record
@@ -16,22 +15,23 @@ from annotator.project.kinds import ActionKind, Channel
 from annotator.project.ledger import Ledger
 from annotator.sources import Source
 
+_NO = "no"
+
 
 class ExportedRow(NamedTuple):
     """The keywords that a table gave one photo, by today's keys. None is no row from that source."""
 
+    photo: int
+    at: float
     by_people: frozenset[str] | None
     guesses: frozenset[str] | None
+    noes: frozenset[str] | None
+    """None for a label."""
 
-    def is_unedited(self, named: frozenset[str]) -> bool:
-        """Whether these are its keywords, with or without the guesses that stood beside people's."""
-        return named in (self.by_people, (self.by_people or frozenset()) | (self.guesses or frozenset()))
-
-
-@dataclass(frozen=True)
-class ExportedTable:
-    at: float
-    rows: Mapping[int, ExportedRow]
+    def edits_to(self, named: frozenset[str]) -> int:
+        """How far these are from its keywords, with or without the guesses that stood beside people's."""
+        both = (self.by_people or frozenset()) | (self.guesses or frozenset())
+        return min(len(named ^ each) for each in (self.by_people, both) if each is not None)
 
 
 def remember(project: Project, ledger: Ledger, guesses: Mapping[int, Iterable[str]], who: str) -> None:
@@ -53,6 +53,8 @@ def _lines(ledger: Ledger, photo: int, guesses: Iterable[str] | None) -> list[st
     if photo in ledger.labels or photo in ledger.partial:
         lines += [f"{Source.HUMAN}\t{name}" for name in ("", *ledger.keywords_of(photo))]
         lines.append(f"entry\t{ledger.photos[photo].latest}")  # a table is newer also after an answer was repeated
+    if photo in ledger.partial:
+        lines += [f"{_NO}\t{name}" for name in ("", *ledger.partial[photo].keys() - ledger.keywords_of(photo))]
     return lines
 
 
@@ -61,28 +63,34 @@ def named_in(ledger: Ledger, rows: Iterable[Record]) -> frozenset[str]:
     return frozenset(key(ledger.find(name) or name) for row in rows for name in row.keywords)
 
 
-def source_of(project: Project, ledger: Ledger, by_photo: Mapping[int, Sequence[Record]]) -> ExportedTable | None:
-    """The export that these rows were made from: the one that most of them repeat, and of equals the latest.
-
-    None unless at least half of the photos that both have are unedited.
-    """
-    notes = [note for note in project.history.noted(Channel.TABLE) if note.photo in by_photo]
-    named = {photo: named_in(ledger, by_photo[photo]) for photo in {note.photo for note in notes}}
+def exported_rows(project: Project, ledger: Ledger, photos: Iterable[int]) -> dict[int, list[ExportedRow]]:
+    """The rows that these photos have had in exports, the latest first."""
+    wanted = set(photos)
     todays = cache(lambda name: key(ledger.find(name) or name))
-    rows: dict[int, ExportedRow] = {}
-    best = None
-    most = 1
-    for at, changes in groupby(notes, lambda note: note.at):
-        for note in changes:
+    rows = defaultdict[int, list[ExportedRow]](list)
+    for note in reversed(project.history.noted(Channel.TABLE)):
+        if note.photo in wanted and note.keywords:
             by_source = defaultdict[str, set[str]](set)
             for source, _, name in (line.partition("\t") for line in note.keywords):
                 by_source[source] |= {todays(name)} if name else set()
-            held = (frozenset(by_source[each]) if each in by_source else None for each in (Source.HUMAN, Source.MODEL))
-            rows[note.photo] = ExportedRow(*held)
-            if not by_source:
-                del rows[note.photo]
-        unedited = sum(row.is_unedited(named[photo]) for photo, row in rows.items())
-        if unedited >= max(most, len(rows) / 2):
-            best = ExportedTable(at, dict(rows))
+            kinds = (Source.HUMAN, Source.MODEL, _NO)
+            held = (frozenset(by_source[each]) if each in by_source else None for each in kinds)
+            rows[note.photo].append(ExportedRow(note.photo, note.at, *held))
+    return dict(rows)
+
+
+def time_of_source(exported: Mapping[int, Sequence[ExportedRow]], named: Mapping[int, frozenset[str]]) -> float | None:
+    """When the export was made that most of these photos' keywords repeat, and of equals the latest.
+
+    None unless at least half of the photos that both have are unedited.
+    """
+    is_unedited: dict[int, bool] = {}
+    best = None
+    most = 1
+    in_order = sorted(chain.from_iterable(map(reversed, exported.values())), key=lambda row: row.at)
+    for at, rows in groupby(in_order, lambda row: row.at):
+        is_unedited |= {row.photo: not row.edits_to(named[row.photo]) for row in rows}
+        if (unedited := sum(is_unedited.values())) >= max(most, len(is_unedited) / 2):
+            best = at
             most = unedited
     return best

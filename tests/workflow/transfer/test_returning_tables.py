@@ -116,14 +116,97 @@ def test_a_corrected_guess_is_a_persons_label(cli, guessing, table, without):
     assert summary["corrected"] == (0 if without else 1)
 
 
-def test_another_models_rows_are_no_corrections(cli, guessing, table):
-    cli("export", guessing.folder, "--auto", "--output", table)
-    before = answers(guessing)
-    rows = [row | {"source": "model"} for row in rows_of(table)]
-    rows[1]["keywords"] = "unicorn"
-    save(table, rows)
-    assert cli.json("import", guessing.folder, table)["from_model"] == len(rows)
-    assert answers(guessing) == before
+def test_another_models_rows_are_no_corrections(cli, project, table):
+    label(project, A, "cat")
+    cli("export", project.folder, "--output", table)
+    table.write_text(f"image,keywords,source\n{A},dog,model\n{B},dog,model\n")
+    assert cli.json("import", project.folder, table)["from_model"] == 2
+    assert project.labels() == {A: ["cat"]}
+
+
+@pytest.mark.parametrize("without", [[], ["source"]], ids=str)
+def test_each_row_of_a_sheet_that_was_cut_down_is_judged_by_itself(cli, guessing, table, without):
+    cli("export", guessing.folder, "--auto", "--min-probability", 0.3, "--output", table)
+    rows = [row for row in rows_of(table) if row["source"] == "model" and row["keywords"]][:5]
+    _, overtaken, *corrected = rows
+    for row in rows[1:]:
+        row["keywords"] = "unicorn"
+    label(guessing, overtaken["image"], "dragon")
+    label(guessing, A, "unicorn")
+    label(guessing, overtaken["image"], "unicorn", kind="no")
+    before = guessing.labels()
+    save(table, rows, without)
+    summary = cli.json("import", guessing.folder, table)
+    assert (summary["from_model"], summary["in_review"]) == (1, 1)
+    assert guessing.labels() == before | {row["image"]: ["unicorn"] for row in corrected}
+
+
+@pytest.mark.parametrize("without", [[], ["source"]], ids=str)
+@pytest.mark.parametrize("is_exported_between", [False, True])
+def test_a_second_copy_of_an_export_leaves_the_firsts_correction(cli, project, table, without, is_exported_between):
+    for name in (A, B, C):
+        label(project, name, "cat")
+    cli("export", project.folder, "--output", table)
+    rows = rows_of(table)
+    save(table, [rows[0] | {"keywords": "dog"}, *rows[1:]], without)
+    assert cli.json("import", project.folder, table)["imported"] == 1
+    if is_exported_between:
+        cli("export", project.folder)
+    save(table, [*rows[:2], rows[2] | {"keywords": "fox"}], without)
+    assert cli.json("import", project.folder, table)["in_review"] == is_exported_between
+    assert project.labels() == {A: ["dog"], B: ["cat"], C: ["fox"]}
+
+
+def test_an_export_brings_back_labels_that_were_undone(cli, project, table):
+    table.write_text(f"image,keywords,source\n{A},cat,human\n")
+    cli("import", project.folder, table)
+    cli("export", project.folder, "--output", table)
+    cli("import", project.folder, "--undo")
+    cli("import", project.folder, table)
+    assert project.labels() == {A: ["cat"]}
+
+
+@pytest.mark.parametrize("header", ["image,keywords", "image,keywords,source,notes"])
+def test_an_export_replaces_no_table_with_other_columns(cli, project, table, header):
+    table.write_text(text := f"{header}\n{A},cat\n")
+    assert "Choose another name" in cli.error("export", project.folder, "--output", table)
+    assert table.read_text() == text
+
+
+@pytest.mark.parametrize("name", ["csv", "answers", "jsonl", "label-studio"])
+def test_an_export_keeps_a_copy_only_of_edits_that_were_never_imported(cli, guessing, table, name):
+    def export(*options):
+        told = cli("export", guessing.folder, "--auto", "--format", name, "--output", table, *options).stderr
+        return told, list(table.parent.glob("table.before-*.csv"))
+
+    for keyword in ("dragon", "griffin", "unicorn"):
+        label(guessing, A, keyword)
+        assert export()[1] == []
+    table.write_bytes(edited := table.read_bytes().replace(b"unicorn", b"phoenix"))
+    assert export("--dry-run")[1] == []
+    told, [copy] = export()
+    assert copy.name in told
+    assert copy.read_bytes() == edited
+    cli("import", guessing.folder, copy.replace(table))
+    assert export()[1] == []
+
+
+def test_an_output_that_cannot_be_what_it_is_named_is_refused(cli, project, tmp_path):
+    label(project, A, "cat")
+    (tmp_path / "notes.txt").write_text("notes")
+    for name, output, cause in [
+        ("csv", tmp_path / "new.xlsx", "workbook"),
+        ("xmp", project.folder / ".annotator", "project's own folder"),
+        ("captions", tmp_path / "notes.txt", "is no folder"),
+    ]:
+        assert cli.error("export", project.folder, "--format", name, "--output", output).count(cause) == 1
+
+
+def test_metadata_for_hugging_face_is_said_to_belong_among_the_photos(cli, project, tmp_path):
+    for output, is_astray in [(tmp_path / "elsewhere", True), (project.folder, False)]:
+        told = cli("export", project.folder, "--format", "huggingface", "--output", output).stderr
+        assert ("must lie among the photos" in told) == is_astray
+        assert f"{project.folder.as_posix()}/**" in told
 
 
 def test_guesses_in_captions_that_were_copied_elsewhere_stay_the_models(cli, guessing, tmp_path):

@@ -23,6 +23,7 @@ from annotator.workflow.progress.account import account
 from annotator.workflow.progress.report import checked_line
 from annotator.workflow.transfer import table_memory
 from annotator.workflow.transfer.exporting import exports
+from annotator.workflow.transfer.exporting.edited_tables import keep_edits
 from annotator.workflow.transfer.exporting.exports import ExportOutcome, ProjectKeywords
 from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
 from annotator.workflow.transfer.exporting.formats import FORMATS
@@ -211,9 +212,11 @@ def _tidy(keywords: ProjectKeywords, tidy: TidyFormat, request: ExportRequest) -
         return Exported(ExportOutcome(), PrintedTable(rows, text))
     path = exports.table_path(os.fspath(request.output), tidy)
     require_harmless(path, tidy.starts, keywords.project.directory)
+    data, blank = map(encode_for_excel, (text, csv_text([tidy.header])))
+    kept = keep_edits(keywords.project, keywords.ledger, path, (data, blank), request.dry_run)
     if not request.dry_run:
-        write_file(path, encode_for_excel(text))
-    return Exported(ExportOutcome([str(path)]))
+        write_file(path, data)
+    return Exported(ExportOutcome([str(path)], notices=kept))
 
 
 def _arrays(project: Project, snapshot: Snapshot, arrays: ArrayFormat, request: ExportRequest) -> Exported:

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from annotator.errors import AnnotatorError
 from annotator.files import write_file
 from annotator.formats.record import Record
 from annotator.images.find import extension
@@ -14,7 +15,10 @@ from annotator.sources import Source
 from annotator.wording import counted
 from annotator.workflow.indexing.excluding import excluded_photos
 from annotator.workflow.learning.guessing import GuessedKeywords
+from annotator.workflow.transfer.exporting.edited_tables import keep_edits
 from annotator.workflow.transfer.exporting.formats.base import ArrayFormat, TableFormat, TidyFormat
+
+_WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,8 @@ def table_path(typed: str, table: TableFormat | TidyFormat | ArrayFormat) -> Pat
     needs_its_name = isinstance(table, TableFormat) and table.needs_its_file_name
     if is_folder or (needs_its_name and not extension(path.name)):
         return path / table.file_name
+    if extension(path.name) in _WORKBOOKS:
+        raise AnnotatorError(f"{path} is named like a workbook, which no export writes. Excel opens a .csv file.")
     return path
 
 
@@ -122,13 +128,20 @@ def export_table(keywords: ProjectKeywords, table: TableFormat, path: Path, dry_
     for extra in table.extra_files:
         require_harmless(extra.beside(path), extra.starts, keywords.project.directory)
     files = table_files(keywords, table, path)
+    kept = keep_edits(keywords.project, keywords.ledger, path, (files[path], table.encode(table.write([]))), dry_run)
     if not dry_run:
         for file, data in files.items():
             write_file(file, data)
-    outcome = ExportOutcome([str(file) for file in files], problems=caveats(keywords.ledger, table))
+    outcome = ExportOutcome([str(file) for file in files], problems=caveats(keywords.ledger, table), notices=kept)
     if table.loader_opens:
-        outcome.notices.append(
-            f'Load it with load_dataset("imagefolder", data_files="{path.parent.as_posix()}/**"). Photos that this '
-            "cannot open, such as HEIC and RAW, have no row; the format dataset converts them."
-        )
+        outcome.notices.append(_how_to_load(path, keywords.project.folder))
     return outcome
+
+
+def _how_to_load(path: Path, photos: Path) -> str:
+    call = 'load_dataset("imagefolder", data_files="{}/**")'
+    if path.parent.resolve() == photos.resolve():
+        how = f"Load it with {call.format(path.parent.as_posix())}."
+    else:
+        how = f"The file must lie among the photos: move it to {photos}, then use {call.format(photos.as_posix())}."
+    return f"{how} Photos that this cannot open, such as HEIC and RAW, have no row; the format dataset converts them."

@@ -12,6 +12,7 @@ from annotator.errors import AnnotatorError
 from annotator.file_names import real_path
 from annotator.files import remove_drafts, write_file
 from annotator.formats.reading import load
+from annotator.outputs import is_a_projects_own
 from annotator.project import Project
 from annotator.project.database import ProjectError
 from annotator.project.kinds import ActionKind, Channel
@@ -204,6 +205,10 @@ def _destination(project: Project, export: FileExport) -> PhotoFiles:
     root = real_path(export.output, project.folder) if export.output else project.folder
     if export.format.copies_photos and root.is_relative_to(project.folder):
         raise AnnotatorError("Originals are never modified: name a folder for the copies, outside the photo folder.")
+    if root != project.folder and is_a_projects_own(root, project.directory):
+        raise AnnotatorError(f"{export.output} is a project's own folder. Choose another.")
+    if export.output and root.exists() and not root.is_dir():
+        raise AnnotatorError(f"{export.output} is no folder. This format writes a file for each photo, so name one.")
     if not project.folder.is_dir():
         raise AnnotatorError(f"Cannot find {project.folder}. If it is on another drive, connect that drive.")
     return PhotoFiles.of(project, root)

@@ -29,6 +29,8 @@ class Plan:
     """How many photos' rows name no source, and repeat guesses that the project exported."""
     corrected: int = 0
     """How many photos' rows are marked as the model's, and differ from the guesses that the project exported."""
+    as_exported: set[int] = field(default_factory=set)
+    """The photos whose rows nobody has edited since an export."""
     excluded: int = 0
     """How many of the photos lie in sub-folders that are left out. They get their answers all the same."""
     unmatched: list[dict[str, Any]] = field(default_factory=list)

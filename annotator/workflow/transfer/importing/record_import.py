@@ -17,7 +17,6 @@ from annotator.project.kinds import Channel, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.sources import Source
 from annotator.workflow.indexing.excluding import excluded_photos, names_one_of
-from annotator.workflow.transfer import table_memory
 from annotator.workflow.transfer.importing import returning
 from annotator.workflow.transfer.importing.plan import Plan
 from annotator.workflow.transfer.options import Role
@@ -39,10 +38,8 @@ def plan_records(
     """
     plan = Plan(origin)
     by_photo, strays, plan.unmatched = _matched(project, records)
-    written = saved if role == Role.LABELS else None
-    if written is not None and (exported := table_memory.source_of(project, ledger, by_photo)):
-        written = exported.at  # editing one row does not make the others newer
-        returning.attribute(ledger, by_photo, exported, plan)
+    ages = returning.judge(project, ledger, by_photo, saved, plan) if saved is not None and role == Role.LABELS else {}
+    plan.as_exported = {photo for photo, age in ages.items() if age.is_unedited}
     attributed = sorted(chain(strays, *by_photo.values()), key=lambda record: record.row)
     by_people = _by_people(attributed)
     plan.from_model = len(attributed) - len(by_people)
@@ -68,8 +65,11 @@ def plan_records(
                 struck = _struck_out(ledger, photo, present)
                 scope = scope | struck if struck else scope  # equal scopes stay one object
             entries = _label_changes(ledger, Entry(photo, EntryKind.COMPLETE, present, scope=scope))
-        if written is not None and photo in ledger.photos:
-            fitted = (returning.yielding(ledger, each, _after(ledger, each), written) for each in entries)
+        if (age := ages.get(photo)) and photo in ledger.photos:
+            if age.is_unedited and not complete:
+                has = ledger.keywords_of(photo)
+                entries = [each for each in entries if not age.is_latest and _after(ledger, each) != has]
+            fitted = (returning.yielding(ledger, each, _after(ledger, each), age) for each in entries)
             entries = list(filter(None, fitted))
         labels = [entry for entry in entries if entry.kind == EntryKind.COMPLETE and not entry.disputes]
         plan.replaced += photo in ledger.labels and bool(labels)

@@ -2,31 +2,79 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from annotator.formats.record import Record
 from annotator.keywords import key
+from annotator.project import Project
 from annotator.project.kinds import Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.sources import Source
 from annotator.workflow.transfer.importing.plan import Plan
-from annotator.workflow.transfer.table_memory import ExportedRow, ExportedTable, named_in
+from annotator.workflow.transfer.table_memory import ExportedRow, exported_rows, named_in, time_of_source
 
 
-def attribute(ledger: Ledger, by_photo: dict[int, list[Record]], table: ExportedTable, plan: Plan) -> None:
-    """Give each row its true source: an unmarked guess is the model's, and a corrected one a person's."""
-    guessed = {photo: row for photo, row in table.rows.items() if row.guesses is not None}
-    marked = {photo for photo, rows in by_photo.items() if any(row.source == Source.MODEL for row in rows)}
-    is_this_models = marked <= guessed.keys()  # another model's rows differ too, though nobody has touched them
-    for photo, exported in guessed.items():
-        rows = by_photo[photo]
-        if rows[0].names_source is None:
-            continue
-        if photo in marked and is_this_models:
-            by_photo[photo] = _with_corrections(ledger, rows, exported)
-            plan.corrected += by_photo[photo] != rows
-        elif not any(row.names_source for row in rows):
-            by_photo[photo] = _without_guesses(ledger, rows, exported)
-            plan.unmarked_guesses += by_photo[photo] != rows
+class Age(NamedTuple):
+    """How old one photo's rows are."""
+
+    written: float
+    is_unedited: bool = False
+    """They are as an export had them."""
+    is_latest: bool = False
+    """That was the photo's last export. Rows like an earlier one may also be somebody's change back."""
+
+
+def judge(
+    project: Project, ledger: Ledger, by_photo: dict[int, list[Record]], saved: float, plan: Plan
+) -> dict[int, Age]:
+    """Give each photo's rows their true source, and tell their age, by what was exported for that photo."""
+    exported = exported_rows(project, ledger, by_photo)
+    named = {photo: named_in(ledger, by_photo[photo]) for photo in exported}
+    source = time_of_source(exported, named)
+    written = min(saved, source or saved)  # editing one row does not make the others newer
+    ages = dict.fromkeys(by_photo, Age(written))
+    for photo, versions in exported.items():
+        if by_photo[photo][0].names_source is not None:
+            by_photo[photo] = _attributed(ledger, by_photo[photo], versions, plan)
+        elif source is None:
+            continue  # another tool's file
+        theirs = [row for row in by_photo[photo] if row.source != Source.MODEL]
+        same = next((version for version in versions if _repeats(ledger, theirs, version)), None)
+        if same and (photo in ledger.labels or photo in ledger.partial):  # or else it brings back what was undone
+            last = next(version for version in versions if version.by_people is not None)
+            ages[photo] = Age(same.at, is_unedited=True, is_latest=same is last)
+        else:
+            ages[photo] = Age(min(written, versions[0].at))
+    return ages
+
+
+def _attributed(ledger: Ledger, rows: list[Record], versions: Sequence[ExportedRow], plan: Plan) -> list[Record]:
+    """One photo's rows, where an unmarked guess is the model's, and a corrected one a person's."""
+    guessed = [version for version in versions if version.guesses is not None]
+    attributed = rows
+    if guessed and (marked := [row for row in rows if row.source == Source.MODEL]):
+        named = named_in(ledger, marked)
+        nearest = min(guessed, key=lambda version: len(named ^ (version.guesses or frozenset())))
+        attributed = _with_corrections(ledger, rows, nearest)
+        plan.corrected += attributed != rows
+    elif guessed and not any(row.names_source for row in rows):
+        named = named_in(ledger, rows)
+        nearest = min(versions, key=lambda version: version.edits_to(named))
+        attributed = _without_guesses(ledger, rows, nearest)
+        plan.unmarked_guesses += attributed != rows
+    return attributed
+
+
+def _repeats(ledger: Ledger, rows: Sequence[Record], exported: ExportedRow) -> bool:
+    """Whether people's rows say nothing that this export did not."""
+    if exported.by_people is None or not rows or (rows[0].choices and rows[0].names_source is not None):
+        return False  # we write no 0/1 columns
+    named = named_in(ledger, rows)
+    if all(row.partial for row in rows):
+        denied = {key(ledger.find(name) or name) for row in rows for name in row.absent}
+        return named <= exported.by_people and denied <= (exported.noes or frozenset())
+    was_open = exported.noes is not None and not ledger.is_complete(exported.photo)
+    return named == exported.by_people and not (was_open and rows[0].names_source is not False)
 
 
 def _with_corrections(ledger: Ledger, rows: list[Record], exported: ExportedRow) -> list[Record]:
@@ -51,7 +99,7 @@ def _as_a_persons(row: Record) -> Record:
 def _without_guesses(ledger: Ledger, rows: list[Record], exported: ExportedRow) -> list[Record]:
     guesses = exported.guesses or frozenset()
     named = named_in(ledger, rows)
-    if len(rows) == 1 and not exported.is_unedited(named):
+    if len(rows) == 1 and exported.edits_to(named):
         return rows  # a person has been through it
     if exported.by_people is None and named <= guesses:
         return [replace(row, source=Source.MODEL) for row in rows]
@@ -61,14 +109,15 @@ def _without_guesses(ledger: Ledger, rows: list[Record], exported: ExportedRow) 
     return [replace(rows[0], keywords=tuple(theirs), partial=True, is_silent=False)]
 
 
-def yielding(ledger: Ledger, entry: Entry, left: frozenset[str], written: float) -> Entry | None:
-    """The entry, disputing what was answered otherwise in the app after its table was `written`.
+def yielding(ledger: Ledger, entry: Entry, left: frozenset[str], age: Age) -> Entry | None:
+    """The entry, disputing what was answered otherwise in the app after its row was written.
 
+    A row that nobody has edited yields to later imports too.
     `left` has the keywords that it would leave the photo with. None if it has nothing new to say.
     """
     photo = entry.photo
     earlier = ledger.entries_of(photo)
-    newer = [each for each in earlier if each.at > written and each.reason != Reason.IMPORT]
+    newer = [each for each in earlier if each.at > age.written and (age.is_unedited or each.reason != Reason.IMPORT)]
     changes = ledger.keywords_of(photo) ^ left
     yields = frozenset(name for name in changes if _stands_by(ledger, newer, photo, name))
     if not yields:

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from annotator.formats.table import ANSWERS_HEADER
+from annotator.formats.table import ANSWERS_HEADER, header_pattern
 from annotator.project import Project
 from annotator.project.catalogue import REPLACED
 from annotator.project.ledger import Entry, Ledger
@@ -50,7 +50,7 @@ def _camera_time(taken: float | None) -> str | None:
 FORMAT = TidyFormat(
     title="A row for each answer and guess, for R or pandas",
     file_name="answers.csv",
-    starts=rb'"?image"?[,;\t]"?keyword\b',
+    starts=header_pattern(ANSWERS_HEADER),
     header=ANSWERS_HEADER,
     rows=_rows,
 )

@@ -12,7 +12,7 @@ def encode_for_excel(text: str) -> bytes:
 FORMAT = TableFormat(
     title="CSV, for a spreadsheet",
     file_name="keywords.csv",
-    starts=rb'"?image"?[,;\t]"?keywords\b',
+    starts=table.header_pattern(*table.HEADERS),
     write=table.write,
     encode=encode_for_excel,
 )
