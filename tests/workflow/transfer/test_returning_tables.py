@@ -45,12 +45,14 @@ def guessing(make_project):
     return project
 
 
-def test_an_old_export_waits_in_review_where_it_clashes_and_counts_elsewhere(cli, project, table):
+@pytest.mark.parametrize("is_exported_again", [False, True])
+def test_an_old_export_waits_in_review_where_it_clashes_and_counts_elsewhere(cli, project, table, is_exported_again):
     for name in (A, B, C):
         label(project, name, "cat")
     cli("export", project.folder, "--output", table)
     label(project, A, "dog")
-    cli("export", project.folder)
+    if is_exported_again:
+        cli("export", project.folder)
     rows = rows_of(table)
     rows[1]["keywords"] = "fox"
     save(table, rows)
@@ -153,7 +155,8 @@ def test_a_second_copy_of_an_export_leaves_the_firsts_correction(cli, project, t
     if is_exported_between:
         cli("export", project.folder)
     save(table, [*rows[:2], rows[2] | {"keywords": "fox"}], without)
-    assert cli.json("import", project.folder, table)["in_review"] == is_exported_between
+    summary = cli.json("import", project.folder, table)
+    assert (summary["in_review"], summary["imported"]) == (is_exported_between, 1 + is_exported_between)
     assert project.labels() == {A: ["dog"], B: ["cat"], C: ["fox"]}
 
 

@@ -68,7 +68,7 @@ def plan_records(
         if (age := ages.get(photo)) and photo in ledger.photos:
             if age.is_unedited and not complete:
                 has = ledger.keywords_of(photo)
-                entries = [each for each in entries if not age.is_latest and _after(ledger, each) != has]
+                entries = [each for each in entries if not age.is_idle and _after(ledger, each) != has]
             fitted = (returning.yielding(ledger, each, _after(ledger, each), age) for each in entries)
             entries = list(filter(None, fitted))
         labels = [entry for entry in entries if entry.kind == EntryKind.COMPLETE and not entry.disputes]

@@ -20,8 +20,8 @@ class Age(NamedTuple):
     written: float
     is_unedited: bool = False
     """They are as an export had them."""
-    is_latest: bool = False
-    """That was the photo's last export. Rows like an earlier one may also be somebody's change back."""
+    is_idle: bool = False
+    """That was the photo's last export, and no answer in the app has come since, so they cannot even be disputed."""
 
 
 def judge(
@@ -42,7 +42,8 @@ def judge(
         same = next((version for version in versions if _repeats(ledger, theirs, version)), None)
         if same and (photo in ledger.labels or photo in ledger.partial):  # or else it brings back what was undone
             last = next(version for version in versions if version.by_people is not None)
-            ages[photo] = Age(same.at, is_unedited=True, is_latest=same is last)
+            is_overtaken = any(each.at > same.at and each.reason != Reason.IMPORT for each in ledger.entries_of(photo))
+            ages[photo] = Age(same.at, is_unedited=True, is_idle=same is last and not is_overtaken)
         else:
             ages[photo] = Age(min(written, versions[0].at))
     return ages
