@@ -49,7 +49,7 @@ def test_on_a_full_disk_an_answer_waits_in_the_browser_until_there_is_room(make_
 
 def test_on_a_full_disk_commands_say_so_and_leave_what_was_there(project, tmp_path):
     label(project, NAMES[0], "sky")
-    (table := tmp_path / "labels.csv").write_text(before := f"image,keywords\n{NAMES[1]},sea\n")
+    (table := tmp_path / "labels.csv").write_text(before := f"image,keywords,source\n{NAMES[1]},sea,human\n")
     no_room = ("prlimit", "--fsize=40")
     assert "full" in message(run("import", project.folder, table, before=no_room))
     assert "Cannot write" in message(run("export", project.folder, "--output", table, before=no_room))

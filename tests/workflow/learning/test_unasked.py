@@ -87,7 +87,7 @@ def test_a_library_that_is_tagged_in_part_teaches_at_once_and_gets_guesses_for_w
     on_others = [is_right for (name, _), is_right in guesses.items() if name not in tags]
     assert len(on_tagged) >= 10 and len(on_others) >= 20
     assert np.mean(on_tagged) > 0.4 and np.mean(on_tagged + on_others) > 0.6
-    examples = training_set(Workspace(project).snapshot(), 0, None).examples
+    examples = training_set(Workspace(project).snapshot(), 0, None, with_places=False).examples
     assert {answer for example in examples for answer in example.answers.values()} == {True, None}
 
 
