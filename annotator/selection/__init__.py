@@ -26,7 +26,6 @@ STRATEGIES: dict[str, Strategy] = {
     "badge": badge,
     "typiclust": typiclust,
 }
-DEFAULT_STRATEGY = "diverse"
 MAX_CANDIDATES = 4500
 MAX_TARGETS = 3000
 _FEWEST_TARGETS = 100
