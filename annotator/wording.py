@@ -1,8 +1,20 @@
 """Numbers and quotations in words, for the command line and the pages."""
 
 
+class Noun(str):
+    """A word that knows its plural: f"{noun}", f"{noun.plural}", f"{noun.plural.capitalize()}"."""
+
+    @property
+    def plural(self) -> str:
+        return self + ("es" if self.endswith("ss") else "s")
+
+
+KEYWORD = Noun("keyword")
+CLASS = Noun("class")
+
+
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun if count == 1 else Noun(noun).plural}"
 
 
 def percentage(share: float) -> str:

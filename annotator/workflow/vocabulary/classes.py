@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from annotator.errors import AnnotatorError
 from annotator.project.groups import Groups
 from annotator.project.ledger import Ledger
+from annotator.wording import CLASS, KEYWORD, Noun
 from annotator.workflow.learning.suggestions import keyed_members
 
 
@@ -27,6 +28,11 @@ def classes_of(ledger: Ledger) -> Classes:
 def is_one_group(ledger: Ledger) -> bool:
     """Whether the project's keywords are the members of one group, and nothing else."""
     return any(len(group.members) == len(ledger.counts) for group in ledger.groups)
+
+
+def noun_of(ledger: Ledger) -> Noun:
+    """What the pages call this project's keywords."""
+    return CLASS if is_one_group(ledger) else KEYWORD
 
 
 def require_one_each(groups: Groups, keywords: Set[str]) -> None:
