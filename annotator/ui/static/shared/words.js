@@ -1,4 +1,4 @@
-// Numbers and errors as the pages word them.
+// Numbers, nouns and errors as the pages word them.
 
 /**
  * A probability as a percentage, which never claims to be 0% or 100%.
@@ -10,13 +10,30 @@ export function percent(probability) {
 }
 
 /**
+ * What the pages call a project's keywords. The server's twin is `noun_of`.
+ * @param {{ is_one_key: boolean } | undefined} classes
+ */
+export function nounOf(classes) {
+  return classes?.is_one_key ? "class" : "keyword";
+}
+
+/** @param {string} noun */
+export function plural(noun) {
+  return noun + (noun.endsWith("ss") ? "es" : "s");
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
  * A count with its noun, such as "1,200 photos".
  * @param {number} count
  * @param {string} noun
  */
 export function counted(count, noun) {
-  const ending = count === 1 ? "" : "s";
-  return `${count.toLocaleString("en")} ${noun}${ending}`;
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural(noun)}`;
 }
 
 /**
