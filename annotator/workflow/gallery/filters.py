@@ -4,20 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
-from itertools import chain
 from typing import assert_never
 
 import numpy as np
 
-from annotator.arrays import Indices, among, indices, without
+from annotator.arrays import Floats, Indices, among, indices, without
 from annotator.errors import AnnotatorError
 from annotator.file_names import folded
-from annotator.project.ledger import Ledger
 from annotator.workflow.history import review, team
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.confusion import photos_behind
-from annotator.workflow.vocabulary.terms import no_such_keyword, terms_of
 
 _EPOCH = date(1970, 1, 1)
 _DAY_SECONDS = 86_400
@@ -39,8 +36,6 @@ class Filters:
     state: PhotoState = PhotoState.ANY
     folder: str = ""
     who: str = ""
-    without: str = ""
-    """Keywords, as typed, none of which anybody has given the photo."""
     said: str = ""
     taken_for: str = ""
     """A cell of a confusion matrix: people's class, and the model's."""
@@ -57,17 +52,28 @@ def filtered(snapshot: Snapshot, filters: Filters) -> Indices:
     ledger = snapshot.ledger
     rows = _in_state(snapshot, filters.state)
     if filters.folder:
-        rows = among(rows, collection.in_folder(filters.folder))
+        rows = among(rows, in_folder(collection, filters.folder))
     if filters.said or filters.taken_for:
         rows = among(rows, photos_behind(snapshot, filters.said, filters.taken_for))
     if filters.who:
         answered = team.answers(ledger).where("who", filters.who).numbers("photo").tolist()
         rows = among(rows, collection.rows(answered))
-    if unwanted := filters.without.strip():
-        rows = without(rows, collection.rows(_having_any(ledger, unwanted)))
     if part := folded(filters.name.strip()):
         rows = indices(row for row in rows if part in folded(collection.paths[row].rpartition("/")[2]))
     return _taken_between(collection, rows, filters.since, filters.until)
+
+
+def in_folder(collection: Collection, folder: str) -> Indices:
+    """The rows of a folder's photos. An old address may name one that is gone."""
+    rows = collection.in_folder(folder)
+    if not len(rows):
+        raise AnnotatorError(f"The folder {folder!r} has no photos any more. Choose another, or “All folders”.")
+    return rows
+
+
+def day_numbers(taken: Floats) -> Floats:
+    """The days since 1970 by the camera's clock; NaN for a photo with no date."""
+    return np.floor(taken / _DAY_SECONDS)
 
 
 def _in_state(snapshot: Snapshot, state: PhotoState) -> Indices:
@@ -100,15 +106,6 @@ def _in_state(snapshot: Snapshot, state: PhotoState) -> Indices:
             assert_never(unknown)
 
 
-def _having_any(ledger: Ledger, text: str) -> list[int]:
-    """The photos that people have given any of the keywords that a text names."""
-    terms = terms_of(ledger, text)
-    if not terms:
-        raise AnnotatorError(no_such_keyword(ledger, text))
-    keywords = set(chain.from_iterable(terms))
-    return [photo for photo in ledger.photos if keywords & ledger.keywords_of(photo)]
-
-
 def _taken_between(collection: Collection, rows: Indices, since: date | None, until: date | None) -> Indices:
     """Both days count. A photo with no date lies in no range."""
     if not since and not until:
@@ -117,5 +114,5 @@ def _taken_between(collection: Collection, rows: Indices, since: date | None, un
     last = (until or date.max) - _EPOCH
     if first > last:
         raise AnnotatorError(f"The range of dates ends on {until}, before it begins on {since}.")
-    days = np.floor(collection.taken[rows] / _DAY_SECONDS)
+    days = day_numbers(collection.taken[rows])
     return rows[(days >= first.days) & (days <= last.days)]

@@ -15,15 +15,17 @@ from annotator.models.base import SHORTLIST
 from annotator.models.names import query_scores
 from annotator.models.probabilities import in_blocks
 from annotator.request_fields import Limit, PhotoId
-from annotator.workflow.gallery.filters import Filters, filtered
+from annotator.workflow.gallery.filters import Filters, day_numbers, filtered
 from annotator.workflow.history import team
 from annotator.workflow.learning.learned import detectors
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.vocabulary.terms import no_such_keyword, terms_of
+from annotator.workflow.vocabulary.terms import meant, no_such_keyword, terms_of
 
 _SUREST_GUESS = 0.9999
 """Below 1, so that people's photos come first."""
 _LIKELY = 0.5
+_LEAST_LEAD = 0.06
+"""How far a description's best photo must lead the median. On the sample, nonsense leads by 0.02 to 0.05."""
 
 
 class Order(StrEnum):
@@ -37,9 +39,18 @@ class Order(StrEnum):
 class Query(Filters):
     text: str = ""
     like: PhotoId | None = None
+    without: str = ""
+    """Keywords, as typed, none of which the photo has been given or is likely to have."""
     order: Order = Order.BEST
     limit: Limit = SHORTLIST
     """How many photos a ranking holds at least, if there are that many."""
+
+
+@dataclass(frozen=True)
+class Day:
+    date: str | None
+    count: int
+    """How many results in a row were taken on it."""
 
 
 @dataclass(frozen=True)
@@ -53,62 +64,57 @@ class Found:
     """Of the ledger."""
     stacks: list[list[int]]
     """The results that are near-identical shots with the same answers."""
-    scores: list[float] | None = None
-    terms: list[list[str]] | None = None
-    """If the text named keywords: for each of its terms, those that count as a match."""
-    are_chances: bool = False
-    """Whether the scores are probabilities."""
-    example: str | None = None
+    days: list[Day]
+    """Empty, unless the results are in the order of their dates."""
+    left_out: int
+    """How many more results there would be, but for `without`."""
+    scores: list[float] | None
+    terms: list[list[str]] | None
+    """If the text named keywords: for each of its terms, those that count as a match. The scores are then chances."""
+    description: str | None
+    """The text, if it named no keywords and was read as free text."""
+    meant: str | None
+    """The keywords that such a text may be a slip for."""
+    example: str | None
     """The path of the photo that the results resemble."""
-    left_out: int = 0
-    """How many photos are left out because they are guessed to have an unwanted keyword."""
+
+
+@dataclass(frozen=True)
+class _Scored:
+    """The rows worth ranking, with what they were ranked by."""
+
+    rows: Indices
+    is_match: Bools
+    scores: Floats | None = None
+    terms: list[list[str]] | None = None
+    description: str | None = None
+    example: str | None = None
 
 
 def search(snapshot: Snapshot, query: Query) -> Found:
     collection = snapshot.collection
-    ledger = snapshot.ledger
-    features = collection.features
-    rows = filtered(snapshot, query)
-    guessed = _guessed_unwanted(snapshot, rows, query)
-    rows = without(rows, guessed)
-    text = query.text.strip()
-    terms = None
-    example = None
-    if query.like is not None:
-        if query.like not in collection.row:
-            raise AnnotatorError("The photo that these should resemble is not in this project. Search again.")
-        example = collection.paths[collection.row[query.like]]
-        scores = (features.vectors @ features.vectors[collection.row[query.like]])[rows]
-    elif not text:
-        rows = rows[_in_order(collection.taken[rows], query.order)]
-        return Found(collection.photos(rows), len(rows), ledger.version, _stacks(snapshot, rows), left_out=len(guessed))
-    elif terms := terms_of(ledger, text):
-        rows, scores = _by_keywords(snapshot, rows, terms, query.limit)
-    elif features.text:
-        vectors = features.text.embed([text])
-        if not vectors.any():
-            way_out = "Free text needs the encoder itself, which the owner can download on the Project page."
-            raise AnnotatorError(f"{no_such_keyword(ledger, text)} {way_out}")
-        scores = query_scores(features.text, rows, vectors[0])
-    else:
-        way_out = f"A search by free text needs the encoder {TEXT_KIND}, which the owner can add."
-        raise AnnotatorError(f"{no_such_keyword(ledger, text)} {way_out}")
-    are_chances = bool(terms)
-    is_match = scores >= _LIKELY if are_chances else _stands_out(scores)
-    matching = int(is_match.sum())
-    ranking = np.argsort(-scores, kind="stable")[: max(query.limit, matching)]
-    results = ranking[:matching]
-    ranking[:matching] = results[_in_order(collection.taken[rows[results]], query.order)]
+    scored = _scored(snapshot, filtered(snapshot, query), query)
+    is_wanted = ~_are_unwanted(snapshot, scored.rows, query)
+    matching = int((scored.is_match & is_wanted).sum())
+    ranking = np.flatnonzero(is_wanted)
+    if scored.scores is not None:
+        ranking = ranking[np.argsort(-scored.scores[ranking], kind="stable")[: max(query.limit, matching)]]
+    best = ranking[:matching]
+    ranking[:matching] = best[_in_order(collection.taken[scored.rows[best]], query.order)]
+    results = scored.rows[ranking[:matching]]
+    days = [] if query.order == Order.BEST else _days(collection.taken[results])
     return Found(
-        photos=collection.photos(rows[ranking]),
+        photos=collection.photos(scored.rows[ranking]),
         matching=matching,
-        version=ledger.version,
-        stacks=_stacks(snapshot, rows[ranking[:matching]]),
-        scores=scores[ranking].astype(float).round(4).tolist(),
-        terms=terms,
-        are_chances=are_chances,
-        example=example,
-        left_out=len(guessed),
+        version=snapshot.ledger.version,
+        stacks=_stacks(snapshot, results, days),
+        days=days,
+        left_out=int(scored.is_match.sum()) - matching,
+        scores=None if scored.scores is None else scored.scores[ranking].astype(float).round(4).tolist(),
+        terms=scored.terms,
+        description=scored.description,
+        meant=scored.description and meant(snapshot.ledger, scored.description),
+        example=scored.example,
     )
 
 
@@ -118,18 +124,55 @@ def count_conflicts(snapshot: Snapshot) -> int:
     return len(among(collection.rows(team.disputed(snapshot.ledger)), collection.present))
 
 
-def _guessed_unwanted(snapshot: Snapshot, rows: Indices, query: Query) -> Indices:
-    """The rows with a likely keyword of those in `without`, unless that is also searched for."""
+def _scored(snapshot: Snapshot, rows: Indices, query: Query) -> _Scored:
+    text = query.text.strip()
+    if query.like is not None:
+        return _by_likeness(snapshot, rows, query.like)
+    if not text:
+        return _Scored(rows, np.ones(len(rows), bool))
+    if terms := terms_of(snapshot.ledger, text):
+        rows, chances = _by_keywords(snapshot, rows, terms, query.limit)
+        return _Scored(rows, chances >= _LIKELY, chances, terms=terms)
+    return _by_description(snapshot, rows, text)
 
-    def named(text: str) -> set[str]:
-        return set(chain.from_iterable(terms_of(snapshot.ledger, text.strip()) or [])) if text.strip() else set()
 
-    unwanted = named(query.without) - named(query.text)
-    columns = [snapshot.column[keyword] for keyword in unwanted if keyword in snapshot.column]
+def _by_likeness(snapshot: Snapshot, rows: Indices, photo: int) -> _Scored:
+    collection = snapshot.collection
+    if photo not in collection.row:
+        raise AnnotatorError("The photo that these should resemble is not in this project. Search again.")
+    vectors = collection.features.vectors
+    scores = (vectors @ vectors[collection.row[photo]])[rows]
+    return _Scored(rows, _stands_out(scores), scores, example=collection.paths[collection.row[photo]])
+
+
+def _by_description(snapshot: Snapshot, rows: Indices, text: str) -> _Scored:
+    """Some photo fits any text best, so there are results only if it leads clearly."""
+    features = snapshot.collection.features.text
+    if not features:
+        way_out = f"A search by free text needs the encoder {TEXT_KIND}, which the owner can add."
+        raise AnnotatorError(f"{no_such_keyword(snapshot.ledger, text)} {way_out}")
+    [vector] = features.embed([text])
+    if not vector.any():
+        way_out = "Free text needs the encoder itself, which the owner can download on the Project page."
+        raise AnnotatorError(f"{no_such_keyword(snapshot.ledger, text)} {way_out}")
+    scores = query_scores(features, rows, vector)
+    has_results = len(scores) > 0 and scores.max() - np.median(scores) >= _LEAST_LEAD
+    return _Scored(rows, _stands_out(scores) & has_results, scores, description=text)
+
+
+def _are_unwanted(snapshot: Snapshot, rows: Indices, query: Query) -> Bools:
+    """Which rows were given a keyword of `without`, or are likely to have one that is not also searched for."""
+    if not (text := query.without.strip()):
+        return np.zeros(len(rows), bool)
+    terms = terms_of(snapshot.ledger, text)
+    if not terms:
+        raise AnnotatorError(no_such_keyword(snapshot.ledger, text))
+    unwanted = list(chain.from_iterable(terms))
+    searched = set(chain.from_iterable(terms_of(snapshot.ledger, query.text.strip()) or []))
+    columns = [snapshot.column[name] for name in unwanted if name in snapshot.column and name not in searched]
     blocks = in_blocks(detectors(snapshot), rows) if columns else ()
-    return np.concatenate(
-        [rows[:0], *(block.photos[(block.values[:, columns] > _LIKELY).any(axis=1)] for block in blocks)]
-    )
+    likely = [block.photos[(block.values[:, columns] > _LIKELY).any(axis=1)] for block in blocks]
+    return np.isin(rows, np.concatenate([_rows_with(snapshot, unwanted), *likely]))
 
 
 def _stands_out(scores: Floats) -> Bools:
@@ -157,18 +200,28 @@ def _in_order(taken: Floats, order: Order) -> Indices:
             assert_never(unknown)
 
 
-def _stacks(snapshot: Snapshot, rows: Indices) -> list[list[int]]:
-    """The photos that one tile can stand for. Shots with other answers stay apart, or its keywords would mislead."""
+def _days(taken: Floats) -> list[Day]:
+    """The days of photos that are in the order of their dates."""
+    numbers, starts, counts = np.unique(day_numbers(taken), return_index=True, return_counts=True)
+    dates = [None if np.isnan(number) else str(np.datetime64(int(number), "D")) for number in numbers]
+    return [Day(dates[at], int(counts[at])) for at in np.argsort(starts)]
+
+
+def _stacks(snapshot: Snapshot, rows: Indices, days: list[Day]) -> list[list[int]]:
+    """The photos that one tile can stand for. Shots with other answers, or under another day's heading, stay apart."""
     collection = snapshot.collection
     ledger = snapshot.ledger
     stack_of = collection.stacks_at_once()
     if stack_of is None:
         return []
-    stacked = rows[np.bincount(stack_of)[stack_of[rows]] > 1]
+    headings = np.searchsorted(np.cumsum([day.count for day in days]), np.arange(len(rows)), side="right")
+    is_stacked = np.bincount(stack_of)[stack_of[rows]] > 1
+    stacked = rows[is_stacked]
+    places = zip(stack_of[stacked].tolist(), headings[is_stacked].tolist(), strict=True)
     stacks = defaultdict(list)
-    for photo, stack in zip(collection.photos(stacked), stack_of[stacked].tolist(), strict=True):
+    for photo, place in zip(collection.photos(stacked), places, strict=True):
         partial_answers = frozenset(ledger.partial.get(photo, {}).items())
-        stacks[stack, ledger.labels.get(photo), partial_answers].append(photo)
+        stacks[place, ledger.labels.get(photo), partial_answers].append(photo)
     return [photos for photos in stacks.values() if len(photos) > 1]
 
 

@@ -26,7 +26,8 @@ def sides(ledger: Ledger, photo: int) -> list[Side]:
     if photo not in ledger.labels:
         return _yes_against_no(ledger, ledger.conflicts[photo][0])
     stands = ledger.labels[photo]
-    others = [(late, _if_applied(late, stands)) for late in ledger.conflicts.get(photo, ())]
+    latest = {(late.who, _if_applied(late, stands)): late for late in ledger.conflicts.get(photo, ())}
+    others = [(late, keywords) for (_, keywords), late in latest.items()]
     if not others:
         others = [(entry, entry.keywords) for entry in ledger.readings(photo).values() if entry.keywords != stands]
     contested = frozenset().union(*(keywords ^ stands for _, keywords in others))

@@ -6,6 +6,7 @@ from annotator.arrays import Indices
 from annotator.evaluation.doubt import are_doubtful, doubts
 from annotator.models.answers import NO, YES
 from annotator.project.kinds import Reason
+from annotator.project.ledger import Ledger
 from annotator.workflow.learning.learned import detectors
 from annotator.workflow.learning.snapshot import Snapshot
 
@@ -24,10 +25,16 @@ def doubtful(snapshot: Snapshot) -> list[int]:
     found: list[int] = []
     for first in range(batches):
         ranked = _most_doubtful_first(snapshot, labelled[first::batches])
-        found += [photo for photo in ranked if ledger.answers[photo][-1].reason != Reason.REVIEW]
+        found += [photo for photo in ranked if not _was_reviewed(ledger, photo)]
         if len(found) >= MOST_DOUBTFUL:
             break
     return found[:MOST_DOUBTFUL]
+
+
+def _was_reviewed(ledger: Ledger, photo: int) -> bool:
+    """Whether a photo's label was given in Review, or given again in the Gallery's editor."""
+    *earlier, latest = ledger.answers[photo]
+    return latest.reason == Reason.REVIEW or (latest.reason == Reason.GALLERY and bool(earlier))
 
 
 def _most_doubtful_first(snapshot: Snapshot, rows: Indices) -> list[int]:

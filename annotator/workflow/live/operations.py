@@ -20,7 +20,7 @@ from annotator.workflow.transfer.exporting.dispatch import Exported, ExportReque
 from annotator.workflow.transfer.importing import imports
 from annotator.workflow.transfer.importing.dispatch import ImportRequest, plan_import
 from annotator.workflow.transfer.importing.plan import Plan
-from annotator.workflow.vocabulary.terms import require_short
+from annotator.workflow.vocabulary.terms import no_such_keyword, require_short
 from annotator.workflow.workspace import Workspace, indexed_workspace
 
 Progress = Callable[[str], contextlib.AbstractContextManager[Report]]
@@ -92,6 +92,8 @@ class Operations:
         snapshot = self.snapshot()
         scored = min(_SCORED_PER_LISTED * limit, SHORTLIST) if snapshot.collection.is_large else SHORTLIST
         found = search(snapshot, Query(query, limit=max(limit, scored)))
+        if found.meant:
+            self._warn(f"{no_such_keyword(snapshot.ledger, query)} It was searched for as free text.")
         best = zip(found.photos[:limit], found.scores or [], strict=False)
         return [{"image": self._project.catalogue.path(photo), "score": score} for photo, score in best]
 

@@ -51,14 +51,16 @@ def free_rows(snapshot: Snapshot) -> Indices:
 
 def open_offers(snapshot: Snapshot) -> list[Offer]:
     """The offers that somebody may take, second readings first."""
+    overlap = snapshot.settings.overlap
 
     def find() -> list[Offer]:
         ledger = snapshot.ledger
-        read_once = [offer for offer in snapshot.offers.read_twice if _lacks_a_reader(offer, ledger)]
+        read_twice = snapshot.offers.read_twice if overlap else []
+        read_once = [offer for offer in read_twice if _lacks_a_reader(offer, ledger)]
         waiting = read_once + unanswered(snapshot.offers, ledger)
         return [offer for offer in waiting if offer.photo in snapshot.collection.row]
 
-    return snapshot.results.kept(open_offers, (snapshot.ledger.version, snapshot.offers), find)
+    return snapshot.results.kept(open_offers, (snapshot.ledger.version, snapshot.offers, overlap), find)
 
 
 def open_to(snapshot: Snapshot, who: str) -> list[Offer]:

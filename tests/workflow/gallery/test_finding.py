@@ -1,10 +1,12 @@
 from datetime import date
 
+import numpy as np
 import pytest
 
 from annotator import AnnotatorError
+from annotator.arrays import unit_rows
 from annotator.workflow.gallery import editing
-from annotator.workflow.gallery.search import Query, search
+from annotator.workflow.gallery.search import Day, Query, search
 from annotator.workflow.history import review, undoing
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.live import gallery_changes
@@ -112,7 +114,6 @@ def test_review_looks_through_many_labels_in_batches_until_its_list_is_full(taug
 def test_without_a_keyword_leaves_out_its_guesses_too_unless_they_are_searched_for(taught):
     guessed = searched(taught, text="sky", without="sky")
     lacking = searched(taught, without="sky")
-    assert lacking.left_out > 0 == guessed.left_out
     assert guessed.matching > 0
     assert not set(guessed.photos[: guessed.matching]) & set(lacking.photos)
 
@@ -127,3 +128,47 @@ def test_a_large_collection_is_searched_at_once_and_stacked_in_the_background(pr
     workspace.jobs.wait_for(JobKind.STACKING, 60)
     assert search(snapshot, Query()).stacks == [shots]
     assert searched(project).stacks == [shots]  # a later start finds them stored
+
+
+@pytest.mark.parametrize("text", ["", "tower"])
+def test_the_number_left_out_is_what_the_results_lose(taught, text):
+    lacking = searched(taught, text=text, without="sky")
+    assert 0 < lacking.left_out == searched(taught, text=text).matching - lacking.matching
+
+
+def test_a_keyword_is_found_without_its_accents_and_hyphens_unless_another_is_spelled_so(project):
+    for name, keyword in zip(NAMES, ["Places|France|Île-de-France|Paris", "rose", "rosé"], strict=False):
+        label(project, name, keyword)
+    for text in ("ile-de-france", "Ile de France"):
+        assert searched(project, text=text).terms == [["Places|France|Île-de-France|Paris"]]
+    assert searched(project, text="rose").terms == [["rose"]]
+
+
+def test_a_folder_that_is_gone_is_named(project):
+    with pytest.raises(AnnotatorError, match="'2019/trip' has no photos any more"):
+        searched(project, folder="2019/trip")
+
+
+def test_results_in_date_order_are_counted_by_day_and_no_stack_spans_two(project):
+    add_burst(project, NAMES[0])
+    newest = searched(project, order="newest")
+    assert newest.days == [Day("2024-05-03", 1), Day("2024-05-02", 1), Day("2024-05-01", 1), Day(None, 11)]
+    assert newest.stacks == searched(project).days == []
+
+
+def test_a_label_that_is_confirmed_in_the_gallery_leaves_review(taught):
+    spoiled = next(name for name in NAMES[::3] if name.startswith("fish"))
+    label(taught, spoiled, "church")
+    assert spoiled in found(taught, state="doubtful")
+    editing.store(taught, OWNER, editing.Edit("again", "gallery", ["church"], complete=[ids(taught)[spoiled]]))
+    assert spoiled not in found(taught, state="doubtful")
+
+
+def test_free_text_says_so_names_the_keyword_that_was_meant_and_claims_nothing_for_nonsense(demo, monkeypatch):
+    snapshot = demo.snapshot()
+    features = snapshot.collection.features.text
+    vectors = {"fihs, undrwater": features.embed(["fish"])[0], "asdfgh": unit_rows(features.background)}
+    monkeypatch.setattr(features, "embed", lambda texts: np.array([vectors[text] for text in texts]))
+    slip, nonsense = (search(snapshot, Query(text)) for text in vectors)
+    assert (slip.description, slip.meant, slip.matching > 0) == ("fihs, undrwater", "fish, underwater", True)
+    assert (nonsense.description, nonsense.meant, nonsense.matching) == ("asdfgh", None, 0)

@@ -7,7 +7,7 @@ from annotator.evaluation.agreement import krippendorff_alpha
 from annotator.people import Person
 from annotator.project.kinds import Reason
 from annotator.workflow.gallery import editing
-from annotator.workflow.history import team
+from annotator.workflow.history import conflicts, team
 from annotator.workflow.rounds import leases
 from annotator.workflow.rounds.offering import change_settings
 from annotator.workflow.rounds.saving import Answer, store
@@ -104,3 +104,20 @@ def test_without_the_secret_nothing_answers(shared_app):
 
 def test_host_alone_does_not_open_the_app_to_others(cli, project):
     assert "needs --share" in cli.error("open", project.folder, "--host", "127.0.0.1")
+
+
+def test_an_overlap_set_back_to_nothing_hands_out_no_more_second_readings(demo):
+    change_settings(demo.project, overlap=100)
+    photo = full_queue(demo, "tab 1", "first")[0]
+    store(demo.project, guest("first"), Answer("id", "complete", photo, ["sky"]))
+    assert photo not in full_queue(demo, "tab 1", "first")
+    assert photo in full_queue(demo, "tab 2", "second")
+    change_settings(demo.project, overlap=0)
+    assert photo not in full_queue(demo, "tab 2", "second")
+
+
+def test_a_dispute_that_is_saved_twice_has_one_side(project):
+    seen = give(project, OWNER, "sky", 0)
+    seen = give(project, guest("first"), "sea", seen.version)
+    again = give(project, guest("first"), "sea", seen.version)
+    assert [side.keywords for side in conflicts.sides(again, 1)] == [["sky"], ["sea"]]

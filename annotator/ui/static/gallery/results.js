@@ -12,7 +12,9 @@ const NOTHING = {
   stacks: [],
   scores: null,
   terms: null,
-  are_chances: false,
+  days: [],
+  description: null,
+  meant: null,
   example: null,
   left_out: 0,
 };
@@ -33,7 +35,7 @@ export class Results {
     this.#leftOut = found.left_out;
     this.#scores = found.scores;
     this.#terms = found.terms;
-    this.#areProbabilities = found.are_chances;
+    this.#areProbabilities = found.terms !== null;
   }
 
   get isRanked() {
@@ -63,7 +65,7 @@ export class Results {
   /** A line that says how many photos there are. */
   get summary() {
     if (!this.#leftOut) return this.#count;
-    return `${this.#count} (leaving out ${counted(this.#leftOut, "photo")} guessed to have the keyword)`;
+    return `${this.#count} (leaving out ${counted(this.#leftOut, "photo")})`;
   }
 
   get #count() {
