@@ -4,20 +4,24 @@ import streamlit as st
 
 from annotator.ui import state
 from annotator.ui.panels import gallery, settings, sharing
-from annotator.ui.server.gallery_routes import GalleryStart, GalleryView
+from annotator.ui.server.gallery_routes import GalleryView
 from annotator.ui.words import when
 from annotator.wording import counted
 from annotator.workflow.gallery.filters import PhotoState
 from annotator.workflow.history import team
+from annotator.workflow.vocabulary.classes import noun_of
+
+_REFRESH_SECONDS = 3
 
 snapshot = state.snapshot()
 person = state.person()
 column = st.column_config.NumberColumn
 
 
+@st.fragment(run_every=_REFRESH_SECONDS)
 def people() -> None:
     rows = []
-    for contribution in team.contributions(snapshot.ledger):
+    for contribution in team.contributions(state.snapshot().ledger):
         row = contribution._asdict() | {"latest": when(contribution.latest)}
         if person.is_owner:
             row["work"] = f"activity?{urlencode({'who': contribution.who})}"
@@ -40,13 +44,14 @@ def people() -> None:
     )
 
 
-@st.fragment(run_every=3)  # settling a photo below reruns nothing
+@st.fragment(run_every=_REFRESH_SECONDS)
 def agreement() -> None:
     latest = state.snapshot()
+    noun = noun_of(latest.ledger)
     rows = team.agreement(latest.ledger)
     if not rows:
         way = "choose an overlap" if person.is_owner else "the owner sets how often that happens"
-        st.caption(f"It appears here, per keyword, once two people have labelled the same photos: {way}.")
+        st.caption(f"It appears here, per {noun}, once two people have labelled the same photos: {way}.")
         return
     st.dataframe(
         [row._asdict() for row in rows],
@@ -54,16 +59,17 @@ def agreement() -> None:
         height=min(250, 36 + 35 * len(rows)),
         placeholder="always given",
         column_config={
-            "keyword": "Keyword",
+            "keyword": noun.capitalize(),
             "alpha": column("Krippendorff's α", format="%.2f"),
             "given": "Photos given it",
             "in_dispute": column("Of those, in dispute", help="Their readers differ, and they are not settled yet"),
         },
     )
-    remedy = "write that on the Keywords page" if person.is_owner else "ask the owner to write that down"
+    page = noun.plural.capitalize()
+    remedy = f"write that on the {page} page" if person.is_owner else "ask the owner to write that down"
     st.caption(
         f"On the {counted(len(team.read_twice(latest.ledger)), 'photo')} that two people labelled. 1 is full agreement "
-        f"and 0 is chance. Below about 0.67, agree on what the keyword means and {remedy}."
+        f"and 0 is chance. Below about 0.67, agree on what the {noun} means and {remedy}."
     )
 
 
@@ -83,6 +89,5 @@ with left:
 with right:
     st.header("Agreement", anchor=False)
     agreement()
-if team.read_twice(snapshot.ledger) or snapshot.ledger.conflicts:
-    st.header("Disagreements to settle" if person.is_owner else "Disagreements for the owner to settle", anchor=False)
-    gallery.show(snapshot, GalleryView.TEAM, GalleryStart({"state": PhotoState.DISPUTED}))
+st.header("Disagreements to settle" if person.is_owner else "Disagreements for the owner to settle", anchor=False)
+gallery.show(snapshot, GalleryView.TEAM, {"state": PhotoState.DISPUTED})

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from annotator.workflow.vocabulary import upkeep
 from tests.support.driving import Server
 from tests.support.helpers import guest, label
 from tests.support.upkeep import A, B, C
@@ -46,3 +47,13 @@ def test_activity_previews_undoes_and_redoes(project, page):
         dialog.get_by_role("button", name="Undo 2 actions").click()
         expect(row(21)).to_contain_text("undone")
         assert project.labels() == {A: ["old 19"], C: ["sea"]}
+        expect(page.get_by_role("button", name="Undo all by ana")).to_be_visible()
+
+        upkeep.rename(project, "owner", "sky", "heaven")
+        renaming = row(project.history.ledger().version)
+        page.goto(server.url + "activity?about=heaven&time=The+last+hour")
+        renaming.get_by_role("button", name="Undo").click()
+        dialog.get_by_role("button", name="Undo 1 action").click()
+        expect(renaming).to_contain_text("undone")
+        expect(page.get_by_role("combobox", name="Keyword")).to_have_value("sky")
+        expect(page.get_by_role("combobox", name="Time")).to_have_value("The last hour")

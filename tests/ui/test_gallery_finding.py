@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.conftest import NAMES
 from tests.support.driving import Server, eventually
-from tests.support.helpers import ids
+from tests.support.helpers import ids, label
 from tests.support.shots import BURST, add_burst
 
 
@@ -53,3 +53,33 @@ def test_a_search_lives_in_the_address_and_its_guesses_and_stacks_are_answered_a
         expect(page.get_by_role("heading", name="Keywords")).to_be_visible()
         page.go_back()
         expect(page.locator("#count")).to_contain_text("most like")
+
+
+def test_a_day_is_selected_whole_and_a_sweep_and_an_old_bookmark_keep_to_their_folder(make_project, page):
+    project = make_project(90)
+    (project.folder / "trip").mkdir()
+    for name in NAMES[1:4]:
+        (project.folder / name).rename(project.folder / "trip" / name)
+    add_burst(project, NAMES[0])
+    label(project, BURST[1], "sky", "Places|United Kingdom|Northern Ireland|Carrickfergus")
+    tiles = page.locator(".tile")
+    with Server("open", project.folder) as server:
+        page.goto(server.url + "gallery?order=oldest&size=small")
+        days = page.locator(".day")
+        expect(days).to_contain_text(["Wednesday 1 May 2024 1 photo", "2 May", "3 May", "No date 89 photos"])
+        town = tiles.first.get_by_text("Carrickfergus")
+        assert town.evaluate("chip => chip.offsetLeft + chip.offsetWidth <= chip.offsetParent.clientWidth")
+        days.last.click()
+        expect(page.locator("#selected")).to_contain_text("89 selected")
+        tiles.first.press("d")
+        expect(page.locator("#selected")).to_contain_text("90 selected")
+        tiles.nth(1).press("Enter")
+        expect(page.locator("#taken")).to_have_text("Thursday 2 May 2024, 23:59")
+
+        page.goto(server.url + "gallery?text=sky&folder=gone")
+        expect(page.locator("#count")).to_contain_text("The folder 'gone' has no photos any more")
+        page.get_by_label("Folder").select_option("trip")
+        page.get_by_role("button", name="Sweep “sky”").click()
+        expect(page.locator("#count")).to_contain_text("3 not asked yet in trip")
+        page.reload()
+        expect(tiles).to_have_count(3)

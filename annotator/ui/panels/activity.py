@@ -14,6 +14,7 @@ from annotator.ui.panels.undoing import STYLE, ask, thumbnail
 from annotator.ui.words import as_typed, when
 from annotator.workflow.history import undoing
 from annotator.workflow.history.summaries import author, summaries
+from annotator.workflow.vocabulary.classes import noun_of
 
 _ACTIONS_A_PAGE = 20
 _THUMBNAILS = 4
@@ -29,12 +30,12 @@ _BETWEEN = "Between two times"
 def filters(project: Project) -> activity.Filter:
     """The controls that narrow the list, and what they are set to."""
     person, keyword, time = st.columns(3)
-    keywords = sorted(activity.keyword_ids(project), key=key)
     who = person.selectbox(
         "Person", project.history.authors(), None, key="who", placeholder="Everybody", bind="query-params"
     )
-    name = keyword.selectbox("Keyword", keywords, None, key="about", placeholder="Any keyword")
-    span = time.selectbox("Time", [*_SPANS, _BETWEEN], None, placeholder="Any time")
+    with keyword:
+        name = _keyword_filter(project)
+    span = time.selectbox("Time", [*_SPANS, _BETWEEN], None, key="time", placeholder="Any time", bind="query-params")
     since = datetime.now() - _SPANS[span] if span in _SPANS else None
     until = None
     if span == _BETWEEN:
@@ -83,6 +84,20 @@ def listing(project: Project, person: Person, wanted: activity.Filter) -> None:
     with st.container(horizontal=True, horizontal_alignment="center"):
         _turn_button("Newer", page_ends[:-1], is_possible=bool(page_ends))
         _turn_button("Older", [*page_ends, actions[-1].id], is_possible=found != actions)
+
+
+def _keyword_filter(project: Project) -> str | None:
+    """The chosen keyword. It is remembered by its id too, since an undo may take its name away."""
+    ids = activity.keyword_ids(project)
+    remembered = st.session_state.get("about_id")
+    if st.session_state.get("about") not in (None, *ids):
+        st.session_state.about = next((name for name in ids if remembered in ids[name]), None)
+    noun = noun_of(project.history.ledger())
+    name = st.selectbox(
+        noun.capitalize(), sorted(ids, key=key), None, key="about", placeholder=f"Any {noun}", bind="query-params"
+    )
+    st.session_state.about_id = name and ids[name][0]
+    return name
 
 
 def _timestamp(moment: datetime | None) -> float | None:

@@ -7,13 +7,13 @@ import numpy as np
 from annotator.ui import state
 from annotator.ui.panels import onward
 from annotator.ui.panels.frame import component
-from annotator.ui.server.gallery_routes import GalleryPage, GalleryStart, GalleryView, surroundings
+from annotator.ui.server.gallery_routes import GalleryPage, GalleryView, surroundings
 from annotator.workflow.gallery import where
 from annotator.workflow.history import team
 from annotator.workflow.learning.snapshot import Snapshot
 
 
-def show(snapshot: Snapshot, view: GalleryView, start: GalleryStart) -> None:
+def show(snapshot: Snapshot, view: GalleryView, start: dict[str, str]) -> None:
     page = GalleryPage(
         view=view,
         start=start,

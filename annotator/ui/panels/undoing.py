@@ -67,7 +67,7 @@ def _show(current: Preview, verb: str) -> None:
         return
     for warning in current.warnings:
         st.warning(as_typed(warning), icon=":material/warning:")
-    changing = counted(len(current.photos), "photo") if current.photos else "no photo's keywords"
+    changing = counted(len(current.photos), "photo") if current.photos else "no photo"
     st.write(f"**This changes {changing}.**")
     for note in current.notes:
         st.text(note)

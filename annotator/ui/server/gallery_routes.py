@@ -1,6 +1,6 @@
 """What the gallery component is given and asks for, on the Gallery, Review and Team pages."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 from annotator.people import Person
@@ -19,6 +19,7 @@ from annotator.workflow.rounds.late_keywords import LateKeyword, late_keyword
 from annotator.workflow.rounds.next_step import NextStep
 from annotator.workflow.rounds.sweep import Grid, grid_of, next_grid
 from annotator.workflow.vocabulary.browser_list import KeywordList, keywords_unless_known
+from annotator.workflow.vocabulary.classes import Classes, classes_of
 
 _PREVIEWED_PHOTOS = 24
 
@@ -27,17 +28,6 @@ class GalleryView(StrEnum):
     GALLERY = "gallery"
     REVIEW = "review"
     TEAM = "team"
-
-
-@dataclass(frozen=True)
-class GalleryStart:
-    """What the component opens on: a search, or a keyword to sweep."""
-
-    search: dict[str, str] = field(default_factory=dict)
-    """The fields of the search form, as the page's address has them."""
-    sweep: str = ""
-    guided: bool = False
-    """Open on the next step."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +42,7 @@ class GallerySurroundings:
 
     keywords: KeywordList | None
     """Only if the page has another version."""
+    classes: Classes
     undoable: Undoable | None
     """The person's latest edit that is in force."""
     conflicts: int
@@ -64,7 +55,8 @@ class GalleryPage:
     """The data that the component is mounted with."""
 
     view: GalleryView
-    start: GalleryStart
+    start: dict[str, str]
+    """What it opens on, as an address has it: the fields of the search form, `sweep` or `guided`."""
     project: str
     is_owner: bool
     has_text: bool
@@ -91,6 +83,7 @@ class SweepRequest:
     """For a member of a group: the grid for none of its members."""
     seen: Version | None = None
     """That of the grid which showed this name."""
+    folder: str = ""
 
 
 @dataclass(frozen=True)
@@ -146,6 +139,7 @@ def surroundings(
     latest = undoing.latest_own(project, person, [ActionKind.EDIT])
     return GallerySurroundings(
         keywords=keywords_unless_known(snapshot, keywords_version),
+        classes=classes_of(snapshot.ledger),
         undoable=Undoable(latest.uid, latest.summary) if latest else None,
         conflicts=count_conflicts(snapshot),
         targets=gallery_changes.targets_in_words(snapshot.settings),
@@ -170,7 +164,7 @@ def detail(request: Photos, person: Person) -> list[tiles.Detail]:
 
 
 def sweep(request: SweepRequest, person: Person) -> Grid:
-    return next_grid(state.snapshot(), request.keyword, request.of_none, request.seen)
+    return next_grid(state.snapshot(), request.keyword, request.of_none, request.seen, request.folder)
 
 
 def guide(request: Continue, person: Person) -> Guided:

@@ -16,7 +16,7 @@ from annotator.project.screen import Screen
 from annotator.request_fields import ClientId, PhotoId, PhotoIds, Version
 from annotator.workflow.gallery.outcome import NOTHING_LEFT, EditOutcome, outcome_of
 from annotator.workflow.history.corrections import as_changes
-from annotator.workflow.vocabulary.classes import require_one_each
+from annotator.workflow.vocabulary.classes import noun_of, require_one_each
 from annotator.workflow.vocabulary.naming import Names
 
 
@@ -99,7 +99,7 @@ def _read(ledger: Ledger, screen: Screen, given: list[Entry]) -> list[Entry]:
     for entry in map(screen.read, given):
         if entry.kind == EntryKind.NO and not has_yes:
             for unknown in sorted(entry.keywords - ledger.counts.keys()):
-                raise AnnotatorError(f"There is no keyword called {unknown!r}.")
+                raise AnnotatorError(f"There is no {noun_of(ledger)} called {unknown!r}.")
         elif entry.kind != EntryKind.NO and not entry.guessed:
             require_one_each(ledger.groups, entry.keywords)
         if entry.keywords or entry.kind in (EntryKind.COMPLETE, EntryKind.CLEAR):

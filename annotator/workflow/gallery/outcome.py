@@ -8,6 +8,7 @@ from annotator.project import Project
 from annotator.project.kinds import EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.wording import counted
+from annotator.workflow.vocabulary.classes import noun_of
 
 NOTHING_LEFT = "Nothing was saved, since the keyword has been merged or deleted meanwhile"
 
@@ -70,10 +71,10 @@ def _change_in_words(project: Project, before: Ledger, entries: Sequence[Entry])
         return f"Made {photos} unlabelled"
     if first.kind == EntryKind.COMPLETE:
         stored = "; ".join(sorted(before.with_label(first)))
-        return f"Labelled {photos}: {stored or 'no keyword applies'}"
+        return f"Labelled {photos}: {stored or f'no {noun_of(before)} applies'}"
     if first.guessed:
         accepted = sum(len(entry.keywords - entry.yields) for entry in entries)
-        return f"Accepted {counted(accepted, 'guessed keyword')} for {photos}"
+        return f"Accepted {counted(accepted, f'guessed {noun_of(before)}')} for {photos}"
     if first.kind == EntryKind.YES:
         displaced = "; ".join(sorted({name for entry in entries for name in _displaced(before, entry)}))
         return f"Put {keywords} in place of {displaced} on {photos}" if displaced else f"Added {keywords} to {photos}"

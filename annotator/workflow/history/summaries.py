@@ -6,8 +6,9 @@ from typing import assert_never
 from annotator.project import Project, activity
 from annotator.project.history import Action
 from annotator.project.kinds import ActionKind, Channel, EntryKind
-from annotator.project.vocabulary import Vocabulary
-from annotator.wording import counted
+from annotator.project.ledger import Ledger
+from annotator.wording import Noun, counted
+from annotator.workflow.vocabulary.classes import noun_of
 
 
 def author(action: Action) -> str:
@@ -34,43 +35,43 @@ def summaries(project: Project, actions: Sequence[Action]) -> dict[int, str]:
 
 
 def _of_originals(project: Project, actions: Sequence[Action]) -> dict[int, str]:
-    vocabulary = project.history.ledger().vocabulary
+    ledger = project.history.ledger()
     groups = activity.entry_groups(project, [action.id for action in actions if not action.summary])
     export_ids = [action.id for action in actions if action.kind == ActionKind.EXPORT]
     exports = activity.exported(project, export_ids) if export_ids else {}
     sentences = {}
     for action in actions:
         if action.kind == ActionKind.EXPORT:
-            sentence = _export_sentence(*exports.get(action.id, (Channel.METADATA, 0)))
+            sentence = _export_sentence(*exports.get(action.id, (Channel.METADATA, 0)), noun_of(ledger))
         elif action.kind == ActionKind.DEMO_SETUP:
             sentence = f"Set the demo up with {action.summary.removeprefix('Imported ')}"
         elif action.kind == ActionKind.SIMULATION:
             sentence = f"Answered from the demo's reference: {action.summary}"
         else:
-            parts = [_group_sentence(project, vocabulary, action, group) for group in groups.get(action.id, [])]
+            parts = [_group_sentence(project, ledger, action, group) for group in groups.get(action.id, [])]
             sentence = action.summary or ". ".join(parts) or "Changed nothing"
         sentences[action.id] = sentence
     return sentences
 
 
-def _export_sentence(channel: Channel, count: int) -> str:
+def _export_sentence(channel: Channel, count: int, noun: Noun) -> str:
     if channel == Channel.MODEL:
         return f"Noted the model's guesses for {counted(count, 'photo')} before exporting them"
     if channel == Channel.TABLE:
         return f"Exported a table with new rows for {counted(count, 'photo')}"
     if channel in (Channel.SIDECAR_FILES, Channel.CAPTION_FILES):
         return f"Noted the files beside {counted(count, 'photo')} for an export"
-    return f"Exported the keywords of {counted(count, 'photo')} as {channel}"
+    return f"Exported the {noun.plural} of {counted(count, 'photo')} as {channel}"
 
 
-def _group_sentence(project: Project, vocabulary: Vocabulary, action: Action, group: activity.EntryGroup) -> str:
+def _group_sentence(project: Project, ledger: Ledger, action: Action, group: activity.EntryGroup) -> str:
     path = project.catalogue.path(group.first_photo) if group.count == 1 else None
     photos = path or counted(group.count, "photo")
     if group.keywords is None:
-        keywords = "various keywords"
+        keywords = f"various {noun_of(ledger).plural}"
     else:
-        names = {vocabulary.name_at(keyword, action.id) for keyword in group.keywords}
-        keywords = ", ".join(sorted(names)) or "no keyword"
+        names = {ledger.vocabulary.name_at(keyword, action.id) for keyword in group.keywords}
+        keywords = ", ".join(sorted(names)) or f"no {noun_of(ledger)}"
     match group.kind:
         case EntryKind.COMPLETE:
             return f"Labelled {photos} with {keywords}"

@@ -43,6 +43,7 @@ def answers(ledger: Ledger) -> Entries:
     return by_people.where("kind", *(kind for kind in EntryKind if kind.is_answer))
 
 
+@lru_cache(maxsize=1)
 def contributions(ledger: Ledger) -> list[Contribution]:
     """Each person's work, the most labels first."""
     entries = answers(ledger)

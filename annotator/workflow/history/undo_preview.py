@@ -11,6 +11,7 @@ from annotator.project.ledger import Entry, Ledger
 from annotator.project.merges import KeywordEdit
 from annotator.wording import counted
 from annotator.workflow.history import undoing
+from annotator.workflow.vocabulary.classes import noun_of
 
 _NAMED = 8
 
@@ -27,7 +28,7 @@ class PhotoState:
     def __str__(self) -> str:
         answers = ", ".join([*sorted(self.keywords), *(f"not {name}" for name in sorted(self.denied))])
         if self.is_labelled:
-            return answers or "(no keyword applies)"
+            return answers or "(none applies)"
         return f"{answers} (partly labelled)" if answers else "(unlabelled)"
 
 
@@ -81,12 +82,13 @@ def _photo_state(ledger: Ledger, photo: int) -> PhotoState:
 
 
 def _other_changes(before: Ledger, after: Ledger) -> Iterator[str]:
+    nouns = noun_of(before).plural.capitalize()
     if gone := before.counts.keys() - after.counts.keys():
-        yield f"Keywords that go: {_listed(gone)}."
+        yield f"{nouns} that go: {_listed(gone)}."
     if back := after.counts.keys() - before.counts.keys():
-        yield f"Keywords that come back: {_listed(back)}."
+        yield f"{nouns} that come back: {_listed(back)}."
     if meant := {name for name, meaning in after.meanings.items() if before.meanings.get(name, meaning) != meaning}:
-        yield f"Keywords whose meaning changes: {_listed(meant)}."
+        yield f"{nouns} whose meaning changes: {_listed(meant)}."
     if referenced := before.reference.keys() ^ after.reference.keys():
         yield f"The reference to score against changes for {counted(len(referenced), 'photo')}."
 
@@ -155,7 +157,8 @@ def _names_joined(before: Ledger, after: Ledger) -> Iterator[str]:
         if len([each for each in names_before if each is None or each in before.counts]) > 1:
             joined.add(name)
     if joined:
-        yield f"Two keywords would share a name, and so become one: {_listed(joined)}. Rename one first to avoid that."
+        nouns = noun_of(before).plural
+        yield f"Two {nouns} would share a name, and so become one: {_listed(joined)}. Rename one first to avoid that."
 
 
 def _later_answers_taken_along(before: Ledger, after: Ledger, edits: Sequence[KeywordEdit]) -> Iterator[str]:

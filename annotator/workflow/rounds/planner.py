@@ -1,5 +1,6 @@
 """What to ask a person next. It is pure, and the app, the Python interface and `effort` all ask here."""
 
+import math
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from functools import cached_property
@@ -132,7 +133,11 @@ def _checking(situation: Situation, by_pages: bool) -> Plan:
     if not (by_pages and _suits_tiles(is_asked.sum(axis=1))):
         return Plan(Task.CHECK_LABELS, photos)
     keyword = int(is_asked.sum(axis=0).argmax())
-    return Plan(Task.CHECK_PAGE, photos[is_asked[:, keyword]][:MOST_TILES], keyword)
+    # A group's checks share their pages, class by class, or else each rare class would get a page of one tile.
+    columns = next((group for group in model.groups if keyword in group), [keyword])
+    members, places = np.nonzero(is_asked[:, columns].T)
+    pages = math.ceil(len(places) / MOST_TILES)
+    return Plan(Task.CHECK_PAGE, photos[np.array_split(places, pages)[0]], int(columns[members[0]]))
 
 
 def _suits_tiles(questions: Indices) -> bool:

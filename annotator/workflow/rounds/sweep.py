@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from annotator.arrays import Floats, Indices, without
+from annotator.arrays import Floats, Indices, among, without
 from annotator.errors import AnnotatorError
 from annotator.models.probabilities import in_blocks
 from annotator.people import Person
@@ -18,12 +18,13 @@ from annotator.project.screen import Screen
 from annotator.request_fields import ClientId, PhotoId, Seconds, Version
 from annotator.wording import counted
 from annotator.workflow.gallery.editing import require_photos
+from annotator.workflow.gallery.filters import in_folder
 from annotator.workflow.gallery.outcome import NOTHING_LEFT, EditOutcome, outcome_of
 from annotator.workflow.learning.checks import photos_between
 from annotator.workflow.learning.learned import detectors
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.learning.tabulating import answers
-from annotator.workflow.vocabulary.classes import is_one_group
+from annotator.workflow.vocabulary.classes import is_one_group, noun_of
 from annotator.workflow.vocabulary.naming import Names
 
 GRID = 24
@@ -45,12 +46,12 @@ class Grid:
 
     question: Question
     keyword: str | None
-    """What the photos are shown as. None is "none of them", in a group."""
+    """What the photos are shown as, but for a group's checks, which go by `answers`. None is "none of them"."""
     photos: list[int]
     answers: list[str | None]
     """What each photo is answered with, unless a person changes it."""
     chances: list[float]
-    """Each photo's probability of `keyword`."""
+    """Each photo's probability of what it is shown as."""
     left: int
     """How many photos have no answer to the question, these included."""
     found: int
@@ -61,6 +62,8 @@ class Grid:
     """Of the ledger."""
     left_by_class: list[int] = field(default_factory=list)
     """In a group's own sweep, how many of those `left` are taken for each member, and last for none of them."""
+    folder: str = ""
+    """The one that the sweep keeps to, if any."""
 
 
 @dataclass(frozen=True)
@@ -83,25 +86,32 @@ class ConfirmedGrid:
 
 
 def grid_of(snapshot: Snapshot, keyword: str, rows: Indices) -> Grid:
-    """Exactly these photos, in this order. For a member of a group they are shown as that class, to be moved."""
+    """Exactly these photos, in this order. For a member of a group each is shown as its likeliest, to be moved."""
     keyword = _askable(snapshot, keyword)
     question = _question_about(snapshot.ledger, keyword)
-    chances = _probabilities(snapshot, [keyword], rows)[:, 0]
-    return _grid(snapshot, question, keyword, rows, chances, left=len(_open_rows(snapshot, question)))
+    chances = _probabilities(snapshot, question.keywords, rows)
+    grid = _grid(snapshot, question, keyword, rows, chances.max(axis=1), left=len(_open_rows(snapshot, question)))
+    if question.group is None:
+        return grid
+    return replace(grid, answers=[question.keywords[member] for member in chances.argmax(axis=1)])
 
 
-def next_grid(snapshot: Snapshot, name: str, of_none: bool = False, seen: int | None = None) -> Grid:
+def next_grid(snapshot: Snapshot, name: str, of_none: bool = False, seen: int | None = None, folder: str = "") -> Grid:
     """A keyword's likeliest open photos, labelled or not. For a member, the grid of its class or of none of them."""
     today = Screen(snapshot.ledger, seen).today([name])
     if not today:
-        raise AnnotatorError(f"The keyword that was called {name!r} has been deleted.")
+        raise AnnotatorError(f"The {noun_of(snapshot.ledger)} that was called {name!r} has been deleted.")
     keyword = _askable(snapshot, min(today))
     question = _question_about(snapshot.ledger, keyword)
     rows = _open_rows(snapshot, question)
-    if question.group is not None:
-        return _class_grid(snapshot, question, None if of_none else keyword, rows)
-    candidates, chances = _candidates(snapshot, keyword, rows)
-    return _grid(snapshot, question, keyword, candidates[:GRID], chances[:GRID], len(rows))
+    if folder:
+        rows = among(rows, in_folder(snapshot.collection, folder))
+    if question.group is None:
+        candidates, chances = _candidates(snapshot, keyword, rows)
+        grid = _grid(snapshot, question, keyword, candidates[:GRID], chances[:GRID], len(rows))
+    else:
+        grid = _class_grid(snapshot, question, None if of_none else keyword, rows)
+    return replace(grid, folder=folder)
 
 
 def store(project: Project, who: Person, confirmed: ConfirmedGrid) -> EditOutcome:
@@ -183,7 +193,7 @@ def _askable(snapshot: Snapshot, name: str) -> str:
 def _known(ledger: Ledger, name: str) -> str:
     keyword = Names(ledger).resolve(name)
     if keyword not in ledger.counts:
-        raise AnnotatorError(f"There is no keyword called {keyword!r}. Give it to one photo first.")
+        raise AnnotatorError(f"There is no {noun_of(ledger)} called {keyword!r}. Give it to one photo first.")
     return keyword
 
 

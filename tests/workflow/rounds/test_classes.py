@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ from annotator.workflow.history import conflicts, team
 from annotator.workflow.learning.guessing import guessed, guesses
 from annotator.workflow.learning.learned import detectors
 from annotator.workflow.learning.suggestions import suggestions
-from annotator.workflow.rounds import sweep
+from annotator.workflow.rounds import next_step, sweep
+from annotator.workflow.rounds.planner import plan
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES, SAMPLE_PHOTOS
@@ -160,13 +162,26 @@ def test_a_grid_of_a_class_is_stored_as_one_action(kinds, free_keywords):
     assert sweep.next_grid(workspace.snapshot(), "fish").left == sum(grid.left_by_class) - len(photos)
 
 
-def test_given_photos_are_shown_as_a_member_to_be_moved_or_ticked_by_their_probability(kinds):
+def test_given_photos_are_shown_as_their_likeliest_members_to_be_moved_or_ticked_by_their_probability(kinds):
     snapshot = Workspace(kinds).snapshot()
     rows = snapshot.collection.present[::-7]
     as_class = sweep.grid_of(snapshot, "fish", rows)
     upkeep.ungroup(kinds, "owner", "kind")
     by_itself = sweep.grid_of(Workspace(kinds).snapshot(), "fish", rows)
     assert as_class.photos == by_itself.photos == snapshot.collection.photos(rows)
-    assert (as_class.question.keywords, set(as_class.answers)) == (list(KINDS), {"fish"})
+    assert as_class.question.keywords == list(KINDS)
+    assert np.mean([kind_of(snapshot.collection.paths[row]) for row in rows] == np.array(as_class.answers)) > 0.8
     assert (by_itself.question, set(by_itself.answers)) == (sweep.Question(["fish"]), {"fish", None})
     assert by_itself.answers == ["fish" if chance > 0.5 else None for chance in by_itself.chances]
+
+
+def test_the_checks_of_a_group_fill_even_pages_class_by_class(kinds):
+    snapshot = Workspace(kinds).snapshot()
+    situation = next_step.situation(snapshot, OWNER)
+    unchecked = situation.askable[:: len(situation.askable) // 26][:26]
+    first = plan(replace(situation, unchecked=unchecked))
+    second = plan(replace(situation, unchecked=np.setdiff1d(unchecked, first.photos)))
+    assert [len(first.photos), len(second.photos)] == [13, 13]
+    shown = [sweep.grid_of(snapshot, "fish", page.photos).answers for page in (first, second)]
+    assert all(answers == sorted(answers, key=KINDS.index) for answers in shown)
+    assert {*shown[0], *shown[1]} == set(KINDS)

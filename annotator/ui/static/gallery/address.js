@@ -2,6 +2,9 @@
 
 /** @typedef {Record<string, string>} Fields */
 
+/** A date changes with every digit that is typed, and a size is no search. Neither is a step to go back to. */
+const ADJUSTMENTS = { since: "", until: "", size: "" };
+
 export class Address {
   #path = location.pathname;
 
@@ -22,12 +25,15 @@ export class Address {
   }
 
   /**
-   * Add a step to the browser's history, unless the address says this already. Empty fields are left out.
+   * Add a step to the browser's history, unless this only adjusts the latest. Empty fields are left out.
    * @param {Fields} fields
    */
   write(fields) {
     const query = queryOf(fields);
-    if (query !== queryOf(this.fields)) history.pushState(null, "", query ? `?${query}` : location.pathname);
+    const url = query ? `?${query}` : location.pathname;
+    const isSameStep = queryOf({ ...fields, ...ADJUSTMENTS }) === queryOf({ ...this.fields, ...ADJUSTMENTS });
+    if (isSameStep) history.replaceState(history.state, "", url);
+    else history.pushState(null, "", url);
   }
 }
 

@@ -28,25 +28,25 @@ export class Bulk {
     parts.button("#aim").onclick = singly(() => page.attempt(this.#aim()));
     parts.button("#unaim").onclick = singly(() => page.attempt(page.changes.send({ targets: [] })));
     parts.button("#accept").onclick = singly(() => page.attempt(this.#accept()));
-    parts.button("#open").onclick = () => page.edit(grid.selectedShots, 0);
+    parts.button("#open").onclick = () => page.edit(grid.listing.selectedShots, 0);
   }
 
   /** Bring the controls up to date with the search and the selection. */
   draw() {
-    const { parts, grid, search, data } = this.#page;
-    parts.get("#bulk").hidden = !grid.selected.size;
-    if (!grid.selected.size) this.#choice.withdraw();
+    const { parts, grid, search, data, noun } = this.#page;
+    parts.get("#bulk").hidden = !grid.listing.selected.size;
+    if (!grid.listing.selected.size) this.#choice.withdraw();
     parts.get("#selected").textContent = this.#selectionInWords();
-    const captions = grid.selectedShots.map((photo) => grid.captions.of(photo));
+    const captions = grid.listing.selectedShots.map((photo) => grid.captions.of(photo));
     const guesses = captions.flatMap((caption) => caption?.guesses ?? []).length;
     const areAllKnown = captions.every((caption) => caption?.hasGuesses);
     const accept = parts.button("#accept");
     accept.hidden = areAllKnown && !guesses;
     accept.textContent = areAllKnown
-      ? `Accept ${counted(guesses, "guessed keyword")}`
+      ? `Accept ${counted(guesses, `guessed ${noun}`)}`
       : `Accept the guesses for ${counted(captions.length, "photo")}`;
     const aim = parts.button("#aim");
-    aim.hidden = !data.is_owner || !(grid.selected.size || search.results.matches.length);
+    aim.hidden = !data.is_owner || !(grid.listing.selected.size || search.results.matches.length);
     aim.textContent = `Aim rounds at ${this.#targetsInWords()}`;
   }
 
@@ -59,7 +59,7 @@ export class Bulk {
 
   async #accept() {
     const { grid, changes } = this.#page;
-    const captions = await grid.captions.withGuesses(grid.selectedShots);
+    const captions = await grid.captions.withGuesses(grid.listing.selectedShots);
     const guessed = captions.filter(({ guesses }) => guesses.length);
     if (!guessed.length) throw new Error("The model has no guess for these photos.");
     await changes.edit({
@@ -72,7 +72,7 @@ export class Bulk {
   }
 
   #selectionInWords() {
-    const { selected, selectedShots } = this.#page.grid;
+    const { selected, selectedShots } = this.#page.grid.listing;
     const count = `${selectedShots.length.toLocaleString("en")} selected`;
     return selectedShots.length > selected.size ? `${count}, in ${counted(selected.size, "tile")}` : count;
   }
@@ -105,18 +105,18 @@ export class Bulk {
    */
   #save(kind, keywords) {
     const { grid, changes } = this.#page;
-    const photos = grid.selectedShots;
+    const photos = grid.listing.selectedShots;
     return changes.edit({ reason: "gallery", keywords, [kind]: photos, ...grid.basesOf(photos) });
   }
 
   #aim() {
     const { grid, search, changes } = this.#page;
-    return changes.send({ targets: grid.selected.size ? grid.selectedShots : search.results.matches });
+    return changes.send({ targets: grid.listing.selected.size ? grid.listing.selectedShots : search.results.matches });
   }
 
   #targetsInWords() {
     const { grid, search } = this.#page;
-    if (grid.selected.size) return `the ${grid.selectedShots.length} selected`;
+    if (grid.listing.selected.size) return `the ${grid.listing.selectedShots.length} selected`;
     return search.results.isRanked ? `the best ${search.results.matches.length}` : "these";
   }
 }

@@ -1,8 +1,8 @@
 // Fetching the keywords under the tiles, and knowing which of them are on screen.
 
 import { call } from "../shared/server.js";
-import { drawCaption } from "./caption.js";
 import { noticingDelay } from "./loader.js";
+import { drawCaption } from "./tile.js";
 
 /** @import { Tile } from "./types.js" */
 
@@ -11,6 +11,7 @@ const PHOTOS_AT_A_TIME = 2000;
 export class Captions {
   /** Whether the model's keywords are shown beside a complete label too. */
   showsDoubts = false;
+  noun = "keyword";
   /** @type {Map<number, Tile & { hasGuesses: boolean }>} By photo, with the shots of closed stacks. */
   #drawn = new Map();
   #shotsBehind;
@@ -65,7 +66,7 @@ export class Captions {
   /** @param {HTMLElement} tile It gets what is known of the photos that it stands for. */
   draw(tile) {
     const shots = this.#shotsOf(tile).flatMap((shot) => this.of(shot) ?? []);
-    if (shots.length) drawCaption(tile, shots);
+    if (shots.length) drawCaption(tile, shots, this.noun);
   }
 
   /** @param {HTMLElement} tile */

@@ -8,9 +8,10 @@ import { answerOf, timeOf } from "./history.js";
 /**
  * A card for each side. The first is the answer that stands.
  * @param {Side[]} sides
+ * @param {string} noun
  * @param {((side: Side, click: MouseEvent) => void) | null} settle Null for somebody who may not.
  */
-export function sideCards(sides, settle) {
+export function sideCards(sides, noun, settle) {
   const areClasses = sides.every((side) => side.kind === "yes"); // members of one group, which all stand
   return sides.map((side, index) => {
     const isStored = index === 0 || areClasses;
@@ -18,7 +19,7 @@ export function sideCards(sides, settle) {
       "div",
       { class: "answer" },
       element("span", { class: "muted" }, isStored ? "Stored" : "Waiting"),
-      element("strong", {}, answerOf(side)),
+      element("strong", {}, answerOf(side, noun)),
       element("span", { class: "muted grow" }, side.said && `${side.who} said ${side.said} · ${timeOf(side)}`),
     );
     if (settle) {
@@ -32,6 +33,6 @@ export function sideCards(sides, settle) {
 
 /** @param {boolean} isOwner */
 export function conflictHint(isOwner) {
-  if (isOwner) return "These answers clash. Choose one, or tick the right keywords below and save.";
+  if (isOwner) return "These answers clash. Choose one, or give the right answer below.";
   return "These answers clash, and are waiting for the owner. Only the owner can settle them.";
 }

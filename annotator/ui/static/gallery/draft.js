@@ -1,7 +1,7 @@
 // A photo's keywords while they are being edited.
 
 import { areSameKeywords, isSuggested, toggled } from "../shared/keywords.js";
-import { percent } from "../shared/words.js";
+import { nounOf, percent } from "../shared/words.js";
 
 /** @import { Detail } from "./types.js" */
 /** @typedef {{ keyword: string, probability: number | null }} Choice */
@@ -22,11 +22,14 @@ export class Draft {
     /** @type {Choice[]} */
     this.choices = [...detail.suggestions];
     this.#insert(unsuggested);
+    const classes = detail.classes.is_one_key ? detail.classes.groups[0] : [];
+    this.choices.push(...classes.filter((keyword) => !isSuggested(this.choices, keyword)).map(unscored));
+    this.noun = nounOf(detail.classes);
   }
 
   /**
    * What moving to another photo saves, if the ticks have changed. Unticking all of an unlabelled photo is no label.
-   * @returns {import("./editor.js").Answer | null}
+   * @returns {import("./editing.js").Answer | null}
    */
   get unsaved() {
     const { keywords, is_labelled } = this.detail;
@@ -37,7 +40,7 @@ export class Draft {
   /** What the save button says. */
   get saveText() {
     if (this.detail.is_labelled && areSameKeywords(this.detail.keywords, this.ticked)) return "Confirm and next";
-    return this.ticked.length ? "Save and next" : "No keyword applies";
+    return this.ticked.length ? "Save and next" : `No ${this.noun} applies`;
   }
 
   /** Where the model disagrees with the stored label, or else how to use the editor. */
@@ -50,7 +53,8 @@ export class Draft {
     const probabilities = new Map(suggestions.map(({ keyword, probability }) => [keyword, probability ?? 0]));
     for (const [keyword, probability] of probabilities) {
       if (probability >= LIKELY && !keywords.includes(keyword)) {
-        return `Judging by the other photos, “${keyword}” may be missing (${percent(probability)}).`;
+        const doubt = this.noun === "class" ? `this may be “${keyword}”` : `“${keyword}” may be missing`;
+        return `Judging by the other photos, ${doubt} (${percent(probability)}).`;
       }
     }
     const unlikely = keywords.find((keyword) => (probabilities.get(keyword) ?? 0) < UNLIKELY);
@@ -84,7 +88,11 @@ export class Draft {
 
   /** @param {string[]} keywords They go first, but for the members of groups, whose keys never move. */
   #insert(keywords) {
-    const choices = keywords.map((keyword) => ({ keyword, probability: null }));
-    this.choices.splice(this.detail.classes.keyed.length, 0, ...choices);
+    this.choices.splice(this.detail.classes.keyed.length, 0, ...keywords.map(unscored));
   }
+}
+
+/** @param {string} keyword */
+function unscored(keyword) {
+  return { keyword, probability: null };
 }

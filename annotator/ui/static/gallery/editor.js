@@ -1,19 +1,19 @@
-// One photo, large, with its keywords to confirm or correct, and its history.
+// One photo, large, with its keywords to confirm or correct: the keys and clicks that work on an `Editing`.
 
-import { element, Parts, probabilityBar } from "../shared/dom.js";
+import { element, Parts } from "../shared/dom.js";
 import { hasJustAppeared, isMeant, offerTyping } from "../shared/intent.js";
 import { call, photoUrl } from "../shared/server.js";
 import { messageOf } from "../shared/words.js";
-import { conflictHint, sideCards } from "./conflict.js";
-import { Draft } from "./draft.js";
-import { historyItems } from "./history.js";
+import { Editing } from "./editing.js";
+import { drawChoices, drawDetail, drawProblem } from "./editor-view.js";
 import { ReadingChoice } from "./readings.js";
 
 /** @import { Names } from "../shared/names.js" */
 /** @import { Peek } from "../shared/peek.js" */
 /** @import { Detail, Outcome, Side } from "./types.js" */
 /** @import { Example } from "./search.js" */
-/** @typedef {{ kind: Side["kind"], keywords: string[], isVerdict?: boolean }} Answer */
+/** @import { Draft } from "./draft.js" */
+/** @import { Answer } from "./editing.js" */
 
 /**
  * @typedef {object} Page
@@ -26,8 +26,6 @@ import { ReadingChoice } from "./readings.js";
  * @property {(index: number) => void} onClose
  */
 
-const NUMBER_KEYS = 9;
-
 export class Editor {
   #dialog;
   #parts;
@@ -35,11 +33,9 @@ export class Editor {
   #choice;
   #project;
   #page;
-  /** @type {number[]} */
-  #photos = [];
-  #index = 0;
-  /** @type {Draft | null} Null while a photo is loading or being saved. */
-  #draft = null;
+  #editing;
+  /** That of the photo which was asked for last. */
+  #picture = element("img");
   /** When the draft's photo appeared. */
   #shownAt = 0;
 
@@ -55,19 +51,26 @@ export class Editor {
     this.#choice = new ReadingChoice(this.#parts.get("#readings"), this.#box);
     this.#project = project;
     this.#page = page;
+    this.#editing = new Editing({
+      load: (photo) => this.#load(photo),
+      save: page.save,
+      onShown: (draft) => this.#show(draft),
+      onFailure: (error) => drawProblem(this.#parts, messageOf(error)),
+      onEnd: () => dialog.close(),
+    });
     this.#parts.button("#close").onclick = () => dialog.close();
     this.#parts.button("#save").onclick = (click) => this.#ifMeant(click, () => this.#save());
     this.#parts.button("#unlabel").onclick = (click) => {
-      this.#ifMeant(click, () => this.#answer({ kind: "clear", keywords: [] }));
+      this.#ifMeant(click, () => this.#editing.answer({ kind: "clear", keywords: [] }));
     };
     this.#parts.button("#previous").onclick = () => this.#move(-1);
     this.#parts.button("#next").onclick = () => this.#move(1);
     this.#parts.button("#like").onclick = () => {
       dialog.close();
-      page.findSimilar({ photo: this.#photos[this.#index] });
+      page.findSimilar({ photo: this.#editing.photo });
     };
     this.#box.onkeydown = (event) => this.#onKey(event);
-    dialog.onclose = () => page.onClose(this.#index);
+    dialog.onclose = () => page.onClose(this.#editing.index);
   }
 
   get isOpen() {
@@ -80,105 +83,50 @@ export class Editor {
    */
   open(photos, index) {
     if (!photos.length) return;
-    this.#photos = photos;
-    this.#dialog.showModal();
-    this.#goTo(index);
-  }
-
-  /** @param {1 | -1} step Changed ticks are saved on the way. */
-  #move(step) {
-    const unsaved = this.#draft?.unsaved;
-    const next = this.#index + step;
-    if (unsaved) this.#answer(unsaved, Math.max(next, 0));
-    else this.#goTo(next);
-  }
-
-  /** @param {number} index */
-  #goTo(index) {
-    if (this.#photos[index] === undefined) return;
     this.#box.value = "";
-    this.#load(index);
+    this.#dialog.showModal();
+    this.#editing.begin(photos, index);
   }
 
-  /** @param {number} index */
-  async #load(index) {
-    const photo = this.#photos[index];
-    this.#index = index;
-    this.#draft = null;
-    this.#parts.button("#save").disabled = true;
-    this.#choice.withdraw();
-    offerTyping(this.#box);
-    const picture = element("img", { src: photoUrl(this.#project, photo, "screen"), alt: "", "data-photo": photo });
-    const decoding = picture.decode().catch(() => {}); // a photo whose file is missing can still be edited
-    const detail = await this.#fetchDetail(photo);
-    await decoding;
-    if (!detail || photo !== this.#photos[this.#index]) return;
-    this.#draft = new Draft(detail);
-    picture.alt = detail.path;
-    this.#parts.get(".picture").replaceChildren(picture);
-    this.#parts.get("#path").textContent = detail.path;
-    this.#parts.get("#place").textContent = `${index + 1} of ${this.#photos.length.toLocaleString("en")}`;
-    this.#parts.get("#hint").textContent = detail.sides.length ? conflictHint(this.#page.isOwner) : this.#draft.hint;
-    this.#parts.get("#history").replaceChildren(...historyItems(detail.history));
-    this.#parts.button("#unlabel").hidden = !detail.is_labelled && !detail.once_named.length;
-    this.#drawSides(detail.sides);
-    this.#drawChoices(this.#draft);
-    this.#shownAt = performance.now();
-  }
-
-  /** @param {Side[]} sides */
-  #drawSides(sides) {
-    /** @type {(side: Side, click: MouseEvent) => void} */
-    const settle = (side, click) => this.#ifMeant(click, () => this.#answer({ ...side, isVerdict: true }));
-    const panel = this.#parts.get("#sides");
-    panel.hidden = !sides.length;
-    panel.replaceChildren(...sideCards(sides, this.#page.isOwner ? settle : null));
+  get #draft() {
+    return this.#editing.draft;
   }
 
   /** @param {number} photo */
-  async #fetchDetail(photo) {
-    this.#showProblem("");
-    try {
-      const [detail] = await call("detail", { photos: [photo] });
-      return detail;
-    } catch (error) {
-      this.#showProblem(messageOf(error));
-      return null;
-    }
+  async #load(photo) {
+    this.#parts.button("#save").disabled = true;
+    this.#choice.withdraw();
+    drawProblem(this.#parts, "");
+    offerTyping(this.#box);
+    this.#picture = element("img", { src: photoUrl(this.#project, photo, "screen"), alt: "", "data-photo": photo });
+    const decoding = this.#picture.decode().catch(() => {}); // a photo whose file is missing can still be edited
+    const [[detail]] = await Promise.all([call("detail", { photos: [photo] }), decoding]);
+    return detail;
+  }
+
+  /** @param {Draft} draft */
+  #show(draft) {
+    /** @type {(side: Side, click: MouseEvent) => void} */
+    const settle = (side, click) => this.#ifMeant(click, () => this.#editing.answer({ ...side, isVerdict: true }));
+    this.#picture.alt = draft.detail.path;
+    this.#parts.get(".picture").replaceChildren(this.#picture);
+    drawDetail(this.#parts, draft, this.#editing, this.#page.isOwner ? settle : null);
+    this.#drawChoices(draft);
+    this.#shownAt = performance.now();
   }
 
   /** @param {Draft} draft */
   #drawChoices(draft) {
-    const buttons = draft.choices.map(({ keyword, probability }, index) => {
-      const style = index < NUMBER_KEYS ? "" : "visibility: hidden";
-      const key = element("kbd", { style }, String((index + 1) % 10));
-      const name = element("span", { class: "grow clipped" }, keyword);
-      const title = this.#page.meanings().get(keyword) ?? "";
-      const attributes = {
-        class: "row",
-        "aria-pressed": draft.ticked.includes(keyword),
-        title,
-        "data-keyword": keyword,
-      };
-      const button = element("button", attributes, key, name, probabilityBar(probability));
-      button.onclick = (click) => {
-        if (draft.isWholeLabel(keyword)) this.#ifMeant(click, () => this.#toggle(keyword));
-        else this.#toggle(keyword);
-      };
-      return button;
+    drawChoices(this.#parts, draft, this.#page.meanings(), (keyword, click) => {
+      if (draft.isWholeLabel(keyword)) this.#ifMeant(click, () => this.#toggle(keyword));
+      else this.#toggle(keyword);
     });
-    this.#parts.get("#suggestions").replaceChildren(...buttons);
-    this.#parts.get("#ticked").textContent = `Ticked: ${draft.ticked.join("; ") || "nothing"}`;
-    const save = this.#parts.button("#save");
-    save.textContent = draft.saveText;
-    save.disabled = false;
   }
 
-  /** @param {string} problem */
-  #showProblem(problem) {
-    const warning = this.#parts.get("#problem");
-    warning.hidden = !problem;
-    warning.textContent = problem;
+  /** @param {1 | -1} step What is half typed was meant for the photo that is left. */
+  #move(step) {
+    this.#box.value = "";
+    this.#editing.move(step);
   }
 
   /** @param {string | undefined} keyword */
@@ -229,30 +177,7 @@ export class Editor {
   }
 
   #save() {
-    this.#addTyped((draft) => this.#answer({ kind: "complete", keywords: draft.ticked }));
-  }
-
-  /**
-   * Store an answer and go on. A photo that is made unlabelled, or whose answer has to wait, is shown again.
-   * @param {Answer} answer
-   * @param {number} onward The index to go on to.
-   */
-  async #answer(answer, onward = this.#index + 1) {
-    const draft = this.#draft;
-    const index = this.#index;
-    if (!draft) return;
-    this.#draft = null; // a second Enter must not save it again
-    this.#showProblem("");
-    try {
-      const { waiting } = await this.#page.save(draft.detail, answer);
-      if (index !== this.#index) return;
-      const next = waiting || answer.kind === "clear" ? index : onward;
-      if (next < this.#photos.length) this.#load(next);
-      else this.#dialog.close();
-    } catch (error) {
-      this.#showProblem(messageOf(error));
-      if (index === this.#index) this.#draft = draft;
-    }
+    this.#addTyped((draft) => this.#editing.answer({ kind: "complete", keywords: draft.ticked }));
   }
 
   /** Save, unless a stray Enter would answer a photo unseen, or say that no keyword applies to an unlabelled one. */

@@ -10,6 +10,8 @@ export class Form {
   #form;
   #options;
   #toggle;
+  /** Those whose choices come from the project. */
+  #menus;
 
   /**
    * @param {Parts} parts
@@ -20,13 +22,12 @@ export class Form {
     this.#options = parts.get("#options");
     this.#toggle = parts.button("#more");
     this.#toggle.onclick = () => this.#showOptions(this.#toggle.ariaExpanded !== "true");
-    addChoices(parts.find("#folder", HTMLSelectElement), data.folders);
-    addChoices(parts.find("#who", HTMLSelectElement), data.people);
+    this.#menus = [parts.find("#folder", HTMLSelectElement), parts.find("#who", HTMLSelectElement)];
+    offer(this.#menus[0], data.folders);
+    offer(this.#menus[1], data.people);
     for (const label of this.#form.querySelectorAll("label")) {
       if (label.classList.contains("dated")) label.hidden = !data.has_dates;
     }
-    const orDescribe = data.has_text ? ", or describe the photo" : "";
-    parts.input("#text").placeholder = `Search by keywords, with commas between them${orDescribe}`;
   }
 
   /** @returns {Fields} */
@@ -34,8 +35,13 @@ export class Form {
     return Object.fromEntries(controlsIn(this.#form).map(({ name, value }) => [name, value]));
   }
 
-  /** @param {Fields} fields One that is left out, or that its menu does not offer, gets its default. */
+  /**
+   * A field that is left out, or that its menu does not offer, gets its default. A folder or a person that is gone
+   * stays chosen, or else an old bookmark would show every photo in their place.
+   * @param {Fields} fields
+   */
   fill(fields) {
+    for (const menu of this.#menus) offer(menu, fields[menu.name] ? [fields[menu.name]] : []);
     for (const control of controlsIn(this.#form)) {
       control.value = fields[control.name] ?? "";
       if (control instanceof HTMLSelectElement && control.selectedIndex < 0) control.value = "";
@@ -62,11 +68,12 @@ function controlsIn(node) {
 }
 
 /**
- * Fill a menu, or hide it if there is nothing to choose.
+ * Add the values that a menu lacks. It is hidden while there is nothing to choose.
  * @param {HTMLSelectElement} menu
  * @param {string[]} values
  */
-function addChoices(menu, values) {
-  menu.append(...values.map((value) => element("option", { value }, value)));
-  (menu.closest("label") ?? menu).hidden = !values.length;
+function offer(menu, values) {
+  const offered = new Set(Array.from(menu.options, ({ value }) => value));
+  menu.append(...values.filter((value) => !offered.has(value)).map((value) => element("option", { value }, value)));
+  (menu.closest("label") ?? menu).hidden = menu.length < 2;
 }

@@ -5,13 +5,14 @@ import { element, Parts } from "../shared/dom.js";
 import { ignoreHeldEnter } from "../shared/intent.js";
 import { KnownKeywords } from "../shared/known-keywords.js";
 import { Peek } from "../shared/peek.js";
-import { messageOf } from "../shared/words.js";
+import { messageOf, nounOf } from "../shared/words.js";
 import { Address } from "./address.js";
 import { Bulk } from "./bulk.js";
 import { Changes, outcomeInWords } from "./changes.js";
 import { CloseUps } from "./close-ups.js";
 import { Editor } from "./editor.js";
 import { Grid } from "./grid.js";
+import { Lines } from "./lines.js";
 import { Loader } from "./loader.js";
 import { Search } from "./search.js";
 import { Sweep } from "./sweep.js";
@@ -19,17 +20,10 @@ import { Undo } from "./undo.js";
 
 /** @import { Changed, Detail, GalleryData, Surroundings } from "./types.js" */
 
-const KEY_HINTS = {
-  gallery: "Click, Shift+click, or arrows and Space select · Ctrl/⌘+A all results · double-click or Enter opens",
-  sweep:
-    "Click, Shift+click, or arrows and Space tick and untick · Esc unticks all · Enter confirms · double-click shows it large",
-  classes: "Arrows or a click choose a photo · a class's key moves it · Enter confirms · double-click shows it large",
-  queue: "Double-click a photo, or press Enter on it, to open it",
-};
-
 export class GalleryPage {
   keywords = new KnownKeywords();
   address = new Address();
+  noun = "keyword";
   /** @type {number[]} The photos that the editor goes through. None once it has led to another search. */
   #edited = [];
 
@@ -44,8 +38,9 @@ export class GalleryPage {
     this.go = go;
     this.parts = new Parts(root);
     this.frame = this.parts.get(".gallery");
+    this.lines = new Lines(this.parts);
     this.loader = new Loader(
-      () => this.showSummary("Looking through the photos…"),
+      () => this.lines.summary("Looking through the photos…"),
       (error) => this.#showFailedLoad(error),
     );
     this.changes = new Changes(data.project, this.keywords, (reply) => this.#showSaved(reply));
@@ -53,7 +48,7 @@ export class GalleryPage {
       onSelect: () => this.#drawSelection(),
       onDoubleClick: (index) => this.#open(index),
       onEnter: (index) => this.#enter(index),
-      onFailure: (error) => this.#showError(error),
+      onFailure: (error) => this.lines.error(error),
     });
     this.editor = new Editor(this.parts.find("dialog", HTMLDialogElement), data.project, {
       isOwner: data.is_owner,
@@ -77,20 +72,19 @@ export class GalleryPage {
   start(unmounted) {
     const { surroundings, start, view } = this.data;
     this.frame.dataset.view = view;
-    this.search.fill(start.search ?? {});
     this.#takeSurroundings(surroundings, null);
     this.sweep.offerLate(null);
+    this.#showAddress(start);
     this.#drawSelection();
-    if (start.guided) this.sweep.begin("guided");
-    else if (start.sweep) this.sweep.begin({ keyword: start.sweep });
-    else this.search.show();
-    if (!this.#isQueue) this.address.watch((fields) => this.#goBackTo(fields), unmounted);
+    if (view === "gallery") this.address.watch((fields) => this.#goBackTo(fields), unmounted);
+    if (view === "team") this.search.keepCurrent(unmounted);
   }
 
-  /** @param {import("./types.js").SweepRequest} request A sweep that the person has asked for on this page. */
-  beginSweep(request) {
-    if (!this.#isQueue) this.address.write({ sweep: request.keyword });
-    this.sweep.begin(request);
+  /** @param {string} keyword One that the person has asked to sweep, in the folder that is chosen. */
+  beginSweep(keyword) {
+    const { folder } = this.search.fields;
+    if (!this.#isQueue) this.address.write({ sweep: keyword, folder });
+    this.sweep.begin({ keyword, folder });
   }
 
   /**
@@ -108,57 +102,29 @@ export class GalleryPage {
    * @param {Promise<unknown>} change
    */
   attempt(change) {
-    change.catch((error) => this.#showError(error));
-  }
-
-  /**
-   * Write the line above the grid.
-   * @param {string} text
-   */
-  showSummary(text) {
-    this.#write("#count", text, "clipped");
-  }
-
-  /**
-   * Write the line below the grid.
-   * @param {string} text
-   */
-  showStatus(text) {
-    this.#write("#status", text, "clipped");
+    change.catch((error) => this.lines.error(error));
   }
 
   /** @param {import("./address.js").Fields} fields */
   #goBackTo(fields) {
     this.#edited = [];
     this.parts.find("dialog", HTMLDialogElement).close();
-    this.search.fill(fields);
-    if ("guided" in fields) this.sweep.begin("guided");
-    else if (fields.sweep) this.sweep.begin({ keyword: fields.sweep });
-    else this.search.show();
+    this.#showAddress(fields);
   }
 
-  /** @param {unknown} error */
-  #showError(error) {
-    this.#write("#status", messageOf(error), "warning");
+  /** @param {import("./address.js").Fields} fields */
+  #showAddress(fields) {
+    this.search.fill(fields);
+    if ("guided" in fields) this.sweep.begin("guided");
+    else if (fields.sweep) this.sweep.begin({ keyword: fields.sweep, folder: fields.folder });
+    else this.search.show();
   }
 
   /** @param {unknown} error */
   #showFailedLoad(error) {
     this.search.clear();
     this.grid.show([]);
-    this.#write("#count", messageOf(error), "warning");
-  }
-
-  /**
-   * @param {string} selector
-   * @param {string} text
-   * @param {"clipped" | "warning"} style
-   */
-  #write(selector, text, style) {
-    const line = this.parts.get(selector);
-    line.className = style;
-    line.textContent = text;
-    line.title = text;
+    this.lines.summary(messageOf(error), true);
   }
 
   /** @param {Changed} reply */
@@ -168,14 +134,17 @@ export class GalleryPage {
       if (!this.editor.isOpen) await this.#refresh();
     }
     this.#takeSurroundings(surroundings, former_aim);
-    this.#write("#status", outcomeInWords(outcome, this.data.is_owner), outcome.waiting ? "warning" : "clipped");
+    this.lines.status(outcomeInWords(outcome, this.data.is_owner), outcome.waiting > 0);
   }
 
   /**
    * @param {Surroundings} surroundings
    * @param {Changed["former_aim"]} formerAim
    */
-  #takeSurroundings({ keywords, undoable, conflicts, targets }, formerAim) {
+  #takeSurroundings({ keywords, classes, undoable, conflicts, targets }, formerAim) {
+    this.noun = nounOf(classes);
+    this.grid.captions.noun = this.noun;
+    this.lines.speakOf(this.noun, this.data.has_text);
     if (keywords) {
       this.keywords.update(keywords);
       const options = Array.from(this.keywords.meanings.keys(), (value) => element("option", { value }));
@@ -189,10 +158,9 @@ export class GalleryPage {
   #drawSelection() {
     this.bulk.draw();
     this.sweep.draw();
-    const hint = this.parts.get("#keys");
-    hint.hidden = this.grid.selected.size > 0 && !this.sweep.isUnderWay;
-    if (this.sweep.isUnderWay) hint.textContent = this.sweep.isByClass ? KEY_HINTS.classes : KEY_HINTS.sweep;
-    else hint.textContent = this.#isQueue ? KEY_HINTS.queue : KEY_HINTS.gallery;
+    if (this.sweep.isUnderWay) this.lines.keys(this.sweep.isByClass ? "classes" : "sweep");
+    else if (this.grid.listing.selected.size) this.lines.keys(null);
+    else this.lines.keys(this.#isQueue ? "queue" : "gallery");
   }
 
   /** Whether the grid is a list to work through, from which a photo leaves once it is answered. */
@@ -202,8 +170,7 @@ export class GalleryPage {
 
   /** @param {number} index */
   #open(index) {
-    const { photos, stacks } = this.grid;
-    const shots = photos.flatMap((photo) => stacks.behind(photo));
+    const { photos, shots } = this.grid.listing;
     this.edit(shots, shots.indexOf(photos[index]));
   }
 
@@ -221,14 +188,15 @@ export class GalleryPage {
 
   /**
    * @param {Detail} shown
-   * @param {import("./editor.js").Answer} answer
+   * @param {import("./editing.js").Answer} answer
    */
   async #saveAnswer({ photo, version }, { kind, keywords, isVerdict }) {
-    const reason = this.#isQueue || isVerdict ? "review" : "gallery";
+    const isReviewing = this.#isQueue || this.search.fields.state === "doubtful";
+    const reason = isReviewing || isVerdict ? "review" : "gallery";
     const outcome = await this.changes.edit({ reason, keywords, [kind]: [photo], base: version });
     if (this.sweep.isUnderWay) this.sweep.noteCorrection(photo);
     // Its answers are no longer those of the other shots, so one tile cannot stand for them all.
-    if (this.grid.stacks.behind(photo).length > 1) this.grid.toggleStack(photo);
+    if (this.grid.listing.stacks.behind(photo).length > 1) this.grid.toggleStack(photo);
     return outcome;
   }
 
@@ -236,8 +204,8 @@ export class GalleryPage {
   async #returnTo(index) {
     const { grid, sweep } = this;
     if (!this.#edited.length) return;
-    const [cover] = grid.stacks.behind(this.#edited[index]);
-    const place = grid.photos.indexOf(cover);
+    const [cover] = grid.listing.stacks.behind(this.#edited[index]);
+    const place = grid.listing.photos.indexOf(cover);
     await (sweep.isUnderWay ? sweep.dropCorrected() : this.#refresh());
     if (!this.#isQueue && this.#edited.length) grid.focus(place);
   }

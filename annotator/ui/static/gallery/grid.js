@@ -1,13 +1,12 @@
-// A grid of photos that grows as it is scrolled, and the selection in it.
+// Draws a listing as a grid that grows as it is scrolled, and passes clicks and keys on to it.
 
 import { element } from "../shared/dom.js";
-import { photoUrl } from "../shared/server.js";
-import { drawStackMark } from "./caption.js";
 import { Captions } from "./captions.js";
+import { Listing } from "./listing.js";
 import { Sightings } from "./sightings.js";
-import { Stacks } from "./stacks.js";
+import { drawStackMark, makeHeading, makeTile } from "./tile.js";
 
-/** @typedef {{ before: number, text: string }} Divider It ends the results, before the photo that it names. */
+/** @import { Arrangement, Day } from "./listing.js" */
 
 /**
  * @typedef {object} Listeners
@@ -20,21 +19,13 @@ import { Stacks } from "./stacks.js";
 const TILES_AT_A_TIME = 72;
 
 export class Grid {
-  /** @type {number[]} */
-  photos = [];
-  /** @type {Set<number>} */
-  selected = new Set();
-  stacks = new Stacks([]);
-  /** @type {number[]} With those that closed stacks hide. */
-  #allPhotos = [];
-  /** @type {Divider | null} */
-  #divider = null;
+  listing = new Listing([]);
   /** @type {Map<number, string>} */
   #badges = new Map();
-  /** @type {HTMLElement[]} Those made so far, in the order of `photos`. */
+  /** @type {HTMLElement[]} Those made so far, in the listing's order. */
   #tiles = [];
-  /** The index from which Shift selects a range. */
-  #anchor = 0;
+  /** @type {Map<Day, HTMLElement>} */
+  #headings = new Map();
   /** The version of the answers from which the photos were picked, or that of the latest refresh. */
   #version = 0;
   #node;
@@ -51,7 +42,7 @@ export class Grid {
     this.#node = node;
     this.#project = project;
     this.#listeners = listeners;
-    this.captions = new Captions((photo) => this.stacks.behind(photo), {
+    this.captions = new Captions((photo) => this.listing.stacks.behind(photo), {
       onDrawn: listeners.onSelect,
       onFailure: listeners.onFailure,
     });
@@ -68,64 +59,47 @@ export class Grid {
    * @param {number[]} photos
    * @param {number} version Of the answers from which they were picked.
    * @param {string[]} badges A text for each photo's corner.
-   * @param {{ stacks?: number[][], divider?: Divider | null }} arrangement
+   * @param {Arrangement} arrangement
    */
-  show(photos, version = 0, badges = [], { stacks = [], divider = null } = {}) {
+  show(photos, version = 0, badges = [], arrangement = {}) {
     this.#version = version;
     this.seen.keepOnly(photos);
     this.captions.clear();
-    this.stacks = new Stacks(stacks);
-    this.#allPhotos = photos;
-    this.#divider = divider;
-    this.photos = stacks.length ? this.stacks.tiles(photos) : photos;
+    this.listing = new Listing(photos, arrangement);
     this.#badges = new Map(badges.map((badge, index) => [photos[index], badge]));
-    this.#anchor = 0;
-    this.#tiles = [];
-    this.#node.replaceChildren();
+    this.#empty();
     this.#node.scrollTop = 0;
     this.#grow();
-    this.select([]);
+    this.#tiles[0]?.setAttribute("tabindex", "0");
+    this.#listeners.onSelect();
   }
 
   /** @param {Iterable<number>} photos */
   select(photos) {
-    this.selected = new Set(photos);
-    for (const [index, tile] of this.#tiles.entries()) {
-      tile.setAttribute("aria-selected", String(this.selected.has(this.photos[index])));
-    }
-    this.#listeners.onSelect();
+    this.listing.select(photos);
+    this.#showSelection();
   }
 
-  /** The selected photos in the grid's order, with all the shots of a closed stack. */
-  get selectedShots() {
-    return this.photos.filter((photo) => this.selected.has(photo)).flatMap((photo) => this.stacks.behind(photo));
-  }
-
-  /**
-   * Open out the stack of a photo, or close it. A closed stack is selected only if all its shots were.
-   * @param {number} photo
-   */
+  /** @param {number} photo Its stack is opened out, or closed. */
   toggleStack(photo) {
-    const shots = new Set(this.selectedShots);
-    const unmade = this.photos.length - this.#tiles.length;
-    const tileOf = new Map(this.#tiles.map((tile, index) => [this.photos[index], tile]));
+    const { listing } = this;
+    const unmade = listing.photos.length - this.#tiles.length;
+    const tileOf = new Map(this.#tiles.map((tile, index) => [listing.photos[index], tile]));
     const { scrollTop } = this.#node;
-    this.stacks.toggle(photo);
-    this.photos = this.stacks.tiles(this.#allPhotos);
-    const made = this.photos.slice(0, Math.max(this.photos.length - unmade, this.#tiles.length));
-    this.#tiles = [];
-    this.#node.replaceChildren();
+    listing.toggleStack(photo);
+    const made = listing.photos.slice(0, Math.max(listing.photos.length - unmade, this.#tiles.length));
+    this.#empty();
     this.#append(made.map((each) => tileOf.get(each) ?? this.#makeTile(each)));
     this.#node.scrollTop = scrollTop;
     for (const tile of this.#tiles) this.captions.draw(tile);
     this.captions.fetch(this.#tiles.filter((_, index) => !tileOf.has(made[index])));
-    this.select(this.photos.filter((each) => this.stacks.behind(each).every((shot) => shots.has(shot))));
-    this.#moveTo(this.photos.indexOf(this.stacks.behind(photo)[0]));
+    this.#listeners.onSelect();
+    this.#moveTo(listing.photos.indexOf(listing.stacks.behind(photo)[0]));
   }
 
   /** @param {number} index */
   focus(index) {
-    while (this.#tiles.length <= Math.min(index, this.photos.length - 1)) this.#grow();
+    while (this.#tiles.length <= Math.min(index, this.listing.photos.length - 1)) this.#grow();
     const tile = this.#tiles[index];
     if (!tile) return;
     for (const other of this.#tiles) other.tabIndex = other === tile ? 0 : -1;
@@ -135,7 +109,7 @@ export class Grid {
   /** Fetch every tile's keywords again: any answer may change the model's keywords for any photo. */
   async refresh() {
     await this.captions.fetch(this.#tiles);
-    this.#version = this.captions.of(this.photos[0])?.version ?? this.#version;
+    this.#version = this.captions.of(this.listing.photos[0])?.version ?? this.#version;
   }
 
   /**
@@ -154,91 +128,64 @@ export class Grid {
     return this.seen.watch(this.#tiles);
   }
 
+  #empty() {
+    this.#tiles = [];
+    this.#headings.clear();
+    this.#node.replaceChildren();
+  }
+
   #grow() {
     const start = this.#tiles.length;
-    const photos = this.photos.slice(start, start + TILES_AT_A_TIME);
-    const tiles = photos.map((photo) => this.#makeTile(photo));
+    const tiles = this.listing.photos.slice(start, start + TILES_AT_A_TIME).map((photo) => this.#makeTile(photo));
     this.#append(tiles);
     this.captions.fetch(tiles);
   }
 
   /** @param {HTMLElement[]} tiles */
   #append(tiles) {
+    const { divider, stacks } = this.listing;
     this.#lastTileWatcher.disconnect();
     if (!tiles.length) return;
     this.#tiles.push(...tiles);
     for (const tile of tiles) {
       const photo = Number(tile.dataset.photo);
-      if (photo === this.#divider?.before) {
-        this.#node.append(element("p", { class: "divider muted", "aria-hidden": true }, this.#divider.text));
+      const day = this.listing.dayOf(photo);
+      if (day && !this.#headings.has(day)) this.#appendHeading(day);
+      if (photo === divider?.before) {
+        this.#node.append(element("p", { class: "divider muted", "aria-hidden": true }, divider.text));
       }
-      drawStackMark(tile, this.stacks.placeOf(photo), () => this.toggleStack(photo));
+      drawStackMark(tile, stacks.placeOf(photo), () => this.toggleStack(photo));
       this.#node.append(tile);
     }
+    this.#markSelected();
     this.#lastTileWatcher.observe(tiles[tiles.length - 1]);
+  }
+
+  /** @param {Day} day */
+  #appendHeading(day) {
+    const heading = makeHeading(day);
+    heading.onclick = () => this.#change(this.listing.photos.indexOf(day.photos[0]), () => this.listing.toggleDay(day));
+    this.#headings.set(day, heading);
+    this.#node.append(heading);
   }
 
   /** @param {number} photo */
   #makeTile(photo) {
-    const index = () => this.photos.indexOf(photo); // a stack that opens moves the tiles after it
-    const attributes = {
-      class: "tile",
-      role: "option",
-      tabindex: photo === this.photos[0] ? 0 : -1,
-      "aria-selected": this.selected.has(photo),
-      "aria-label": "Photo",
-      "data-photo": photo,
+    const { listing } = this;
+    const index = () => listing.photos.indexOf(photo); // a stack that opens moves the tiles after it
+    const tile = makeTile(this.#project, photo, this.#badges.get(photo) ?? "");
+    tile.onclick = ({ shiftKey }) => {
+      this.#change(index(), (at) => (shiftKey ? listing.selectRangeTo(at) : listing.toggle(at)));
     };
-    const src = photoUrl(this.#project, photo, "thumbnail");
-    const thumbnail = element("img", { src, alt: "", loading: "lazy", draggable: false });
-    const score = this.#badges.get(photo) ?? "";
-    const badge = score && element("span", { class: "score" }, score);
-    const tile = element("div", attributes, thumbnail, element("p"), badge);
-    tile.onclick = (event) => (event.shiftKey ? this.#selectRangeTo(index()) : this.#toggle(index()));
     tile.ondblclick = () => this.#listeners.onDoubleClick(index());
-    tile.onkeydown = (event) => this.#onKey(event, index());
+    tile.onkeydown = (event) => {
+      const command = this.#commandFor(event, index());
+      if (!command) return;
+      event.preventDefault();
+      const isHeldEnter = event.key === "Enter" && event.repeat;
+      if (!isHeldEnter) command();
+    };
     return tile;
-  }
-
-  /** @param {number} index */
-  #toggle(index) {
-    this.#anchor = index;
-    this.#setRangeTo(index, !this.selected.has(this.photos[index]));
-  }
-
-  /**
-   * Give a range the state of the photo that was clicked before it.
-   * @param {number} index
-   */
-  #selectRangeTo(index) {
-    this.#setRangeTo(index, this.selected.has(this.photos[this.#anchor]) || !this.selected.size);
-  }
-
-  /**
-   * @param {number} index
-   * @param {boolean} isSelected
-   */
-  #setRangeTo(index, isSelected) {
-    const first = Math.min(this.#anchor, index);
-    const last = Math.max(this.#anchor, index);
-    for (const photo of this.photos.slice(first, last + 1)) {
-      if (isSelected) this.selected.add(photo);
-      else this.selected.delete(photo);
-    }
-    this.select(this.selected);
-    this.focus(index);
-  }
-
-  /**
-   * @param {KeyboardEvent} event
-   * @param {number} index
-   */
-  #onKey(event, index) {
-    const command = this.#commandFor(event, index);
-    if (!command) return;
-    event.preventDefault();
-    const isHeldEnter = event.key === "Enter" && event.repeat;
-    if (!isHeldEnter) command();
   }
 
   /**
@@ -246,26 +193,45 @@ export class Grid {
    * @param {number} index
    */
   #commandFor({ key, shiftKey, ctrlKey, metaKey }, index) {
-    if (key === " ") return () => this.#toggle(index);
+    const { listing } = this;
+    const photo = listing.photos[index];
+    const day = listing.dayOf(photo);
+    const isPlain = !ctrlKey && !metaKey;
+    if (key === " ") return () => this.#change(index, () => listing.toggle(index));
     if (key === "Enter") return () => this.#listeners.onEnter(index);
     if (key === "Escape") return () => this.select([]);
-    if (key === "a" && (ctrlKey || metaKey)) return () => this.select(this.photos.slice(0, this.#resultCount));
-    const photo = this.photos[index];
-    if (key === "s" && !ctrlKey && !metaKey && this.stacks.placeOf(photo)) return () => this.toggleStack(photo);
-    const columns = getComputedStyle(this.#node).gridTemplateColumns.split(" ").length;
-    const step = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: columns, ArrowUp: -columns }[key];
-    if (!step || this.photos[index + step] === undefined) return null;
-    return shiftKey ? () => this.#selectRangeTo(index + step) : () => this.#moveTo(index + step);
+    if (key === "a" && !isPlain) return () => this.#change(index, () => listing.selectResults());
+    if (key === "d" && isPlain && day) return () => this.#change(index, () => listing.toggleDay(day));
+    if (key === "s" && isPlain && listing.stacks.placeOf(photo)) return () => this.toggleStack(photo);
+    const next = listing.beside(index, key, getComputedStyle(this.#node).gridTemplateColumns.split(" ").length);
+    if (next === null) return null;
+    return shiftKey ? () => this.#change(next, () => listing.selectRangeTo(next)) : () => this.#moveTo(next);
   }
 
-  /** The number of tiles above the divider. */
-  get #resultCount() {
-    return this.#divider ? this.photos.indexOf(this.#divider.before) : this.photos.length;
+  /**
+   * @param {number} index The tile that has the focus afterwards.
+   * @param {(index: number) => void} changeSelection
+   */
+  #change(index, changeSelection) {
+    changeSelection(index);
+    this.#showSelection();
+    this.focus(index);
   }
 
   /** @param {number} index */
   #moveTo(index) {
-    this.#anchor = index;
+    this.listing.anchor = index;
     this.focus(index);
+  }
+
+  #showSelection() {
+    this.#markSelected();
+    this.#listeners.onSelect();
+  }
+
+  #markSelected() {
+    const { listing } = this;
+    for (const tile of this.#tiles) tile.ariaSelected = String(listing.selected.has(Number(tile.dataset.photo)));
+    for (const [day, heading] of this.#headings) heading.ariaSelected = String(listing.isSelected(day));
   }
 }

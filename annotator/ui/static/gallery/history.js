@@ -20,21 +20,25 @@ const PLACES = {
 /**
  * The items of the editor's History list.
  * @param {Entry[]} history
+ * @param {string} noun
  */
-export function historyItems(history) {
+export function historyItems(history, noun) {
   if (!history.length) return [element("li", {}, "Nobody has answered this photo yet.")];
   return history.map((entry) => {
     const circumstances = [entry.who, placeOf(entry), timeOf(entry)].filter(Boolean);
     const fate = fateOf(entry);
-    const answer = element("strong", { class: entry.is_undone ? "undone" : "" }, answerOf(entry));
+    const answer = element("strong", { class: entry.is_undone ? "undone" : "" }, answerOf(entry, noun));
     return element("li", {}, answer, circumstances.join(" · "), fate && element("em", {}, fate));
   });
 }
 
-/** @param {Pick<Entry, "kind" | "keywords">} entry */
-export function answerOf({ kind, keywords }) {
+/**
+ * @param {Pick<Entry, "kind" | "keywords">} entry
+ * @param {string} noun
+ */
+export function answerOf({ kind, keywords }, noun) {
   const words = (OPENINGS[kind] ?? "") + keywords.join("; ");
-  return words || "No keyword applies";
+  return words || `No ${noun} applies`;
 }
 
 /** @param {Pick<Entry, "at">} entry */

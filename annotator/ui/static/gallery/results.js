@@ -24,7 +24,7 @@ export class Results {
   #terms;
   #example;
   #leftOut;
-  #areProbabilities;
+  #description;
 
   /** @param {Found} found */
   constructor(found = NOTHING) {
@@ -35,7 +35,14 @@ export class Results {
     this.#leftOut = found.left_out;
     this.#scores = found.scores;
     this.#terms = found.terms;
-    this.#areProbabilities = found.terms !== null;
+    this.#description = found.description;
+    /** The keywords that the text may be a slip for. */
+    this.meant = found.meant;
+    let end = 0;
+    this.days = found.days.map(({ date, count }) => {
+      end += count;
+      return { date, photos: found.photos.slice(end - count, end) };
+    });
   }
 
   get isRanked() {
@@ -59,24 +66,34 @@ export class Results {
     const before = this.photos.at(this.matches.length);
     if (before === undefined) return null;
     const rest = this.#terms ? "known or thought not to match" : "less alike";
-    return { before, text: `End of the results. The photos below are ${rest}.` };
+    return {
+      before,
+      text: `${this.matches.length ? "End of the results" : "No results"}. The photos below are ${rest}.`,
+    };
   }
 
-  /** A line that says how many photos there are. */
-  get summary() {
-    if (!this.#leftOut) return this.#count;
-    return `${this.#count} (leaving out ${counted(this.#leftOut, "photo")})`;
+  /**
+   * A line that says how many photos there are, and how the text was read.
+   * @param {string} noun
+   */
+  summary(noun) {
+    const leftOut = this.#leftOut
+      ? ` (leaving out ${this.#leftOut.toLocaleString("en")} with the unwanted ${noun})`
+      : "";
+    const reading = this.#description ? `No ${noun} is called “${this.#description}”. As a description: ` : "";
+    return reading + this.#count + leftOut;
   }
 
   get #count() {
     if (!this.photos.length) return "No photo fits.";
     const count = this.matches.length;
     const rest = this.divider ? ", then the next best" : "";
+    if (this.#description) return count ? `${counted(count, "possible photo")}${rest}` : "no photo stands out";
     if (this.#example) return `${counted(count, "photo")} most like ${this.#example}${rest}`;
     return `${counted(count, this.isRanked ? "likely photo" : "photo")}${rest}`;
   }
 
   get #probabilities() {
-    return this.#areProbabilities && this.#scores ? this.#scores : [];
+    return this.#terms && this.#scores ? this.#scores : [];
   }
 }

@@ -6,14 +6,14 @@ import { Form } from "./form.js";
 import { Results } from "./results.js";
 
 /** @import { GalleryPage } from "./gallery.js" */
-/** @import { Query } from "./types.js" */
+/** @import { Found, Query } from "./types.js" */
 /** @import { Fields } from "./address.js" */
 /** @typedef {{ photo: number }} Example A photo that the results should resemble. */
 
 /** @type {Record<string, { afterCount: string, whenEmpty: string }>} */
 const QUEUES = {
   doubtful: {
-    afterCount: "to look at again: a model that has not seen the label finds a keyword missing or out of place.",
+    afterCount: "to look at again: a model that has not seen the label disagrees with it.",
     whenEmpty: "No label looks doubtful.",
   },
   skipped: {
@@ -25,6 +25,8 @@ const QUEUES = {
     whenEmpty: "Nothing to settle.",
   },
 };
+
+const POLL_MS = 3000;
 
 export class Search {
   results = new Results();
@@ -43,6 +45,10 @@ export class Search {
     this.#listen();
   }
 
+  get fields() {
+    return this.#form.read();
+  }
+
   /** @param {Fields} fields Of an address. After a sweep, the search is for its keyword. */
   fill(fields) {
     this.#form.fill({ text: fields.sweep, ...fields });
@@ -54,41 +60,75 @@ export class Search {
    * @param {Example | null} example
    */
   run(example = null) {
-    if (example) this.#form.fill({ ...this.#form.read(), text: "" });
+    if (example) this.#form.fill({ ...this.fields, text: "" });
     this.#like = example ? String(example.photo) : "";
     return this.#change();
   }
 
   /** Show the photos that fit the form, and leave the address as it is. */
   async show() {
-    const { parts, grid, loader, sweep, frame } = this.#page;
+    const { loader, sweep, frame } = this.#page;
+    const { size, order, since, until, state } = this.fields;
     sweep.end();
-    const { stacks, size, since, until, ...fields } = this.#form.read();
     this.#form.countOptions();
     frame.dataset.size = size;
-    frame.classList.toggle("by-date", Boolean(fields.order || since || until));
-    for (const tab of this.#queueTabs) tab.ariaPressed = String(tab.value === fields.state);
-    const like = Number(this.#like) || null;
-    const query = /** @type {Query} */ ({ ...fields, like, since: since || null, until: until || null });
-    const found = await loader.load(call("search", query));
-    if (!found) return;
-    this.results = new Results(found);
-    const shownStacks = this.#isGallery && !stacks ? found.stacks : [];
-    grid.captions.showsDoubts = fields.state === "doubtful";
-    grid.show(found.photos, found.version, this.results.badges, { stacks: shownStacks, divider: this.results.divider });
-    this.#page.showSummary(this.#isGallery ? this.results.summary + stacksInWords(shownStacks) : this.#queueSummary());
-    parts.button("#begin").disabled = !found.photos.length;
+    frame.classList.toggle("by-date", Boolean(order || since || until));
+    for (const tab of this.#queueTabs) tab.ariaPressed = String(tab.value === state);
+    const found = await loader.load(this.#request());
+    if (found) this.#draw(found);
+  }
+
+  /** @param {AbortSignal} unmounted Until then, photos come and go as other people's answers have it. */
+  keepCurrent(unmounted) {
+    const look = async () => {
+      const found = document.hidden ? null : await this.#request().catch(() => null);
+      const isNews = found && String(found.photos) !== String(this.results.photos);
+      if (isNews && !this.#page.editor.isOpen) this.#draw(found);
+    };
+    const timer = setInterval(look, POLL_MS);
+    unmounted.addEventListener("abort", () => clearInterval(timer));
   }
 
   /** @param {number} count The photos that wait in the queue of conflicts, which is offered only if there are any. */
   showConflicts(count) {
     const tab = this.#page.parts.button("#conflicts");
     tab.textContent = `Conflicts (${count.toLocaleString("en")})`;
-    tab.hidden = !count && this.#form.read().state !== tab.value;
+    tab.hidden = !count && this.fields.state !== tab.value;
   }
 
   clear() {
     this.results = new Results();
+    this.#offerMeant();
+  }
+
+  #request() {
+    const { stacks, size, since, until, ...fields } = this.fields;
+    const like = Number(this.#like) || null;
+    return call("search", /** @type {Query} */ ({ ...fields, like, since: since || null, until: until || null }));
+  }
+
+  /** @param {Found} found */
+  #draw(found) {
+    const { parts, grid, lines, noun } = this.#page;
+    this.results = new Results(found);
+    const { badges, divider, days } = this.results;
+    const stacks = this.#isGallery && !this.fields.stacks ? found.stacks : [];
+    grid.captions.showsDoubts = this.fields.state === "doubtful";
+    grid.show(found.photos, found.version, badges, { stacks, divider, days });
+    lines.summary(this.#isGallery ? this.results.summary(noun) + stacksInWords(stacks) : this.#queueSummary());
+    parts.button("#begin").disabled = !found.photos.length;
+    this.#offerMeant();
+  }
+
+  #offerMeant() {
+    const { meant } = this.results;
+    const button = this.#page.parts.button("#meant");
+    button.hidden = !meant;
+    button.textContent = `Did you mean “${meant}”?`;
+    button.onclick = () => {
+      this.fill({ ...this.fields, text: meant ?? "" });
+      this.#change();
+    };
   }
 
   get #isGallery() {
@@ -101,18 +141,18 @@ export class Search {
   }
 
   #writeAddress() {
-    if (this.#isGallery) this.#page.address.write({ ...this.#form.read(), like: this.#like });
+    if (this.#isGallery) this.#page.address.write({ ...this.fields, like: this.#like });
   }
 
   /** Another size needs no search, so the selection stays. */
   #resize() {
-    this.#page.frame.dataset.size = this.#form.read().size;
+    this.#page.frame.dataset.size = this.fields.size;
     this.#form.countOptions();
     this.#writeAddress();
   }
 
   #queueSummary() {
-    const { afterCount, whenEmpty } = QUEUES[this.#form.read().state];
+    const { afterCount, whenEmpty } = QUEUES[this.fields.state];
     const count = this.results.photos.length;
     return count ? `${count} ${afterCount}` : whenEmpty;
   }

@@ -25,6 +25,11 @@ export class SweepAnswers {
     return this.grid.question.group !== null;
   }
 
+  /** Whether the photos are shown as several classes, each as its own. Random checks are. */
+  get isMixed() {
+    return this.isByClass && this.grid.answers.some((answer) => answer !== this.grid.keyword);
+  }
+
   /** @returns {Answer[]} All that a photo can be answered with. */
   get choices() {
     return [...this.grid.question.keywords, null];
@@ -43,6 +48,11 @@ export class SweepAnswers {
   /** @param {number} photo */
   of(photo) {
     return this.#answers.get(photo) ?? null;
+  }
+
+  /** @param {number} photo Whether its class is no longer the one that it was shown as. */
+  isMoved(photo) {
+    return this.of(photo) !== this.grid.answers[this.grid.photos.indexOf(photo)];
   }
 
   /**
@@ -89,9 +99,9 @@ export class SweepAnswers {
   outcome(seen) {
     const answers = this.#toSave(seen);
     if (!answers.length) return "";
-    const agreeing = answers.filter(([, answer]) => answer === this.grid.keyword).length;
-    const others = answers.length - agreeing;
-    return this.isByClass ? `${agreeing} stay, ${others} moved` : `${agreeing} yes, ${others} no`;
+    const moved = answers.filter(([photo]) => this.isMoved(photo)).length;
+    const yes = answers.filter(([, answer]) => answer !== null).length;
+    return this.isByClass ? `${answers.length - moved} stay, ${moved} moved` : `${yes} yes, ${answers.length - yes} no`;
   }
 
   /**

@@ -12,16 +12,18 @@ const NONE = "none of them";
 
 /**
  * @param {Parts} parts
- * @param {SweepGrid} grid
+ * @param {SweepAnswers} answers
  * @param {string} meaning
  * @param {boolean} isNew Whether the grid before was about another keyword.
  */
-export function drawQuestion(parts, { question, keyword }, meaning, isNew) {
+export function drawQuestion(parts, { grid, isMixed }, meaning, isNew) {
+  const { question, keyword } = grid;
   const heading = parts.get("#question");
   const name = element("mark", { class: isNew ? "changed" : "" }, `“${keyword}”`);
-  if (keyword === null) heading.replaceChildren(`No ${question.group} here?`);
+  if (isMixed) heading.replaceChildren("Is each of these named right?");
+  else if (keyword === null) heading.replaceChildren(`No ${question.group} here?`);
   else heading.replaceChildren(question.group === null ? "Which show " : "Are these all ", name, "?");
-  parts.get("#meaning").textContent = meaning;
+  parts.get("#meaning").textContent = isMixed ? "" : meaning;
 }
 
 /**
@@ -53,17 +55,17 @@ export function drawClasses(parts, answers, { show, moveTo }) {
 }
 
 /**
- * Name the class on each tile that has been moved out of the grid's own.
+ * Name the class on each tile that has been moved, and on all where they have several.
  * @param {Parts} parts
  * @param {SweepAnswers} answers
  */
 export function drawMoves(parts, answers) {
   for (const photo of answers.photos) {
     const tile = parts.get(`#grid [data-photo="${photo}"]`);
-    const answer = answers.of(photo);
-    tile.querySelector(".moved")?.remove();
-    if (answer !== answers.grid.keyword)
-      tile.append(element("span", { class: "moved clipped" }, `→ ${answer ?? NONE}`));
+    const name = answers.of(photo) ?? NONE;
+    tile.querySelector(".named")?.remove();
+    if (answers.isMoved(photo)) tile.append(element("span", { class: "named moved" }, `→ ${name}`));
+    else if (answers.isMixed) tile.append(element("span", { class: "named" }, name));
   }
 }
 
@@ -93,15 +95,16 @@ export function advice({ question }) {
 
 /** @param {SweepGrid} grid One of a sweep that a person has asked for. */
 export function progressLine(grid) {
-  const { question, left, found, test_photos } = grid;
+  const { question, left, found, test_photos, folder } = grid;
+  const there = folder && ` in ${folder}`;
   if (question.group !== null) {
-    if (!left) return `Every photo has an answer for ${question.group}.`;
-    return `The most doubtful come first. ${advice(grid)} ${counted(left, "photo")} left.`;
+    if (!left) return `Every photo${there} has an answer for ${question.group}.`;
+    return `The most doubtful come first. ${advice(grid)} ${counted(left, "photo")} left${there}.`;
   }
   const leftOut = test_photos
     ? ` The sweep leaves out ${counted(test_photos, "test photo")}, kept for scoring the model.`
     : "";
-  if (!left) return `No photo is left to ask about. ${counted(found, "photo")} found.${leftOut}`;
-  const rest = `${left.toLocaleString("en")} not asked yet`;
+  if (!left) return `No photo is left to ask about${there}. ${counted(found, "photo")} found.${leftOut}`;
+  const rest = `${left.toLocaleString("en")} not asked yet${there}`;
   return `${advice(grid)} ${found} found, ${rest}. Finish when a grid has none.${leftOut}`;
 }

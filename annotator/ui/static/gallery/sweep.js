@@ -41,7 +41,7 @@ export class Sweep {
 
   /** @param {SweepRequest | "guided"} request */
   begin(request) {
-    if (!this.isUnderWay) this.#page.showStatus("");
+    if (!this.isUnderWay) this.#page.lines.status("");
     this.#request = request;
     this.#page.frame.dataset.view = "sweep";
     this.offerLate(null);
@@ -68,7 +68,7 @@ export class Sweep {
   /** Take the photos that were answered in the large view out of the grid. */
   async dropCorrected() {
     const answers = this.#answers;
-    if (!answers || answers.photos.length === this.#page.grid.photos.length) return;
+    if (!answers || answers.photos.length === this.#page.grid.listing.photos.length) return;
     await (answers.photos.length ? this.#showTiles(answers) : this.showNextGrid());
   }
 
@@ -98,20 +98,20 @@ export class Sweep {
     const button = this.#page.parts.button("#late");
     button.hidden = !count;
     button.textContent = `Sweep “${keyword}”, which came after ${counted(count, "label")}`;
-    button.onclick = () => this.#page.beginSweep({ keyword });
+    button.onclick = () => this.#page.beginSweep(keyword);
   }
 
   /** Take over the ticks, and bring the sweep's buttons up to date with them and with the search. */
   draw() {
     const { parts, search, grid } = this.#page;
-    if (!this.#answers?.isByClass) this.#answers?.tick(grid.selected);
+    if (!this.#answers?.isByClass) this.#answers?.tick(grid.listing.selected);
     this.#drawConfirm();
     const keyword = search.results.onlyKeyword;
     const begin = parts.button("#sweep");
     begin.hidden = !keyword;
     if (!keyword) return;
     begin.textContent = `Sweep “${keyword}”`;
-    begin.onclick = () => this.#page.beginSweep({ keyword });
+    begin.onclick = () => this.#page.beginSweep(keyword);
   }
 
   /** The button is disabled for as long as a click could be the second half of one on the grid before. */
@@ -165,9 +165,10 @@ export class Sweep {
   #ask(grid, summary) {
     const { parts, keywords, frame } = this.#page;
     const answers = new SweepAnswers(grid);
-    this.#page.showSummary(summary);
+    this.#page.lines.summary(summary);
     frame.classList.toggle("by-class", answers.isByClass);
-    drawQuestion(parts, grid, keywords.meanings.get(grid.keyword ?? "") ?? "", grid.keyword !== this.#lastKeyword);
+    frame.classList.toggle("mixed", answers.isMixed);
+    drawQuestion(parts, answers, keywords.meanings.get(grid.keyword ?? "") ?? "", grid.keyword !== this.#lastKeyword);
     this.#lastKeyword = grid.keyword;
     drawClasses(parts, answers, {
       show: (answer) => this.#showGrid(requestFor(grid, answer)),
@@ -183,7 +184,7 @@ export class Sweep {
     const badges = answers.photos.map((photo) => percent(chances[photos.indexOf(photo)]));
     this.#answers = null; // or else it would take over the new grid's empty selection
     grid.show(answers.photos, version, badges);
-    closeUps.show(keyword ?? "");
+    closeUps.show(answers.isMixed ? "" : (keyword ?? ""));
     if (answers.isByClass) drawMoves(parts, answers);
     else grid.select(answers.agreeing);
     this.#answers = answers;
@@ -200,7 +201,7 @@ export class Sweep {
     if (!this.#answers) return;
     const { grid, parts } = this.#page;
     const focused = parts.get("#grid").querySelector(".tile[tabindex='0']")?.getAttribute("data-photo");
-    this.#answers.give(grid.selected.size ? [...grid.selected] : [Number(focused)], answer);
+    this.#answers.give(grid.listing.selected.size ? grid.listing.selectedShots : [Number(focused)], answer);
     drawMoves(parts, this.#answers);
     grid.select([]);
   }
@@ -219,6 +220,6 @@ export class Sweep {
  * @param {SweepGrid} grid
  * @param {Answer} answer
  */
-function requestFor({ question, version }, answer) {
-  return { keyword: answer ?? question.keywords[0], of_none: answer === null, seen: version };
+function requestFor({ question, version, folder }, answer) {
+  return { keyword: answer ?? question.keywords[0], of_none: answer === null, seen: version, folder };
 }

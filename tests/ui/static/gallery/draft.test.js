@@ -20,3 +20,11 @@ test("unticking an unlabelled photo's only keyword says no to that one alone", (
   draft.toggle("sky");
   assert.deepEqual(draft.unsaved, { kind: "no", keywords: ["sky"] });
 });
+
+test("a project of classes lists all of them, and speaks of classes", () => {
+  const members = [..."abcdefghijklmno"];
+  const suggestions = members.slice(0, 13).map((keyword) => ({ keyword, probability: 0.01 }));
+  const one = { groups: [members], keyed: members.slice(0, 9), is_one_key: true };
+  const draft = new Draft({ keywords: [], is_labelled: false, once_named: [], suggestions, classes: one });
+  assert.deepEqual([draft.choices.map(({ keyword }) => keyword), draft.saveText], [members, "No class applies"]);
+});

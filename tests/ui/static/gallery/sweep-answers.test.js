@@ -63,3 +63,11 @@ test("the first nine members have number keys, and none of them has 0", () => {
     [..."123456789", "", "0"],
   );
 });
+
+test("on a page of several classes, a photo has moved only if it has left its own", () => {
+  const question = { keywords: ["elk", "fox"], group: "species" };
+  const answers = new SweepAnswers({ question, keyword: "elk", photos: [1, 2, 3], answers: ["elk", "fox", "fox"] });
+  answers.noteShown([1, 2, 3], 0);
+  answers.give([3], "elk");
+  assert.deepEqual([answers.isMixed, answers.outcome(new Set([1, 2, 3]))], [true, "2 stay, 1 moved"]);
+});
