@@ -45,6 +45,8 @@ class Reason(StrEnum):
     SWEEP = "sweep"
     REVIEW = "review"
     COPY = "copy"
+    BURST = "burst"
+    """The label of another shot of its burst covered it."""
     CORRECTION = "correction"
     """What was changed in a label after going back to it."""
 

@@ -4,9 +4,11 @@ from typing import assert_never
 
 import streamlit as st
 
+from annotator.ui import state
 from annotator.ui.panels.frame import go_to
 from annotator.ui.words import as_typed
 from annotator.workflow.jobs import Latest
+from annotator.workflow.live.scheduling import make_way
 from annotator.workflow.rounds.next_step import Destination, NextStep
 
 _MEANWHILE = NextStep(Destination.LABEL, "Working out the next step…", "You can go on labelling meanwhile.")
@@ -26,7 +28,7 @@ def follow(destination: str | None) -> None:
     """Open the page of a step, if one was asked for."""
     if destination not in list(Destination):
         return
-    match Destination(destination):
+    match make_way(state.workspace(), state.person()) or Destination(destination):
         case Destination.LABEL:
             go_to("label")
         case Destination.PAGE:

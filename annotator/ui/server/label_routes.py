@@ -9,6 +9,7 @@ from annotator.request_fields import PhotoId, Version
 from annotator.ui import state
 from annotator.workflow.learning.suggestions import Suggestion, suggestions
 from annotator.workflow.live.exchange import Receipt, Stale, Sync, Work, exchange
+from annotator.workflow.rounds.whereabouts import whereabouts
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,15 @@ class Ticks:
     photo: PhotoId
     ticked: list[str]
     named_at: Version | None = None
+
+
+@dataclass(frozen=True)
+class Photo:
+    photo: PhotoId
+
+
+def place(request: Photo, person: Person) -> str:
+    return whereabouts(state.workspace().project, state.snapshot(), request.photo)
 
 
 def sync(request: Sync, person: Person) -> Stale | Work | Receipt:

@@ -70,6 +70,7 @@ def _photo(request: Request) -> Response:
 CALLS = {
     "label": Call(label_routes.sync),
     "suggest": Call(label_routes.suggest),
+    "place": Call(label_routes.place),
     "search": Call(gallery_routes.find),
     "tiles": Call(gallery_routes.describe),
     "detail": Call(gallery_routes.detail),

@@ -20,7 +20,7 @@ class Corner:
     """Empty unless the curves lead."""
     line: str
     ahead: str = ""
-    """The next step, and what is left to the goal."""
+    """How far the goal is. The next step is not named, since the rest of the round may change it."""
 
 
 def curves_lead(workspace: Workspace, snapshot: Snapshot) -> bool:
@@ -34,7 +34,7 @@ def corner(workspace: Workspace, snapshot: Snapshot, person: Person, is_opening:
         wait = _OPENING_PATIENCE_SECONDS if is_opening else 0
         counted = account.latest(snapshot, wait=wait, burst=CORNER_BURST).result
         step = next_step.latest(snapshot, person, burst=CORNER_BURST).result if len(snapshot.collection.ids) else None
-        ahead = f"Next: {step.title}. {step.time_left}".strip() if step else ""
+        ahead = step.time_left if step and not step.task.is_checking else ""
         return Corner([], headline(counted) if counted and counted.keywords else "", ahead)
     drawn = learning_curves.latest(snapshot, snapshot.settings.curves_model, burst=CORNER_BURST).result
     if not drawn or not drawn.quality:

@@ -25,6 +25,7 @@ from annotator.workflow.rounds.next_step import Destination, NextStep, next_step
 from annotator.workflow.rounds.saving import Answer, clashes, store_all
 from annotator.workflow.rounds.trail import Trail, trail
 from annotator.workflow.vocabulary.browser_list import KeywordList, keywords_unless_known
+from annotator.workflow.vocabulary.classes import noun_of
 from annotator.workflow.workspace import Workspace
 
 QUEUE_LENGTH = 6
@@ -110,6 +111,8 @@ class Work(Receipt):
     """Whether the model has yet to take in the latest answers, so that it is worth asking again soon."""
     waiting: Waiting | None
     labelled: int
+    noun: str
+    """What this project's keywords are called."""
     indexing: JobLine | None
     failed_download: FailedDownload | None
     """For the owner only."""
@@ -132,7 +135,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
     project = workspace.project
     if sync.project != project.settings.read().identity or sync.who not in (None, person.name):
         return Stale()
-    refused = store_all(project, person, sync.answers)
+    refused = store_all(workspace, person, sync.answers)
     clashing = clashes(project, sync.answers)
     if sync.away:
         workspace.leases.release(sync.tab)
@@ -145,7 +148,8 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
     learned, is_current = suggester(snapshot)
 
     def cards_of(offers: list[Offer]) -> list[cards.Card]:
-        return cards.cards(snapshot, scored(learned, snapshot.collection, [offer.photo for offer in offers]), offers)
+        scores = scored(learned, snapshot.collection, [offer.photo for offer in offers])
+        return cards.cards(snapshot, scores, offers, person.name)
 
     return Work(
         refused=refused,
@@ -154,6 +158,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         is_learning=not is_current,
         waiting=None if queue else _why_no_photo(workspace, snapshot, person, sync.stops),
         labelled=_count_labelled(workspace, snapshot),
+        noun=noun_of(ledger),
         indexing=indexing_line(workspace.jobs) if failure else background_line(workspace.jobs),
         failed_download=failure,
         has_keywords_to_import=workspace.has_keywords_to_import and person.is_owner,

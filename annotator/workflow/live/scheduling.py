@@ -33,6 +33,8 @@ _ROUNDS_OF_PHOTOS_TO_START = 3
 _HEAD_START_SECONDS = 5
 """How long the search for new photos lets the first suggestions go first."""
 _PICTURE_WAITS_SECONDS = 8
+_REASONS = {Task.DOUBTS: Reason.DOUBTS, Task.CHECK_LABELS: Reason.AUDIT}
+"""Of the rounds whose photos the planner picks itself."""
 
 
 def start_indexing(workspace: Workspace, downloads: Sequence[str] = ()) -> None:
@@ -99,6 +101,17 @@ def begin_step(workspace: Workspace, person: Person, by_pages: bool = True) -> t
     return snapshot, step
 
 
+def make_way(workspace: Workspace, person: Person) -> Destination | None:
+    """Where a person's next step opens; None if it is not worked out. What is left of another round is withdrawn."""
+    if not next_step.known(workspace.snapshot(), person):
+        return None
+    snapshot, step = begin_step(workspace, person)
+    if reason := _REASONS.get(step.task):
+        waiting = unanswered(snapshot.offers, snapshot.ledger)
+        workspace.project.offers.withdraw(offer for offer in waiting if offer.reason != reason)
+    return step.destination if step.can_continue else None
+
+
 def begin_checks(workspace: Workspace, person: Person) -> NextStep:
     """Draw checks before the planner would. What is left of another round is withdrawn, so that they come first."""
     project = workspace.project
@@ -124,8 +137,7 @@ def plan_next_round(workspace: Workspace, person: Person, stops: Container[Desti
         return False
     if step.destination == Destination.PAGE:
         snapshot, step = begin_step(workspace, person, by_pages=False)
-    if step.task in (Task.DOUBTS, Task.CHECK_LABELS):
-        reason = Reason.DOUBTS if step.task == Task.DOUBTS else Reason.AUDIT
+    if reason := _REASONS.get(step.task):
         return plan_round(workspace, partial(offering.round_of, photos=step.photos, reason=reason))
     return plan_round(workspace, partial(offering.choose_round, after=step.after))
 

@@ -62,7 +62,7 @@ def upcoming(workspace: Workspace, person: Person) -> Step | None:
         snapshot = workspace.snapshot()
     planned = next_step(snapshot, person)
     offers = _waiting(workspace, snapshot, person)
-    return _labels(snapshot, planned, offers) if offers and planned.destination != Destination.EXPORT else None
+    return _labels(snapshot, planned, offers, person) if offers and planned.destination != Destination.EXPORT else None
 
 
 def answer(project: Project, person: Person, step: Step, answers: Given) -> None:
@@ -83,9 +83,9 @@ def _waiting(workspace: Workspace, snapshot: Snapshot, person: Person) -> list[O
     return [offer for offer in open_to(snapshot, person.name) if workspace.project.catalogue.path(offer.photo)]
 
 
-def _labels(snapshot: Snapshot, planned: NextStep, offers: list[Offer]) -> Step:
+def _labels(snapshot: Snapshot, planned: NextStep, offers: list[Offer], person: Person) -> Step:
     scores = scored(suggesting(snapshot), snapshot.collection, [offer.photo for offer in offers])
-    shown = {card.path: card for card in cards(snapshot, scores, offers)}
+    shown = {card.path: card for card in cards(snapshot, scores, offers, person.name)}
     return Step(
         kind="label",
         photos=list(shown),

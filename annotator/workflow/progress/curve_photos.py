@@ -9,8 +9,8 @@ from annotator.project.kinds import Reason
 from annotator.project.offers import unanswered
 from annotator.workflow.learning.snapshot import Snapshot
 
-_UNCOMPARED = (Reason.TEACH, Reason.DOUBTS)
-"""These rounds do not try to teach the model the whole collection, so they count for neither side."""
+_UNCOMPARED = (Reason.TEACH, Reason.DOUBTS, Reason.BURST)
+"""These labels do not try to teach the model the whole collection, so they count for neither side."""
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 

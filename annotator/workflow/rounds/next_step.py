@@ -137,7 +137,7 @@ def _in_words(snapshot: Snapshot, person: Person, now: Situation, planned: Plan)
         case Task.TEACH:
             return mending(Destination.LABEL, _A_ROUND, "A round of varied photos should help most for your time.")
         case Task.DOUBTS:
-            why = "The photos with the most doubtful keywords are the quickest gain."
+            why = "The photos with the most doubtful guesses are the quickest gain."
             return mending(Destination.LABEL, "Label the photos most in doubt", why)
         case Task.PAGE:
             title = f"Sort a grid of photos by {group.name}" if group else f"Tick the photos that show “{keyword}”"
@@ -169,11 +169,11 @@ def _time_left(now: Situation) -> str:
     seconds = seconds_left(now)
     if math.isinf(seconds):
         return ""
-    unit = 300 if seconds > 900 else 60
-    roughly = duration(unit * round(seconds / unit)) if seconds > 90 else "a minute"
-    return f"Your goal of {percentage(now.goal)} is roughly {roughly} away at your pace."
+    unit = 300 if seconds > 1800 else 10
+    roughly = duration(unit * max(1, round(seconds / unit)))
+    return f"Your goal of {percentage(now.goal)} is roughly {roughly} away at your pace, plus random checks."
 
 
 def _export(person: Person, title: str, why: str) -> NextStep:
-    onward = "The Export page writes the keywords out." if person.is_owner else "Tell the project's owner. Thank you."
+    onward = "The Export page writes the results out." if person.is_owner else "Tell the project's owner. Thank you."
     return NextStep(Destination.EXPORT, title, f"{why} {onward}", can_continue=person.is_owner)

@@ -12,7 +12,7 @@ from annotator.evaluation.quality import STALE, Quality
 from annotator.models.guesses import Guesses
 from annotator.models.probabilities import Survey, probabilities_of
 from annotator.selection.checks import Draw, draw_checks
-from annotator.selection.costs import Pace, expected_label_seconds, page_seconds
+from annotator.selection.costs import Pace
 from annotator.selection.mending import MOST_TILES, Mending, Remedy, asked_on_pages, uncovered_share
 
 FIRST_LABELS = 40
@@ -23,7 +23,6 @@ MARGIN = 1.2
 CHECK_LABELS = 20
 CHECK_TILES = 48
 """The size of a draw, as labels and as tiles."""
-DRAWS_TO_SHOW = 2
 LABELS_BEFORE_CHECKS = 200
 """Short of the goal, checks by whole labels wait until they are a small part of the work."""
 MOST_TILES_A_CHECK = 2
@@ -43,6 +42,10 @@ class Task(StrEnum):
     DONE = auto()
     STUCK = auto()
     """The goal is not shown, but every open photo is skipped."""
+
+    @property
+    def is_checking(self) -> bool:
+        return self in (Task.DRAW, Task.CHECK_LABELS, Task.CHECK_PAGE)
 
 
 @dataclass(frozen=True)
@@ -107,13 +110,10 @@ def plan(situation: Situation, by_pages: bool = True) -> Plan:
 
 
 def seconds_left(situation: Situation) -> float:
-    """Roughly how long the mending will take, with the checks that then show the goal."""
+    """Roughly how long the mending will take. How many checks will then show the goal cannot be told."""
     quality = situation.quality
     share = 1 - quality.allowed_errors(situation.goal) / MARGIN / max(quality.likeliest_errors, 1e-9)
-    pace = situation.pace
-    by_labels = pace.labels * CHECK_LABELS * expected_label_seconds(situation.survey.sample.values).mean()
-    a_draw = pace.pages * page_seconds(CHECK_TILES) if situation.checks_by_tiles else by_labels
-    return situation.mending.seconds_to_mend(max(share, 0)) + DRAWS_TO_SHOW * a_draw
+    return situation.mending.seconds_to_mend(max(share, 0))
 
 
 def _is_time_to_check(situation: Situation) -> bool:

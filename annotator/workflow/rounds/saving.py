@@ -1,6 +1,6 @@
 """Store the answers of the Label page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import assert_never
@@ -15,10 +15,14 @@ from annotator.project.ledger import Entry, Ledger
 from annotator.project.offers import Offer
 from annotator.project.rebasing import rebased
 from annotator.project.screen import Screen
-from annotator.request_fields import ClientId, PhotoId, Seconds, Version
+from annotator.request_fields import ClientId, PhotoId, PhotoIds, Seconds, Version
+from annotator.wording import counted
 from annotator.workflow.history.corrections import as_changes
 from annotator.workflow.history.undoing import take_back
+from annotator.workflow.rounds import bursts
 from annotator.workflow.rounds.offering import since_cleared
+from annotator.workflow.vocabulary.classes import admit_typed_class, noun_of
+from annotator.workflow.workspace import Workspace
 
 
 class AnswerKind(StrEnum):
@@ -46,6 +50,8 @@ class Answer:
     """The person's own label, if they gave one since that version."""
     named_at: Version | None = None
     """The version whose keywords were on screen. An outbox may hold answers without it, for which `base` serves."""
+    burst: PhotoIds = field(default_factory=list)
+    """The other shots that the label is meant for."""
 
     def __post_init__(self) -> None:
         needed = "undoes" if self.kind == AnswerKind.UNDO else "photo"
@@ -53,12 +59,12 @@ class Answer:
             raise ValueError(f"an answer of the kind {self.kind} needs the field {needed}")
 
 
-def store_all(project: Project, who: Person, answers: Iterable[Answer]) -> dict[str, str]:
+def store_all(workspace: Workspace, who: Person, answers: Iterable[Answer]) -> dict[str, str]:
     """Store them in order. Returns those that were refused, by id, with the reason."""
     refused = {}
     for answer in answers:
         try:
-            store(project, who, answer)
+            store(workspace.project, who, answer, _shots(workspace, answer))
         except ProjectError:
             raise  # the answer stays in the browser's outbox
         except AnnotatorError as error:
@@ -66,14 +72,19 @@ def store_all(project: Project, who: Person, answers: Iterable[Answer]) -> dict[
     return refused
 
 
-def store(project: Project, who: Person, answer: Answer) -> None:
-    """Put one answer on disk. One that was stored before changes nothing."""
+def _shots(workspace: Workspace, answer: Answer) -> list[int]:
+    may_cover = answer.kind == AnswerKind.COMPLETE and (answer.burst or answer.corrects is not None)
+    return bursts.shots_to_label(workspace.snapshot(), answer.photo or 0, answer.burst) if may_cover else []
+
+
+def store(project: Project, who: Person, answer: Answer, shots: Sequence[int] = ()) -> None:
+    """Put one answer on disk, for its photo and other `shots`. One that was stored before changes nothing."""
     with project.database.transaction():
         if project.history.find(answer.id):
             return
         match answer.kind:
             case AnswerKind.COMPLETE:
-                _store_entry(project, who, answer, EntryKind.COMPLETE)
+                _store_entry(project, who, answer, EntryKind.COMPLETE, shots)
             case AnswerKind.SKIP:
                 _store_entry(project, who, answer, EntryKind.SKIP)
             case AnswerKind.UNDO:
@@ -98,7 +109,7 @@ def is_second_reading(ledger: Ledger, label: Entry) -> bool:
     return bool(label.round) and ledger.answers[label.photo][0].who != label.who
 
 
-def _store_entry(project: Project, who: Person, answer: Answer, kind: EntryKind) -> None:
+def _store_entry(project: Project, who: Person, answer: Answer, kind: EntryKind, shots: Sequence[int] = ()) -> None:
     offer = project.offers.all().latest.get(answer.photo or 0)
     if offer is None:
         raise AnnotatorError("This photo was not offered for labelling, so the answer was not saved.")
@@ -117,12 +128,16 @@ def _store_entry(project: Project, who: Person, answer: Answer, kind: EntryKind)
     with project.history.change(ActionKind.LABEL, who, uid=answer.id) as change:
         base = screen.base(answer.base, answer.corrects)
         entry = screen.read(entry)
+        admit_typed_class(change, entry.keywords)
         if _corrects_shared_work(ledger, entry, who, answer):
             (fitted,) = rebased(ledger, [entry._replace(reason=Reason.CORRECTION, round=None)], base, who)
             change.answer(as_changes(ledger, fitted), base)
         else:
             (fitted,) = change.answer([entry], base)
-        change.summarise(_summary(ledger, fitted, who, _name_of(project, offer.photo)))
+        copies = [] if fitted.disputes else bursts.copies(ledger, entry, shots)
+        change.add(copies)
+        others = f" and {counted(len(copies), 'other shot')}" if copies else ""
+        change.summarise(_summary(ledger, fitted, who, _name_of(project, offer.photo) + others))
 
 
 def _corrects_shared_work(ledger: Ledger, entry: Entry, who: Person, answer: Answer) -> bool:
@@ -150,8 +165,8 @@ def _summary(ledger: Ledger, entry: Entry, who: Person, name: str) -> str:
     verb = "Corrected" if is_correction else "Labelled"
     if entry.disputes:
         verb = "Gave a clashing answer for"
-    keywords = "; ".join(sorted(entry.keywords if entry.disputes else ledger.with_label(entry))) or "no keyword applies"
-    return f"{verb} {name}: {keywords}"
+    keywords = "; ".join(sorted(entry.keywords if entry.disputes else ledger.with_label(entry)))
+    return f"{verb} {name}: {keywords or f'no {noun_of(ledger)} applies'}"
 
 
 def _name_of(project: Project, photo: int) -> str:

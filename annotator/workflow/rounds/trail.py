@@ -15,7 +15,7 @@ from annotator.workflow.rounds.offering import since_cleared
 from annotator.workflow.rounds.saving import AnswerKind, is_second_reading
 
 _LATEST_PHOTOS = 30
-_OUTSIDE_ROUNDS = (Reason.IMPORT, Reason.GALLERY, Reason.SWEEP, Reason.REVIEW, Reason.COPY)
+_OUTSIDE_ROUNDS = (Reason.IMPORT, Reason.GALLERY, Reason.SWEEP, Reason.REVIEW, Reason.COPY, Reason.BURST)
 _KINDS = {EntryKind.COMPLETE: AnswerKind.COMPLETE, EntryKind.SKIP: AnswerKind.SKIP}
 
 

@@ -4,10 +4,13 @@ from collections.abc import Set
 from dataclasses import dataclass
 
 from annotator.errors import AnnotatorError
+from annotator.project.change import Change
 from annotator.project.groups import Groups
 from annotator.project.ledger import Ledger
 from annotator.wording import CLASS, KEYWORD, Noun
-from annotator.workflow.learning.suggestions import keyed_members
+from annotator.workflow.learning.suggestions import Scored, Suggestion, keyed_members
+
+MOST_LISTED = 60
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,23 @@ def is_one_group(ledger: Ledger) -> bool:
 def noun_of(ledger: Ledger) -> Noun:
     """What the pages call this project's keywords."""
     return CLASS if is_one_group(ledger) else KEYWORD
+
+
+def choices(ledger: Ledger, scores: Scored, photo: int) -> list[Suggestion]:
+    """What a photo's list shows: its suggestions or, in a project of classes, all of those."""
+    if not is_one_group(ledger):
+        return scores.suggestions(ledger, photo)
+    ranked = {each.keyword: each for each in scores.suggestions(ledger, photo, more=MOST_LISTED)}
+    names = list(dict.fromkeys([*keyed_members(ledger), *ranked, *ledger.counts]))[:MOST_LISTED]
+    return [ranked.get(name) or Suggestion(name, confident=False, probability=None) for name in names]
+
+
+def admit_typed_class(change: Change, label: Set[str]) -> None:
+    """In a project of classes, a label that is one new name makes that a class, in the same action."""
+    ledger = change.ledger
+    if is_one_group(ledger) and len(label) == 1 and ledger.find(min(label)) not in ledger.counts:
+        [group] = ledger.groups
+        change.group(group.name, [*group.members, *label])
 
 
 def require_one_each(groups: Groups, keywords: Set[str]) -> None:

@@ -101,7 +101,8 @@ def test_a_check_photo_shows_a_yes_from_a_sweep_so_that_dropping_it_is_no_clash(
     offer = next(offer for offer in project.offers.all() if offer.reason == Reason.CHECK)
     label(project, offer.photo, "sky", kind=EntryKind.YES, reason=Reason.SWEEP)
     snapshot = workspace.snapshot()
-    (card,) = cards.cards(snapshot, scored(suggesting(snapshot), snapshot.collection, [offer.photo]), [offer])
+    scores = scored(suggesting(snapshot), snapshot.collection, [offer.photo])
+    (card,) = cards.cards(snapshot, scores, [offer], "first")
     assert (card.preticked, card.answers) == (["sky"], {"sky": True})
     assert send(workspace, OWNER, answer(card, "sea")).clashes == []
 

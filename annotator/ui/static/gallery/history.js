@@ -13,6 +13,7 @@ const PLACES = {
   import: "imported",
   gallery: "in the Gallery",
   sweep: "in a sweep",
+  burst: "with its burst",
   review: "in a review",
   copy: "from its original",
 };

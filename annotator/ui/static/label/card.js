@@ -18,6 +18,8 @@ export class Card {
   /** @type {number | null} When its picture was first painted. Only then can it be saved. */
   shownAt = null;
   hasFailedToLoad = false;
+  /** @type {Set<number>} The shots of its burst that its label is not to cover. */
+  spared = new Set();
 
   /** @type {Answer | null} */
   answer = null;
@@ -31,6 +33,8 @@ export class Card {
     this.suggestions = offer.suggestions;
     /** The version of the answers that it shows. */
     this.base = offer.base;
+    /** The other shots that its label has covered. */
+    this.covered = offer.frames.filter((frame) => frame.is_covered).map((frame) => frame.photo);
     this.resetTicks();
   }
 
@@ -65,7 +69,8 @@ export class Card {
   /** @param {string} keyword */
   toggle(keyword) {
     this.earlierTicks.push(this.ticked);
-    this.ticked = toggled(this.ticked, keyword, this.offer.classes?.groups);
+    const { is_one_key, groups } = this.offer.classes;
+    this.ticked = toggled(this.ticked, keyword, is_one_key ? [[keyword, ...this.ticked]] : groups);
     this.lastToggled = keyword;
   }
 
@@ -106,8 +111,13 @@ export class Card {
    * Take in what people have said of a waiting photo since it was offered. The model's guesses stay as they were shown.
    * @param {Offer} offer Today's.
    */
-  catchUp({ place, size, answers, base }) {
-    this.offer = { ...this.offer, place, size };
+  catchUp({ place, size, frames, classes, suggestions, answers, base }) {
+    this.offer = { ...this.offer, place, size, frames };
+    if (classes.is_one_key && this.offer.classes.is_one_key) {
+      const added = suggestions.filter(({ keyword }) => !isSuggested(this.suggestions, keyword));
+      this.suggestions = [...this.suggestions, ...added];
+      this.offer.classes = classes;
+    }
     const isBlind = !base;
     const news = changesBetween(this.answers, answers);
     if (isBlind || !news.size) return;

@@ -4,6 +4,7 @@ import { checkLength } from "./vocabulary.js";
 
 /** @import { Peek } from "../shared/peek.js" */
 /** @import { KeywordBox } from "./box.js" */
+/** @import { Context } from "./context.js" */
 /** @import { Onward } from "./onward.js" */
 /** @import { Reranker } from "./rerank.js" */
 /** @import { Session } from "./session.js" */
@@ -16,10 +17,10 @@ const ZOOM_STEP = 1.6;
 /**
  * The commands, by name.
  * @param {{ session: Session, vocabulary: Vocabulary, box: KeywordBox, stage: Stage, reranker: Reranker,
- *   onward: Onward, peek: Peek | null }} page
+ *   onward: Onward, context: Context, peek: Peek | null }} page
  * @param {(action: () => void) => void} perform Runs an action, then shows its result or its error.
  */
-export function makeCommands({ session, vocabulary, box, stage, reranker, onward, peek }, perform) {
+export function makeCommands({ session, vocabulary, box, stage, reranker, onward, context, peek }, perform) {
   /** @param {string[]} keywords */
   function add(keywords) {
     if (!session.card) return;
@@ -62,7 +63,7 @@ export function makeCommands({ session, vocabulary, box, stage, reranker, onward
 
   /** @param {string[]} keywords */
   function label(keywords) {
-    const isSaved = !session.isEcho(keywords) && session.save(keywords);
+    const isSaved = !session.isEcho(keywords) && session.save(keywords, context.covered);
     if (!isSaved) return;
     for (const keyword of keywords) vocabulary.learn(keyword);
   }
@@ -88,6 +89,19 @@ export function makeCommands({ session, vocabulary, box, stage, reranker, onward
     toggleZoom: () => perform(() => stage.toggleZoom()),
     zoomIn: () => perform(() => stage.zoomBy(ZOOM_STEP)),
     zoomOut: () => perform(() => stage.zoomBy(1 / ZOOM_STEP)),
-    resetZoom: () => perform(() => stage.resetZoom()),
+    resetView: () =>
+      perform(() => {
+        stage.resetZoom();
+        context.reset();
+      }),
+    toggleBrightness: () => perform(() => context.toggleBrightness()),
+    toggleFrames: () => perform(() => context.toggleFrames()),
+    toggleCovering: () => perform(() => context.toggleCovering()),
+    /** @param {number} photo */
+    toggleShot: (photo) => perform(() => context.toggleShot(photo)),
+    /** @param {number} photo */
+    view: (photo) => perform(() => context.view(photo)),
+    viewEarlier: () => perform(() => context.step(-1)),
+    viewLater: () => perform(() => context.step(1)),
   };
 }

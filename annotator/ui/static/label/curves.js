@@ -16,11 +16,16 @@ const MEASURES = [
   {
     code: "precision",
     title: "Precision",
-    meaning: "Of the keywords given, the share that is right",
+    meaning: "Of the guesses, the share that is right",
     format: asPercentage,
   },
-  { code: "recall", title: "Recall", meaning: "Of the true keywords, the share that is found", format: asPercentage },
-  { code: "ret_query", title: "Searchable", meaning: "Keywords that find at least one right photo", format: asCount },
+  { code: "recall", title: "Recall", meaning: "Of all that is true, the share that is found", format: asPercentage },
+  {
+    code: "ret_query",
+    title: "Searchable",
+    meaning: "The searches that find at least one right photo",
+    format: asCount,
+  },
 ];
 
 /**

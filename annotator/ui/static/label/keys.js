@@ -70,8 +70,12 @@ function withEmptyBox({ key, ctrlKey, metaKey, shiftKey }, commands) {
     ArrowDown: commands.zoomOut,
     Escape: () => {
       commands.clear(); // the list of all keywords may be open
-      commands.resetZoom();
+      commands.resetView();
     },
     Backspace: commands.dropTyped,
+    ",": commands.viewEarlier,
+    ".": commands.viewLater,
+    "*": commands.toggleBrightness,
+    "+": commands.toggleCovering,
   }[key];
 }

@@ -7,6 +7,8 @@ import { Peek } from "../shared/peek.js";
 import { messageOf } from "../shared/words.js";
 import { KeywordBox } from "./box.js";
 import { makeCommands } from "./commands.js";
+import { Context } from "./context.js";
+import { ContextView } from "./context-view.js";
 import { clashLine } from "./delivery.js";
 import { drawFailedDownload } from "./download.js";
 import { listenToKeys } from "./keys.js";
@@ -59,6 +61,7 @@ class LabelPage {
     this.link = new Link(author, this.outbox, this, unmounted);
     this.session = new Session((answer) => this.link.send(answer), readDrafts(author));
     this.vocabulary = new Vocabulary();
+    this.context = new Context(this.session);
     this.reranker = new Reranker(this.session, () => this.draw());
     this.stage = new Stage(this.parts, project, () => this.draw());
     this.box = new KeywordBox(this.parts, this.vocabulary, (keywords) => this.commands.add(keywords));
@@ -68,6 +71,7 @@ class LabelPage {
     this.parts.get("#where-key").hidden = !shows_where;
     /** @type {Commands} */
     this.commands = makeCommands(this, (action) => this.#perform(action));
+    this.contextView = new ContextView(this.parts, project, this.context, this.commands);
     listenToKeys(this.box.input, this.commands, unmounted);
     ignoreHeldEnter(root, unmounted);
     this.#listenToControls();
@@ -115,6 +119,8 @@ class LabelPage {
     if (knowsEveryAnswer) this.session.takeTrail(reply.history);
     if (reply.keywords) this.vocabulary.update(reply.keywords);
     this.session.takeQueue(reply.queue, this.outbox.all());
+    this.vocabulary.isOfClasses = reply.noun === "class";
+    this.view.drawNoun(reply.noun);
     this.view.drawCorner(reply.corner);
     drawFailedDownload(this.parts, reply.failed_download);
     this.view.drawLateKeyword(reply.late_keyword);
@@ -137,7 +143,9 @@ class LabelPage {
       this.box.clear();
     }
     this.#drawn = this.session.card;
-    this.stage.show(this.session.card, this.session.nearby);
+    const upcoming = this.session.nearby.map((card) => card.photo);
+    this.stage.show(this.session.card, this.context.viewed, [...upcoming, ...this.context.adjacent]);
+    this.contextView.draw(this.session.card);
     this.view.draw(this.session, this.#update);
     this.onward.draw(this.session.card ? null : this.#update?.waiting);
     this.#enableSave();

@@ -46,7 +46,7 @@ export class Reranker {
 
   async #rerank() {
     const { card } = this.#session;
-    if (!card?.lastToggled || card.rankedFor === card.ticked) return;
+    if (!card?.lastToggled || card.rankedFor === card.ticked || card.offer.classes.is_one_key) return;
     const { ticked } = card;
     const ranked = await call("suggest", { photo: card.photo, ticked, named_at: this.#session.namedAt });
     if (card !== this.#session.card || ticked !== card.ticked) return;

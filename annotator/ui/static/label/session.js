@@ -111,10 +111,10 @@ export class Session {
    */
   takeQueue(offers, unsent) {
     const kept = this.queue.filter((card, index) => index === 0 || card.wasShown || card.hasUnsavedTicks);
-    const current = offers.filter((offer) => !unsent.some(({ photo }) => photo === offer.photo));
+    const answered = unsent.flatMap(({ photo, burst = [] }) => [photo, ...burst]);
+    const current = offers.filter((offer) => !answered.includes(offer.photo));
     for (const offer of current) kept.find((card) => card.photo === offer.photo)?.catchUp(offer);
-    const handled = new Set([...unsent, ...kept].map(({ photo }) => photo));
-    const fresh = offers.filter((offer) => !handled.has(offer.photo));
+    const fresh = current.filter((offer) => !kept.some((card) => card.photo === offer.photo));
     this.queue = [...kept, ...fresh.map((offer) => new Card(offer))];
     for (const card of this.queue) this.#restoreDraft(card);
   }
@@ -134,13 +134,14 @@ export class Session {
   /**
    * Label the photo on screen and move on. An unchanged label is not sent again.
    * @param {string[]} keywords
+   * @param {number[]} burst The other shots that a first label is for.
    * @returns {boolean} False if there was no picture to judge by, so that nothing happened.
    */
-  save(keywords) {
+  save(keywords, burst = []) {
     const { card } = this;
     if (!card || card.shownAt === null) return false;
     this.#lastSave = { at: performance.now(), wasEmpty: !keywords.length };
-    this.#label(card, keywords);
+    this.#label(card, keywords, burst);
     this.#advance(card);
     return true;
   }
@@ -198,13 +199,16 @@ export class Session {
   /**
    * @param {Card} card
    * @param {string[]} keywords
+   * @param {number[]} burst
    */
-  #label(card, keywords) {
+  #label(card, keywords, burst = []) {
     if (!card.label) {
       // Only a first label says how good the guesses were, and how long a photo takes.
       const { guessed, preticked } = card.offer;
       const seconds = (performance.now() - (card.shownAt ?? 0)) / 1000;
-      this.#answer(card, { kind: "complete", keywords, guessed, preticked, seconds });
+      this.#answer(card, { kind: "complete", keywords, guessed, preticked, seconds, burst });
+      card.covered = burst;
+      this.queue = this.queue.filter(({ photo }) => !burst.includes(photo));
     } else if (!areSameKeywords(card.label, keywords)) {
       this.#answer(card, { kind: "complete", keywords });
     }

@@ -18,7 +18,9 @@ export class Stage {
   #onLoad;
   /** @type {Map<number, Picture>} */
   #pictures = new Map();
-  /** @type {number | undefined} */
+  /** @type {number | undefined} The card's photo. */
+  #asked;
+  /** @type {number | undefined} The one on screen. */
   #photo;
   #zoom = 1;
 
@@ -44,22 +46,25 @@ export class Stage {
   }
 
   /**
-   * Show a card's photo, and load those that may follow it.
+   * Show a card's photo or a shot near it, and load those that may follow.
    * @param {Card | undefined} card
-   * @param {Card[]} nearby
+   * @param {number | undefined} viewed
+   * @param {number[]} nearby
    */
-  show(card, nearby) {
-    const cards = card ? [card, ...nearby] : nearby;
-    const photos = [...new Set(cards.map(({ photo }) => photo))];
-    this.#pictures = new Map(photos.map((photo) => [photo, this.#picture(photo)]));
-    if (card?.photo !== this.#photo) this.resetZoom();
-    this.#photo = card?.photo;
-    const picture = card && this.#pictures.get(card.photo);
-    if (card && picture?.isReady) {
-      this.#paint(card, picture.image);
+  show(card, viewed, nearby) {
+    const photos = new Set([viewed, card?.photo, ...nearby].filter((photo) => photo !== undefined));
+    this.#pictures = new Map([...photos].map((photo) => [photo, this.#picture(photo)]));
+    if (card?.photo !== this.#asked) this.resetZoom();
+    this.#asked = card?.photo;
+    this.#photo = viewed;
+    const picture = viewed === undefined ? undefined : this.#pictures.get(viewed);
+    const isOwn = card && card.photo === viewed;
+    if (picture?.isReady) {
+      if (this.#frame.firstChild !== picture.image) this.#frame.replaceChildren(picture.image);
+      if (isOwn) this.#noteShown(card, picture.image);
       return;
     }
-    if (card && picture?.failedAt) card.hasFailedToLoad = true;
+    if (isOwn && picture?.failedAt) card.hasFailedToLoad = true;
     this.#frame.replaceChildren();
   }
 
@@ -89,14 +94,13 @@ export class Stage {
   }
 
   /**
-   * Put a loaded picture on screen. Its card counts as shown from the first frame that has it.
+   * A card counts as shown from the first frame that has its picture.
    * @param {Card} card
    * @param {HTMLImageElement} image
    */
-  #paint(card, image) {
+  #noteShown(card, image) {
     card.hasFailedToLoad = false;
     image.alt = card.offer.path;
-    if (this.#frame.firstChild !== image) this.#frame.replaceChildren(image);
     requestAnimationFrame(() => {
       if (image.isConnected) card.shownAt ??= performance.now();
     });
@@ -110,7 +114,11 @@ export class Stage {
     const known = this.#pictures.get(photo);
     const isDueForRetry = known?.failedAt && performance.now() - known.failedAt > RETRY_MS;
     if (known && !isDueForRetry) return known;
-    const image = element("img", { src: photoUrl(this.#project, photo, "screen"), "data-photo": photo });
+    const image = element("img", {
+      src: photoUrl(this.#project, photo, "screen"),
+      "data-photo": photo,
+      alt: "A shot near it",
+    });
     /** @type {Picture} */
     const picture = { image, isReady: false, failedAt: null };
     this.#load(photo, picture);

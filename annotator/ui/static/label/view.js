@@ -2,7 +2,7 @@
 
 import { element, probabilityBar } from "../shared/dom.js";
 import { photoUrl } from "../shared/server.js";
-import { counted } from "../shared/words.js";
+import { capitalised, counted, plural } from "../shared/words.js";
 import { curveFigures } from "./curves.js";
 import { undoInWords } from "./trail.js";
 
@@ -15,6 +15,8 @@ import { undoInWords } from "./trail.js";
 const ANSWERED = "You have answered this photo. A change is saved as you move on.";
 const ONE_KEY = "Picking a class saves the photo and moves on.";
 const NUMBER_KEYS = 9;
+/** A longer list is set in columns. */
+const LONGEST_COLUMN = 13;
 const STARTING = { title: "One moment", text: "" };
 const UNREADABLE = {
   title: "This photo cannot be shown",
@@ -26,8 +28,6 @@ export class View {
   #project;
   #vocabulary;
   #onToggle;
-  /** @type {Map<string, string>} What each list was last drawn from, as JSON. */
-  #drawnFrom = new Map();
   /** The line to show when a keyword has no meaning. */
   #hint = "";
 
@@ -73,11 +73,25 @@ export class View {
     warning.textContent = problem;
   }
 
+  /** @param {string} noun What the project calls its keywords. */
+  drawNoun(noun) {
+    const isOfClasses = noun === "class";
+    this.#parts.get(".right").ariaLabel = capitalised(plural(noun));
+    Object.assign(this.#parts.input("#box"), {
+      ariaLabel: capitalised(noun),
+      placeholder: `Type a ${noun}, then Enter`,
+    });
+    this.#parts.fill("#browse", noun, () => [`All ${plural(noun)}`]);
+    this.#parts.fill("#none", noun, () => [`No ${noun} applies`]);
+    this.#parts.get("#number-keys").textContent = isOfClasses ? "pick" : "tick";
+    this.#parts.get("#none-key").textContent = `no ${noun}`;
+  }
+
   /** @param {Corner} corner */
   drawCorner({ points, line, ahead }) {
     Object.assign(this.#parts.get("#ahead"), { textContent: ahead, title: ahead });
     Object.assign(this.#parts.get("#verdict"), { textContent: line, title: line });
-    this.#fill("#curves", points, () => curveFigures(points));
+    this.#parts.fill("#curves", points, () => curveFigures(points));
   }
 
   /** @param {Update["late_keyword"]} late */
@@ -100,9 +114,8 @@ export class View {
     progress.value = offer ? offer.place - 1 : 0;
     const why = offer?.why ?? "";
     this.#parts.get("#why").textContent = card?.answer ? ANSWERED : why;
-    this.#parts.get("#path").textContent = offer?.path ?? "";
     const targets = offer?.resembles ?? [];
-    this.#fill("#resembles", targets, () => {
+    this.#parts.fill("#resembles", targets, () => {
       const addresses = targets.map((photo) => photoUrl(this.#project, photo, "thumbnail"));
       const thumbnails = addresses.map((src) => element("img", { src, alt: "A target that it resembles" }));
       return thumbnails.length ? ["Resembles", ...thumbnails] : [];
@@ -112,7 +125,7 @@ export class View {
   /** @param {Card | undefined} card */
   #drawKeywords(card) {
     const { suggestions = [], ticked = [], typed = [] } = card ?? {};
-    this.#fill("#suggestions", suggestions, () =>
+    this.#parts.fill("#suggestions", suggestions, () =>
       suggestions.map(({ keyword, probability }, index) => {
         const button = this.#keywordButton(keyword, { "data-keyword": keyword }, probabilityBar(probability));
         button.prepend(
@@ -123,10 +136,11 @@ export class View {
     );
     const list = this.#parts.get("#suggestions");
     list.hidden = !card;
+    list.classList.toggle("long", suggestions.length > LONGEST_COLUMN);
     for (const [index, { keyword }] of suggestions.entries()) {
       list.children[index].setAttribute("aria-pressed", String(ticked.includes(keyword)));
     }
-    this.#fill("#typed", typed, () => typed.map((keyword) => this.#keywordButton(keyword, { title: "Remove" })));
+    this.#parts.fill("#typed", typed, () => typed.map((keyword) => this.#keywordButton(keyword, { title: "Remove" })));
   }
 
   /**
@@ -138,7 +152,7 @@ export class View {
     const remarks = [];
     if (!this.#vocabulary.knows(keyword)) remarks.push("new");
     if (this.#vocabulary.isUnscored(keyword)) remarks.push("not scored");
-    const name = element("span", { class: "grow clipped" }, keyword);
+    const name = element("span", { class: "grow clipped", title: keyword }, keyword);
     const note = remarks.length > 0 && element("span", { class: "muted" }, remarks.join(", "));
     const button = element("button", { class: "row", ...attributes }, name, note, bar);
     button.onclick = () => this.#onToggle(keyword);
@@ -160,8 +174,7 @@ export class View {
     const undo = this.#parts.button("#undo");
     undo.disabled = !canUndo;
     undo.title = undoInWords(card, lastStep);
-    this.#fill("#undo", undo.title, () => [undo.title]);
-    this.#parts.button("#zoom").hidden = !card;
+    this.#parts.fill("#undo", undo.title, () => [undo.title]);
   }
 
   /**
@@ -186,23 +199,11 @@ export class View {
     this.#parts.get("#indexing").hidden = !indexing;
     this.#parts.get("#indexing span").textContent = indexing?.text ?? "";
   }
-
-  /**
-   * Redraw a list if its data has changed. Replacing a button between press and release would swallow the click.
-   * @param {string} selector
-   * @param {unknown} data
-   * @param {() => (Node | string)[]} makeChildren
-   */
-  #fill(selector, data, makeChildren) {
-    const json = JSON.stringify(data);
-    if (this.#drawnFrom.get(selector) === json) return;
-    this.#parts.get(selector).replaceChildren(...makeChildren());
-    this.#drawnFrom.set(selector, json);
-  }
 }
 
-/** @param {{ round: number, place: number, size: number, is_check: boolean }} offer */
+/** @param {Card["offer"]} offer */
 function placeInWords({ round, place, size, is_check }) {
+  if (round === null) return "Second reading";
   return is_check
     ? `Random check · ${size - place + 1} to go in this batch`
     : `Round ${round} · photo ${place} of ${size}`;

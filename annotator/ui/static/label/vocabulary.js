@@ -10,6 +10,8 @@ const MAX_KEYWORD_LENGTH = 200;
 const MAX_COMPLETIONS = 8;
 
 export class Vocabulary {
+  /** Whether a photo has only one of them, so that a comma is part of a name. */
+  isOfClasses = false;
   #known = new KnownKeywords();
   /** @type {Map<string, Keyword>} */
   #byFoldedName = new Map();
@@ -58,7 +60,7 @@ export class Vocabulary {
     const typed = clean(text);
     const known = this.#byFoldedName.get(fold(typed));
     if (known) return [[known.name]];
-    const readings = this.#known.names.readings(typed);
+    const readings = this.#known.names.readings(typed).filter((reading) => !this.isOfClasses || reading.length === 1);
     return readings.map((reading) => reading.map((name) => this.#byFoldedName.get(fold(name))?.name ?? name));
   }
 

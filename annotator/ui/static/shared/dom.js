@@ -21,6 +21,8 @@ export function element(tag, attributes = {}, ...children) {
 /** The elements of a component's HTML, found by selector. */
 export class Parts {
   #root;
+  /** @type {Map<string, string>} What each list was last drawn from, as JSON. */
+  #drawnFrom = new Map();
 
   /** @param {ParentNode} root */
   constructor(root) {
@@ -51,6 +53,19 @@ export class Parts {
   /** @param {string} selector */
   input(selector) {
     return this.find(selector, HTMLInputElement);
+  }
+
+  /**
+   * Redraw a list if its data has changed. Replacing a button between press and release would swallow the click.
+   * @param {string} selector
+   * @param {unknown} data
+   * @param {() => (Node | string)[]} makeChildren
+   */
+  fill(selector, data, makeChildren) {
+    const json = JSON.stringify(data);
+    if (this.#drawnFrom.get(selector) === json) return;
+    this.get(selector).replaceChildren(...makeChildren());
+    this.#drawnFrom.set(selector, json);
   }
 }
 

@@ -26,10 +26,10 @@ def position_of(files: PhotoFiles, photo: int) -> Position | None:
         with contextlib.suppress(AnnotatorError):  # an import of keywords reports it
             if position := positions.in_xmp(load(files.root / name)):
                 return position
-    return _inside(files.folder / path)
+    return position_inside(files.folder / path)
 
 
-def _inside(path: Path) -> Position | None:
+def position_inside(path: Path) -> Position | None:
     with contextlib.suppress(AnnotatorError), header(path) as (exif, packet):
         return positions.in_exif(exif) or (positions.in_xmp(packet) if packet else None)
     return None

@@ -14,6 +14,8 @@ const offer = (photo) => ({
   guessed: ["sea"],
   preticked: [],
   answers: {},
+  frames: [],
+  classes: { groups: [], keyed: [], is_one_key: false },
 });
 const photos = (cards) => cards.map((card) => card.photo);
 const step = (id, photo, ...keywords) => ({ id, photo, kind: "complete", keywords });
@@ -47,8 +49,8 @@ function label(session, ...keywords) {
 test("saving sends one label for the photo on screen, and moves on", () => {
   const { session, sent } = sessionWith(1, 2);
   label(session, "sky");
-  const [{ id, seconds, base, corrects, named_at, ...fields }] = sent;
-  assert.deepEqual([base, corrects, named_at], [7, null, null]);
+  const [{ id, seconds, base, corrects, named_at, burst, ...fields }] = sent;
+  assert.deepEqual([base, corrects, named_at, burst], [7, null, null, []]);
   assert.deepEqual(fields, { photo: 1, kind: "complete", keywords: ["sky"], guessed: ["sea"], preticked: [] });
   assert.ok(id && seconds >= 0);
   assert.equal(sent.length, 1);
@@ -101,7 +103,7 @@ test("a correction has an id of its own, and is not counted as a first label", (
   label(session, "sky");
   session.goBack();
   label(session, "tree");
-  const { id, named_at, ...fields } = sent[1];
+  const { id, named_at, burst, ...fields } = sent[1];
   assert.notEqual(id, sent[0].id);
   assert.deepEqual(fields, { photo: 1, kind: "complete", keywords: ["sky", "tree"], base: 7, corrects: ["sky"] });
 });
