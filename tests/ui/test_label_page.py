@@ -169,6 +169,8 @@ def test_curves_appear_after_a_round_and_all_fits_a_small_screen(person, page):
         person.label(*REFERENCE[person.photo()] or ["none"])
     expect(page.locator("#place")).to_have_text("Round 2 · photo 1 of 20")
     expect(page.locator("#curves figure")).to_have_count(3)
+    for name in page.locator("#legend span").all_inner_texts():
+        assert name.split()[0].lower() in page.locator("#verdict").inner_text().lower()
     assert len(person.suggestions()) == 9
     keys = page.locator(".keys").bounding_box()
     assert keys["y"] + keys["height"] <= 768

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support.driving import Labeller, Server, eventually, look
 
-SIZES = [(390, 844), (375, 667), (768, 1024), (1024, 600), (844, 390)]
+SIZES = [(390, 844), (375, 667), (768, 1024), (820, 1180), (1024, 600), (844, 390)]
 
 
 def expect_on_screen(page, *selectors):
@@ -50,6 +50,15 @@ def test_a_finger_labels_edits_and_sweeps_without_scrolling_or_an_unasked_keyboa
             expect_on_screen(page, "#photo", "#suggestions button", "#typed", "#save", "#skip")
             suggestions = page.locator("#suggestions").bounding_box()
             assert suggestions["y"] + suggestions["height"] <= page.locator("#typed").bounding_box()["y"]
+            assert page.locator("#typed").evaluate("typed => typed.scrollWidth <= typed.clientWidth")
+        page.set_viewport_size({"width": 820, "height": 1180})
+        assert page.locator("#photo").bounding_box()["width"] > 700
+        page.set_viewport_size({"width": 390, "height": 844})
+        with_banners = """photo => {
+            for (const banner of photo.getRootNode().querySelectorAll(".offer, #indexing")) banner.hidden = false;
+            return photo.clientHeight;
+        }"""
+        assert page.locator("#photo").evaluate(with_banners) > 170
         person.box.fill("half typed")
         page.locator("#save").tap()
         assert "half typed" in eventually(lambda: taught.labels().get(path))

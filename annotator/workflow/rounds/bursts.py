@@ -29,7 +29,6 @@ class Frame:
     photo: int
     taken: float | None
     """Seconds since 1970, with the camera's clock read as UTC."""
-    in_burst: bool
     can_cover: bool
     """Whether the photo's answer may be given for this shot too."""
     is_covered: bool
@@ -78,7 +77,6 @@ def frames(snapshot: Snapshot, offer: Offer) -> list[Frame]:
         Frame(
             photo=photo,
             taken=None if np.isnan(taken) else taken,
-            in_burst=photo in shots,
             can_cover=photo in free and _is_open(ledger, photo),
             is_covered=photo in shots and _follows(ledger, photo, offer.photo),
         )

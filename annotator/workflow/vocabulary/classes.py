@@ -11,6 +11,8 @@ from annotator.wording import CLASS, KEYWORD, Noun
 from annotator.workflow.learning.suggestions import Scored, Suggestion, keyed_members
 
 MOST_LISTED = 60
+MOST_IN_FIXED_PLACES = 18
+"""More classes than this may need scrolling, so the likeliest of those without a key come first."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,9 @@ def choices(ledger: Ledger, scores: Scored, photo: int) -> list[Suggestion]:
     if not is_one_group(ledger):
         return scores.suggestions(ledger, photo)
     ranked = {each.keyword: each for each in scores.suggestions(ledger, photo, more=MOST_LISTED)}
-    names = list(dict.fromkeys([*keyed_members(ledger), *ranked, *ledger.counts]))[:MOST_LISTED]
+    [group] = ledger.groups
+    fixed = group.members if len(group.members) <= MOST_IN_FIXED_PLACES else keyed_members(ledger)
+    names = list(dict.fromkeys([*fixed, *ranked, *group.members]))[:MOST_LISTED]
     return [ranked.get(name) or Suggestion(name, confident=False, probability=None) for name in names]
 
 

@@ -7,6 +7,7 @@ import pytest
 from annotator.people import Person
 from annotator.project.entries import Entry
 from annotator.project.kinds import ActionKind, EntryKind, Reason
+from annotator.project.offers import Offer
 from annotator.workflow.history.summaries import summaries
 from annotator.workflow.learning.learned import suggesting
 from annotator.workflow.learning.suggestions import scored
@@ -131,3 +132,13 @@ def test_only_the_owner_is_told_of_a_restore(workspace, project):
     assert restores.count == 1
     assert "restored from its backup" in restores.text
     assert send(workspace, FIRST).restores is None
+
+
+def test_a_persons_count_goes_up_by_one_whatever_others_answer_and_checks_are_no_round(workspace, project):
+    project.offers.add([Offer(1, 1, Reason.AUDIT, [])])
+    label(project, 1, "sky", round=1, reason=Reason.AUDIT)
+    project.offers.add(Offer(2, photo, Reason.DOUBTS, []) for photo in range(2, 12))
+    first, *_, last = send(workspace, FIRST).queue
+    label(project, last.photo, "sky")
+    card = send(workspace, FIRST, answer(first, "sky")).queue[0]
+    assert [(each.round, each.place, each.size) for each in (first, card)] == [(1, 1, 10), (1, 2, 9)]

@@ -130,8 +130,7 @@ def test_the_corner_repeats_what_progress_leads_with(taught, demo):
     step = next_step(snapshot, OWNER)
     shown = corner(workspace, snapshot, OWNER, is_opening=False)
     assert (shown.points, shown.line) == ([], headline(account(snapshot)))
-    assert step.title in shown.ahead
-    assert step.time_left in shown.ahead
+    assert shown.ahead == step.time_left
 
     answer_round(demo, "owner")
     demo.project.settings.update(curves_model="detectors")

@@ -1,19 +1,22 @@
+from dataclasses import replace
+
 import pytest
 
 from annotator.project.ledger import Entry
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.live.exchange import Sync, exchange
-from annotator.workflow.live.scheduling import plan_round
+from annotator.workflow.live.scheduling import make_way, plan_round
 from annotator.workflow.progress.account import account
 from annotator.workflow.rounds import sweep
-from annotator.workflow.rounds.next_step import next_step
+from annotator.workflow.rounds.next_step import next_step, situation
 from annotator.workflow.rounds.offering import change_settings, choose_round
 from annotator.workflow.rounds.own_pace import pace_of
-from annotator.workflow.rounds.planner import Task
+from annotator.workflow.rounds.planner import Task, seconds_left
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.continuing import answer_page, steps
 from tests.support.helpers import OWNER, REFERENCE, guest, ids, label
+from tests.support.rounds import full_queue
 
 
 def test_continue_alone_leads_from_a_fresh_folder_to_a_collection_near_its_goal(make_project):
@@ -63,9 +66,31 @@ def test_the_pace_comes_from_a_persons_own_seconds_and_sets_the_time_to_the_goal
         answer_page(taught, sweep.next_grid(workspace.snapshot(), "sky"), seconds=81)
     pace = pace_of(taught.history.ledger(), "owner")
     assert (pace.labels, pace.pages) == pytest.approx((4, 3))
-    next(step for step in steps(workspace) if "check" not in step.time_left)
+    next(step for step in steps(workspace) if not step.task.is_checking)
     slow, usual = (next_step(workspace.snapshot(), person).time_left for person in (OWNER, guest("a guest")))
-    assert int(slow.split()[6]) > 2 * int(usual.split()[6])
+    assert seconds_in(slow) > 2 * seconds_in(usual)
+
+
+def seconds_in(sentence):
+    number, unit = sentence.split()[6:8]
+    return float(number) * {"s": 1, "min": 60, "h": 3600}[unit]
+
+
+def test_the_time_to_the_goal_runs_down_to_nothing_as_the_goal_comes_near(taught):
+    now = situation(Workspace(taught).snapshot(), OWNER)
+    far, near, reached = (seconds_left(replace(now, goal=goal)) for goal in (0.95, 0.8, 0.1))
+    assert far > near > 10 > reached
+
+
+def test_continue_opens_the_step_that_was_named_and_not_what_is_left_of_a_round(taught):
+    workspace = Workspace(taught)
+    plan_round(workspace)
+    taught.settings.update(goal=0.3)
+    assert next_step(workspace.snapshot(), OWNER).title == "Check some random photos"
+    assert make_way(workspace, OWNER) == "label"
+    queue = full_queue(workspace, "tab")
+    assert queue
+    assert set(queue) <= set(taught.draws.all()[0].photos)
 
 
 def test_rounds_say_why_and_have_few_check_photos(taught):

@@ -12,6 +12,7 @@ import { dateInWords, gapInWords } from "./times.js";
 
 /** A photo that is answered sooner needs no place, and the next one's picture goes first. */
 const PLACE_DELAY_MS = 150;
+const ALONE = "A random check is answered by itself.";
 
 export class ContextView {
   #parts;
@@ -89,7 +90,7 @@ export class ContextView {
     this.#parts.get("#strip").hidden = !isOpen || !card;
     if (!isOpen || !card) return;
     const others = covered.length ? `and ${counted(covered.length, "other shot")}` : "only";
-    this.#parts.get("#covers").textContent = `Your answer is for this photo ${others}.`;
+    this.#parts.get("#covers").textContent = card.offer.is_check ? ALONE : `Your answer is for this photo ${others}.`;
     this.#parts.fill("#frames", [card.photo, frames, viewed, covered, coverable], () =>
       frames.map(({ photo }, at) => this.#shot(photo, captions[at], at === own)),
     );
