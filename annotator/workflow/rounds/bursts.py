@@ -10,7 +10,6 @@ from annotator.project.kinds import Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.project.offers import Offer
 from annotator.workflow.indexing.collection import Collection
-from annotator.workflow.learning.checks import batches
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.rounds.offering import is_for_second_reader, open_offers
 
@@ -72,7 +71,7 @@ def frames(snapshot: Snapshot, offer: Offer) -> list[Frame]:
     shown, burst = shot_order.around(collection.row[offer.photo])
     shots = set(collection.photos(burst)) - {offer.photo}
     is_alone = offer.reason in _CHECKS or is_for_second_reader(ledger, offer)
-    free = shots - checks_to_come(snapshot) if shots and not is_alone else set()
+    free = shots - _drawn(snapshot) if shots and not is_alone else set()
     return [
         Frame(
             photo=photo,
@@ -84,10 +83,10 @@ def frames(snapshot: Snapshot, offer: Offer) -> list[Frame]:
     ]
 
 
-def checks_to_come(snapshot: Snapshot) -> set[int]:
-    """The photos that were drawn at random, and that somebody must still look at one by one."""
+def _drawn(snapshot: Snapshot) -> set[int]:
+    """The photos that were drawn at random, which somebody must look at one by one."""
     offered = {offer.photo for offer in open_offers(snapshot) if offer.reason in _CHECKS}
-    return offered.union(*(snapshot.collection.photos(batch.waiting) for batch in batches(snapshot)))
+    return offered.union(*(draw.photos for draw in snapshot.draws))
 
 
 def shots_to_label(snapshot: Snapshot, photo: int, asked: Container[int]) -> list[int]:
