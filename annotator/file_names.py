@@ -7,6 +7,8 @@ import unicodedata
 import zlib
 from pathlib import Path
 
+from annotator.errors import AnnotatorError
+
 UNFIT = re.compile(r'[<>:"/\\|?*%\[\]\x00-\x1f]|^[._]|[. ]$')
 """What Windows forbids in a name, and what hides a file from loaders or stands for a pattern there."""
 _DEVICE = re.compile(r"(CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
@@ -31,6 +33,16 @@ def escaped(text: str) -> str:
         return name
     mark = f"%~{zlib.crc32(data):08x}"
     return data[: _LONGEST_BYTES - len(mark)].decode(errors="ignore") + mark
+
+
+def typed_path(typed: str) -> Path:
+    """The path that somebody typed or pasted, without its quotes and with `~` expanded."""
+    path = Path(typed.strip().strip('"'))
+    try:
+        return path.expanduser()
+    except RuntimeError as error:
+        meant = Path("~", str(path)[1:])
+        raise AnnotatorError(f"Cannot find {path}, as no user has that name. Did you mean {meant}?") from error
 
 
 def real_path(path: Path, folder: Path) -> Path:

@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from annotator.errors import AnnotatorError, member
+from annotator.file_names import typed_path
 
 _added: set[tuple[str, str]] = set()
 """The kind and the name of all that this process has loaded."""
@@ -79,7 +80,7 @@ def _takes(function: Any, count: int) -> bool:
 def _load(name: str) -> Any:
     source, _, attribute = name.rpartition(":")
     is_file = source.endswith(".py")
-    path = Path(source).expanduser()
+    path = typed_path(source)
     if is_file and not path.is_file():
         raise AnnotatorError(f"Cannot load {name}: there is no file {path.absolute()}.")
     try:

@@ -1,17 +1,18 @@
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
 from annotator.errors import AnnotatorError
 from annotator.evaluation.simulation import Protocol
 from annotator.features.kinds import ENCODERS, title_of
+from annotator.file_names import typed_path
 from annotator.locations import SAMPLE_DATA
 from annotator.models import MODELS
 from annotator.models.thresholds import THRESHOLDS
 from annotator.selection import STRATEGIES
 from annotator.ui import state
 from annotator.ui.panels import runs
+from annotator.ui.panels.frame import plain_errors
 from annotator.ui.words import as_typed
 from annotator.workflow.experiments import runs as experiments
 from annotator.workflow.experiments.series import Run
@@ -57,7 +58,6 @@ def ask() -> experiments.Experiment | None:
             "Thresholds", THRESHOLDS, None, placeholder=own, help="For the measures, not the curves."
         )
         length = cells[7].number_input("Fixed length", 1, value=None, placeholder=own, help="Keywords for each photo.")
-    folder = {SAMPLE: SAMPLE_DATA, OWN: None, FOLDER: Path(typed.strip().strip('"')).expanduser()}[source]
     busy = workspace.jobs.is_running(JobKind.EXPERIMENT)
     if not st.button(
         "Run",
@@ -66,6 +66,7 @@ def ask() -> experiments.Experiment | None:
         disabled=busy or not models or (source == FOLDER and not typed),
     ):
         return None
+    folder = {SAMPLE: SAMPLE_DATA, OWN: None, FOLDER: typed_path(typed)}[source]
     title = folder.name if folder and source == FOLDER else source
     return experiments.Experiment(title, folder, features, models, strategies, protocol, thresholds, length)
 
@@ -109,7 +110,7 @@ st.caption(
 kept = experiments.run_names(project)
 # A rename redraws the list of runs, which keeps its selection under this key until a run comes or goes.
 selection = f"shown of {list(kept)}"
-with st.expander("New run", expanded=not kept):
+with st.expander("New run", expanded=not kept), plain_errors():
     if experiment := ask():
         workspace.jobs.start(JobKind.EXPERIMENT, partial(experiments.run_experiment, project, experiment))
 if job := workspace.jobs.newest(JobKind.EXPERIMENT):

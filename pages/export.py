@@ -2,20 +2,22 @@ import streamlit as st
 
 from annotator.ui import state
 from annotator.ui.panels import exporting, filling_in, guessing
-from annotator.ui.panels.frame import go_to
+from annotator.ui.panels.frame import go_to, plain_errors
 from annotator.ui.words import as_typed
 from annotator.workflow.progress.account import latest_account
+from annotator.workflow.vocabulary.classes import noun_of
 
 snapshot = state.snapshot()
+noun = noun_of(snapshot.ledger)
 
 st.title("Export")
 if not snapshot.ledger.counts and not snapshot.ledger.labels:
-    st.info("There is nothing to export yet. Give a few photos their keywords first.", icon=":material/info:")
+    st.info("There is nothing to export yet. Label a few photos first.", icon=":material/info:")
     if st.button("Label photos", type="primary"):
         go_to("label")
     st.stop()
 
-st.caption("Every keyword that people gave is written as theirs. You choose how many of the model's guesses go along.")
+st.caption(f"Every {noun} that people gave is written as theirs. You choose how many of the model's guesses go along.")
 latest = latest_account(snapshot, filling_in.patience(snapshot))
 account = latest.result if latest.is_current else None
 choices, sample = st.columns([6, 5], gap="large")
@@ -31,6 +33,7 @@ with choices:
                 "Going through all the photos. You can export meanwhile.",
             )
     st.subheader("Where they go", anchor=False)
-    exporting.show(snapshot, with_guesses)
+    with plain_errors():
+        exporting.show(snapshot, with_guesses)
 with sample:
     guessing.show_least_sure(snapshot, account is not None, with_guesses)

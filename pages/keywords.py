@@ -5,27 +5,29 @@ from annotator.ui.panels import groups, proposing, upkeep
 from annotator.ui.panels.checklist import quality_table
 from annotator.ui.panels.undoing import undo_buttons
 from annotator.workflow.progress.account import account
+from annotator.workflow.vocabulary.classes import is_one_group, noun_of
 from annotator.workflow.vocabulary.upkeep import KIND
 
 snapshot = state.snapshot()
 ledger = snapshot.ledger
+noun = noun_of(ledger)
 is_owner = state.person().is_owner
 
-st.title("Keywords")
+st.title(noun.plural.capitalize())
 top = st.container()
 if not ledger.counts:
     st.info("Keywords appear here as they are typed on the Label page. No list is needed to begin.")
-left, right = st.columns([5, 6], gap="large")
+left, right = st.container(key="halves").columns([5, 6], gap="large")
 with left:
     if ledger.counts:
         with st.spinner("Counting each keyword's expected errors…"):
             lines = account(snapshot).lines
-        quality_table(lines, 456, on_pick=upkeep.choose)
+        quality_table(lines, noun, 1086 if is_one_group(ledger) else 456, on_pick=upkeep.choose)
         st.caption("Checked is the range that random checks show. Right and Found are the model's own belief.")
     if is_owner:
         upkeep.near_duplicates(ledger)
-        with st.expander("Add a list of keywords", expanded=not ledger.counts):
-            upkeep.list_form()
+        with st.expander(f"Add a list of {noun.plural}", expanded=not ledger.counts):
+            upkeep.list_form(ledger)
         upkeep.list_problems()
     groups.section(ledger, is_owner)
 with right:
@@ -39,7 +41,8 @@ with right:
             upkeep.changes(ledger, keyword)
     if is_owner:
         undo_buttons(KIND)
-if is_owner:
+if is_owner and not is_one_group(ledger):
+    is_asked = "proposals" in st.query_params
     # Proposals lead until labelling has begun, or when asked for. They are drawn last, so that nothing waits for them.
-    with top if "proposals" in st.query_params or not ledger.labels else st.container():
-        proposing.show(snapshot)
+    with top if is_asked or not ledger.labels else st.container():
+        proposing.show(snapshot, leads_back=is_asked)

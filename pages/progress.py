@@ -3,12 +3,14 @@ import streamlit as st
 from annotator.people import owner_name
 from annotator.sources import Source
 from annotator.ui import state
-from annotator.ui.panels import curves, mixups, onward, settings, standing
+from annotator.ui.panels import curves, indexing, mixups, navigation, onward, settings, standing
 from annotator.ui.panels.filling_in import patience
 from annotator.wording import counted
 from annotator.workflow.live import demo
 from annotator.workflow.live.corner import curves_lead
+from annotator.workflow.live.job_lines import indexing_line
 from annotator.workflow.progress.report import new_photos_line
+from annotator.workflow.vocabulary.classes import noun_of
 
 workspace = state.workspace()
 snapshot = workspace.snapshot()
@@ -51,7 +53,12 @@ def demo_caption() -> None:
     st.caption(caption)
 
 
-st.title("Progress")
+with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+    st.title("Progress", width="content")
+    if is_owner:
+        edit = f"Edit the {noun_of(ledger).plural}" if ledger.counts else "List keywords or classes"
+        st.page_link(navigation.page("keywords"), label=edit)
+top = st.container()
 has_curves_first = curves_lead(workspace, snapshot)
 if has_curves_first:
     if is_owner:
@@ -64,9 +71,12 @@ ready = standing.Overview.of(snapshot, patience(snapshot))
 standing.show(snapshot, ready)
 if not has_curves_first:
     onward.show(ready.step, new_photos_line(ready.account.result) if ready.account.result else "")
-standing.show_details(ready)
+standing.show_details(snapshot, ready)
 with st.container():
     mixups.show(snapshot)
 if not has_curves_first:
     st.divider()
     curves.show(snapshot)
+if indexing_line(workspace.jobs):  # asked last, since opening the page may have found new photos
+    with top:
+        indexing.progress()

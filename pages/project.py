@@ -1,7 +1,7 @@
 import streamlit as st
 
 from annotator.ui import state
-from annotator.ui.panels import folders, importing, settings
+from annotator.ui.panels import folders, importing, indexing, settings
 from annotator.ui.panels.encoders import offer_ways_on
 from annotator.ui.panels.frame import plain_errors
 from annotator.ui.words import as_typed
@@ -11,29 +11,23 @@ from annotator.workflow.jobs import JobKind
 from annotator.workflow.live.downloads import failed_download
 from annotator.workflow.live.job_lines import indexing_line
 from annotator.workflow.live.scheduling import start_indexing
+from annotator.workflow.vocabulary.classes import noun_of
 
 workspace = state.workspace()
 project = workspace.project
 snapshot = workspace.snapshot()
-
-
-@st.fragment(run_every=1)
-def indexing_progress() -> None:
-    line = indexing_line(workspace.jobs)
-    if line is None:
-        st.rerun()
-    st.progress(line.share or 0.0, line.text)
-
 
 st.title("Project")
 st.text(f"Photos: {project.folder}\nLabels: {project.directory}")
 facts = status(project)
 unreadable = facts["unreadable"]
 counts = {name: count for name, count in facts.items() if isinstance(count, int)}
-for column, (name, count) in zip(st.columns(len(counts)), counts.items(), strict=True):
-    column.metric(name.replace("_", " ").capitalize(), f"{count:,}", border=True)
+with st.container(key="counts"):
+    for name, count in counts.items():
+        title = noun_of(snapshot.ledger).plural if name == "keywords" else name.replace("_", " ")
+        st.metric(title.capitalize(), f"{count:,}", border=True, height="stretch")
 if indexing_line(workspace.jobs):
-    indexing_progress()
+    indexing.progress()
 elif download := failed_download(workspace):
     offer_ways_on(workspace, download)
 else:

@@ -75,8 +75,12 @@ def export(folder: Path, output: str | None, directory: Path | None, as_json: bo
     from annotator.workflow.transfer.exporting import dispatch
 
     request = dispatch.ExportRequest(output=None if output == "-" else output, **options)
-    with Project(folder, directory) as project:
-        exported = operations_on(project).export(request)
+    try:
+        with Project(folder, directory) as project:
+            exported = operations_on(project).export(request)
+    except KeyboardInterrupt:
+        warn(f"\n{request.left_if_stopped}")
+        raise
     if exported.about_guesses:
         warn(exported.about_guesses)
     if exported.table:

@@ -10,6 +10,9 @@ from streamlit.web.bootstrap import load_config_options
 
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.25rem 1.75rem 0.5rem; }
+@media (max-width: 40rem) { [data-testid="stMainBlockContainer"] { padding-inline: 1rem; } }
+@media (max-width: 62rem) { .st-key-halves > * > * > [data-testid="stColumn"] { min-width: 100%; } }
+[data-testid="stHeader"] { background: var(--page); }
 [data-testid="stCaptionContainer"] { opacity: 0.8; }
 button[data-variant="segmented_control"][data-selected] p { color: CanvasText; font-weight: 600; }
 [data-testid="stElementContainer"]:has(script) { display: none; }

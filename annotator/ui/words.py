@@ -3,15 +3,24 @@
 import re
 import time
 
+from annotator.wording import KEYWORD, Noun
+
 STRATEGIES = {"diverse": "Diverse (recommended)", "paper": "The paper's own", "random": "Random"}
 MODELS = {"detectors": "Detectors", "clmfl": "CLMFL", "clm": "CLM", "rlm": "RLM", "picsom": "PicSOM"}
-MEASURES = {
-    "precision": ("Precision", "Of the keywords given, the share that is right"),
-    "recall": ("Recall", "Of the true keywords, the share that is found"),
-    "ret_query": ("Searchable keywords", "They find a right photo (the paper's #Ret_Query)"),
-    "f1": ("F1", "Precision and recall in one number"),
-}
 ACCURACY = {"accuracy": ("Accuracy", "Of the photos, the share that is put in the right class")}
+
+
+def measures_of(noun: Noun) -> dict[str, tuple[str, str]]:
+    """Each measure's title and meaning."""
+    return {
+        "precision": ("Precision", f"Of the {noun.plural} given, the share that is right"),
+        "recall": ("Recall", f"Of the true {noun.plural}, the share that is found"),
+        "ret_query": (f"Searchable {noun.plural}", "They find a right photo (the paper's #Ret_Query)"),
+        "f1": ("F1", "Precision and recall in one number"),
+    }
+
+
+MEASURES = measures_of(KEYWORD)
 
 
 def as_typed(text: object) -> str:

@@ -27,6 +27,7 @@ class JobKind(Enum):
     """The work that a server does in the background. Each value can start a sentence."""
 
     INDEXING = "Indexing"
+    LOOKING = "Looking for new photos"
     DOWNLOAD = "The download"
     LEARNING = "Learning from the answers"
     PLANNING = "Choosing the next round"

@@ -148,6 +148,11 @@ class Labeller:
         expect(self.page.locator("#saved")).to_contain_text("All saved", timeout=30_000)
 
 
+def open_from_menu(page, title):
+    page.get_by_role("button", name="More", exact=True).click()
+    page.get_by_role("link", name=title).click()
+
+
 def look(page):
     """Take as long as a person does before clicking on something new: a quicker click counts as an accident."""
     page.wait_for_timeout(350)

@@ -45,6 +45,8 @@ def test_the_page_shows_what_it_will_write_and_writes_just_that(taught, page):
         page.get_by_role("combobox", name="Format").click()
         page.get_by_role("option", name=FORMATS["captions"].title).click()
         expect(page.get_by_text("A caption cannot tell a guess")).to_be_visible()
+        page.reload()
+        expect(page.get_by_text("A caption cannot tell a guess")).to_be_visible()
 
         page.get_by_role("combobox", name="Format").click()
         page.get_by_role("option", name=FORMATS["xmp"].title).click()

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.conftest import NAMES
-from tests.support.driving import Server, eventually
+from tests.support.driving import Server, eventually, open_from_menu
 from tests.support.helpers import ids, label
 from tests.support.shots import BURST, add_burst
 
@@ -49,7 +49,7 @@ def test_a_search_lives_in_the_address_and_its_guesses_and_stacks_are_answered_a
         expect(tiles.nth(60).locator("time")).to_be_attached()
         expect(tiles.first).to_be_in_viewport()
 
-        page.get_by_role("link", name="Keywords").click()
+        open_from_menu(page, "Keywords")
         expect(page.get_by_role("heading", name="Keywords")).to_be_visible()
         page.go_back()
         expect(page.locator("#count")).to_contain_text("most like")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from annotator import Project
 from annotator.locations import SAMPLE_DATA
 from annotator.workflow.vocabulary import upkeep
-from tests.support.driving import Labeller, Server, eventually
+from tests.support.driving import Labeller, Server, eventually, open_from_menu
 from tests.support.helpers import label
 
 LABEL_ROUTE = "**/annotator/label"
@@ -110,7 +110,7 @@ def test_a_duplicated_tab_has_its_own_photos_and_other_pages_send_what_waits(ser
     page.route(LABEL_ROUTE, lambda route: route.abort())
     path, _ = person.label("sky")
     person.add("unsaved")
-    page.get_by_role("link", name="Keywords").click()
+    open_from_menu(page, "Keywords")
     expect(page.locator("#waiting-answers")).to_contain_text("1 answer not saved yet", timeout=30_000)
     page.unroute(LABEL_ROUTE)
     expect(page.locator("#waiting-answers")).to_contain_text("Saved 1 waiting answer")

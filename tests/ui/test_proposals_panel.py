@@ -4,25 +4,21 @@ from tests.support.driving import Server, eventually
 from tests.support.proposing import with_siglip
 
 
-def test_proposals_are_adopted_or_dropped_one_click_at_a_time(make_folder, page):
-    def card(number):
-        """A card's keyword, once the panel takes clicks again."""
-        page.wait_for_timeout(700)
-        return cards.nth(number).locator("b").inner_text()
+def test_proposals_are_ticked_in_one_list_and_adopted_together_on_the_way_from_the_label_page(make_folder, page):
+    def tick(*names):
+        for name in names:
+            page.locator(f".st-key-proposal-{name} p").click()
 
-    with with_siglip(make_folder(120)) as project, Server("open", project.folder) as server:
-        page.goto(server.url + "keywords")
-        cards = page.locator('[class*="st-key-proposal-"]')
-        expect(cards).to_have_count(6)
-        first = card(0)
-        cards.first.get_by_role("button", name="Adopt").dblclick(delay=100)
-        expect(page.get_by_role("button", name=f"Undo “Adopted {first}”")).to_be_visible()
-        expect(cards.first.locator("b")).not_to_have_text(first)
-        second = card(0)
-        assert list(project.history.ledger().counts) == [first]
-        cards.first.get_by_role("button", name="Drop").click()
+    with with_siglip(make_folder(356)) as project, Server("open", project.folder) as server:
+        page.goto(server.url)
+        page.locator("#propose a").click()
+        expect(page.get_by_role("checkbox")).to_have_count(40)
+        expect(page.locator(".st-key-proposals strong").first).to_have_text("Animals")
+        tick("fish")
+        page.get_by_role("button", name="Drop the ticked").click()
         expect(page.get_by_role("button", name="Bring back 1 dropped keyword")).to_be_visible()
-        assert project.settings.read().dropped_proposals == [second]
-        shown = {card(number) for number in range(6)}
-        page.get_by_role("button", name="Adopt all shown").click()
-        eventually(lambda: project.history.ledger().counts.keys() == {first, *shown})
+        assert project.settings.read().dropped_proposals == ["fish"]
+        tick("windmill", "hammer")
+        page.get_by_role("button", name="Adopt the ticked").dblclick(delay=100)
+        eventually(lambda: project.history.ledger().counts.keys() == {"windmill", "hammer"})
+        expect(page.locator("#suggestions .grow")).to_have_count(2)

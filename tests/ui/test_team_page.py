@@ -43,7 +43,7 @@ def test_a_guest_labels_and_browses_and_reaches_nothing_of_the_owners(shared_app
     assert page.request.post(server.url + "annotator/change", data=aim).status == 409
     assert page.request.put(server.url + "_stcore/upload_file/a/b").status == 403
     (owner := new_page()).goto(server.links["address"])
-    expect(owner.get_by_role("link", name="Project")).to_be_visible()
+    expect(owner.get_by_role("link", name="Export")).to_be_visible()
 
 
 def test_a_disagreement_is_shown_and_settled(shared_app, new_page):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from annotator import Project
 from tests.conftest import SAMPLE_PHOTOS
-from tests.support.driving import Labeller, Server, eventually
+from tests.support.driving import Labeller, Server, eventually, open_from_menu
 from tests.support.helpers import label
 
 A, B, C = (path.name for path in SAMPLE_PHOTOS[:3])
@@ -59,7 +59,7 @@ def test_the_preview_asks_for_unclear_columns_and_counts_what_would_go(make_proj
     table = f"file,class,species\n{A},Mammalia,elk".encode()
     with Server("open", project.folder) as server:
         Labeller(page, server.url)
-        page.get_by_role("link", name="Project").click()
+        open_from_menu(page, "Project")
         page.get_by_role("tab", name="Import").click()
         page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table})
         expect(page.get_by_text("Choose the keyword column among")).to_contain_text("class, species")

@@ -8,23 +8,23 @@ import streamlit as st
 from annotator.ui import state
 from annotator.ui.panels.frame import go_to
 from annotator.ui.words import as_typed
-from annotator.wording import counted
+from annotator.wording import Noun, counted
 from annotator.workflow.progress.account import ENOUGH_EXAMPLES, Account, KeywordAccount, KeywordState
 from annotator.workflow.progress.report import range_in_words
 from annotator.workflow.rounds.offering import change_settings
 
-_MOST_BUTTONS = 24
+_MOST_BUTTONS = 40
 _WIDEST_RANGE = 0.75
 """A wider one says nothing, and is not shown."""
 
 
-def show(account: Account) -> None:
+def show(account: Account, noun: Noun) -> None:
     done = account.in_state(KeywordState.DONE)
-    st.subheader("Keyword by keyword", anchor=False)
+    st.subheader(f"{noun.capitalize()} by {noun}", anchor=False)
     scope = "Your goal is reached, so the rest is optional" if account.is_at_goal else "Your goal is for all together"
     st.caption(
-        f"{scope}. To show that one keyword meets it on its own takes many more checks, or a sweep of all its photos. "
-        "A range says how right a keyword is, where the random checks can tell."
+        f"{scope}. To show that one {noun} meets it on its own takes many more checks, or a sweep of all its photos. "
+        f"A range says how right a {noun} is, where the random checks can tell."
     )
     doubtful = sorted(account.in_state(KeywordState.NEEDS_SWEEP), key=_errors, reverse=True)
     if keyword := _group(
@@ -56,19 +56,19 @@ def show(account: Account) -> None:
         go_to("gallery", text=keyword)
 
 
-def teach_button(keyword: str) -> None:
-    if st.button("Teach this keyword", icon=":material/school:", help="The next round shows its likeliest photos."):
+def teach_button(keyword: str, noun: Noun) -> None:
+    if st.button(f"Teach this {noun}", icon=":material/school:", help="The next round shows its likeliest photos."):
         _teach(keyword)
 
 
-def quality_table(lines: list[KeywordAccount], height: int, on_pick: Callable[[str], None]) -> None:
+def quality_table(lines: list[KeywordAccount], noun: Noun, height: int, on_pick: Callable[[str], None]) -> None:
     def picked() -> None:
         for row, _ in st.session_state.qualities.selection.cells:
             on_pick(lines[row].keyword)
 
     share = {"format": "percent", "step": 0.01, "width": 64}
     columns = {
-        "keyword": st.column_config.TextColumn("Keyword"),
+        "keyword": st.column_config.TextColumn(noun.capitalize()),
         "state": st.column_config.TextColumn("State"),
         "photos": st.column_config.NumberColumn("Photos", width=64),
         "checked": st.column_config.TextColumn("Checked", width=96),

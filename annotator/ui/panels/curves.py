@@ -10,7 +10,7 @@ from annotator.project.settings import Checks, Targets
 from annotator.ui import state
 from annotator.ui.panels import settings
 from annotator.ui.panels.filling_in import differs, patience, redraw_when
-from annotator.ui.words import ACCURACY, MEASURES, MODELS, as_typed
+from annotator.ui.words import ACCURACY, MODELS, as_typed, measures_of
 from annotator.wording import counted
 from annotator.workflow.experiments.looks import DASHED, GREY, TEAL, Line
 from annotator.workflow.jobs import JobKind
@@ -18,6 +18,7 @@ from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.live.corner import curves_lead
 from annotator.workflow.progress import curves as drawing
 from annotator.workflow.progress.curves import Curves, table
+from annotator.workflow.vocabulary.classes import noun_of
 
 _WITH_REFERENCE: dict[str, Line] = {
     Series.PICKS: Line("Picked photos", TEAL),
@@ -52,7 +53,7 @@ def show(snapshot: Snapshot) -> None:
         if curves and curves.quality:
             _heading(curves)
             st.write(f"{curves.saving()} {curves.grounds()}".strip())
-            _chart(curves, curves.comparison or curves.quality, "leading")
+            _chart(snapshot, curves, curves.comparison or curves.quality, "leading")
             _where_lines_end(curves)
             with st.expander("How these curves are made"):
                 _method(snapshot, curves)
@@ -87,13 +88,14 @@ def _heading(curves: Curves) -> None:
             st.download_button(title, figures, "curves.csv", "text/csv", on_click="ignore", icon=":material/download:")
 
 
-def _chart(curves: Curves, points: list[Point], key: str) -> None:
+def _chart(snapshot: Snapshot, curves: Curves, points: list[Point], key: str) -> None:
     from annotator.ui.panels.charts import learning_curves  # slow to import, and the figures above should not wait
 
     marks = {change.labels: f"then: {change.strategy}" for change in curves.changes}
     rows = table(points)
     measured = {row.measure for row in rows}
-    measures = {name: words for name, words in (ACCURACY | MEASURES).items() if name in measured}
+    known = ACCURACY | measures_of(noun_of(snapshot.ledger))
+    measures = {name: words for name, words in known.items() if name in measured}
     learning_curves(rows, _lines(curves), key, marks, measures)
 
 
@@ -111,13 +113,13 @@ def _method(snapshot: Snapshot, curves: Curves) -> None:
     st.write(
         f"The app picks the photos that should teach a model most. To test that, a model "
         f"({MODELS[snapshot.settings.curves_model]}) is trained on the picked photos and on as many random ones. "
-        "Every keyword weighs the same here, and your answers are not counted as right, so these figures differ from "
-        "the collection's quality. A small test inflates every measure: read the gap."
+        f"Every {noun_of(snapshot.ledger)} weighs the same here, and your answers are not counted as right, so these "
+        "figures differ from the collection's quality. A small test inflates every measure: read the gap."
     )
     if curves.has_reference:
         _with_reference(snapshot, curves)
     else:
-        _by_checks(curves)
+        _by_checks(snapshot, curves)
     if state.person().is_owner:
         settings.curves_model(snapshot)
 
@@ -125,23 +127,23 @@ def _method(snapshot: Snapshot, curves: Curves) -> None:
 def _with_reference(snapshot: Snapshot, curves: Curves) -> None:
     st.write(
         f"Both are scored on {counted(curves.test_photos, 'test photo')} and "
-        f"{counted(curves.test_keywords, 'keyword')}. "
+        f"{counted(curves.test_keywords, noun_of(snapshot.ledger))}. "
         f"The band is one standard deviation of {live.RANDOM_SEEDS} random draws. "
         "Picked and random photos both have the reference's answers, so they differ by the choice of photos alone. "
         "The dashed line has your own answers, and is hidden by the solid one where they are the reference's."
     )
     if snapshot.settings.targets == Targets.TEST:
-        st.write("Rounds aim at the test photos, as in the paper. That uses none of their keywords, but it flatters.")
+        st.write("Rounds aim at the test photos, as in the paper. That uses none of their answers, but it flatters.")
 
 
-def _by_checks(curves: Curves) -> None:
+def _by_checks(snapshot: Snapshot, curves: Curves) -> None:
     if curves.comparison:
         st.write(
             f"The first {counted(curves.test_photos, 'check photo')} are split {live.CHECK_SPLITS} times: "
             f"{curves.test_photos // 3} to score on, and the rest to stand for random photos. "
             "Bands are one standard deviation. The charts below are scored on all of them."
         )
-        _chart(curves, curves.quality, "checks")
+        _chart(snapshot, curves, curves.quality, "checks")
 
 
 def _before_data(snapshot: Snapshot) -> None:

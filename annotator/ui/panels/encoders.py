@@ -15,13 +15,11 @@ _INTRODUCTION = (
     "An encoder turns a photo into the numbers that the model learns from. With several switched on, the model sees "
     "the numbers of all of them side by side, each encoder with the same weight. Your labels stay in any case."
 )
-_WITH_TEXT = (
-    "**Understand keywords by their names.** It suggests a keyword before any photo has it, and searches by free text."
-)
+_WITH_TEXT = "**Understands names.** It suggests before any photo is labelled, and searches by free text."
 _TO_THE_PAPER = (
     "To repeat the 2004 paper that this app builds on: its blobs of colour and texture replace the encoders above, "
     "its model (CLMFL) suggests, its strategy picks the photos, and the project becomes a study. "
-    "Suggestions get much worse, and keywords are no longer understood by their names."
+    "Suggestions get much worse, and names are no longer understood."
 )
 _FROM_THE_PAPER = "Goes back to DINOv2 and the usual model and strategy, which suggest much better, and ends the study."
 
@@ -72,7 +70,7 @@ def _encoder(name: str, chosen: list[str], is_indexing: bool) -> Choice | None:
             if is_the_last:
                 st.caption("It stays on, because a project needs an encoder. Switch another on first.")
             if lacks_text_side:
-                st.caption("It is not on this machine, so it reads no further keywords, meanings or searches.")
+                st.caption("It is not on this machine, so it reads no further names, meanings or searches.")
         wants_download = lacks_text_side and st.button(f"Download {encoder.title} ({encoder.download_megabytes} MB)")
         is_switched = st.button(f"Switch {encoder.title} {'off' if is_on else 'on'}", disabled=is_the_last)
     if is_switched:

@@ -9,11 +9,13 @@ from typing import Literal, assert_never
 import streamlit as st
 
 from annotator.errors import AnnotatorError
+from annotator.file_names import typed_path
 from annotator.project.ledger import Ledger
 from annotator.project.settings import Settings
 from annotator.ui import state
 from annotator.ui.panels.settings import bound
 from annotator.ui.words import as_typed
+from annotator.wording import Noun
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.live.scheduling import follow_files
 from annotator.workflow.transfer.exporting import exports
@@ -27,6 +29,7 @@ from annotator.workflow.transfer.exporting.formats.base import (
     TidyFormat,
 )
 from annotator.workflow.transfer.options import SidecarName
+from annotator.workflow.vocabulary.classes import noun_of
 
 _DOUBLE_CLICK_SECONDS = 1.5
 _WRITE = "export_write"
@@ -40,9 +43,8 @@ _SIDECAR_NAMES = {
 
 def show(snapshot: Snapshot, auto: bool) -> None:
     """With `auto`, the guesses go along. The snapshot only fills the widgets: each click takes its own."""
-    name = st.selectbox(
-        "Format", FORMATS, format_func=lambda name: FORMATS[name].title, key="format", persist_state="session"
-    )
+    name = _chosen_format()
+    noun = noun_of(snapshot.ledger)
     with_guesses = partial(ExportRequest, format=name, auto=auto)
     match kind := FORMATS[name]:
         case TableFormat():
@@ -50,13 +52,25 @@ def show(snapshot: Snapshot, auto: bool) -> None:
         case TidyFormat():
             _download_button("the answers", kind.file_name, with_guesses(download=True), "primary")
         case PhotoFileFormat():
-            _write_files(kind, with_guesses(), snapshot.settings)
+            _write_files(kind, with_guesses(), snapshot.settings, noun)
         case ArrayFormat():
             _download_arrays(kind, ExportRequest(format=name, download=True))
         case FolderFormat():
             _write_folder(kind, name, snapshot.ledger)
         case _:
             assert_never(kind)
+
+
+def _chosen_format() -> str:
+    """The choice is in the address too, so that a reload keeps it."""
+    if "format" not in st.session_state and st.query_params.get("format") in FORMATS:
+        st.session_state.format = st.query_params["format"]
+    name = st.selectbox(
+        "Format", FORMATS, format_func=lambda name: FORMATS[name].title, key="format", persist_state="session"
+    )
+    if name != st.query_params.get("format", next(iter(FORMATS))):
+        st.query_params["format"] = name
+    return name
 
 
 def shows_a_result() -> bool:
@@ -89,7 +103,7 @@ def _download_table(table: TableFormat, ledger: Ledger, request: ExportRequest) 
     for caveat in exports.caveats(ledger, table):
         st.caption(as_typed(caveat))
     with st.container(horizontal=True):
-        _download_button("the keywords", table.file_name, request, "primary")
+        _download_button(f"the {noun_of(ledger).plural}", table.file_name, request, "primary")
         for extra in table.extra_files:
             _download_button(extra.title, extra.beside(Path(table.file_name)).name, request, "secondary")
 
@@ -101,11 +115,11 @@ def _download_button(title: str, name: str, request: ExportRequest, kind: Litera
     st.download_button(f"Download {title}", content, name, type=kind, icon=":material/download:", on_click="ignore")
 
 
-def _write_files(file_format: PhotoFileFormat, request: ExportRequest, settings: Settings) -> None:
+def _write_files(file_format: PhotoFileFormat, request: ExportRequest, settings: Settings, noun: Noun) -> None:
     left, right = st.columns(2)
     needs_folder = file_format.copies_photos or state.workspace().is_demo
     placeholder = "A path on this machine" if needs_folder else "Beside the photos"
-    output = _typed_path(left.text_input("Into the folder", placeholder=placeholder))
+    output = _typed_folder(left.text_input("Into the folder", placeholder=placeholder))
     naming = None
     if file_format.takes_sidecar_name:
         with right:
@@ -114,7 +128,7 @@ def _write_files(file_format: PhotoFileFormat, request: ExportRequest, settings:
     branch = None
     if request.auto:
         branch = st.text_input(
-            "Put the model's keywords under",
+            f"Put the model's {noun.plural} under",
             placeholder="Such as Auto",
             help="With Auto, the guess sky is written as Auto|sky, so you can filter or remove guesses together.",
             **bound(settings, "branch"),
@@ -141,10 +155,10 @@ def _download_arrays(array_format: ArrayFormat, request: ExportRequest) -> None:
 
 def _write_folder(folder_format: FolderFormat, name: str, ledger: Ledger) -> None:
     st.caption(f"{folder_format.about} The choice of guesses above does not apply.")
-    output = _typed_path(st.text_input("Into an empty folder", placeholder="A path on this machine"))
+    output = _typed_folder(st.text_input("Into an empty folder", placeholder="A path on this machine"))
     group = None
     if groups := [each.name for each in ledger.groups]:
-        group = st.selectbox("Class folders for", groups, index=None, placeholder="No group: list every keyword")
+        group = st.selectbox("Class folders for", groups, index=None, placeholder="None: list the labels in a table")
     keeps = st.checkbox("Keep the photos' metadata", help="Such as GPS positions, serial numbers and people's names.")
     if not st.button("Write the training set", key=_WRITE, type="primary", disabled=not output) or not output:
         return
@@ -153,8 +167,8 @@ def _write_folder(folder_format: FolderFormat, name: str, ledger: Ledger) -> Non
         _show_outcome(exported.outcome, dry_run=False)
 
 
-def _typed_path(typed: str) -> Path | None:
-    return Path(typed.strip().strip('"')).expanduser() if typed.strip() else None
+def _typed_folder(typed: str) -> Path | None:
+    return typed_path(typed) if typed.strip() else None
 
 
 def _show_notices(notices: list[str]) -> None:

@@ -1,40 +1,38 @@
 """What is around every page."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import streamlit as st
 
 from annotator.errors import AnnotatorError
-from annotator.locations import BUNDLED, STATIC
+from annotator.locations import STATIC
 from annotator.ui import state
-from annotator.ui.streamlit_internals import STYLE, StreamlitPage
+from annotator.ui.panels import navigation
+from annotator.ui.streamlit_internals import STYLE
 from annotator.ui.words import as_typed
+from annotator.workflow.live.new_photos import look_for_new_photos
 from annotator.workflow.live.scheduling import resume_indexing
 
 
-def page(name: str, title: str, icon: str, default: bool = False) -> StreamlitPage:
-    return st.Page(BUNDLED / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:", default=default)
-
-
 def go_to(name: str, **query: str) -> None:
-    st.switch_page(st.Page(BUNDLED / "pages" / f"{name}.py", default=name == "label"), query_params=query)
+    st.switch_page(navigation.page(name), query_params=query)
 
 
-def show(pages: Sequence[StreamlitPage]) -> None:
+def show() -> None:
     st.set_page_config(page_title="Annotator", page_icon=STATIC / "shared" / "icon.svg", layout="wide")
-    st.logo(STATIC / "shared" / "icon.svg")
     st.html(STATIC / "shared" / "frame.css")
     st.html(STYLE)
     project = state.workspace().project
     with contextlib.suppress(AnnotatorError):  # the page itself reports it
         resume_indexing(state.workspace())  # its look at the file restores that if need be
+    look_for_new_photos(state.workspace())
     if project.restored and state.person().is_owner and st.session_state.get("warned") != project.restores:
         st.session_state.warned = project.restores
         st.toast(as_typed(project.restored), icon=":material/restore:", duration="infinite")
     with plain_errors():
-        current = st.navigation(pages, position="top")
+        current = navigation.current_page()
         if current.url_path:  # the Label page has none, and sends its own
             _send_waiting_answers()
         current.run()

@@ -10,13 +10,15 @@ from annotator.ui.panels.frame import go_to, plain_errors
 from annotator.ui.words import as_typed
 from annotator.wording import counted
 from annotator.workflow.vocabulary import upkeep
+from annotator.workflow.vocabulary.classes import is_one_group
 
 
 def section(ledger: Ledger, is_owner: bool) -> None:
     if not is_owner and not ledger.groups:
         return
-    st.subheader("One-of groups", anchor=False)
-    st.caption("Where a photo has just one of some keywords, such as its species, a yes for one is a no for the rest.")
+    if not is_one_group(ledger):
+        st.subheader("One-of groups", anchor=False)
+        st.caption("Where a photo has just one of some keywords, such as its species, a yes is a no for the rest.")
     if ledger.doubled:
         st.warning(f"Two members of a group are on {counted(len(ledger.doubled), 'photo')}. Choose one in Review.")
     for group in ledger.groups:
@@ -43,12 +45,12 @@ def _form(ledger: Ledger, group: Group | None) -> None:
             "Members, in the order of their keys",
             choices,
             group.members if group else None,
-            placeholder="Choose or type keywords",
+            placeholder="Choose or type them",
             accept_new_options=True,
         )
         with st.container(horizontal=True):
             is_saved = st.form_submit_button("Save the group")
-            is_dissolved = group and st.form_submit_button("Dissolve it", help="Its keywords and answers stay.")
+            is_dissolved = group and st.form_submit_button("Dissolve it", help="Its members and answers stay.")
         if is_saved:
             save = upkeep.group if group else upkeep.new_group
             save(project, who, name, *members)

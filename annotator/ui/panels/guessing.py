@@ -18,6 +18,7 @@ from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.learning.tabulating import answers
 from annotator.workflow.progress.account import Account
 from annotator.workflow.progress.report import headline, new_photos_line
+from annotator.workflow.vocabulary.classes import is_one_group, noun_of
 from annotator.workflow.vocabulary.upkeep import set_never_guess
 
 _PRECISIONS = (LOWEST_CUT, 0.7, 0.8, 0.9, 0.95, 0.99)
@@ -48,7 +49,7 @@ def choose(snapshot: Snapshot) -> bool:
 def show_least_sure(snapshot: Snapshot, is_ready: bool, with_guesses: bool) -> None:
     st.subheader("The least sure guesses", anchor=False)
     if not with_guesses:
-        st.caption("No guess is written: the export holds people's keywords alone.")
+        st.caption("No guess is written: the export holds people's answers alone.")
         return
     if is_ready:
         _show_tiles(snapshot)
@@ -77,10 +78,11 @@ def show_figures(snapshot: Snapshot, account: Account | None, with_guesses: bool
     is_simulated = [ledger.source(photo) == Source.SIMULATED for photo in snapshot.collection.photos(table.photos)]
     simulated = int(yeses[is_simulated].sum())
     figure = partial(st.container(key="written").metric, border=True, height="stretch")
-    figure("Keywords from people", f"{int(yeses.sum()) - simulated:,}")
+    figure("From people", f"{int(yeses.sum()) - simulated:,}")
     if simulated:
-        st.caption(f"Simulated labels add {counted(simulated, 'keyword')}. A table marks their rows as simulated.")
+        st.caption(f"Simulated labels add {counted(simulated, noun_of(ledger))}. A table marks their rows.")
     if not with_guesses:
+        _mention_classless(snapshot, int(yeses.sum()), "Add the model's guesses, or label them.")
         return
     if account is None:
         figure("Guessed", "…")
@@ -90,11 +92,20 @@ def show_figures(snapshot: Snapshot, account: Account | None, with_guesses: bool
     about = "≈ " if account.is_sampled else ""
     figure("Guessed", f"{about}{expected.guesses[-1]:,.0f}")
     figure("Believed wrong", f"{about}{expected.wrong[-1]:,.0f}")
+    classed = int(yeses.sum()) + round(expected.guesses[-1])
+    _mention_classless(snapshot, classed, "Ask for a lower share, or label more.", account.is_sampled)
     icon = ":green[:material/check_circle:]" if account.is_at_goal else ":orange[:material/flag:]"
     with st.container(border=True):
         st.markdown(f"{icon} **{headline(account)}** {new_photos_line(account)}")
         if account.has_figures and not account.is_complete:
             range_picture.show(account)
+
+
+def _mention_classless(snapshot: Snapshot, classed: int, remedy: str, is_rough: bool = False) -> None:
+    left = len(snapshot.collection.present) - classed
+    if is_one_group(snapshot.ledger) and left > 0:
+        photos = f"{'About ' if is_rough else ''}{counted(left, 'photo')}"
+        st.markdown(f":orange[:material/help:] **{photos} will have no class.** {remedy}")
 
 
 def _figure(snapshot: Snapshot, row: int, column: int, chance: float) -> str:
@@ -120,5 +131,5 @@ def _never_guess(snapshot: Snapshot) -> None:
         sorted(snapshot.ledger.counts),
         key="never_guess",
         on_change=store,
-        placeholder="Keywords that only people should give, such as names",
+        placeholder=f"{noun_of(snapshot.ledger).plural.capitalize()} that only people should give",
     )

@@ -11,11 +11,12 @@ from annotator.formats.record import Hints
 from annotator.people import owner_name
 from annotator.project import Project
 from annotator.project.kinds import ActionKind, Channel, EntryKind
-from annotator.project.ledger import Ledger
+from annotator.project.ledger import Entry, Ledger
 from annotator.ui import state
 from annotator.ui.panels.frame import plain_errors
 from annotator.ui.panels.undoing import undo_buttons
 from annotator.ui.words import as_typed
+from annotator.wording import Noun
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.live.scheduling import follow_files
@@ -24,10 +25,11 @@ from annotator.workflow.transfer.importing.file_import import CHANNELS, plan_pho
 from annotator.workflow.transfer.importing.plan import Plan
 from annotator.workflow.transfer.options import Role
 from annotator.workflow.transfer.photo_files import PhotoFiles
+from annotator.workflow.vocabulary.classes import noun_of
 
 _A_FILE = "file"
 _SOURCES = {_A_FILE: "A file"} | {name: each.origin[0].upper() + each.origin[1:] for name, each in CHANNELS.items()}
-_ROLES = {Role.LABELS: "Labels", Role.REFERENCE: "A reference to score against", Role.VOCABULARY: "A keyword list"}
+_ROLES = {Role.LABELS: "Labels", Role.REFERENCE: "A reference to score against", Role.VOCABULARY: "A list of names"}
 _EFFECTS = {EntryKind.COMPLETE: "becomes", EntryKind.YES: "gains", EntryKind.NO: "loses"}
 _SEPARATORS = {None: "Work it out", ";": "Semicolon", ",": "Comma", "|": "Bar", " ": "Space"}
 _PREVIEW_ROWS = 1000
@@ -41,8 +43,9 @@ def show(snapshot: Snapshot) -> None:
     workspace = state.workspace()
     project = workspace.project
     ledger = snapshot.ledger
+    noun = noun_of(ledger)
     first = int(workspace.has_keywords_to_import)
-    source = st.radio("Read keywords from", _SOURCES, first, format_func=_SOURCES.__getitem__, horizontal=True)
+    source = st.radio(f"Read {noun.plural} from", _SOURCES, first, format_func=_SOURCES.__getitem__, horizontal=True)
     left, middle, right = st.columns(3)
     role = left.selectbox("Import them as", _ROLES, format_func=_ROLES.__getitem__)
     encoding = None
@@ -53,7 +56,7 @@ def show(snapshot: Snapshot) -> None:
     plan = None
     with plain_errors():
         if source == _A_FILE:
-            separator = middle.selectbox("Between keywords in a cell", _SEPARATORS, format_func=_SEPARATORS.__getitem__)
+            separator = middle.selectbox("Between names in a cell", _SEPARATORS, format_func=_SEPARATORS.__getitem__)
             plan = _upload_plan(project, ledger, role, separator, encoding, complete)
         else:
             plan = _photo_files_plan(project, ledger, Channel(source), role, encoding, complete)
@@ -66,13 +69,14 @@ def _upload_plan(
     project: Project, ledger: Ledger, role: Role, separator: str | None, encoding: str | None, complete: bool
 ) -> Plan | None:
     """The plan for the uploaded file. A large one is slow to read, so the plan is kept until something changes."""
-    file = st.file_uploader("CSV, Excel, JSON Lines, COCO, Label Studio, CVAT, FiftyOne or a keyword list")
+    file = st.file_uploader("CSV, Excel, JSON Lines, COCO, Label Studio, CVAT, FiftyOne or a list of names")
     kept: dict[object, Plan] = st.session_state.setdefault("upload_plan", {})
     if not file:
         kept.clear()
         return None
     photos = hash(frozenset(project.catalogue.paths().items()))
-    image_column, keyword_columns = _column_choice(_columns(file.file_id, encoding, file.name, file.getvalue()))
+    names = _columns(file.file_id, encoding, file.name, file.getvalue())
+    image_column, keyword_columns = _column_choice(names, noun_of(ledger))
     hints = Hints(separator, encoding, image_column=image_column, keyword_columns=keyword_columns)
     inputs = (file.file_id, role, hints, complete, ledger.version, photos)
     if inputs not in kept:
@@ -91,12 +95,12 @@ def _columns(file_id: str, encoding: str | None, _name: str, _data: bytes) -> li
         return []
 
 
-def _column_choice(names: list[str]) -> tuple[str | None, tuple[str, ...]]:
+def _column_choice(names: list[str], noun: Noun) -> tuple[str | None, tuple[str, ...]]:
     if not names:
         return None, ()
     left, right = st.columns([1, 2])
     image = left.selectbox("Image column", names, index=None, placeholder="Work it out")
-    return image, tuple(right.multiselect("Keyword columns", names, placeholder="Work it out"))
+    return image, tuple(right.multiselect(f"{noun.capitalize()} columns", names, placeholder="Work it out"))
 
 
 def _photo_files_plan(
@@ -143,22 +147,28 @@ def _preview(project: Project, ledger: Ledger, plan: Plan) -> None:
         )
         st.dataframe({"Problem": plan.problems}, height=180)
     if rows := _rows(project, ledger, plan):
-        st.dataframe(rows, hide_index=True, height=min(280, 36 + 35 * len(rows)))
+        narrow = {"Photo": st.column_config.TextColumn(width=130)}  # a long path would push the rest off a phone
+        st.dataframe(rows, hide_index=True, height=min(280, 36 + 35 * len(rows)), column_config=narrow)
 
 
 def _rows(project: Project, ledger: Ledger, plan: Plan) -> list[dict[str, Any]]:
     """The table of the preview: the keywords to list, or else the first changes to photos."""
+    noun = noun_of(ledger)
     if plan.meanings:
         return [
-            {"Keyword": name, "Meaning": meaning, "Synonyms": "; ".join(plan.synonyms.get(name, ()))}
+            {noun.capitalize(): name, "Meaning": meaning, "Synonyms": "; ".join(plan.synonyms.get(name, ()))}
             for name, meaning in plan.meanings.items()
         ]
     return [
         {
             "Photo": project.catalogue.path(entry.photo),
+            noun.plural.capitalize(): _change(entry),
             "Label now": "; ".join(sorted(ledger.keywords_of(entry.photo))),
-            "Change": _EFFECTS.get(entry.kind, f"reference, {entry.kind}"),
-            "Keywords": "; ".join(sorted(entry.keywords)),
         }
         for entry in plan.entries[:_PREVIEW_ROWS]
     ]
+
+
+def _change(entry: Entry) -> str:
+    effect = _EFFECTS.get(entry.kind, f"reference, {entry.kind}:")
+    return f"{effect} {'; '.join(sorted(entry.keywords)) or 'empty'}"

@@ -12,8 +12,9 @@ from annotator.ui.words import as_typed
 from annotator.wording import counted
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.confusion import Mixups, mixups
+from annotator.workflow.vocabulary.classes import is_one_group
 
-_MOST_CLASSES = 30
+_MOST_CLASSES = 40
 
 
 def show(snapshot: Snapshot) -> None:
@@ -22,25 +23,24 @@ def show(snapshot: Snapshot) -> None:
     latest = mixups.latest(snapshot, wait=patience(snapshot))
     for group in latest.result or ():
         if len(group.photos):
-            _matrix(group)
+            _matrix(group, "Mix-ups" if is_one_group(snapshot.ledger) else f"Mix-ups in {as_typed(group.group)}")
     if latest.error:
         st.error(as_typed(latest.error), icon=":material/error:")
     elif not latest.is_current:
         redraw_when(lambda: differs(latest, mixups.latest(snapshot)), "Counting which classes get mixed up…")
 
 
-def _matrix(group: Mixups) -> None:
+def _matrix(group: Mixups, heading: str) -> None:
     counts = group.counts
     mistakes = counts - np.diag(counts.diagonal())
-    used = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1))
-    most_mixed = np.argsort(-(mistakes.sum(axis=0) + mistakes.sum(axis=1))[used], kind="stable")
-    shown = np.sort(used[most_mixed[:_MOST_CLASSES]])
-    st.subheader(f"Mix-ups in {as_typed(group.group)}", anchor=False)
+    most_mixed = np.argsort(-(mistakes.sum(axis=0) + mistakes.sum(axis=1)), kind="stable")
+    shown = np.sort(most_mixed[:_MOST_CLASSES])
+    st.subheader(heading, anchor=False)
     st.caption(
         f"Without seeing people's answer, the model agrees on {counts.trace():,} of "
         f"{counted(len(group.photos), 'answered photo')}. Answered photos are the harder ones, so it does better on "
         "the rest. Click a number to see its photos."
-        + (f" These are the {len(shown)} classes with most mix-ups." if len(shown) < len(used) else "")
+        + (f" These are the {len(shown)} classes with most mix-ups." if len(shown) < len(counts) else "")
     )
 
     def cell(said: int, taken_for: int) -> str:

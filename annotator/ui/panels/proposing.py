@@ -1,28 +1,25 @@
 """The panel that proposes keywords."""
 
-import time
-from collections.abc import Callable
-from html import escape
+from collections.abc import Sequence
 
 import streamlit as st
 
 from annotator.features.kinds import ENCODERS, TEXT_KIND, text_kind
 from annotator.locations import STATIC
 from annotator.ui import state
-from annotator.ui.panels.frame import plain_errors
+from annotator.ui.panels.frame import go_to, plain_errors
 from annotator.ui.panels.undoing import thumbnail
 from annotator.wording import counted
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.vocabulary import proposals
 from annotator.workflow.vocabulary.proposals import Proposal
 
-_SHOWN = 6
-_LOOKING_SECONDS = 0.6
-"""A click that comes sooner than this after another is the second half of a double click."""
+_SHOWN = 40
+_PICTURES = 3
 
 
-def show(snapshot: Snapshot) -> None:
-    """Draw the proposals, each with a button to adopt it and one to drop it. It is for the owner."""
+def show(snapshot: Snapshot, leads_back: bool) -> None:
+    """Draw the proposals as one list to tick, for the owner. With `leads_back`, adopting returns to the Label page."""
     if not snapshot.collection.features.text:
         _offer_text_encoder(snapshot)
         return
@@ -30,7 +27,13 @@ def show(snapshot: Snapshot) -> None:
     with plain_errors():
         with st.spinner("Looking through the photos"):
             shown = proposals.proposed(snapshot, _SHOWN)
-        _cards(snapshot, shown)
+        if shown:
+            _form(shown, leads_back)
+        else:
+            st.caption("There is nothing more to propose.")
+    if dropped := snapshot.settings.dropped_proposals:
+        label = f"Bring back {counted(len(dropped), 'dropped keyword')}"
+        st.button(label, icon=":material/undo:", on_click=proposals.forget_dropped, args=[state.workspace().project])
 
 
 def _offer_text_encoder(snapshot: Snapshot) -> None:
@@ -44,47 +47,45 @@ def _offer_text_encoder(snapshot: Snapshot) -> None:
     )
 
 
-def _cards(snapshot: Snapshot, shown: list[Proposal]) -> None:
+def _form(shown: Sequence[Proposal], leads_back: bool) -> None:
     project = state.workspace().project
-    who = state.person().name
-    if shown:
-        st.caption("Adopting adds a keyword to your list and gives it to no photo. The counts are rough.")
-    else:
-        st.caption("There is nothing more to propose.")
+    st.caption("Tick those that you want on your list. No photo gets one yet, and the counts of photos are rough.")
     st.html(STATIC / "shared" / "proposals.css")
+    # The keys name the list, so that the second half of a double click never reaches the one that takes its place.
+    names = "-".join(proposal.keyword for proposal in shown)
+    with st.form("proposals", border=False):
+        ticked = _ticks(shown)
+        with st.container(horizontal=True, key="adopting"):
+            adopts = st.form_submit_button("Adopt the ticked", key=f"adopt-{names}", type="primary")
+            adopts_all = st.form_submit_button(f"Adopt all {len(shown)}", key=f"all-{names}")
+            drops = st.form_submit_button("Drop the ticked", key=f"drop-{names}", type="tertiary")
+    if (adopts or drops) and not ticked:
+        st.toast("Tick some keywords first.")
+    elif drops:
+        proposals.drop(project, *(proposal.keyword for proposal in ticked))
+        st.rerun()
+    elif adopts or adopts_all:
+        proposals.adopt(project, state.person().name, shown if adopts_all else ticked)
+        if leads_back:
+            go_to("label")
+        st.rerun()
+
+
+def _ticks(shown: Sequence[Proposal]) -> list[Proposal]:
+    """Draw the list, and return what is ticked."""
+    ticked = []
     with st.container(key="proposals"):
-        for proposal in shown:
-            name = proposal.keyword
-            with st.container(border=True, gap="xsmall", key=f"proposal-{name}"):
-                with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-                    st.html(_title(proposal))
-                    _button("Adopt", name, ":material/add:", proposals.adopt, project, who, [proposal])
-                    _button("Drop", name, None, proposals.drop, project, name)
-                st.html(f'<div class="strip">{"".join(map(thumbnail, proposal.examples))}</div>')
-    with st.container(horizontal=True):
-        if shown:
-            names = "-".join(proposal.keyword for proposal in shown)
-            _button("Adopt all shown", names, ":material/done_all:", proposals.adopt, project, who, shown)
-        if dropped := snapshot.settings.dropped_proposals:
-            label = f"Bring back {counted(len(dropped), 'dropped keyword')}"
-            _button(label, "dropped", ":material/undo:", proposals.forget_dropped, project)
+        for heading, listed in proposals.under_headings(shown).items():
+            with st.container(gap="xsmall"):
+                st.markdown(f"**{heading}**")
+                ticked += [proposal for proposal in listed if _row(proposal)]
+    return ticked
 
 
-def _title(proposal: Proposal) -> str:
-    count = f"about {counted(proposal.photos, 'photo')}"
-    if 0 < proposal.undescribed < proposal.photos:
-        count += f", {proposal.undescribed:,} that no keyword describes"
-    return f'<b title="{escape(proposal.meaning)}">{escape(proposal.keyword)}</b><small>{count}</small>'
-
-
-def _button(label: str, subject: str, icon: str | None, change: Callable[..., None], *arguments: object) -> None:
-    """A button whose key names its subject, so that a late click never reaches what has taken its place."""
-    st.button(label, f"{label}-{subject}", icon=icon, on_click=_apply, args=(change, *arguments))
-
-
-def _apply(change: Callable[..., None], *arguments: object) -> None:
-    if time.monotonic() < st.session_state.get("proposals_open_at", 0):
-        return
-    with plain_errors():
-        change(*arguments)
-    st.session_state.proposals_open_at = time.monotonic() + _LOOKING_SECONDS
+def _row(proposal: Proposal) -> bool:
+    name = proposal.keyword
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        label = f"{name} &nbsp;:gray[{proposal.photos:,}]"
+        is_ticked = st.checkbox(label, key=f"proposal-{name}", help=proposal.meaning or None, width="stretch")
+        st.html(f'<div class="strip">{"".join(map(thumbnail, proposal.examples[:_PICTURES]))}</div>', width="content")
+    return is_ticked

@@ -35,7 +35,7 @@ def targets(snapshot: Snapshot) -> None:
         options[Targets.FOLDER] = "A sub-folder"
     if settings.targets == Targets.CHOSEN or settings.target_photos:
         options[Targets.CHOSEN] = f"{counted(len(settings.target_photos), 'photo')} from the Gallery"
-    hint = "The photos whose keywords you most want right. Rounds are picked to help them."
+    hint = "The photos that you most want right. Rounds are picked to help them."
     _choice(settings, "Targets", "targets", options, hint)
     if settings.targets == Targets.FOLDER:
         known = {"": "All folders"} | {folder: folder for folder in [*folders, settings.target_folder] if folder}
@@ -48,8 +48,8 @@ def model(snapshot: Snapshot) -> None:
     _choice(snapshot.settings, "Model for suggestions", "model", options, hint)
     if snapshot.collection.features.text and snapshot.settings.model != "detectors":
         st.warning(
-            "This model does not read keywords' names or meanings. It suggests only the keywords that "
-            "labelled photos have. Choose Detectors to get the others back."
+            "This model does not read names or meanings. It suggests only what "
+            "labelled photos have. Choose Detectors to get the rest back."
         )
 
 
@@ -64,7 +64,7 @@ def encoders(snapshot: Snapshot) -> None:
 
 def round_size(snapshot: Snapshot) -> None:
     hint = "The next round is picked with what the model has learned from this one."
-    st.number_input("Photos in a round", 2, 500, step=5, help=hint, **bound(snapshot.settings, "round_size"))
+    st.number_input("Photos in a round", 2, 500, None, step=5, help=hint, **bound(snapshot.settings, "round_size"))
 
 
 def overlap(snapshot: Snapshot) -> None:
@@ -87,19 +87,21 @@ def study(snapshot: Snapshot) -> None:
 
 def goal(snapshot: Snapshot) -> None:
     def save() -> None:
+        if st.session_state.goal is None:
+            return
         with plain_errors():
             set_goal(state.workspace().project, round(st.session_state.goal / 100, 4))
 
     hint = "The collection is finished once random checks show that it is at least this right."
     st.session_state.goal = 100 * snapshot.settings.goal
-    st.number_input("Your goal, in %", 1.0, 100.0, step=0.5, format="%g", help=hint, key="goal", on_change=save)
+    st.number_input("Your goal, in %", 1.0, 100.0, None, step=0.5, format="%g", help=hint, key="goal", on_change=save)
 
 
 def curves_model(snapshot: Snapshot) -> None:
     options = {name: words.MODELS[name] for name in ("clmfl", "detectors", "clm", "rlm")}
     hint = (
         "CLMFL is the 2004 paper's model, and picks the photos in any case. CLM and RLM are that paper's baselines. "
-        "Detectors is the model that the account uses; its curves leave out the help of keywords' names."
+        "Detectors is the model that the account uses; its curves leave out the help of names."
     )
     _choice(snapshot.settings, "Draw the curves of", "curves_model", options, hint)
 
@@ -109,11 +111,16 @@ def _choice(settings: Settings, title: str, name: str, options: Mapping[Any, str
 
 
 def bound(settings: Settings, name: str) -> dict[str, Any]:
-    """The arguments that tie a widget to a setting. The project holds the value, so every tab shows the same."""
+    """The arguments that tie a widget to a setting. The project holds the value, so every tab shows the same.
+
+    A number that is emptied comes back. Its widget needs a `value` of None, or Streamlit puts its least in instead.
+    """
     key = f"setting-{name}"
     st.session_state[key] = getattr(settings, name)
 
     def save() -> None:
+        if st.session_state[key] is None:
+            return
         with plain_errors():
             change_settings(state.workspace().project, **{name: st.session_state[key]})
 

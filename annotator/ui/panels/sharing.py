@@ -8,7 +8,6 @@ from annotator.ui import state
 from annotator.ui.panels.frame import plain_errors
 from annotator.ui.server.access import LOOPBACK, Access
 from annotator.ui.server.joining import NAME_PATH
-from annotator.ui.streamlit_internals import StreamlitPage
 from annotator.ui.words import as_typed
 
 
@@ -29,21 +28,8 @@ def own_name(name: str) -> None:
         st.html(f'<a href="{NAME_PATH}" style="color: inherit">Change your name</a>', width="content")
 
 
-def closed_page(name: str) -> StreamlitPage:
-    """What a guest finds at the address of one of the owner's pages."""
-    return st.Page(_explain_closed, title="For the owner", url_path=name, visibility="hidden")
-
-
 def leave_when_renewed() -> None:
     st.html('<script>import("/annotator/static/joining/watch.js")</script>', unsafe_allow_javascript=True)
-
-
-def _explain_closed() -> None:
-    st.title("This page is for the project's owner", anchor=False)
-    st.write(
-        "You are here as a guest, and can use every page in the menu. "
-        "Ask the owner if you need a setting changed, or keywords imported or exported."
-    )
 
 
 def _address_for_guests() -> str:

@@ -17,10 +17,11 @@ from annotator.workflow.live.scheduling import begin_checks
 from annotator.workflow.progress.account import Account, latest_account
 from annotator.workflow.progress.report import headline, new_photos_line
 from annotator.workflow.rounds.next_step import NextStep, next_step
+from annotator.workflow.vocabulary.classes import noun_of
 
 _RIGHT = (
-    "How good the keywords would be if you stopped here: people's answers, and the model's guesses for the rest. "
-    "Wrong and missing keywords both lower it. People's own mistakes cannot be seen."
+    "How good the result would be if you stopped here: people's answers, and the model's guesses for the rest. "
+    "Wrong and missing guesses both lower it. People's own mistakes cannot be seen."
 )
 
 
@@ -64,17 +65,17 @@ def show(snapshot: Snapshot, shown: Overview) -> None:
             _headline(snapshot, account, shown.step.result if shown.step.is_current else None)
 
 
-def show_details(shown: Overview) -> None:
+def show_details(snapshot: Snapshot, shown: Overview) -> None:
     # Each part has a place of its own, so that one that comes or goes does not move the others.
     account = shown.account.result
     with st.container():
         if account and account.keywords:
-            _figures(account)
+            _figures(snapshot, account)
     with st.container():
         _status(shown)
     with st.container():
         if account and account.keywords:
-            checklist.show(account)
+            checklist.show(account, noun_of(snapshot.ledger))
 
 
 def _counts(snapshot: Snapshot) -> None:
@@ -107,23 +108,25 @@ def _check_now(step: NextStep | None) -> None:
         follow(begin_checks(state.workspace(), state.person()).destination)
 
 
-def _figures(account: Account) -> None:
+def _figures(snapshot: Snapshot, account: Account) -> None:
+    noun = noun_of(snapshot.ledger)
     expected = account.quality.expected
     with st.container(key="figures"):
-        questions = f"{expected.pairs[-1] - expected.open[-1]:,.0f} of {expected.pairs[-1]:,.0f} yes-or-no answers"
-        hint = "Each photo and keyword make a yes-or-no question. Labels, sweeps and the Gallery all answer them."
-        title = "Answered, by you or simulated" if state.workspace().is_demo else "Answered by people"
-        _figure(title, percentage(account.answered), questions, hint)
+        questions = f"{expected.pairs[-1] - expected.open[-1]:,.0f} of {expected.pairs[-1]:,.0f} answers"
+        hint = f"Each photo and {noun} make a yes-or-no question. Labels, sweeps and the Gallery all answer them."
+        _figure("Answered", percentage(account.answered), questions, hint)
         if account.has_figures and not account.is_complete:
-            _figure("Guessed by the model", f"{expected.guesses[-1]:,.0f}", "keywords, as exported")
-            _figure("Believed wrong", f"{expected.wrong[-1]:,.0f}", "among those guesses")
-            _figure("Believed missing", f"{expected.missing[-1]:,.0f}", "not given, not guessed")
+            _figure("Guessed", f"{expected.guesses[-1]:,.0f}", f"{noun.plural}, as exported")
+            _figure("Believed wrong", f"{expected.wrong[-1]:,.0f}", "of those guesses")
+            _figure("Believed missing", f"{expected.missing[-1]:,.0f}", "and not guessed")
     if account.test_photos:
         st.caption(f"The reference's {counted(account.test_photos, 'test photo')} stay unanswered and are not counted.")
 
 
 def _figure(title: str, value: str, note: str, hint: str | None = None) -> None:
-    st.metric(title, value, note, "off", help=hint, border=True, height="stretch", delta_arrow="off")
+    with st.container(border=True, height="stretch", gap=None):
+        st.metric(title, value, help=hint)
+        st.caption(note)
 
 
 def _status(shown: Overview) -> None:
@@ -146,7 +149,7 @@ def _status(shown: Overview) -> None:
 
 def _awaited(account: Latest[Account]) -> str:
     if account.result is None:
-        return "Estimating the quality, and which keywords need work…"
+        return "Estimating the quality, and what needs work…"
     if not account.is_current:
         return "These figures are from before the latest changes, while new ones are being counted…"
     if account.result.is_sampled:

@@ -13,9 +13,10 @@ from annotator.ui import state
 from annotator.ui.panels.checklist import teach_button
 from annotator.ui.panels.frame import go_to, plain_errors
 from annotator.ui.words import as_typed
-from annotator.wording import counted
+from annotator.wording import CLASS, KEYWORD, counted
 from annotator.workflow.indexing.pictures import picture
 from annotator.workflow.vocabulary import lookalikes, synonyms, upkeep
+from annotator.workflow.vocabulary.classes import is_one_group, noun_of
 
 _EXAMPLES = 6
 _PAIRS = 5
@@ -33,7 +34,10 @@ def chosen_keyword(ledger: Ledger) -> str | None:
     before = st.session_state.get("keyword", next(iter(ledger.counts)))
     now = ledger.vocabulary.find(before or "", former_too=True)
     st.session_state.keyword = now if now in ledger.counts else None
-    return st.selectbox("Keyword", sorted(ledger.counts, key=key), None, key="keyword", placeholder="Choose a keyword")
+    noun = noun_of(ledger)
+    return st.selectbox(
+        noun.capitalize(), sorted(ledger.counts, key=key), None, key="keyword", placeholder=f"Choose a {noun}"
+    )
 
 
 def examples(ledger: Ledger, keyword: str) -> None:
@@ -47,7 +51,7 @@ def examples(ledger: Ledger, keyword: str) -> None:
     if names := ledger.synonyms_of(keyword):
         st.caption(f"Also found as: {as_typed('; '.join(names))}")
     if not pictures:
-        st.caption("No photos to show for this keyword yet.")
+        st.caption("It has no photos to show yet.")
         return
     with st.container(key="examples"):
         for column, jpeg in zip(st.columns(_EXAMPLES, gap="xsmall"), pictures, strict=False):
@@ -61,22 +65,23 @@ def ways_to_teach(ledger: Ledger, keyword: str) -> None:
         if st.button("Sweep", icon=":material/grid_view:", help="Answer yes or no for a grid of its likeliest photos."):
             go_to("gallery", sweep=keyword)
         if state.person().is_owner:
-            teach_button(keyword)
+            teach_button(keyword, noun_of(ledger))
     if missed := len(ledger.unasked(keyword)):
         st.caption(f"It came after {counted(missed, 'label')}. A sweep asks about those photos too.")
 
 
 def changes(ledger: Ledger, keyword: str) -> None:
+    noun = noun_of(ledger)
     others = sorted(ledger.counts.keys() - {keyword}, key=key)
     meaning, also, rename, merge, move, delete = st.tabs(["Meaning", "Synonyms", "Rename", "Merge", "Move", "Delete"])
     with meaning, _form("meaning", keyword):
         text = st.text_input(
-            "What counts as this keyword; shown while labelling", ledger.vocabulary.listed().get(keyword, "")
+            f"What counts as this {noun}; shown while labelling", ledger.vocabulary.listed().get(keyword, "")
         )
         _submit("Save the meaning", upkeep.describe, keyword, text)
     with also, _form("synonyms", keyword):
         names = "\n".join(ledger.synonyms_of(keyword))
-        lines = st.text_area("Other words that find this keyword when typed or imported, one a line", names)
+        lines = st.text_area(f"Other words that find this {noun} when typed or imported, one a line", names)
         _submit("Save the synonyms", synonyms.replace, keyword, *lines.splitlines())
     with rename, _form("rename", keyword):
         _submit("Rename it", upkeep.rename, keyword, st.text_input("New name", keyword))
@@ -96,13 +101,19 @@ def changes(ledger: Ledger, keyword: str) -> None:
         _submit(f"Delete it from {counted(ledger.counts[keyword], 'photo')}", upkeep.delete, keyword)
 
 
-def list_form() -> None:
-    with st.form("list", clear_on_submit=True, border=False):
-        lines = st.text_area("One keyword a line", placeholder="sunset\nPlaces|Spain")
-        if st.form_submit_button("Add these keywords"):
-            with plain_errors():
-                st.session_state.list_problems = upkeep.add(state.workspace().project, state.person().name, lines)
-                st.rerun()
+def list_form(ledger: Ledger) -> None:
+    """Its lines can become classes as long as the project has no other keywords."""
+    ways = {CLASS: upkeep.add_classes, KEYWORD: upkeep.add}
+    nouns = [noun_of(ledger)]
+    if is_one_group(ledger) or not ledger.counts:
+        nouns += ways.keys() - nouns
+    with st.form("list", clear_on_submit=True, border=False), plain_errors():
+        lines = st.text_area(f"One {nouns[0]} a line", placeholder="fox\nbadger")
+        with st.container(horizontal=True):
+            clicked = [noun for noun in nouns if st.form_submit_button(f"Add as {noun.plural}")]
+        if clicked:
+            st.session_state.list_problems = ways[clicked[0]](state.workspace().project, state.person().name, lines)
+            st.rerun()
 
 
 def list_problems() -> None:
@@ -131,7 +142,7 @@ def _submit(label: str, change: Callable[..., None], *arguments: str | None) -> 
     if not st.form_submit_button(label):
         return
     if None in arguments:
-        st.error("Choose a keyword first.")
+        st.error("Choose one first.")
     else:
         _apply(change, *arguments)
 

@@ -65,7 +65,7 @@ class Gate:
             return await joining.ask_name(request, access, self._names) if is_page else _refusal()
         if access.guest and (held or request.query_params.get("secret")):
             return joining.renewed_page() if is_page else PlainTextResponse(RENEWED, 403)
-        return _refusal()
+        return joining.uninvited_page() if is_page else _refusal()
 
 
 def _is_from_another_site(connection: HTTPConnection) -> bool:

@@ -56,6 +56,10 @@ def renewed_page() -> Response:
     return _page("renewed", 403)
 
 
+def uninvited_page() -> Response:
+    return _page("uninvited", 403)
+
+
 async def _posted(request: Request) -> dict[str, str]:
     async with request.form(max_files=0) as form:
         return {field: str(value) for field, value in form.items()}

@@ -1,12 +1,12 @@
 """The sub-folders that a project leaves out, and the photos that it knows from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from posixpath import dirname
 
 from annotator.file_names import folded, real_path
-from annotator.images.exclusions import Exclusions, tidied, with_parents
+from annotator.images.exclusions import Exclusions, matches, tidied, with_parents
 from annotator.images.find import Listing, find_photos, photos_in
 from annotator.project import Project
 
@@ -42,6 +42,16 @@ def checked_patterns(project: Project, typed: Iterable[str]) -> list[str]:
     patterns = tidied(_from_top(project.folder, pattern) for pattern in typed)
     photos_in(project.folder, Exclusions(tuple(patterns), exclusions_of(project).kept))
     return patterns
+
+
+def idle_patterns_notice(project: Project, patterns: Sequence[str]) -> str:
+    """A sentence about the patterns that leave nothing out, if there are any. They may be meant for later."""
+    left_out = find_photos(project.folder, Exclusions(tuple(patterns))).left_out
+    for_folders = tuple(pattern for pattern in patterns if any(matches(pattern, folder) for folder in left_out))
+    others = [pattern for pattern in patterns if pattern not in for_folders]
+    files = find_photos(project.folder, Exclusions(for_folders)).files if others else {}
+    idle = [f"“{pattern}”" for pattern in others if not any(matches(pattern, path) for path in files)]
+    return f"Nothing is left out by {' or '.join(idle)}: no sub-folder or photo has that name." if idle else ""
 
 
 def _from_top(folder: Path, pattern: str) -> str:

@@ -25,7 +25,6 @@ from annotator.workflow.transfer.importing.first_imports import FirstImport
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 
-GROUP = "class"
 _SHOWN_FOLDERS = 5
 
 
@@ -109,7 +108,7 @@ def set_up(workspace: Workspace, who: str, setup: Setup) -> None:
         settings = project.settings.read()
         added = [TEXT_KIND] if setup.wants_text_encoder and not text_kind(settings.features) else []
         if classes:
-            upkeep.group(project, who, GROUP, *classes)
+            upkeep.group(project, who, upkeep.GROUP, *classes)
         upkeep.add(project, who, as_lines(setup.keywords))
         is_study = settings.is_study or setup.purpose == Purpose.STUDY
         change_settings(project, features=settings.features + added, is_study=is_study)

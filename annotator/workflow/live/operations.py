@@ -12,7 +12,7 @@ from annotator.people import owner_name
 from annotator.project import Project
 from annotator.workflow.gallery.search import Query, search
 from annotator.workflow.indexing import scan
-from annotator.workflow.indexing.excluding import checked_patterns
+from annotator.workflow.indexing.excluding import checked_patterns, idle_patterns_notice
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.rounds.offering import change_settings
@@ -56,7 +56,11 @@ class Operations:
     def remember_excludes(self, exclude: Sequence[str], clear_excludes: bool) -> None:
         if exclude or clear_excludes:
             earlier = [] if clear_excludes else self._project.settings.read().exclude
-            change_settings(self._project, exclude=checked_patterns(self._project, [*earlier, *exclude]))
+            patterns = checked_patterns(self._project, [*earlier, *exclude])
+            change_settings(self._project, exclude=patterns)
+            added = [pattern for pattern in patterns if pattern not in earlier]
+            if added and (notice := idle_patterns_notice(self._project, added)):
+                self._warn(notice)
 
     def index(self, features: Sequence[str], scheduler: str | None = None) -> None:
         project = self._project

@@ -18,7 +18,7 @@ def checked_line(account: Account) -> str:
     """How right people's keywords and the guesses are together, as far as that is known."""
     quality = account.quality
     if account.is_complete:
-        return "Every keyword is answered for every photo."
+        return "Every photo is fully answered."
     if quality.low is None or quality.high is None:
         return "Not checked yet."
     return f"{range_in_words(quality.low[-1], quality.high[-1])} right, by {counted(quality.checks, 'random check')}."
@@ -27,7 +27,7 @@ def checked_line(account: Account) -> str:
 def headline(account: Account) -> str:
     """Where the work stands, in a sentence or two."""
     if account.is_complete:
-        return "Finished: every keyword is answered for every photo."
+        return "Finished: every photo is fully answered."
     if account.is_growing:
         return "Not checked yet: photos are still being read."
     if account.is_at_goal:

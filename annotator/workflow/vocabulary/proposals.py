@@ -26,6 +26,8 @@ from annotator.workflow.vocabulary.upkeep import KIND
 EXAMPLES = 5
 MOST_COMPARED = 500
 """How many of the project's keywords, commonest first, are compared by meaning. The rest are compared by name."""
+_KINDS_OF_PHOTO = "Art|Kinds of photo"
+"""Such as "blurred". They fit many photos and say nothing of what those show, so they come last."""
 
 
 @dataclass(frozen=True)
@@ -77,10 +79,19 @@ def propose(snapshot: Snapshot, limit: int) -> list[Proposal]:
             examples=tuple(collection.photos(survey.photos[best])),
         )
         proposals.append(proposal)
-    return proposals
+    return sorted(proposals, key=lambda proposal: proposal.heading == _KINDS_OF_PHOTO)
 
 
 proposed = Derived(propose)
+
+
+def under_headings(proposals: Sequence[Proposal]) -> dict[str, list[Proposal]]:
+    """The proposals by their broad heading. The heading of the best comes first."""
+    lists: dict[str, list[Proposal]] = {}
+    for proposal in proposals:
+        broad, _, narrow = proposal.heading.partition("|")
+        lists.setdefault(narrow if proposal.heading == _KINDS_OF_PHOTO else broad, []).append(proposal)
+    return lists
 
 
 def adopt(project: Project, who: str, proposals: Sequence[Proposal]) -> None:
@@ -96,11 +107,11 @@ def adopt(project: Project, who: str, proposals: Sequence[Proposal]) -> None:
                 change.describe(proposal.keyword, proposal.meaning)
 
 
-def drop(project: Project, keyword: str) -> None:
-    """Never propose this keyword again, until `forget_dropped`."""
+def drop(project: Project, *keywords: str) -> None:
+    """Never propose these keywords again, until `forget_dropped`."""
     with project.database.transaction():
         dropped = project.settings.read().dropped_proposals
-        project.settings.update(dropped_proposals=sorted({*dropped, keyword}))
+        project.settings.update(dropped_proposals=sorted({*dropped, *keywords}))
 
 
 def forget_dropped(project: Project) -> None:

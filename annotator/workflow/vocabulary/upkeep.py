@@ -14,6 +14,8 @@ from annotator.workflow.transfer.importing import imports
 from annotator.workflow.transfer.importing.list_import import plan_keywords, plan_list
 from annotator.workflow.vocabulary.naming import Names
 
+GROUP = "class"
+"""The name of the group of a project of classes."""
 KIND = ActionKind.UPKEEP
 
 
@@ -22,6 +24,14 @@ def add(project: Project, who: str, lines: str) -> list[str]:
     plan = plan_list(project.history.ledger(), "a list", from_lines(lines))
     imports.apply(project, plan, who, KIND)
     return plan.problems
+
+
+def add_classes(project: Project, who: str, lines: str) -> list[str]:
+    """The same as `add`, but they join the group of a project of classes, or start it."""
+    with project.database.transaction():
+        name = next((each.name for each in project.history.ledger().groups), GROUP)
+        add_members(project, who, name, from_lines(lines).meanings)
+        return add(project, who, lines)
 
 
 def add_names(project: Project, who: str, names: Iterable[str]) -> None:

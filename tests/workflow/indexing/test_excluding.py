@@ -122,3 +122,10 @@ def test_an_import_excludes_too_and_says_which_rows_are_for_excluded_photos(make
         sync = Sync(project.settings.read().identity, "tab")
         work = exchange(Workspace(project), sync, Person("me", is_owner=True))
     assert (result["exclude"], result["labelled"], work.labelled) == (["drafts", "old"], 1, 1)
+
+
+def test_only_a_pattern_that_leaves_nothing_out_is_remarked_on(cli, project):
+    (project.folder / "Rejects").mkdir()
+    photo = project.catalogue.path(1)
+    said = cli("index", project.folder, "--exclude", "Rejects", "--exclude", photo, "--exclude", "Rejcts").stderr
+    assert "Nothing is left out by “Rejcts”:" in said

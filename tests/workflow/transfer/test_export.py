@@ -251,3 +251,17 @@ def test_a_table_goes_into_a_new_folder_through_a_link_or_to_stdout(cli, project
     label(project, A, "sea")
     cli("export", project.folder, "--output", link)
     assert table.read_text() == cli("export", project.folder, "--output", "-").stdout
+
+
+def test_an_interrupted_export_says_what_is_kept(cli, taught, monkeypatch):
+    replace = Path.replace
+
+    def interrupt_the_third(draft, path):
+        if len(list(taught.folder.glob("*.xmp"))) == 2:
+            raise KeyboardInterrupt
+        return replace(draft, path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", interrupt_the_third)
+        assert "are kept. Run the same command" in cli("export", taught.folder, "--format", "xmp", status=1).stderr
+    assert cli.json("export", taught.folder, "--format", "xmp")["unchanged"] >= 2

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from annotator.features.common_keywords import common_keywords
 from annotator.locations import SAMPLE_DATA
 from annotator.project import Project
 from annotator.project.entries import Entry
@@ -38,6 +39,18 @@ def test_the_command_proposes_what_the_photos_show_with_counts_and_examples(cli,
     assert rows["windmill"]["photos"] == pytest.approx(len(WINDMILLS), rel=0.3)
     assert WINDMILLS.issuperset(rows["windmill"]["examples"])
     assert len(rows["windmill"]["examples"]) == proposals.EXAMPLES
+
+
+def test_kinds_of_photo_come_last_however_many_photos_they_fit(workspace, monkeypatch):
+    columns = {keyword.name: column for column, keyword in enumerate(common_keywords())}
+    ranked = [columns[name] for name in ("blurred", "fish", "statue", "dog")]
+    monkeypatch.setattr(proposals, "covering", lambda *_: ranked)
+    lists = proposals.under_headings(proposals.propose(workspace.snapshot(), 4))
+    assert [(heading, [each.keyword for each in listed]) for heading, listed in lists.items()] == [
+        ("Animals", ["fish", "dog"]),
+        ("Art", ["statue"]),
+        ("Kinds of photo", ["blurred"]),
+    ]
 
 
 def test_without_siglip_the_command_says_how_to_add_it(cli, project):

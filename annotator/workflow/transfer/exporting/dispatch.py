@@ -74,6 +74,17 @@ class ExportRequest:
         names = {name.value: name for name in SidecarName}
         return member(names, self.sidecar_name, "sidecar name") if self.sidecar_name else None
 
+    @property
+    def left_if_stopped(self) -> str:
+        """What is on the disk after an interruption, in a sentence or two."""
+        if self.dry_run:
+            return "Nothing was written."
+        if isinstance(self.kind, PhotoFileFormat):
+            return "The files written so far are whole, and are kept. Run the same command again to write the rest."
+        if isinstance(self.kind, FolderFormat):
+            return "Nothing is kept, since half a training set could pass for a whole one. Your labels are unchanged."
+        return "No file is half written: an earlier export is kept unless the new one was whole."
+
     def _check_sureness(self) -> None:
         for name, value in {"precision": self.precision, "least probability": self.min_probability}.items():
             if value is not None and not 0 <= value <= 1:  # which also refuses NaN

@@ -121,8 +121,8 @@ def _notes(snapshot: Snapshot, dated: list[str]) -> list[str]:
 
 
 FORMAT = ArrayFormat(
-    title="The model, to keyword other photos",
-    about="One file with what the model has learned, and no photos. It keywords any other folder, with no project.",
+    title="The model, to label other photos",
+    about="One file with what the model has learned, and no photos. It labels any other folder, with no project.",
     file_name="keywords.model",
     starts=zip_starting_with(rb"model\.json"),
     build=_build,

@@ -36,7 +36,7 @@ def _build(project: Project, snapshot: Snapshot) -> Built:
 
 FORMAT = ArrayFormat(
     title="The photos' vectors, for NumPy",
-    about="A row of numbers for each photo that says what it looks like, with the photo's path. It holds no keywords.",
+    about="A row of numbers for each photo that says what it looks like, with the photo's path. It holds no labels.",
     file_name="vectors.npz",
     starts=zip_starting_with(rb"(names|vectors)\.npy"),
     build=_build,
