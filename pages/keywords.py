@@ -42,7 +42,6 @@ with right:
     if is_owner:
         undo_buttons(KIND)
 if is_owner and not is_one_group(ledger):
-    is_asked = "proposals" in st.query_params
-    # Proposals lead until labelling has begun, or when asked for. They are drawn last, so that nothing waits for them.
-    with top if is_asked or not ledger.labels else st.container():
-        proposing.show(snapshot, leads_back=is_asked)
+    # Proposals lead when asked for. They are drawn last, so that nothing waits for them.
+    with top if "proposals" in st.query_params else st.container():
+        proposing.show(snapshot)

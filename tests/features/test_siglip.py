@@ -76,7 +76,7 @@ def test_a_pasted_list_gives_suggestions_before_the_first_label(cli, mixed, page
         page.goto(server.url + "keywords")
         names = [row["keyword"] for row in csv.DictReader((SAMPLE_DATA / "vocabulary.csv").read_text().splitlines())]
         page.get_by_label("One keyword a line").fill("\n".join(names))
-        page.get_by_role("button", name="Add these keywords").click()
+        page.get_by_role("button", name="Add as keywords").click()
         eventually(lambda: project.history.ledger().counts)
         person = Labeller(page, server.url)
         expect(page.locator("#suggestions .chance")).to_have_count(9)

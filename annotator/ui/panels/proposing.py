@@ -18,22 +18,34 @@ _SHOWN = 40
 _PICTURES = 3
 
 
-def show(snapshot: Snapshot, leads_back: bool) -> None:
-    """Draw the proposals as one list to tick, for the owner. With `leads_back`, adopting returns to the Label page."""
+def show(snapshot: Snapshot) -> None:
+    """Draw the proposals as one list to tick, for the owner."""
     if not snapshot.collection.features.text:
         _offer_text_encoder(snapshot)
+        return
+    adopted = st.session_state.get("adopted")
+    if adopted and adopted <= snapshot.ledger.counts.keys():
+        _lead_on(len(adopted))
         return
     st.subheader("Your photos seem to show…", anchor=False)
     with plain_errors():
         with st.spinner("Looking through the photos"):
             shown = proposals.proposed(snapshot, _SHOWN)
         if shown:
-            _form(shown, leads_back)
+            _form(shown)
         else:
             st.caption("There is nothing more to propose.")
     if dropped := snapshot.settings.dropped_proposals:
         label = f"Bring back {counted(len(dropped), 'dropped keyword')}"
         st.button(label, icon=":material/undo:", on_click=proposals.forget_dropped, args=[state.workspace().project])
+
+
+def _lead_on(adopted: int) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f":green[:material/check_circle:] **Adopted {counted(adopted, 'keyword')}.**", width="stretch")
+        st.button("Propose more", on_click=st.session_state.pop, args=["adopted", None])
+        if st.button("Label photos", type="primary", icon=":material/arrow_forward:"):
+            go_to("label")
 
 
 def _offer_text_encoder(snapshot: Snapshot) -> None:
@@ -47,27 +59,25 @@ def _offer_text_encoder(snapshot: Snapshot) -> None:
     )
 
 
-def _form(shown: Sequence[Proposal], leads_back: bool) -> None:
+def _form(shown: Sequence[Proposal]) -> None:
     project = state.workspace().project
     st.caption("Tick those that you want on your list. No photo gets one yet, and the counts of photos are rough.")
     st.html(STATIC / "shared" / "proposals.css")
-    # The keys name the list, so that the second half of a double click never reaches the one that takes its place.
-    names = "-".join(proposal.keyword for proposal in shown)
     with st.form("proposals", border=False):
         ticked = _ticks(shown)
         with st.container(horizontal=True, key="adopting"):
-            adopts = st.form_submit_button("Adopt the ticked", key=f"adopt-{names}", type="primary")
-            adopts_all = st.form_submit_button(f"Adopt all {len(shown)}", key=f"all-{names}")
-            drops = st.form_submit_button("Drop the ticked", key=f"drop-{names}", type="tertiary")
+            adopts = st.form_submit_button("Adopt the ticked", type="primary")
+            adopts_all = st.form_submit_button(f"Adopt all {len(shown)}")
+            drops = st.form_submit_button("Drop the ticked", type="tertiary")
     if (adopts or drops) and not ticked:
         st.toast("Tick some keywords first.")
     elif drops:
         proposals.drop(project, *(proposal.keyword for proposal in ticked))
         st.rerun()
     elif adopts or adopts_all:
-        proposals.adopt(project, state.person().name, shown if adopts_all else ticked)
-        if leads_back:
-            go_to("label")
+        chosen = shown if adopts_all else ticked
+        st.session_state.adopted = {proposal.keyword for proposal in chosen}  # first: a second click ends this run
+        proposals.adopt(project, state.person().name, chosen)
         st.rerun()
 
 

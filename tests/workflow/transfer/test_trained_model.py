@@ -161,7 +161,7 @@ def test_the_export_says_what_the_file_lacks(cli, make_project, tmp_path):
     _, checked, other_model, dated = export(cli, project, tmp_path / "m")["notices"]
     assert "not clmfl" in other_model and "Spain" in dated
     assert load_model(tmp_path / "m").notes == [checked, other_model, dated]
-    assert "Every keyword is answered" in checked
+    assert "Every photo is fully answered" in checked
 
 
 def test_a_model_that_could_not_keyword_other_photos_is_not_written(cli, make_project, tmp_path):
