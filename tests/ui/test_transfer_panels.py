@@ -57,6 +57,7 @@ def test_the_preview_asks_for_unclear_columns_and_counts_what_would_go(make_proj
     project = make_project(3)
     label(project, A, "fox")
     table = f"file,class,species\n{A},Mammalia,elk".encode()
+    page.set_viewport_size({"width": 1366, "height": 1100})  # scrolling to a list would shut it
     with Server("open", project.folder) as server:
         Labeller(page, server.url)
         open_from_menu(page, "Project")
