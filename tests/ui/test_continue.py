@@ -64,6 +64,7 @@ def test_continue_leads_through_pages_of_checks_to_the_export(make_project, page
         page.goto(server.url + "progress")
         expect(page.get_by_role("heading", name="Goal reached")).to_be_visible()
         expect(page.get_by_role("button", name=re.compile(r"^sky\s+[\d.]+ to [\d.]+%"))).to_be_visible()
+        page.set_viewport_size({"width": 390, "height": 844})
         page.goto(server.url)
         expect(page.locator("#waiting h2")).to_have_text("You have reached your goal")
         page.get_by_role("button", name="Keep labelling").click()
