@@ -49,11 +49,11 @@ def test_activity_previews_undoes_and_redoes(project, page):
         assert project.labels() == {A: ["old 19"], C: ["sea"]}
         expect(page.get_by_role("button", name="Undo all by ana")).to_be_visible()
 
-        upkeep.rename(project, "owner", "sky", "heaven")
+        upkeep.rename(project, "owner", "sea", "ocean")
         renaming = row(project.history.ledger().version)
-        page.goto(server.url + "activity?about=heaven&time=The+last+hour")
+        page.goto(server.url + "activity?about=ocean&time=The+last+hour")
         renaming.get_by_role("button", name="Undo").click()
         dialog.get_by_role("button", name="Undo 1 action").click()
         expect(renaming).to_contain_text("undone")
-        expect(page.get_by_role("combobox", name="Keyword")).to_have_value("sky")
+        expect(page.get_by_role("combobox", name="Keyword")).to_have_value("sea")
         expect(page.get_by_role("combobox", name="Time")).to_have_value("The last hour")
