@@ -80,13 +80,13 @@ elif person.is_owner:
     sharing.guests_link(state.access)
 else:
     sharing.own_name(person.name)
-left, right = st.columns([4, 3], gap="medium")
-with left:
+tables = st.container(horizontal=True, gap="medium")  # unlike columns, these wrap before a table is cut
+with tables.container(width=720):
     st.header("People", anchor=False)
     people()
     if person.is_owner:
         settings.overlap(snapshot)
-with right:
+with tables.container(width=540):
     st.header("Agreement", anchor=False)
     agreement()
 st.header("Disagreements to settle" if person.is_owner else "Disagreements for the owner to settle", anchor=False)

@@ -1,7 +1,7 @@
 """Write one action."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -10,7 +10,7 @@ from annotator.keywords import MAX_KEYWORDS, clean, distinct, key
 from annotator.people import Person
 from annotator.project.database import Database
 from annotator.project.entries import Entry
-from annotator.project.groups import Group
+from annotator.project.groups import Group, Groups
 from annotator.project.kinds import Channel, EditKind, EntryKind
 from annotator.project.ledger import Ledger
 from annotator.project.rebasing import Base, rebased
@@ -33,6 +33,7 @@ class Change:
         self._author = author
         self._ids: dict[str, list[int]] = {}
         self._scopes: dict[frozenset[str], int] = {}
+        self._groups = ledger.groups
         self._made = 0
 
     def answer(self, entries: Iterable[Entry], base: Base) -> list[Entry]:
@@ -81,8 +82,9 @@ class Change:
         for each in self.ledger.vocabulary.ids(keyword):
             self._edit(each, EditKind.DELETE)
 
-    def group(self, name: str, members: Iterable[str]) -> None:
+    def group(self, name: str, members: Sequence[str]) -> None:
         """Make a one-of group, or give it these members in place of those that it has."""
+        self._groups = Groups([*self._groups, Group(name, tuple(members))])  # for the answers of this action
         for member in members:
             for each in self._ids_of(member):
                 self._edit(each, EditKind.GROUP, name=name)
@@ -113,7 +115,7 @@ class Change:
         for entry in entries:
             if entry.kind != EntryKind.YES:
                 continue
-            rivals = self.ledger.groups.rivals(entry.keywords - entry.yields) - entry.keywords
+            rivals = self._groups.rivals(entry.keywords - entry.yields) - entry.keywords
             if displaced := self.ledger.keywords_of(entry.photo) & rivals:
                 noes.append(Entry(entry.photo, EntryKind.NO, displaced, source=entry.source, reason=entry.reason))
         return noes

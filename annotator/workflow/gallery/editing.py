@@ -16,7 +16,7 @@ from annotator.project.screen import Screen
 from annotator.request_fields import ClientId, PhotoId, PhotoIds, Version
 from annotator.workflow.gallery.outcome import NOTHING_LEFT, EditOutcome, outcome_of
 from annotator.workflow.history.corrections import as_changes
-from annotator.workflow.vocabulary.classes import noun_of, require_one_each
+from annotator.workflow.vocabulary.classes import admit_typed_class, noun_of, require_one_each
 from annotator.workflow.vocabulary.naming import Names
 
 
@@ -74,6 +74,8 @@ def store(project: Project, who: Person, edit: Edit) -> EditOutcome:
         if not any(entries for entries, _ in writes):
             raise AnnotatorError(f"{NOTHING_LEFT}. Search again.")
         with project.history.change(ActionKind.EDIT, who, uid=edit.id) as change:
+            named = (entry.keywords for entries, _ in writes for entry in entries)
+            admit_typed_class(change, frozenset().union(*named))
             fitted = []
             for entries, base in writes:
                 labels = [entry for entry in entries if entry.kind == EntryKind.COMPLETE]

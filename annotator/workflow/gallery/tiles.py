@@ -12,8 +12,8 @@ from annotator.sources import Source
 from annotator.workflow.history import conflicts, team
 from annotator.workflow.learning.guessing import guessed
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.learning.suggestions import Suggestion, suggestions
-from annotator.workflow.vocabulary.classes import Classes, classes_of
+from annotator.workflow.learning.suggestions import Suggestion, scored, suggester, suggestions
+from annotator.workflow.vocabulary.classes import Classes, choices, classes_of
 
 
 @dataclass(frozen=True)
@@ -96,14 +96,14 @@ def without_guesses(snapshot: Snapshot, photos: Sequence[int]) -> list[Tile]:
 def details(project: Project, snapshot: Snapshot, photos: Sequence[int]) -> list[Detail]:
     ledger = snapshot.ledger
     shown = tiles(snapshot, photos)
-    ranked = suggestions(snapshot, [tile.photo for tile in shown])
+    scores = scored(suggester(snapshot)[0], snapshot.collection, photos)
     disputed = set(team.disputed(ledger))
     made = []
-    for tile, suggested in zip(shown, ranked, strict=True):
+    for tile in shown:
         answers = [entry for entry in ledger.entries_of(tile.photo) if entry.kind.is_answer]
         detail = Detail(
             **vars(tile),
-            suggestions=suggested,
+            suggestions=choices(ledger, scores, tile.photo),
             classes=classes_of(ledger),
             history=_history(project, ledger, tile.photo),
             once_named=sorted({keyword for entry in answers for keyword in entry.keywords}),

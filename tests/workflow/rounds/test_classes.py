@@ -7,8 +7,8 @@ import pytest
 from annotator.errors import AnnotatorError
 from annotator.models.probabilities import probabilities_of
 from annotator.project.kinds import ActionKind
-from annotator.workflow.gallery import editing
-from annotator.workflow.history import conflicts, team
+from annotator.workflow.gallery import editing, tiles
+from annotator.workflow.history import conflicts, team, undoing
 from annotator.workflow.learning.guessing import guessed, guesses
 from annotator.workflow.learning.learned import detectors
 from annotator.workflow.learning.suggestions import suggestions
@@ -185,3 +185,24 @@ def test_the_checks_of_a_group_fill_even_pages_class_by_class(kinds):
     shown = [sweep.grid_of(snapshot, "fish", page.photos).answers for page in (first, second)]
     assert all(answers == sorted(answers, key=KINDS.index) for answers in shown)
     assert {*shown[0], *shown[1]} == set(KINDS)
+
+
+@pytest.mark.parametrize("kind", ["complete", "yes"])
+def test_a_class_that_is_typed_in_the_gallery_joins_the_group_in_the_place_of_the_photos_own(pets, kind):
+    label(pets, 1, "dog")
+    base = pets.history.ledger().version
+    outcome = editing.store(pets, OWNER, editing.Edit("typed", "gallery", ["lynx"], base=base, **{kind: [1]}))
+    ledger = pets.history.ledger()
+    assert members(pets) == {"pet": ("dog", "cat", "fish", "lynx")}
+    assert (ledger.labels, outcome.waiting) == ({1: {"lynx"}}, 0)
+    assert not team.disputed(ledger)
+    undoing.take_back(pets, OWNER, "typed")
+    assert (members(pets), pets.history.ledger().labels) == ({"pet": ("dog", "cat", "fish")}, {1: {"dog"}})
+
+
+def test_the_gallerys_editor_lists_every_class(project):
+    classes = [f"class {number}" for number in range(15)]
+    upkeep.group(project, "owner", "kind", *classes)
+    label(project, 1, classes[0])
+    [detail] = tiles.details(project, Workspace(project).snapshot(), [2])
+    assert [each.keyword for each in detail.suggestions] == classes

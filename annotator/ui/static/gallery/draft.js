@@ -22,8 +22,6 @@ export class Draft {
     /** @type {Choice[]} */
     this.choices = [...detail.suggestions];
     this.#insert(unsuggested);
-    const classes = detail.classes.is_one_key ? detail.classes.groups[0] : [];
-    this.choices.push(...classes.filter((keyword) => !isSuggested(this.choices, keyword)).map(unscored));
     this.noun = nounOf(detail.classes);
   }
 
@@ -46,14 +44,14 @@ export class Draft {
   /** Where the model disagrees with the stored label, or else how to use the editor. */
   get hint() {
     const { is_labelled, keywords, suggestions } = this.detail;
-    const usage = this.detail.classes.is_one_key
+    const usage = this.isOneKey
       ? "Choose the photo's class: its key saves it and goes on. ← and → move, Esc closes."
       : "Tick every keyword that applies. Keys: 1–9 tick, Enter saves, ← and → move, Esc closes.";
     if (!is_labelled) return usage;
     const probabilities = new Map(suggestions.map(({ keyword, probability }) => [keyword, probability ?? 0]));
     for (const [keyword, probability] of probabilities) {
       if (probability >= LIKELY && !keywords.includes(keyword)) {
-        const doubt = this.noun === "class" ? `this may be “${keyword}”` : `“${keyword}” may be missing`;
+        const doubt = this.isOneKey ? `this may be “${keyword}”` : `“${keyword}” may be missing`;
         return `Judging by the other photos, ${doubt} (${percent(probability)}).`;
       }
     }
@@ -68,31 +66,24 @@ export class Draft {
   }
 
   /**
-   * Tick a keyword, which need not be among the choices.
+   * Tick a keyword, which need not be among the choices. A class, even a new one, takes the place of the other.
    * @param {string} keyword
    */
   add(keyword) {
     this.isTouched = true;
     if (!isSuggested(this.choices, keyword)) this.#insert([keyword]);
-    if (!this.ticked.includes(keyword)) this.toggle(keyword);
+    if (this.isOneKey) this.ticked = [keyword];
+    else if (!this.ticked.includes(keyword)) this.toggle(keyword);
   }
 
-  /**
-   * Whether choosing a keyword is the whole label, as it is where the project is one group.
-   * @param {string} keyword
-   */
-  isWholeLabel(keyword) {
-    const { is_one_key, groups } = this.detail.classes;
-    return is_one_key && groups[0].includes(keyword);
+  /** Whether choosing a keyword is the whole label, as it is in a project of classes. */
+  get isOneKey() {
+    return this.detail.classes.is_one_key;
   }
 
   /** @param {string[]} keywords They go first, but for the members of groups, whose keys never move. */
   #insert(keywords) {
-    this.choices.splice(this.detail.classes.keyed.length, 0, ...keywords.map(unscored));
+    const choices = keywords.map((keyword) => ({ keyword, probability: null }));
+    this.choices.splice(this.detail.classes.keyed.length, 0, ...choices);
   }
-}
-
-/** @param {string} keyword */
-function unscored(keyword) {
-  return { keyword, probability: null };
 }

@@ -118,7 +118,7 @@ export class Editor {
   /** @param {Draft} draft */
   #drawChoices(draft) {
     drawChoices(this.#parts, draft, this.#page.meanings(), (keyword, click) => {
-      if (draft.isWholeLabel(keyword)) this.#ifMeant(click, () => this.#toggle(keyword));
+      if (draft.isOneKey) this.#ifMeant(click, () => this.#toggle(keyword));
       else this.#toggle(keyword);
     });
   }
@@ -132,7 +132,7 @@ export class Editor {
   /** @param {string | undefined} keyword */
   #toggle(keyword) {
     if (!keyword || !this.#draft) return;
-    const isWholeLabel = this.#draft.isWholeLabel(keyword);
+    const isWholeLabel = this.#draft.isOneKey;
     if (isWholeLabel) this.#draft.add(keyword);
     else this.#draft.toggle(keyword);
     this.#drawChoices(this.#draft);
@@ -147,7 +147,7 @@ export class Editor {
     if (!draft || !keyword) return;
     const { ticked } = draft;
     this.#toggle(keyword);
-    if (draft.isWholeLabel(keyword)) return;
+    if (draft.isOneKey) return;
     this.#page.peek?.ifHeld(keyword, () => {
       draft.ticked = ticked;
       if (draft === this.#draft) this.#drawChoices(draft);

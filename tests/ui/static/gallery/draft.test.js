@@ -21,10 +21,11 @@ test("unticking an unlabelled photo's only keyword says no to that one alone", (
   assert.deepEqual(draft.unsaved, { kind: "no", keywords: ["sky"] });
 });
 
-test("a project of classes lists all of them, and speaks of classes", () => {
-  const members = [..."abcdefghijklmno"];
-  const suggestions = members.slice(0, 13).map((keyword) => ({ keyword, probability: 0.01 }));
-  const one = { groups: [members], keyed: members.slice(0, 9), is_one_key: true };
-  const draft = new Draft({ keywords: [], is_labelled: false, once_named: [], suggestions, classes: one });
-  assert.deepEqual([draft.choices.map(({ keyword }) => keyword), draft.saveText], [members, "No class applies"]);
+test("in a project of classes, a new one replaces the ticked one, and the editor speaks of classes", () => {
+  const one = { groups: [["elk", "fox"]], keyed: ["elk", "fox"], is_one_key: true };
+  const draft = new Draft({ keywords: ["elk"], is_labelled: true, once_named: [], suggestions: [], classes: one });
+  draft.add("lynx");
+  assert.deepEqual(draft.ticked, ["lynx"]);
+  draft.toggle("lynx");
+  assert.equal(draft.saveText, "No class applies");
 });
