@@ -25,7 +25,7 @@ class Photo:
 
 
 def place(request: Photo, person: Person) -> str:
-    return whereabouts(state.workspace().project, state.snapshot(), request.photo)
+    return whereabouts(state.workspace().project, state.snapshot(), request.photo, person)
 
 
 def sync(request: Sync, person: Person) -> Stale | Work | Receipt:

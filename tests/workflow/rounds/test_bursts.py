@@ -123,10 +123,10 @@ def test_the_place_comes_from_the_position_or_from_its_imported_keyword(project)
     project.index()
     photos = ids(project)
 
-    def places():
-        return [whereabouts(project, Workspace(project).snapshot(), photos[name]) for name in NAMES[:2]]
+    def places(person):
+        return [whereabouts(project, Workspace(project).snapshot(), photos[name], person) for name in NAMES[:2]]
 
-    assert places() == ["Paris, France", ""]
+    assert (places(OWNER), places(guest("a guest"))) == (["Paris, France", ""], ["", ""])
     project.import_labels(source="places")
     exiftool("-overwrite_original", "-gps:all=", project.folder / NAMES[0])
-    assert places() == ["Paris, France", ""]
+    assert places(guest("a guest")) == ["Paris, France", ""]
