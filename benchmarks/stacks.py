@@ -37,7 +37,7 @@ def main(folder: str, file: str, kind: str) -> None:
     shots = [shot(scene, rng) for scene in scenes + scenes]
     ENCODERS[kind].prepare()
     features = Features(np.vstack([vectors, *map(ENCODERS[kind].encode, shots)]))
-    groups = near_duplicates(features.vectors, layouts([*prints, *map(fingerprint, shots)]), rng)
+    groups = near_duplicates(features, layouts([*prints, *map(fingerprint, shots)]), rng)
     first, second = groups[len(paths) :].reshape(2, BURSTS)
     sizes = np.bincount(groups[: len(paths)])
     print(f"{np.mean(first == second):.0%} of {BURSTS} bursts are stacked.")

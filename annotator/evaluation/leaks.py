@@ -12,7 +12,7 @@ _NAMED = 5
 def leaks(dataset: Dataset) -> dict[int, int]:
     """For each test photo that has near-duplicates among the training photos, one of them. It goes by vectors alone."""
     no_layouts = np.full((len(dataset.features), 1), np.nan, np.float32)
-    stack_of = near_duplicates(dataset.features.vectors, no_layouts, fixed_rng())
+    stack_of = near_duplicates(dataset.features, no_layouts, fixed_rng())
     trained = {stack_of[photo]: photo for photo in dataset.train.tolist()}
     return {photo: trained[stack_of[photo]] for photo in dataset.test.tolist() if stack_of[photo] in trained}
 

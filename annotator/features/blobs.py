@@ -8,6 +8,7 @@ from PIL import Image
 
 from annotator.arrays import FIXED_SEED, Floats, Indices, at_most, fixed_rng, whitening
 from annotator.features.cache import FeatureCache
+from annotator.features.centred import Centred
 from annotator.features.encoder import Encoder
 from annotator.features.region_layout import AREA, FEATURE_SETS, FEATURES, KEPT_REGIONS, WEIGHTS
 from annotator.features.vectors import BlobFeatures, Features, Segments
@@ -71,6 +72,7 @@ class Blobs(Encoder):
     description = "The colour, texture and shape of a photo's regions, as in the 2004 paper."
     version = "regions-1"
     describes_parts = True
+    is_embedding = False
     needs_processes = True
 
     def encode(self, image: Image.Image) -> Floats:
@@ -78,7 +80,8 @@ class Blobs(Encoder):
 
         return describe_regions(image).ravel()
 
-    def features(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
+    def features(self, vectors: Floats | Centred, cache: FeatureCache, scope: str) -> Features:
+        assert not isinstance(vectors, Centred)
         slots = np.reshape(vectors, (-1, FEATURES))
         used_slots = np.flatnonzero(slots[:, AREA[0]])
         regions = slots[used_slots]

@@ -6,13 +6,14 @@ import logging
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.arrays import Bools, Floats
+from annotator.arrays import Bools, Floats, Indices, indices
 from annotator.errors import AnnotatorError
 
 Result = TypeVar("Result")
@@ -21,6 +22,7 @@ _SCHEMA = """CREATE TABLE IF NOT EXISTS vectors
 _SELECT = "SELECT rowid, content, vector, checksum FROM vectors"
 _SELECT_IN_FILE_ORDER = f"{_SELECT} NOT INDEXED"
 """Quicker where a large share of the file is wanted."""
+_ROWS_AT_ONCE = 128
 _ADVICE = "Check that its disk is connected, has room and can be written."
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
@@ -44,6 +46,11 @@ class _CacheFile:
             return 0
         select = "SELECT count(*) FROM vectors WHERE version = ?"
         return int(self._run(lambda connection: connection.execute(select, [version]).fetchone()[0]))
+
+    def _some(self, version: str, contents: Iterable[str]) -> dict[str, bytes]:
+        select = f"{_SELECT} WHERE version = ? AND content IN (SELECT value FROM json_each(?))"
+        wanted = [version, json.dumps(list(contents))]
+        return self._run(lambda connection: dict(_sound(connection, connection.execute(select, wanted))))
 
     def _insert(self, version: str, values: Mapping[str, bytes]) -> None:
         insert = "INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)"
@@ -83,13 +90,7 @@ class WindowCache(_CacheFile):
 
     def some(self, version: str, contents: Iterable[str]) -> dict[str, NDArray[np.int8]]:
         """The flattened tables of those of the contents that have one."""
-        select = f"{_SELECT} WHERE version = ? AND content = ?"
-
-        def fetch(connection: sqlite3.Connection) -> dict[str, NDArray[np.int8]]:
-            rows = [row for content in contents for row in connection.execute(select, [version, content])]
-            return {content: np.frombuffer(value, np.int8) for content, value in _sound(connection, rows)}
-
-        return self._run(fetch)
+        return {content: np.frombuffer(value, np.int8) for content, value in self._some(version, contents).items()}
 
 
 class FeatureCache(_CacheFile):
@@ -102,10 +103,23 @@ class FeatureCache(_CacheFile):
     def read(self, version: str) -> dict[str, Floats]:
         return self._run(lambda connection: dict(_sound_vectors(connection, _SELECT, version)))
 
+    def some(self, version: str, contents: Iterable[str]) -> dict[str, Floats]:
+        """The vectors of those of a few contents that have one."""
+        return {content: np.frombuffer(value, np.float32) for content, value in self._some(version, contents).items()}
+
     def table(self, version: str, contents: Sequence[str]) -> tuple[Floats, Bools]:
         """A table with a row for each of these contents, and which of the rows the cache could fill."""
-        table = np.zeros((len(contents), self.width(version)), np.float32)
-        return table, self.fill(table, version, contents)
+        width = self.width(version)
+
+        def fill(blocks: Iterator[tuple[Indices, Floats]]) -> tuple[Floats, Bools]:
+            table = np.zeros((len(contents), width), np.float32)
+            is_found = np.zeros(len(contents), bool)
+            for rows, vectors in blocks:
+                table[rows] = vectors
+                is_found[rows] = True
+            return table, is_found
+
+        return self.in_blocks(version, contents, fill)
 
     def width(self, version: str) -> int:
         """How many numbers a vector of this version has; 0 if there is none."""
@@ -116,19 +130,20 @@ class FeatureCache(_CacheFile):
 
         return self._run(of_first)
 
-    def fill(self, table: Floats, version: str, contents: Sequence[str]) -> Bools:
-        """Put each content's vector in its row of the table, and return which rows the cache could fill."""
-        rows = {content: row for row, content in enumerate(contents)}
+    def in_blocks(
+        self, version: str, contents: Sequence[str], take: Callable[[Iterator[tuple[Indices, Floats]]], Result]
+    ) -> Result:
+        """What `take` makes of these contents' vectors, which come a few at a time with their places in the list."""
+        places = {content: place for place, content in enumerate(contents)}
+        width = self.width(version)
 
-        def fill_rows(connection: sqlite3.Connection) -> Bools:
-            found = np.zeros(len(contents), dtype=bool)
-            for content, vector in _sound_vectors(connection, _SELECT_IN_FILE_ORDER, version):
-                if content in rows and len(vector) == table.shape[1]:
-                    table[rows[content]] = vector
-                    found[rows[content]] = True
-            return found
+        def blocks(connection: sqlite3.Connection) -> Iterator[tuple[Indices, Floats]]:
+            found = _sound_vectors(connection, _SELECT_IN_FILE_ORDER, version)
+            wanted = ((content, vector) for content, vector in found if content in places and len(vector) == width)
+            while block := dict(islice(wanted, _ROWS_AT_ONCE)):
+                yield indices(map(places.__getitem__, block)), np.array(list(block.values()))
 
-        return self._run(fill_rows)
+        return self._run(lambda connection: take(blocks(connection)))
 
     def write(self, version: str, vectors: Mapping[str, Floats]) -> None:
         self._insert(version, {content: vector.astype(np.float32).tobytes() for content, vector in vectors.items()})

@@ -7,6 +7,7 @@ from PIL import Image
 
 from annotator.arrays import Floats
 from annotator.features.cache import FeatureCache
+from annotator.features.centred import Centred
 from annotator.features.vectors import Features
 
 PHOTO_SIDE = 448
@@ -41,6 +42,9 @@ class Encoder(ABC):
     window_boxes: Floats | None = None
     """The parts of a photo that get a vector of their own: left, top, right and bottom as fractions, (n_windows, 4)."""
 
+    is_embedding = True
+    """Whether photos are compared by the cosine of its vectors."""
+
     is_superseded = False
     """Whether another does its job better, so that it is offered only to a project that has it."""
 
@@ -73,9 +77,9 @@ class Encoder(ABC):
     def encode_with_windows(self, image: Image.Image) -> Encoded:
         return Encoded(self.encode(image))
 
-    def features(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
+    def features(self, vectors: Floats | Centred, cache: FeatureCache, scope: str) -> Features:
         """The features of a whole collection, from a row of `encode` for each photo.
 
-        It may overwrite `vectors`, and keep what it learns from them in `cache`, under the collection's `scope`.
+        It may keep what it learns from them in `cache`, under the collection's `scope`.
         """
-        return Features(vectors, in_place=True)
+        return Features(vectors)

@@ -11,6 +11,7 @@ from annotator.arrays import Floats
 from annotator.errors import AnnotatorError
 from annotator.features.blobs import Blobs
 from annotator.features.cache import FeatureCache
+from annotator.features.centred import Centred
 from annotator.features.dinov2 import Dinov2
 from annotator.features.encoder import Encoder
 from annotator.features.siglip import Siglip, Siglip2
@@ -43,6 +44,11 @@ def is_file(kind: str) -> bool:
     if kind not in ENCODERS and not kind.lower().endswith(".npz"):
         raise AnnotatorError(f"There are no features called {kind!r}. Choose {', '.join(ENCODERS)} or an .npz file.")
     return kind not in ENCODERS
+
+
+def is_embedding(kind: str) -> bool:
+    """Whether photos are compared by the cosine of this kind's vectors, so that those can come `Centred`."""
+    return is_file(kind) or ENCODERS[kind].is_embedding
 
 
 def read_vectors(path: Path) -> tuple[list[str], Floats]:
@@ -87,20 +93,20 @@ def encoded_contents(kind: str, cache: FeatureCache) -> set[str]:
     return contents if encoder.window_boxes is None else contents & cache.windows.contents(encoder.version)
 
 
-def joined(parts: Mapping[str, Features], room: Floats | None = None) -> Features:
+def joined(parts: Mapping[str, Features]) -> Features:
     """The features of each kind as one. Texts are read by the best encoder among them."""
-    features = join(list(parts.values()), room)
+    features = join(list(parts.values()))
     if len(parts) > 1 and (kind := text_kind(parts)):
         features.text = parts[kind].text
     return features
 
 
 def features_of(
-    kind: str, vectors: Floats, contents: Sequence[str], cache: FeatureCache, scope: str = "project"
+    kind: str, vectors: Floats | Centred, contents: Sequence[str], cache: FeatureCache, scope: str = "project"
 ) -> Features:
-    """The features of a whole collection, from its contents' vectors of one kind. It may overwrite those."""
+    """The features of a whole collection, from its contents' vectors of one kind."""
     if is_file(kind):
-        return Features(vectors, in_place=True)
+        return Features(vectors)
     encoder = ENCODERS[kind]
     features = encoder.features(vectors, cache, scope)
     if features.text and encoder.window_boxes is not None:

@@ -14,6 +14,7 @@ from PIL import Image
 from annotator.arrays import Floats, unit_rows
 from annotator.errors import AnnotatorError
 from annotator.features.cache import FeatureCache
+from annotator.features.centred import Centred
 from annotator.features.common_keywords import common_vectors
 from annotator.features.download import HubFile
 from annotator.features.encoder import Encoded, Encoder
@@ -91,9 +92,10 @@ class Siglip(Encoder):
         words = tokens[: tokens.index(END_TOKEN)][: TOKENS - 1]
         return [*words, END_TOKEN] + [self.padding_token] * (TOKENS - 1 - len(words))
 
-    def features(self, vectors: Floats, cache: FeatureCache, scope: str) -> Features:
+    def features(self, vectors: Floats | Centred, cache: FeatureCache, scope: str) -> Features:
         known = cache.read(self.text_version)
-        unread = np.zeros(vectors.shape[1], np.float32)
+        common = common_vectors(self.version)
+        unread = np.zeros_like(common[0])
 
         def embed(texts: Sequence[str]) -> Floats:
             lacking = sorted(set(texts) - known.keys())
@@ -105,7 +107,7 @@ class Siglip(Encoder):
                     cache.write(self.text_version, new)
             return np.array([known.get(text, unread) for text in texts])
 
-        return TextFeatures(vectors, embed, common_vectors(self.version))
+        return TextFeatures(vectors, embed, common)
 
     @cached_property
     def _tokenizer(self) -> Any:

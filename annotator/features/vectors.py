@@ -2,13 +2,15 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol, Self, TypeVar, cast
 
 import numpy as np
+import xxhash
 from numpy.typing import ArrayLike
 
-from annotator.arrays import Floats, Indices, at_most, fixed_rng, unit_rows
-from annotator.errors import AnnotatorError
+from annotator.arrays import Floats, Indices, at_most, fixed_rng
+from annotator.features.centred import Centred
 
 Result = TypeVar("Result")
 SHARPNESS = 20.0
@@ -17,7 +19,7 @@ WHOLE_PHOTO = (0.0, 0.0, 1.0, 1.0)
 _MOST_KEPT = 8000
 _WINDOWS_BLOCK = 64
 _OTHERS_AT_ONCE = 1024
-_ROWS_AT_ONCE = 128
+_MOST_CACHED = 3
 
 
 class Segments(NamedTuple):
@@ -52,31 +54,40 @@ class Features:
     """When each photo was taken, in seconds or NaN, if the photos come with dates."""
     _all_cosines: Floats | None = None
 
-    def __init__(self, vectors: ArrayLike, *, in_place: bool = False) -> None:
-        rows = np.array(vectors, dtype=np.float32, copy=None if in_place else True)
-        sums = _column_sums(rows) if rows.ndim == 2 else np.array(np.nan)
-        if not np.isfinite(sums).all():
-            raise AnnotatorError("Vectors must be a table of finite numbers with one row a photo.")
-        self._mean = (sums / max(len(rows), 1)).astype(np.float32)
-        self._lengths = np.empty((len(rows), 1), np.float32)
-        for block, lengths in zip(_blocks(rows), _blocks(self._lengths), strict=True):
-            block -= self._mean
-            lengths[:, 0] = np.maximum(np.sqrt(np.einsum("ij,ij->i", block, block)), 1e-12)
-            block /= lengths
-        self.vectors: Floats = rows
+    def __init__(self, vectors: ArrayLike | Centred) -> None:
+        self.tables = [vectors if isinstance(vectors, Centred) else Centred.of(vectors)]
+        """One for each kind that went into these features."""
 
     def __len__(self) -> int:
-        return len(self.vectors)
+        return len(self.tables[0])
+
+    @cached_property
+    def vectors(self) -> Floats:
+        """All the `rows`. Of a large collection they take much memory, so the app asks for a few at a time."""
+        return self.rows(slice(None))
+
+    def rows(self, photos: Indices | slice) -> Floats:
+        """Some photos' vectors, with the kinds side by side and equally long, (n_photos, width)."""
+        if len(self.tables) == 1:
+            return self.tables[0].rows(photos)
+        rows = np.hstack([table.rows(photos) for table in self.tables])
+        rows /= len(self.tables) ** 0.5
+        return rows
+
+    def along(self, directions: Floats) -> Floats:
+        """Each photo's product with a few directions. (n_directions, width) -> (n_photos, n_directions)."""
+        parts = np.split(directions / len(self.tables) ** 0.5, np.cumsum(self.widths)[:-1], axis=1)
+        return np.sum([table.along(part) for table, part in zip(self.tables, parts, strict=True)], axis=0)
 
     @property
-    def centres(self) -> list[Floats]:
-        """The collection's mean vector for each kind that went into these features."""
-        return [self._mean]
+    def centre(self) -> Floats:
+        """The collection's mean vector of each kind, one after another."""
+        return np.concatenate([table.mean for table in self.tables])
 
     @property
     def widths(self) -> list[int]:
         """How many columns of the vectors each kind has."""
-        return [self.vectors.shape[1]]
+        return [len(table.mean) for table in self.tables]
 
     def sample(self) -> Indices:
         """Enough photos to stand for the collection, always the same ones."""
@@ -86,20 +97,12 @@ class Features:
         """How alike the photos are, (n_photos, n_others)."""
         if self._all_cosines is not None:
             return self._all_cosines.take(photos, axis=0).take(others, axis=1)
-        if len(others) <= _OTHERS_AT_ONCE:
-            return self.vectors[photos] @ self.vectors[others].T
-        own = self.vectors[photos]
+        own = self.rows(photos)
         cosines = np.empty((len(photos), len(others)), np.float32)
         for start in range(0, len(others), _OTHERS_AT_ONCE):  # a copy of all their vectors is slow, and large
             block = slice(start, start + _OTHERS_AT_ONCE)
-            cosines[:, block] = own @ self.vectors[others[block]].T
+            cosines[:, block] = own @ self.rows(others[block]).T
         return cosines
-
-    def move_into(self, columns: Floats, kinds: int) -> None:
-        """Keep the vectors in these columns of a wider table, as one of that many kinds with equal weight."""
-        shrinking = np.float32(np.sqrt(kinds))
-        self.vectors = np.divide(self.vectors, shrinking, out=columns)
-        self._lengths = self._lengths * shrinking
 
     def with_cosines_kept(self) -> Self:
         """A copy for work that compares the same photos hundreds of times. A large collection is returned as it is."""
@@ -128,8 +131,8 @@ class TextFeatures(Features):
     `embed` gives a unit row for each text, or zeros for one that it could not read without a download.
     """
 
-    def __init__(self, vectors: ArrayLike, embed: Callable[[Sequence[str]], Floats], common: Floats) -> None:
-        super().__init__(vectors, in_place=True)
+    def __init__(self, vectors: Floats | Centred, embed: Callable[[Sequence[str]], Floats], common: Floats) -> None:
+        super().__init__(vectors)
         self.embed = embed
         self.common = common
         """A unit row for each of the built-in keywords, (n_keywords, width)."""
@@ -142,9 +145,10 @@ class TextFeatures(Features):
     def text(self) -> Self:  # type: ignore[override]
         return self
 
-    def text_cosines(self, photos: Indices | slice, texts: Floats) -> Floats:
-        """How well each text fits each photo, by its vector before centring, (n_photos, n_texts)."""
-        return self.vectors[photos] @ texts.T * self._lengths[photos] + texts @ self._mean
+    def text_cosines(self, texts: Floats) -> Floats:
+        """How well a few texts fit every photo, by its vector before centring, (n_photos, n_texts)."""
+        [table] = self.tables
+        return table.along(texts) * table.lengths + texts @ table.mean
 
     @property
     def has_regions(self) -> bool:
@@ -158,7 +162,8 @@ class TextFeatures(Features):
 
     def window_vectors(self, photos: Indices) -> Floats:
         """A unit vector for each of `boxes`, read from disk, (n_photos, n_windows, width)."""
-        wholes = self.vectors[photos] * self._lengths[photos] + self._mean
+        [table] = self.tables
+        wholes = table.rows(photos) * table.lengths[photos] + table.mean
         return self.windows.read(photos, wholes) if self.windows else wholes[:, None]
 
     def window_cosines(self, photos: Indices, texts: Floats) -> Floats:
@@ -170,10 +175,11 @@ class TextFeatures(Features):
         return cosines
 
     def cached(self, texts: Floats, work_out: Callable[[], Result]) -> Result:
-        """What follows from these texts' vectors. That of the last texts is kept, for the next fit of a model."""
-        key = texts.tobytes()
+        """What follows from these texts' vectors. The last few results are kept, for the next fit of a model."""
+        key = xxhash.xxh3_128_digest(texts.tobytes())
         result = self._cached.get(key) or work_out()
-        self._cached = {key: result}
+        others = [(its_key, its) for its_key, its in self._cached.items() if its_key != key]
+        self._cached = dict([(key, result), *others][:_MOST_CACHED])
         return cast(Result, result)
 
 
@@ -188,9 +194,7 @@ class BlobFeatures(Features):
         self._background = self._shares(self.counts)
         photos_with_blob = (counts > 0).sum(axis=0)
         rarity = np.log((len(counts) + 1) / (photos_with_blob + 1))
-        self.vectors = unit_rows(counts * rarity).astype(np.float32)
-        self._mean = np.zeros(counts.shape[1], np.float32)
-        self._lengths = np.ones((len(counts), 1), np.float32)
+        super().__init__(Centred.of(counts * rarity, mean=np.zeros(counts.shape[1], np.float32)))
 
     def smoothed(self, smoothing: float, background: Indices) -> Self:
         """A copy with another beta, and the background of these photos in place of the whole collection's."""
@@ -220,48 +224,18 @@ class BlobFeatures(Features):
 
 
 class JoinedFeatures(Features):
-    """Several kinds with equal weight: cosines and log-likelihoods are the means of theirs.
+    """Several kinds with equal weight: cosines and log-likelihoods are the means of theirs."""
 
-    The parts' vectors become columns of its own, so a part is of no more use for comparing photos by itself.
-    `room` is a table that it may overwrite, such as the one that the parts are columns of already.
-    """
-
-    def __init__(self, parts: Sequence[Features], room: Floats | None = None) -> None:
+    def __init__(self, parts: Sequence[Features]) -> None:
         self.parts = parts
+        self.tables = [table for part in parts for table in part.tables]
         self.text = next((part.text for part in parts if part.text), None)
-        widths = np.array([part.vectors.shape[1] for part in parts])
-        self._has_blobs = any(isinstance(part, BlobFeatures) for part in parts)
-        if room is None or self._has_blobs:
-            room = np.empty((len(parts[0]), widths.sum()), np.float32)
-        self.vectors = room
-        for part, columns in zip(parts, np.split(room, widths.cumsum()[:-1], axis=1), strict=True):
-            part.move_into(columns, len(parts))
-
-    @property
-    def centres(self) -> list[Floats]:
-        return [centre for part in self.parts for centre in part.centres]
-
-    @property
-    def widths(self) -> list[int]:
-        return [width for part in self.parts for width in part.widths]
 
     def log_likelihood(self, photos: Indices, given: Indices) -> Floats:
-        if not self._has_blobs:
+        if not any(isinstance(part, BlobFeatures) for part in self.parts):  # one product serves all embeddings
             return super().log_likelihood(photos, given)
-        # An embedding has shrunk to its share already. Blobs go by their counts.
-        shares = [1 / len(self.parts) if isinstance(part, BlobFeatures) else 1 for part in self.parts]
-        terms = zip(shares, self.parts, strict=True)
-        return np.sum([share * part.log_likelihood(photos, given) for share, part in terms], axis=0)
+        return np.mean([part.log_likelihood(photos, given) for part in self.parts], axis=0)
 
 
-def join(parts: Sequence[Features], room: Floats | None = None) -> Features:
-    return parts[0] if len(parts) == 1 else JoinedFeatures(parts, room)
-
-
-def _blocks(table: Floats) -> list[Floats]:
-    """Views of so few rows each that they stay in the processor's cache from one step to the next."""
-    return np.split(table, range(_ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE))
-
-
-def _column_sums(table: Floats) -> Floats:
-    return np.sum([block.sum(axis=0) for block in _blocks(table)], axis=0, dtype=np.float64)
+def join(parts: Sequence[Features]) -> Features:
+    return parts[0] if len(parts) == 1 else JoinedFeatures(parts)

@@ -1,6 +1,8 @@
 """Fit the source `appearance`: which answers the ridge rests on, and how much each encoder and the names count."""
 
+from functools import partial
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -8,9 +10,10 @@ from scipy.special import expit
 from annotator.arrays import Floats, Indices, steady_ranks, steady_sample
 from annotator.features.vectors import Features
 from annotator.models.answers import UNKNOWN, YES, Answers, States
+from annotator.models.fit import Support
 from annotator.models.fitted import Appearance
 from annotator.models.names import NameScores
-from annotator.models.ridge import fit_ridge, kernel_of
+from annotator.models.ridge import Runs, fit_ridge, kernel_of
 
 MOST_SUPPORT = 6000
 MOST_TUNING = 400
@@ -24,13 +27,17 @@ MEAN_ANSWERS = 10
 """A keyword's mean is taken as if this many more answers had been just as expected."""
 
 
-def fit_appearance(
-    features: Features, answers: Answers, names: NameScores | None
-) -> tuple[Appearance, Indices, Floats]:
-    """The source, the photos of its support, and their held-out residuals (n_support, n_keywords)."""
+class AppearanceFit(NamedTuple):
+    appearance: Appearance
+    support: Support
+    runs: Runs
+    scales: Floats
+
+
+def fit_appearance(features: Features, answers: Answers, names: NameScores | None) -> AppearanceFit:
     photos, states = _in_order(answers, _support(answers))
     is_described = np.isin(photos, answers.photos[answers.is_described])
-    vectors = features.vectors[photos]
+    vectors = features.rows(photos)
     expected = expit(names(photos)) if names else np.zeros(states.shape, np.float32)
     sample = np.flatnonzero(np.isin(photos, steady_sample(MOST_TUNING, np.sort(photos))))
     scales, trust = _tuned(features.widths, vectors[sample], states[sample], expected[sample])
@@ -40,12 +47,17 @@ def fit_appearance(
     residuals = ((states >= YES) - trust * expected) * is_known
     # A page asks about likely photos, so only labels and tags tell how common a keyword is.
     means = residuals[is_described].sum(axis=0) / (is_known[is_described].sum(axis=0, dtype=np.float32) + MEAN_ANSWERS)
-    halfway = vectors * np.sqrt(scales)  # a matrix times its own transpose takes half the work
-    likeness = kernel_of(halfway @ halfway.T)
-    weights, held_out = fit_ridge(likeness, residuals - means, is_known)
-    has_gaps = ~is_known.all(axis=0)
-    held_out[:, has_gaps] += (likeness @ weights[:, has_gaps]) * ~is_known[:, has_gaps]
-    return Appearance(vectors * scales, weights, means, np.array([trust], np.float32)), photos, held_out
+    roots = np.sqrt(scales)
+    vectors *= roots
+
+    def likeness(some: Indices, others: Indices) -> Floats:
+        own = vectors[some]  # a matrix times its own transpose takes half the work
+        return kernel_of(own @ (own if others is some else vectors[others]).T)
+
+    ridge = fit_ridge(likeness, residuals - means, is_known)
+    vectors *= roots
+    appearance = Appearance(vectors, ridge.weights, means, np.array([trust], np.float32))
+    return AppearanceFit(appearance, Support(photos, states, ridge.held_out), ridge.runs, scales)
 
 
 def _support(answers: Answers) -> Indices:
@@ -84,15 +96,19 @@ def _tuned(widths: list[int], vectors: Floats, states: States, expected: Floats)
     cosines = np.array([part @ part.T for part in np.split(vectors, np.cumsum(widths)[:-1], axis=1)])
     results = []
     for shares in _candidate_shares(len(widths)):
-        likeness = kernel_of(np.tensordot(shares, cosines, axes=1))
+        likeness = partial(_part_of, kernel_of(np.tensordot(shares, cosines, axes=1)))
         # The errors are linear in the targets, so those of every trust follow from these two.
-        of_answers, of_names = np.hsplit(targets - fit_ridge(likeness, targets, is_known)[1], 2)
+        of_answers, of_names = np.hsplit(targets - fit_ridge(likeness, targets, is_known).held_out, 2)
         trust = (np.vdot(of_answers, of_names) + NAMES_ANSWERS) / (np.vdot(of_names, of_names) + NAMES_ANSWERS)
         trust = float(np.clip(trust, 0, 1))
         error = np.square(of_answers - trust * of_names).sum() * (1 + UNEVEN_COST * (shares.min() < 1))
         results.append((error, np.repeat(shares, widths), trust))
     _, scales, trust = min(results, key=lambda result: result[0])
     return scales, trust
+
+
+def _part_of(table: Floats, rows: Indices, columns: Indices) -> Floats:
+    return table.take(rows, axis=0).take(columns, axis=1)
 
 
 def _candidate_shares(encoders: int) -> list[Floats]:

@@ -38,7 +38,7 @@ class Classifier(Model):
         if not len(photos) or not len(self.photos):
             return scores
         asked = questions(self.groups, self.labels.shape[1])
-        vectors = self.features.vectors[photos]
+        vectors = self.features.rows(photos)
         try:
             for columns, fitted in zip(asked, self._fitted(asked), strict=True):
                 outcomes = np.zeros((len(photos), 1 + len(columns)))
@@ -54,7 +54,7 @@ class Classifier(Model):
         """A copy for each question. Its class 0 is "no" or "none of them", and the members follow."""
         state = (self.photos.tobytes(), self.labels.tobytes(), asked)
         if state != self._fitted_to:
-            vectors = self.features.vectors[self.photos]
+            vectors = self.features.rows(self.photos)
             copies = []
             for columns in asked:
                 members = self.labels[:, columns]

@@ -1,40 +1,29 @@
 """Viitaniemi & Laaksonen's idea, a detector for each keyword: three sources of scores, joined by one calibrator."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from annotator.arrays import Arrays, Bools, Floats, Indices, indices, steady_sample
+from annotator.arrays import Bools, Floats, Indices, indices, steady_sample
 from annotator.features.vectors import Features
 from annotator.models import calibration
 from annotator.models.answers import NO, UNKNOWN, VOLUNTEERED, YES, Answers, states_of
 from annotator.models.appearance import fit_appearance
 from annotator.models.base import SHORTLIST, Model
 from annotator.models.calibration import Calibrator, Scores, Slips
-from annotator.models.fitted import Appearance, FittedDetectors
-from annotator.models.names import NameScores, name_scores
-from annotator.models.neighbours import DatedAnswers, Vote
+from annotator.models.fit import Base, Fit, marks_of
+from annotator.models.fitted import FittedDetectors
+from annotator.models.names import NameScores, name_scores, name_vectors
+from annotator.models.neighbours import DatedAnswers
 
 _CALIBRATION_PAIRS = 600_000
 _FEWEST_CALIBRATING = 200
-_WIDER = 4
+WIDER = 4
 """How many times as many photos as a shortlist holds are scored for it."""
-
-
-@dataclass(frozen=True)
-class _Fit:
-    """The fitted detectors, and what only holds for the photos of their collection."""
-
-    detectors: FittedDetectors
-    photos: Indices
-    """Those of the support."""
-    held_out: Floats
-    """Their residuals, each without its own answer, (n_support, n_keywords)."""
-    votes: list[Vote]
 
 
 class Detectors(Model):
@@ -70,18 +59,50 @@ class Detectors(Model):
         """The columns in which a photo's neighbours in time have a vote."""
         return [vote.keyword for vote in self._fit.votes]
 
-    def arrays(self) -> Arrays:
-        fit = self._fit
-        return fit.detectors.arrays() | {"photos": fit.photos, "held_out": fit.held_out, "votes": np.array(fit.votes)}
+    @property
+    def is_rough(self) -> bool:
+        """Whether it has only followed its latest answers, and a whole fit would be clearly better."""
+        return self._fit.is_rough
 
-    def restore(self, arrays: Arrays) -> None:
-        """Spare the fit, given the `arrays` of a model with the same features, answers and names."""
-        votes = [Vote(int(keyword), reach, strength) for keyword, reach, strength in arrays["votes"]]
-        self._fit = _Fit(FittedDetectors.of(arrays), arrays["photos"], arrays["held_out"], votes)
-        self._names = name_scores(self.features.text, self.names, self.fitted.names)
+    def fit_base(self) -> Base:
+        """A whole fit to the answers. Its factor is large, so the model itself keeps only the `Fit`."""
+        text = self.features.text
+        vectors = name_vectors(text, self.names) if text else None
+        names = name_scores(text, vectors) if text and vectors else None
+        answers = self.answers
+        appearance, support, runs, scales = fit_appearance(self.features, answers, names)
+        start = calibration.START_WITH_NAMES if names else calibration.START_WITHOUT_NAMES
+        starting = Calibrator.starting(start, answers.keyword_count, self.groups)
+        fit = Fit(FittedDetectors(self.features.centre, vectors, appearance, starting), support, [])
+
+        most = max(_FEWEST_CALIBRATING, _CALIBRATION_PAIRS // max(answers.keyword_count, 1))
+        photos = steady_sample(most, answers.photos)
+        states = answers.states(photos)
+        is_yes = states >= YES
+        scores = self._sources(fit, names, photos)
+        if (taken := self.features.taken) is not None:
+            rough = starting.probabilities(scores, self.groups)
+            votes = DatedAnswers(taken, answers).votes(photos, rough, is_yes, states != UNKNOWN)
+            fit = replace(fit, votes=votes)
+        # Keywords come into being by being used, so with no name to go by, an only example would always be a surprise.
+        is_read = vectors.is_read if vectors else False
+        is_trial = (states >= NO) & (states != VOLUNTEERED) & ((self._examples > is_yes) | is_read)
+        for columns in self.groups:
+            is_trial[:, columns] = states[:, columns] >= NO
+        scores = self._with_time(scores, fit, self._voters_of(fit), photos)
+        calibrator = calibration.calibrate(scores, is_yes, is_trial, self.groups, start, self.checked)
+        fit = replace(fit, detectors=replace(fit.detectors, calibrator=calibrator))
+        marks = marks_of(answers, self.names or list(map(str, range(answers.keyword_count))))
+        return Base(fit, runs, scales, self.names, answers.photos, marks)
+
+    def with_fit(self, fit: Fit) -> Self:
+        """Spare the work, given a fit for the same features, answers and names."""
+        self._fit = fit
+        return self
 
     def known_keywords(self) -> Bools:
-        return (self._examples > 0) | self._is_read
+        names = self.fitted.names
+        return (self._examples > 0) | (names.is_read if names else False)
 
     def held_out_scores(self, rows: Indices | None = None) -> Floats:
         return self.scores(self.photos if rows is None else self.photos[rows])
@@ -90,106 +111,73 @@ class Detectors(Model):
         return self.scores(photos)
 
     def shortlist(self, photos: Indices, terms: Sequence[Sequence[int]], count: int = SHORTLIST) -> Indices:
-        """The photos that are worth scoring. The kernel is nearly linear, so one product ranks a whole collection."""
-        if len(photos) <= _WIDER * count:
-            return photos
+        """The photos that are worth scoring."""
+        return photos if len(photos) <= WIDER * count else self.by_rough_scores(photos, terms)[: WIDER * count]
+
+    def by_rough_scores(self, photos: Indices, terms: Sequence[Sequence[int]]) -> Indices:
+        """The photos, about from the likeliest down. The kernel is nearly linear, so one product ranks them all."""
         weakest = np.min([self._rough_scores(photos, columns).max(axis=1) for columns in terms], axis=0)
-        return photos[np.argpartition(-weakest, _WIDER * count)[: _WIDER * count]]
+        return photos[np.argsort(-weakest)]
 
     def _take(self, answers: Answers) -> Self:
         self.answers = answers
-        for name in ("_fit", "_names", "_timeline", "_examples"):
+        for name in ("_fit", "_names", "_voters", "_examples"):
             vars(self).pop(name, None)
         return self
 
     def _scores(self, photos: Indices) -> Floats:
-        fit = self._fit
-        scores = self._sources(photos, fit.detectors.appearance, fit.photos, fit.held_out)
-        return fit.detectors.calibrator.probabilities(self._with_time(scores, fit.votes, photos), self.groups)
+        scores = self._with_time(self._sources(self._fit, self._names, photos), self._fit, self._voters, photos)
+        return self.fitted.calibrator.probabilities(scores, self.groups)
 
-    @cached_property
-    def _fit(self) -> _Fit:
-        answers = self.answers
-        appearance, support, held_out = fit_appearance(self.features, answers, self._names)
-        most = max(_FEWEST_CALIBRATING, _CALIBRATION_PAIRS // max(answers.keyword_count, 1))
-        photos = steady_sample(most, answers.photos)
-        states = answers.states(photos)
-        is_yes = states >= YES
-        scores = self._sources(photos, appearance, support, held_out)
-        votes = []
-        if self._timeline:
-            votes = self._timeline.votes(photos, self._rough(scores), is_yes, states != UNKNOWN)
-        # Keywords come into being by being used, so with no name to go by, an only example would always be a surprise.
-        is_trial = (states >= NO) & (states != VOLUNTEERED) & ((self._examples > is_yes) | self._is_read)
-        for columns in self.groups:
-            is_trial[:, columns] = states[:, columns] >= NO
-        scores = self._with_time(scores, votes, photos)
-        calibrator = calibration.calibrate(scores, is_yes, is_trial, self.groups, self._start, self.checked)
-        names = self._names.names if self._names else None
-        detectors = FittedDetectors(np.concatenate(self.features.centres), names, appearance, calibrator)
-        return _Fit(detectors, support, held_out, votes)
-
-    def _sources(self, photos: Indices, appearance: Appearance, support: Indices, held_out: Floats) -> Scores:
+    def _sources(self, fit: Fit, names: NameScores | None, photos: Indices) -> Scores:
         """The scores by names and by appearance."""
-        place_of = np.full(len(self.features), -1)
-        place_of[support] = np.arange(len(support))
-        places = place_of[photos]
-        residuals = np.empty((len(photos), self.answers.keyword_count), np.float32)
-        residuals[places >= 0] = held_out[places[places >= 0]]
-        residuals[places < 0] = appearance.residuals(self.features.vectors[photos[places < 0]])
-        return appearance.scores(self._name_scores(photos), residuals)
+        residuals = fit.residuals(self.features, photos)
+        return fit.detectors.appearance.scores(names(photos) if names else np.zeros_like(residuals), residuals)
 
-    def _with_time(self, scores: Scores, votes: list[Vote], photos: Indices) -> Scores:
-        if not (votes and self._timeline):
+    def _with_time(self, scores: Scores, fit: Fit, voters: DatedAnswers | None, photos: Indices) -> Scores:
+        """The neighbours' votes are weighed against the probabilities by the starting weights."""
+        if not voters:
             return scores
-        chances = self._rough(scores)
+        start = calibration.START_WITH_NAMES if fit.detectors.names else calibration.START_WITHOUT_NAMES
+        chances = Calibrator.starting(start, self.answers.keyword_count, self.groups).probabilities(scores, self.groups)
         time = np.zeros_like(chances)
-        for vote in votes:
-            time[:, vote.keyword] = self._timeline.score(vote, photos, chances[:, vote.keyword])
+        for vote in fit.votes:
+            time[:, vote.keyword] = voters.score(vote, photos, chances[:, vote.keyword])
         return scores._replace(time=time)
-
-    def _rough(self, scores: Scores) -> Floats:
-        """The probabilities by the starting weights, which the neighbours' votes are weighed against."""
-        calibrator = Calibrator.starting(self._start, self.answers.keyword_count, self.groups)
-        return calibrator.probabilities(scores, self.groups)
 
     def _rough_scores(self, photos: Indices, columns: Sequence[int]) -> Floats:
         """A few keywords' scores from the whole photos, in standard deviations, (n_photos, n_columns)."""
-        appearance = self.fitted.appearance
-        parts: list[Floats] = [
-            (self.features.vectors @ (appearance.support.T @ appearance.weights[:, columns]))[photos]
-        ]
+        ridges = filter(None, [self.fitted.appearance, self._fit.recent])
+        directions = np.sum([ridge.weights[:, columns].T @ ridge.support for ridge in ridges], axis=0)
+        parts = [self.features.along(directions)[photos]]
         if self._names:
             parts.append(self._names.of_whole_photos(columns)[photos])
         rough = np.sum([(part - part.mean(axis=0)) / np.maximum(part.std(axis=0), 1e-9) for part in parts], axis=0)
         for vote in self._fit.votes:
-            if self._timeline and vote.keyword in columns:
-                rough[:, columns.index(vote.keyword)] += self._timeline.score(vote, photos, np.full(len(photos), 0.1))
+            if self._voters and vote.keyword in columns:
+                rough[:, columns.index(vote.keyword)] += self._voters.score(vote, photos, np.full(len(photos), 0.1))
         return rough
 
-    def _name_scores(self, photos: Indices) -> Floats:
-        return self._names(photos) if self._names else np.zeros((len(photos), self.answers.keyword_count), np.float32)
-
-    @property
-    def _start(self) -> calibration.Weights:
-        return calibration.START_WITH_NAMES if self._names else calibration.START_WITHOUT_NAMES
-
-    @property
-    def _is_read(self) -> Bools | bool:
-        return self._names.names.is_read if self._names else False
+    def _voters_of(self, fit: Fit) -> DatedAnswers | None:
+        taken = self.features.taken
+        return DatedAnswers(taken, self.answers) if fit.votes and taken is not None else None
 
     @property
     def _width(self) -> int:
-        return max(len(self._fit.photos), 8 * self.answers.keyword_count)
+        return max(len(self._fit.support.photos), 8 * self.answers.keyword_count)
+
+    @cached_property
+    def _fit(self) -> Fit:
+        return self.fit_base().fit
 
     @cached_property
     def _names(self) -> NameScores | None:
-        return name_scores(self.features.text, self.names)
+        text = self.features.text
+        return name_scores(text, self.fitted.names) if text and self.fitted.names else None
 
     @cached_property
-    def _timeline(self) -> DatedAnswers | None:
-        taken = self.features.taken
-        return None if taken is None or np.isnan(taken).all() else DatedAnswers(taken, self.answers)
+    def _voters(self) -> DatedAnswers | None:
+        return self._voters_of(self._fit)
 
     @cached_property
     def _examples(self) -> Indices:

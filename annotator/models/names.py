@@ -87,7 +87,7 @@ class NameScores:
 
     def of_whole_photos(self, columns: Sequence[int]) -> Floats:
         """The plain cosines of a few keywords, which are quick for a whole collection, (n_photos, n_columns)."""
-        return self._features.text_cosines(slice(None), self.names.directions[columns] - self._features.background)
+        return self._features.text_cosines(self.names.directions[columns] - self._features.background)
 
 
 def prompt(keyword: str) -> str:
@@ -95,16 +95,27 @@ def prompt(keyword: str) -> str:
     return in_words(keyword)
 
 
-def name_scores(
-    features: TextFeatures | None, keywords: Sequence[str], known: NameVectors | None = None
-) -> NameScores | None:
-    """The scores for these keywords, if any can be read. `known` spares the work of adapting them again."""
-    if not (features and len(keywords)):
-        return None
+def name_vectors(features: TextFeatures, keywords: Sequence[str]) -> NameVectors | None:
+    """The vectors of these keywords, if any can be read."""
     texts = features.embed([prompt(keyword) for keyword in keywords])
-    if not texts.any():
-        return None
-    return features.cached(texts, lambda: NameScores(features, known or _adapted(features, texts)))
+    return features.cached(texts, lambda: _adapted(features, texts)) if texts.any() else None
+
+
+def with_further_names(
+    features: TextFeatures, keywords: Sequence[str], known: NameVectors, columns: Indices
+) -> NameVectors:
+    """The vectors of these keywords, of which those in `columns` are `known`. The others are not adapted."""
+    names = _plain(features, features.embed([prompt(keyword) for keyword in keywords]))
+    names.directions[columns] = known.directions[:-1]
+    names.leads[columns] = known.leads[:-1]
+    names.intercepts[:] = np.median(known.intercepts)
+    names.intercepts[columns] = known.intercepts
+    return names
+
+
+def name_scores(features: TextFeatures, names: NameVectors) -> NameScores:
+    """The scores by these vectors, with those that earlier models have worked out."""
+    return features.cached(names.directions, lambda: NameScores(features, names))
 
 
 def query_scores(features: TextFeatures, photos: Indices, query: Floats) -> Floats:
@@ -113,9 +124,9 @@ def query_scores(features: TextFeatures, photos: Indices, query: Floats) -> Floa
     Windows are read for the photos that fit best as a whole. The others are given the mean gain of those.
     """
     if not features.has_regions:
-        return features.text_cosines(slice(None), query[None])[photos, 0]
+        return features.text_cosines(query[None])[photos, 0]
     against_background = (query - features.background)[None]
-    wholes = features.text_cosines(slice(None), against_background)[photos, 0]
+    wholes = features.text_cosines(against_background)[photos, 0]
     searched = np.argsort(-wholes)[:_MOST_SEARCHED]
     pooled = _pooled(features.window_cosines(photos[searched], against_background))[:, 0]
     scores = wholes + (pooled - wholes[searched]).sum() / max(len(searched), 1)
@@ -123,13 +134,19 @@ def query_scores(features: TextFeatures, photos: Indices, query: Floats) -> Floa
     return scores
 
 
+def _plain(features: TextFeatures, texts: Floats) -> NameVectors:
+    leads = np.append(np.where(texts.any(axis=1), 0, -0.5), BACKGROUND_LEAD).astype(np.float32)
+    directions = np.vstack([texts, features.background]).astype(np.float32)
+    return NameVectors(directions, leads, np.zeros(len(texts), np.float32))
+
+
 def _adapted(features: TextFeatures, texts: Floats) -> NameVectors:
     """The names, moved toward what sets their windows apart in a sample of the photos. No answer is used.
 
     A name describes a thing less well than the collection's own clearest examples of it do.
     """
-    leads = np.append(np.where(texts.any(axis=1), 0, -0.5), BACKGROUND_LEAD).astype(np.float32)
-    plain = NameVectors(np.vstack([texts, features.background]).astype(np.float32), leads, np.zeros(len(texts)))
+    plain = _plain(features, texts)
+    leads = plain.leads
     sample = features.sample()
     sums = np.zeros_like(plain.directions)
     wins = np.zeros_like(leads)

@@ -1,6 +1,6 @@
 """Every photo–keyword pair is answered by a person, or open with a probability."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from annotator.models.one_of import given_noes
 
 MOST_SURVEYED = 5000
 _FEWEST_SURVEYED = 300
-_MOST_PAIRS = 3_000_000
+_MOST_PAIRS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,12 @@ class Survey:
         return max(1, len(self.open_photos) / max(len(self.sample.photos), 1))
 
 
-def probabilities_of(model: Detectors, photos: Indices) -> Probabilities:
+def probabilities_of(model: Detectors, photos: Indices, asked: Sequence[int] | None = None) -> Probabilities:
+    """If only some columns are `asked` for, a photo that has their answers is not scored in the others."""
     states = model.answers.states(photos)
     is_open = states < NO
     values = (states >= YES).astype(np.float32)
-    needed = is_open.any(axis=1)
+    needed = (is_open if asked is None else is_open[:, asked]).any(axis=1)
     if needed.any():
         scores = model.scores(photos[needed])
         for columns in model.groups:
@@ -53,10 +54,10 @@ def probabilities_of(model: Detectors, photos: Indices) -> Probabilities:
     return Probabilities(photos, values, is_open)
 
 
-def in_blocks(model: Detectors, photos: Indices) -> Iterator[Probabilities]:
+def in_blocks(model: Detectors, photos: Indices, asked: Sequence[int] | None = None) -> Iterator[Probabilities]:
     """The pairs of many photos, so few at a time that no table of them all is needed."""
     size = block_size(model)
-    return (probabilities_of(model, photos[start : start + size]) for start in range(0, len(photos), size))
+    return (probabilities_of(model, photos[start : start + size], asked) for start in range(0, len(photos), size))
 
 
 def survey_of(model: Detectors, photos: Indices) -> Survey:

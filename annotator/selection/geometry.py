@@ -20,7 +20,7 @@ def coreset(pool: Pool, count: int, rng: np.random.Generator) -> Indices:
     candidates = rng.permutation(pool.candidates)
     known = np.concatenate([pool.model.photos, pool.pending])
     nearest = in_blocks(lambda rows: features.cosines(rows, known).max(axis=1, initial=-np.inf), candidates, len(known))
-    vectors = features.vectors[candidates]
+    vectors = features.rows(candidates)
     picked = []
     for _ in range(count):
         farthest = int(nearest.argmin())
@@ -38,7 +38,7 @@ def typiclust(pool: Pool, count: int, rng: np.random.Generator) -> Indices:
     """
     known = np.concatenate([pool.model.photos, pool.pending])
     photos = np.concatenate([known, pool.candidates])
-    vectors = pool.model.features.vectors[photos].astype(float)
+    vectors = pool.model.features.rows(photos).astype(float)
     cluster_of = clusters(vectors, min(len(known) + count, MOST_CLUSTERS), rng)
     sizes = np.bincount(cluster_of)
     is_free = np.arange(len(photos)) >= len(known)

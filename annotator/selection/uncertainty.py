@@ -45,7 +45,7 @@ def badge(pool: Pool, count: int, rng: np.random.Generator) -> Indices:
     """
     candidates = rng.permutation(pool.candidates)
     residuals = _residuals(pool, candidates)
-    vectors = pool.model.features.vectors[candidates].astype(float)
+    vectors = pool.model.features.rows(candidates).astype(float)
     # Eq. 1 makes a gradient the outer product of the two, so its dot products are the products of theirs.
     squared_lengths = np.square(residuals).sum(axis=1) * np.square(vectors).sum(axis=1)
     picked = [int(squared_lengths.argmax())]

@@ -30,6 +30,7 @@ class JobKind(Enum):
     LOOKING = "Looking for new photos"
     DOWNLOAD = "The download"
     LEARNING = "Learning from the answers"
+    REFITTING = "Fitting the model afresh"
     PLANNING = "Choosing the next round"
     CURVES = "Drawing the curves"
     ACCOUNT = "Counting the expected errors"

@@ -37,7 +37,7 @@ class Workspace:
                 kinds = self.results.collection.kinds
                 self.results = Results(Collection(project, kinds, is_growing=True))  # its cache may have gone too
             stored = (project.history.ledger(), project.settings.read(), project.offers.all(), project.draws.all())
-            return Snapshot(*stored, self.results, self.jobs)
+            return Snapshot(*stored, self.results, self.jobs, self.results.refits)
 
 
 def ready_features(project: Project, kinds: list[str]) -> tuple[list[str], int]:

@@ -53,7 +53,7 @@ def test_neither_silence_nor_a_tag_reaches_the_calibrator(monkeypatch):
 def test_where_not_all_answers_fit_in_the_ridge_a_rare_keyword_keeps_its_examples(monkeypatch):
     monkeypatch.setattr(appearance, "MOST_SUPPORT", 40)
     labels = np.column_stack([LABELS, EVERY % 50 == 0])
-    support = Detectors(FEATURES).fit(EVERY, labels).arrays()["photos"]
+    support = Detectors(FEATURES).fit(EVERY, labels).fit_base().fit.support.photos
     assert len(support) == 40
     assert {0, 50, 100, 150} <= set(support)
 

@@ -8,7 +8,7 @@ from sklearn.metrics import average_precision_score
 from annotator import load_dataset
 from annotator.models.answers import Answers, states_of
 from annotator.models.detectors import Detectors
-from annotator.models.names import NameScores, name_scores, prompt, query_scores
+from annotator.models.names import NameScores, name_scores, name_vectors, prompt, query_scores
 
 ALL = np.arange(356)
 
@@ -36,7 +36,7 @@ def test_the_first_window_is_the_whole_photo(data, texts):
     text = data.features.text
     cosines = text.window_cosines(ALL[:70], texts)
     assert cosines.shape == (70, 30, len(texts))
-    assert cosines[:, 0] == pytest.approx(text.text_cosines(ALL[:70], texts), abs=1e-3)
+    assert cosines[:, 0] == pytest.approx(text.text_cosines(texts)[:70], abs=1e-3)
     assert text.boxes[0].tolist() == [0, 0, 1, 1]
     assert (text.boxes[:, :2] < text.boxes[:, 2:]).all()
 
@@ -53,13 +53,13 @@ def test_names_find_more_with_regions_than_without(data, cache):
 
 def test_a_list_of_one_keyword_has_the_background_as_its_rival(data):
     column = data.keywords.index("bird")
-    shares = expit(name_scores(data.features.text, ["bird"])(ALL))[:, 0]
+    shares = expit(name_scores(data.features.text, name_vectors(data.features.text, ["bird"]))(ALL))[:, 0]
     is_bird = data.labels[:, column]
     assert np.median(shares[is_bird]) > 0.5 > 0.1 > np.median(shares[~is_bird])
 
 
 def test_scores_are_the_same_where_only_some_can_be_kept(data, texts, monkeypatch):
-    whole = name_scores(data.features.text, data.keywords)
+    whole = name_scores(data.features.text, name_vectors(data.features.text, data.keywords))
     expected = whole(ALL)
     monkeypatch.setattr("annotator.models.names._MOST_KEPT", 100 * len(texts))
     scores = NameScores(data.features.text, whole.names)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from annotator.models import ridge
-from annotator.models.ridge import PENALTY, fit_ridge
+from annotator.models.ridge import PENALTY, add_photos, fit_ridge
 
 PHOTOS, KEYWORDS = 24, 6
 
@@ -22,6 +22,10 @@ def literal_ridge(likeness, targets, is_answered):
             others = [other for other in photos if other != photo]
             held_out[photo, keyword] = likeness[photo, others] @ literal_weights(likeness, column, others)
     return weights, held_out
+
+
+def parts_of(likeness):
+    return lambda some, others: likeness[np.ix_(some, others)]
 
 
 def late(rng):
@@ -48,4 +52,19 @@ def test_each_keyword_is_fitted_and_held_out_on_just_the_photos_that_answer_it(r
     targets = rng.normal(size=(PHOTOS, KEYWORDS))
     is_answered = rng.permutation(PATTERNS[pattern](rng)) if is_shuffled else PATTERNS[pattern](rng)
     expected = literal_ridge(likeness, targets, is_answered)
-    assert np.array(fit_ridge(likeness, targets, is_answered)) == pytest.approx(np.array(expected), abs=1e-8)
+    fitted = fit_ridge(parts_of(likeness), targets, is_answered)
+    assert np.array([fitted.weights, fitted.held_out]) == pytest.approx(np.array(expected), abs=1e-8)
+
+
+@pytest.mark.parametrize("pattern", PATTERNS)
+def test_photos_that_are_added_to_runs_give_the_weights_of_a_fresh_fit(rng, pattern):
+    vectors = rng.normal(size=(PHOTOS + 7, 5))
+    likeness = vectors @ vectors.T / 5
+    targets = rng.normal(size=(PHOTOS + 7, KEYWORDS))
+    is_answered = np.vstack([late(rng), PATTERNS[pattern](rng)[-7:]])
+    first = fit_ridge(parts_of(likeness), targets[:PHOTOS], is_answered[:PHOTOS])
+    to_run, among = np.hsplit(likeness[PHOTOS:], [PHOTOS])
+    errors = targets[PHOTOS:] - to_run @ first.weights
+    added = add_photos(first.runs, first.weights, to_run, among, errors, is_answered[PHOTOS:])
+    expected, _ = literal_ridge(likeness, targets, is_answered)
+    assert np.vstack([first.weights, added]) == pytest.approx(expected, abs=1e-8)

@@ -13,7 +13,7 @@ from annotator.ui.panels import navigation
 from annotator.ui.streamlit_internals import STYLE
 from annotator.ui.words import as_typed
 from annotator.workflow.live.new_photos import look_for_new_photos
-from annotator.workflow.live.scheduling import resume_indexing
+from annotator.workflow.live.scheduling import keep_up
 
 
 def go_to(name: str, **query: str) -> None:
@@ -26,7 +26,7 @@ def show() -> None:
     st.html(STYLE)
     project = state.workspace().project
     with contextlib.suppress(AnnotatorError):  # the page itself reports it
-        resume_indexing(state.workspace())  # its look at the file restores that if need be
+        keep_up(state.workspace(), state.snapshot())  # the look at the file restores that if need be
     look_for_new_photos(state.workspace())
     if project.restored and state.person().is_owner and st.session_state.get("warned") != project.restores:
         st.session_state.warned = project.restores

@@ -14,7 +14,7 @@ from annotator.workflow.gallery.search import Found, Query, count_conflicts, sea
 from annotator.workflow.history import undo_preview, undoing
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.live import gallery_changes
-from annotator.workflow.live.scheduling import begin_step, start_stacking
+from annotator.workflow.live.scheduling import begin_step, keep_up, start_stacking
 from annotator.workflow.rounds.late_keywords import LateKeyword, late_keyword
 from annotator.workflow.rounds.next_step import NextStep
 from annotator.workflow.rounds.sweep import Grid, grid_of, next_grid
@@ -156,7 +156,10 @@ def find(request: Query, person: Person) -> Found:
 def describe(request: Photos, person: Person) -> list[tiles.Tile]:
     if not request.guesses:
         return tiles.without_guesses(state.snapshot(), request.photos)
-    return tiles.tiles(state.snapshot(), request.photos, request.doubts)
+    snapshot = state.snapshot()
+    described = tiles.tiles(snapshot, request.photos, request.doubts)
+    keep_up(state.workspace(), snapshot)
+    return described
 
 
 def detail(request: Photos, person: Person) -> list[tiles.Detail]:

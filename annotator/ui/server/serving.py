@@ -21,7 +21,6 @@ from annotator.ui import state, streamlit_internals
 from annotator.ui.server.access import Access
 from annotator.ui.server.certificates import Certificate
 from annotator.ui.server.private import private_path, write_private
-from annotator.workflow.learning.learned import store_checkpoint
 from annotator.workflow.workspace import Workspace
 
 _LOOPBACK_OF_ANY = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -82,7 +81,6 @@ def serve(
         threading.Thread(target=webbrowser.open, args=[start], daemon=True).start()
     _run(app, listener, certificate)
     workspace.jobs.stop(seconds=3)
-    store_checkpoint(workspace.snapshot())
 
 
 def _run(app: ASGIApp, listener: socket.socket, certificate: Certificate | None) -> None:

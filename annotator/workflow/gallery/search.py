@@ -12,8 +12,9 @@ from annotator.arrays import Bools, Floats, Indices, among, without
 from annotator.errors import AnnotatorError
 from annotator.features.kinds import TEXT_KIND
 from annotator.models.base import SHORTLIST
+from annotator.models.detectors import WIDER
 from annotator.models.names import query_scores
-from annotator.models.probabilities import in_blocks
+from annotator.models.probabilities import Probabilities, in_blocks
 from annotator.request_fields import Limit, PhotoId
 from annotator.workflow.gallery.filters import Filters, day_numbers, filtered
 from annotator.workflow.history import team
@@ -24,6 +25,8 @@ from annotator.workflow.vocabulary.terms import meant, no_such_keyword, terms_of
 _SUREST_GUESS = 0.9999
 """Below 1, so that people's photos come first."""
 _LIKELY = 0.5
+_SCORED_AT_ONCE = 2000
+_RARE = 0.002
 _LEAST_LEAD = 0.06
 """How far a description's best photo must lead the median. On the sample, nonsense leads by 0.02 to 0.05."""
 
@@ -44,6 +47,8 @@ class Query(Filters):
     order: Order = Order.BEST
     limit: Limit = SHORTLIST
     """How many photos a ranking holds at least, if there are that many."""
+    is_first_look: bool = False
+    """Score only enough of a large collection to fill the `limit`, though more photos may match."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,8 @@ class Found:
     """The keywords that such a text may be a slip for."""
     example: str | None
     """The path of the photo that the results resemble."""
+    is_partial: bool
+    """Whether it was a first look that left photos unscored."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +96,7 @@ class _Scored:
     terms: list[list[str]] | None = None
     description: str | None = None
     example: str | None = None
+    is_partial: bool = False
 
 
 def search(snapshot: Snapshot, query: Query) -> Found:
@@ -115,6 +123,7 @@ def search(snapshot: Snapshot, query: Query) -> Found:
         description=scored.description,
         meant=scored.description and meant(snapshot.ledger, scored.description),
         example=scored.example,
+        is_partial=scored.is_partial,
     )
 
 
@@ -131,8 +140,7 @@ def _scored(snapshot: Snapshot, rows: Indices, query: Query) -> _Scored:
     if not text:
         return _Scored(rows, np.ones(len(rows), bool))
     if terms := terms_of(snapshot.ledger, text):
-        rows, chances = _by_keywords(snapshot, rows, terms, query.limit)
-        return _Scored(rows, chances >= _LIKELY, chances, terms=terms)
+        return _by_keywords(snapshot, rows, terms, query)
     return _by_description(snapshot, rows, text)
 
 
@@ -140,8 +148,8 @@ def _by_likeness(snapshot: Snapshot, rows: Indices, photo: int) -> _Scored:
     collection = snapshot.collection
     if photo not in collection.row:
         raise AnnotatorError("The photo that these should resemble is not in this project. Search again.")
-    vectors = collection.features.vectors
-    scores = (vectors @ vectors[collection.row[photo]])[rows]
+    features = collection.features
+    scores = features.along(features.rows(collection.rows([photo])))[rows, 0]
     return _Scored(rows, _stands_out(scores), scores, example=collection.paths[collection.row[photo]])
 
 
@@ -169,10 +177,12 @@ def _are_unwanted(snapshot: Snapshot, rows: Indices, query: Query) -> Bools:
         raise AnnotatorError(no_such_keyword(snapshot.ledger, text))
     unwanted = list(chain.from_iterable(terms))
     searched = set(chain.from_iterable(terms_of(snapshot.ledger, query.text.strip()) or []))
-    columns = [snapshot.column[name] for name in unwanted if name in snapshot.column and name not in searched]
-    blocks = in_blocks(detectors(snapshot), rows) if columns else ()
-    likely = [block.photos[(block.values[:, columns] > _LIKELY).any(axis=1)] for block in blocks]
-    return np.isin(rows, np.concatenate([_rows_with(snapshot, unwanted), *likely]))
+    guessed = [name for name in unwanted if name in snapshot.column and name not in searched]
+    is_unwanted = np.isin(rows, _rows_with(snapshot, unwanted))
+    if guessed:
+        found = _by_keywords(snapshot, rows, [guessed], Query())
+        is_unwanted |= np.isin(rows, found.rows[found.is_match])
+    return is_unwanted
 
 
 def _stands_out(scores: Floats) -> Bools:
@@ -234,8 +244,11 @@ def _rows_with(snapshot: Snapshot, keywords: list[str]) -> Indices:
     )
 
 
-def _by_keywords(snapshot: Snapshot, rows: Indices, terms: list[list[str]], limit: int) -> tuple[Indices, Floats]:
-    """The rows worth ranking, and the chance that each has every term. People's answers overrule the model."""
+def _by_keywords(snapshot: Snapshot, rows: Indices, terms: list[list[str]], query: Query) -> _Scored:
+    """The rows worth ranking, with the chance that each has every term. People's answers overrule the model.
+
+    A large collection is scored in the order of a rough guess, until matches have become rare.
+    """
     model = detectors(snapshot)
     answers = model.answers
     columns = [[snapshot.column[name] for name in names if name in snapshot.column] for names in terms]
@@ -243,15 +256,36 @@ def _by_keywords(snapshot: Snapshot, rows: Indices, terms: list[list[str]], limi
     at_places = [_rows_with(snapshot, names) for names in places]
     for of_term, there in zip(columns, at_places, strict=True):
         rows = rows if of_term else among(rows, there)
-    if learned := list(filter(None, columns)):
-        given = answers.photos[answers.yeses[:, list(chain.from_iterable(learned))].sum(axis=1) > 0]
-        rows = among(rows, np.concatenate([model.shortlist(without(rows, given), learned, limit), given, *at_places]))
-    chances = [np.zeros(0)]
-    for block in in_blocks(model, rows):
-        values = np.where(block.is_open, block.values.clip(0, _SUREST_GUESS), block.values)
-        of_terms = [
-            np.maximum(values[:, of_term].max(axis=1, initial=0), np.isin(block.photos, there))
-            for of_term, there in zip(columns, at_places, strict=True)
-        ]
-        chances.append(np.prod(of_terms, axis=0))
-    return rows, np.concatenate(chances)
+    learned = list(filter(None, columns))
+    asked = list(chain.from_iterable(learned))
+
+    def chances_of(block: Probabilities) -> Floats:
+        of_terms = []
+        for of_term, there in zip(columns, at_places, strict=True):
+            values = block.values[:, of_term]
+            values = np.where(block.is_open[:, of_term], values.clip(0, _SUREST_GUESS), values)
+            of_terms.append(np.maximum(values.max(axis=1, initial=0), np.isin(block.photos, there)))
+        return np.prod(of_terms, axis=0)
+
+    chances = np.full(len(snapshot.collection.ids), np.nan)
+
+    def score(photos: Indices) -> None:
+        for block in in_blocks(model, photos, asked):
+            chances[block.photos] = chances_of(block)
+
+    is_quick = query.is_first_look and snapshot.collection.is_large
+    least = WIDER * query.limit
+    given = np.concatenate([answers.photos[answers.yeses[:, asked].sum(axis=1) > 0], *at_places])
+    others = without(rows, given)
+    if learned and len(others) > least and snapshot.collection.is_large:
+        others = model.by_rough_scores(others, learned)
+    else:
+        least = len(others)
+    score(np.concatenate([among(rows, given), others[:least]]))
+    for start in range(least, 0 if is_quick else len(others), _SCORED_AT_ONCE):
+        if np.mean(chances[others[max(start - _SCORED_AT_ONCE, 0) : start]] >= _LIKELY) < _RARE:
+            break
+        score(others[start : start + _SCORED_AT_ONCE])
+    rows = rows[~np.isnan(chances[rows])]
+    is_partial = is_quick and least < len(others)
+    return _Scored(rows, chances[rows] >= _LIKELY, chances[rows], terms=terms, is_partial=is_partial)

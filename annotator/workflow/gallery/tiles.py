@@ -10,7 +10,7 @@ from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Entry, Ledger
 from annotator.sources import Source
 from annotator.workflow.history import conflicts, team
-from annotator.workflow.learning.guessing import guessed
+from annotator.workflow.learning.guessing import guessed, guesses_at_once
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.learning.suggestions import Suggestion, scored, suggester, suggestions
 from annotator.workflow.vocabulary.classes import Classes, choices, classes_of
@@ -65,9 +65,8 @@ def tiles(snapshot: Snapshot, photos: Sequence[int], with_doubts: bool = False) 
     """The tiles of those that are indexed. `with_doubts`, a label gets the confident guesses that it lacks."""
     plain = without_guesses(snapshot, photos)
     indexed = [tile.photo for tile in plain]
-    guesses = {
-        photo: list(found) for photo, found in guessed(snapshot, snapshot.collection.rows(indexed)).by_photo.items()
-    }
+    found = guessed(snapshot, snapshot.collection.rows(indexed), guesses_at_once(snapshot))
+    guesses = {photo: list(keywords) for photo, keywords in found.by_photo.items()}
     if with_doubts:
         guesses = guesses | _doubts(snapshot, [photo for photo in indexed if photo in snapshot.ledger.labels])
     return [replace(tile, guesses=guesses.get(tile.photo, [])) for tile in plain]

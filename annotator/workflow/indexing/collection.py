@@ -10,12 +10,11 @@ from annotator.arrays import Floats, Indices, fixed_rng, indices
 from annotator.features.cache import FeatureCache
 from annotator.features.checkpoints import Checkpoint, digest
 from annotator.features.duplicates import near_duplicates
-from annotator.features.kinds import features_of, joined, version_of
-from annotator.features.vectors import Features
+from annotator.features.kinds import version_of
 from annotator.images.fingerprint import layouts
 from annotator.project import Project
 from annotator.project.catalogue import Photo
-from annotator.workflow.indexing.vector_table import LARGE, VectorTable, cache_state, vector_table
+from annotator.workflow.indexing.vector_table import LARGE, cache_state, read_features
 
 
 class Collection:
@@ -29,8 +28,8 @@ class Collection:
         cache = FeatureCache(project.cache)
         known = project.catalogue.photos()
         self._made_from = _sources(known, cache, kinds)
-        table = vector_table(cache, kinds, [photo.content for photo in known], is_growing)
-        photos = list(compress(known, table.is_indexed.tolist()))
+        self.features, is_indexed = read_features(cache, kinds, [photo.content for photo in known], is_growing)
+        photos = list(compress(known, is_indexed.tolist()))
         self.kinds = list(kinds)
         self.is_whole = len(photos) == len(known)
         """Whether none of the project's photos is left out."""
@@ -41,7 +40,6 @@ class Collection:
         self.present: Indices = np.flatnonzero([photo.present for photo in photos])
         self.taken: Floats = np.array([photo.taken for photo in photos], dtype=float)
         """When each photo was taken, or NaN: seconds since 1970, with the camera's clock read as UTC."""
-        self.features = _joined_features(table, kinds, [photo.content for photo in photos], cache)
         self.features.taken = self.taken
         self._catalogue = project.catalogue
         self._cache = project.cache
@@ -74,7 +72,7 @@ class Collection:
         if stacks is None:
             fingerprints = self._catalogue.fingerprints()
             in_rows = layouts([fingerprints.get(photo) for photo in self.ids.tolist()])
-            stacks = self._stacks = near_duplicates(self.features.vectors, in_rows, fixed_rng())
+            stacks = self._stacks = near_duplicates(self.features, in_rows, fixed_rng())
             if checkpoint := self._stacks_checkpoint():
                 checkpoint.store({"stacks": stacks})
         return stacks
@@ -105,7 +103,8 @@ class Collection:
     def _digest(self) -> str:
         text = self.features.text
         has_regions = np.array(bool(text and text.has_regions))
-        return digest({"vectors": self.features.vectors, "taken": self.taken, "has_regions": has_regions})
+        vectors = {str(place): table.values for place, table in enumerate(self.features.tables)}
+        return digest({"taken": self.taken, "has_regions": has_regions, **vectors})
 
     def in_folder(self, folder: str) -> Indices:
         prefix = f"{folder}/" if folder else ""
@@ -126,10 +125,3 @@ def _sources(photos: list[Photo], cache: FeatureCache, kinds: Sequence[str]) -> 
     """Stands for all that a collection is made from."""
     windows = [cache.windows.count(version_of(kind)) for kind in kinds]
     return hash(tuple(photos)), cache_state(cache, kinds), windows
-
-
-def _joined_features(table: VectorTable, kinds: Sequence[str], contents: list[str], cache: FeatureCache) -> Features:
-    if not contents:
-        return Features(np.zeros((0, 1)))
-    tables = zip(kinds, table.of_each_kind(), strict=True)
-    return joined({kind: features_of(kind, vectors, contents, cache) for kind, vectors in tables}, room=table.vectors)

@@ -19,7 +19,7 @@ NO_REST = math.inf
 
 
 def _answers_and_settings(snapshot: Snapshot) -> object:
-    return snapshot.ledger.version, snapshot.settings, len(snapshot.draws)
+    return snapshot.ledger.version, snapshot.settings, len(snapshot.draws), snapshot.refits
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from annotator.models.guesses import Guesses
 from annotator.models.one_of import at_most_one
 from annotator.models.probabilities import Survey, in_blocks, survey_of
 from annotator.workflow.learning.checks import photos_between
-from annotator.workflow.learning.derived import Derived
+from annotator.workflow.learning.derived import CORNER_BURST, Derived
 from annotator.workflow.learning.learned import detectors
 from annotator.workflow.learning.snapshot import Snapshot
 
@@ -42,6 +42,20 @@ def guesses(snapshot: Snapshot, precision: float | None = None, min_probability:
         return Guesses(min_probability, is_guessable)
     precision = snapshot.settings.precision if precision is None else precision
     return Guesses.at_precision(survey(snapshot).sample, precision, is_guessable)
+
+
+def _cut(snapshot: Snapshot, precision: float, never: frozenset[str]) -> float:
+    return guesses(snapshot).cut
+
+
+_last_cut = Derived(_cut)
+
+
+def guesses_at_once(snapshot: Snapshot) -> Guesses:
+    """The project's rule. A large collection's cut hardly moves with an answer, so its last one serves meanwhile."""
+    setting = (snapshot.settings.precision, snapshot.never_guessed())
+    cut = _last_cut.latest(snapshot, *setting, burst=CORNER_BURST).result if snapshot.collection.is_large else None
+    return guesses(snapshot, min_probability=cut or _last_cut(snapshot, *setting))
 
 
 def guessed(snapshot: Snapshot, rows: Indices, rule: Guesses | None = None) -> Guessed:

@@ -24,7 +24,14 @@ class Results:
         self.collection = collection
         self._kept: dict[object, list[tuple[object, Any]]] = {}
         """By name, the latest two with their inputs: a job may still be at the snapshot before."""
+        self.refits = 0
+        """How often a whole fit has taken the place of one that only followed the answers."""
         self._locks: dict[object, threading.Lock] = defaultdict(threading.Lock)
+
+    def count_refit(self) -> int:
+        with self._locks[Results]:
+            self.refits += 1
+            return self.refits
 
     def known(self, name: object, inputs: object) -> Any:
         """The result that is kept under this name for these inputs, or None."""
@@ -34,13 +41,13 @@ class Results:
         """The result that was last kept under this name, whatever its inputs were, or None."""
         return next((result for _, result in self._kept.get(name, ())), None)
 
-    def kept(self, name: object, inputs: object, work: Callable[[], Result]) -> Result:
+    def kept(self, name: object, inputs: object, work: Callable[[], Result], most: int = 2) -> Result:
         """What `work` returns, done once for these inputs however many threads ask."""
         if (result := self.known(name, inputs)) is None:
             with self._locks[name]:
                 if (result := self.known(name, inputs)) is None:
                     result = work()
-                    self._kept[name] = [(inputs, result), *self._kept.get(name, [])[:1]]
+                    self._kept[name] = [(inputs, result), *self._kept.get(name, [])][:most]
         return result
 
 
@@ -54,6 +61,7 @@ class Snapshot:
     draws: tuple[StoredDraw, ...]
     results: Results
     jobs: Jobs = field(default_factory=Jobs)
+    refits: int = 0
 
     @property
     def collection(self) -> Collection:

@@ -141,8 +141,8 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         workspace.leases.release(sync.tab)
         return Receipt(refused, clashing)
 
-    scheduling.resume_indexing(workspace)
     snapshot, queue = next_photos(workspace, sync.tab, person, sync.holding, sync.stops, _lead(sync.answers))
+    scheduling.keep_up(workspace, snapshot)
     ledger = snapshot.ledger
     failure = failed_download(workspace) if person.is_owner else None
     learned, is_current = suggester(snapshot)

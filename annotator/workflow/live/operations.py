@@ -7,7 +7,6 @@ from typing import Any
 
 from annotator.errors import AnnotatorError
 from annotator.features.kinds import resolved
-from annotator.models.base import SHORTLIST
 from annotator.people import owner_name
 from annotator.project import Project
 from annotator.workflow.gallery.search import Query, search
@@ -25,7 +24,7 @@ from annotator.workflow.workspace import Workspace, indexed_workspace
 
 Progress = Callable[[str], contextlib.AbstractContextManager[Report]]
 """Given the title of some work, shows how far it is."""
-_SCORED_PER_LISTED = 10
+_FEWEST_RANKED = 150
 _LOG = logging.getLogger(__name__)
 
 
@@ -94,8 +93,7 @@ class Operations:
         require_short(query)
         self._follow_files()
         snapshot = self.snapshot()
-        scored = min(_SCORED_PER_LISTED * limit, SHORTLIST) if snapshot.collection.is_large else SHORTLIST
-        found = search(snapshot, Query(query, limit=max(limit, scored)))
+        found = search(snapshot, Query(query, limit=max(limit, _FEWEST_RANKED), is_first_look=True))
         if found.meant:
             self._warn(f"{no_such_keyword(snapshot.ledger, query)} It was searched for as free text.")
         best = zip(found.photos[:limit], found.scores or [], strict=False)

@@ -16,7 +16,7 @@ from annotator.workflow.indexing.pictures import picture
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.jobs import JobKind, Report
 from annotator.workflow.learning.derived import CORNER_BURST, NO_REST
-from annotator.workflow.learning.learned import suggesting
+from annotator.workflow.learning.learned import detectors, refitted, suggesting
 from annotator.workflow.learning.snapshot import Results, Snapshot
 from annotator.workflow.rounds import offering
 from annotator.workflow.rounds.next_step import Destination, NextStep, next_step, situation, store_draw
@@ -35,6 +35,7 @@ _HEAD_START_SECONDS = 5
 _PICTURE_WAITS_SECONDS = 8
 _REASONS = {Task.DOUBTS: Reason.DOUBTS, Task.CHECK_LABELS: Reason.AUDIT}
 """Of the rounds whose photos the planner picks itself."""
+_REFITTING_BURST = 15.0
 
 
 def start_indexing(workspace: Workspace, downloads: Sequence[str] = ()) -> None:
@@ -50,12 +51,18 @@ def start_indexing(workspace: Workspace, downloads: Sequence[str] = ()) -> None:
         workspace.jobs.restart(JobKind.DOWNLOAD, partial(_download, workspace, lacking))
 
 
-def resume_indexing(workspace: Workspace) -> None:
-    """Index again if the collection is waiting for more photos and none are coming, as after a restore."""
+def keep_up(workspace: Workspace, snapshot: Snapshot) -> None:
+    """Start the work that is due: indexing that a restore has cut off, and a whole fit of a large collection."""
     jobs = workspace.jobs
-    is_waiting = workspace.snapshot().collection.is_growing
-    if is_waiting and not (jobs.is_running(JobKind.INDEXING) or jobs.failure(JobKind.INDEXING)):
+    if snapshot.collection.is_growing and not (jobs.is_running(JobKind.INDEXING) or jobs.failure(JobKind.INDEXING)):
         start_indexing(workspace)
+    model = detectors.stale(snapshot)
+    if model and model.is_rough:
+        jobs.keep_fresh(JobKind.REFITTING, partial(_refit, snapshot), object(), burst=_REFITTING_BURST)
+
+
+def _refit(snapshot: Snapshot) -> None:
+    detectors(refitted(snapshot))
 
 
 def follow_files(workspace: Workspace, patience: float | None = None) -> None:

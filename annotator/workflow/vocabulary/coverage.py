@@ -50,7 +50,7 @@ class Sightings:
         self.scale = len(photos) / len(self.photos)
         """How many photos each sampled one stands for."""
         self._blocks = np.split(self.photos, range(_BLOCK, len(self.photos), _BLOCK))
-        nothing = NOTHING_LEAD + float(features.text_cosines(self.photos, features.background[None]).mean())
+        nothing = NOTHING_LEAD + float(features.text_cosines(features.background[None])[self.photos].mean())
         self._bars = []
         shown = []
         fits = []

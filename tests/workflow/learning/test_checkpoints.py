@@ -7,7 +7,9 @@ from annotator.features.cache import FeatureCache
 from annotator.project.entries import Entry
 from annotator.project.kinds import EntryKind
 from annotator.workflow.experiments.shipped import seed_with_sample_vectors
-from annotator.workflow.learning.learned import detectors, fitted_as, store_checkpoint
+from annotator.workflow.jobs import JobKind
+from annotator.workflow.learning.learned import detectors, fitted_as, refitted
+from annotator.workflow.live.scheduling import keep_up
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
@@ -85,31 +87,56 @@ def test_a_stored_model_gives_the_scores_of_a_fresh_fit_without_any_fit(rich, mo
     monkeypatch.setattr("annotator.models.calibration.calibrate", None)
     monkeypatch.setattr("annotator.models.detectors.fit_appearance", None)
     monkeypatch.setattr("annotator.models.names._adapted", None)
-    monkeypatch.setattr(FeatureCache, "fill", None)
+    monkeypatch.setattr(FeatureCache, "in_blocks", None)
     assert scores(reopened(rich)) == pytest.approx(expected, rel=ROUNDING)
 
 
 @pytest.mark.parametrize("most_support", [6000, 50], ids=["all answers", "some"])
-def test_a_model_that_follows_every_change_equals_a_fresh_fit(rich, monkeypatch, most_support):
+def test_after_every_change_a_refit_equals_a_fresh_fit(rich, monkeypatch, most_support):
     monkeypatch.setattr("annotator.models.appearance.MOST_SUPPORT", most_support)
     workspace = Workspace(rich)
     scores(workspace.snapshot())
     for _ in work_on(rich):
         snapshot = workspace.snapshot()
-        assert np.array_equal(scores(snapshot), fitted_as("detectors", snapshot).scores(snapshot.collection.present))
+        fresh = fitted_as("detectors", snapshot).scores(snapshot.collection.present)
+        assert np.abs(scores(snapshot) - fresh).mean() < 0.01
+        assert np.array_equal(scores(refitted(snapshot)), fresh)
+        assert np.array_equal(scores(workspace.snapshot()), fresh)
 
 
-def test_a_checkpoint_that_is_behind_is_not_used_and_one_is_stored_on_leaving(rich, monkeypatch):
+def test_a_few_answers_and_a_new_keyword_are_learned_with_no_whole_fit_even_after_a_restart(rich, monkeypatch):
+    workspace = Workspace(rich)
+    before = workspace.snapshot()
+    earlier = scores(before)
+    label_from_reference(rich, NAMES[200:203])
+    label(rich, NAMES[204], "a new keyword", *REFERENCE[NAMES[204]])
+    fresh = fresh_scores(rich)
+    monkeypatch.setattr("annotator.models.detectors.fit_appearance", None)
+    after = workspace.snapshot()
+    kept = [after.column[keyword] for keyword in before.keywords]
+    assert np.abs(scores(after) - fresh)[:, kept].sum() < 0.5 * np.abs(earlier - fresh[:, kept]).sum()
+    assert scores(reopened(rich)) == pytest.approx(scores(after), rel=ROUNDING)
+    assert detectors(after).is_rough
+
+
+def test_the_app_fits_afresh_once_an_answer_of_the_last_fit_is_taken_back(rich):
+    uid = label(rich, NAMES[302], "bird")
     workspace = Workspace(rich)
     scores(workspace.snapshot())
-    list(work_on(rich))
-    expected = fresh_scores(rich)
-    assert scores(reopened(rich)) == pytest.approx(expected, rel=ROUNDING)
-    label(rich, NAMES[305], "bird")
-    expected = scores(workspace.snapshot())
-    store_checkpoint(workspace.snapshot())
-    monkeypatch.setattr("annotator.models.detectors.fit_appearance", None)
-    assert scores(reopened(rich)) == pytest.approx(expected, rel=ROUNDING)
+    rich.history.undo(uid, "owner")
+    fresh = fresh_scores(rich)
+    assert np.abs(scores(workspace.snapshot()) - fresh).max() > ROUNDING
+    keep_up(workspace, workspace.snapshot())
+    workspace.jobs.wait_for(JobKind.REFITTING, None)
+    assert np.abs(scores(workspace.snapshot()) - fresh).max() < ROUNDING
+
+
+def test_packed_vectors_give_the_same_cosines(rich, monkeypatch):
+    packed = reopened(rich).collection.features
+    monkeypatch.setattr("annotator.workflow.indexing.vector_table.LARGE", 2000)
+    exact = reopened(rich).collection.features
+    assert packed.tables[0].values.dtype == np.int8 != exact.tables[0].values.dtype
+    assert packed.along(packed.rows(np.arange(9))) == pytest.approx(exact.vectors @ exact.vectors[:9].T, abs=0.003)
 
 
 def flip(place):
@@ -135,7 +162,7 @@ DAMAGES = {
 def test_a_damaged_checkpoint_changes_no_result(taught, damage):
     expected = scores(reopened(taught))
     files = sorted(taught.cache.glob("*.checkpoint"))
-    assert {"detectors", "vectors"} <= {file.stem for file in files}
+    assert {"detectors", "vectors-0"} <= {file.stem for file in files}
     for file in files:
         DAMAGES[damage](file)
     assert np.array_equal(scores(reopened(taught)), expected)

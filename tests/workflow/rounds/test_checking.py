@@ -13,7 +13,7 @@ from annotator.workflow.indexing.scan import index
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.learning.checks import batches
 from annotator.workflow.learning.guessing import guessed
-from annotator.workflow.learning.learned import store_checkpoint
+from annotator.workflow.learning.learned import refitted
 from annotator.workflow.learning.snapshot import Results
 from annotator.workflow.live.exchange import Sync, exchange
 from annotator.workflow.live.scheduling import begin_step
@@ -212,7 +212,7 @@ def test_a_large_collection_reaches_its_goal_by_a_sample_and_opens_again_with_no
     workspace = Workspace(taught)
     assert list(steps(workspace))[-1].task == Task.DONE
     workspace.jobs.stop(seconds=30)
-    snapshot = workspace.snapshot()
+    snapshot = refitted(workspace.snapshot())
     assert account(snapshot).is_sampled
     shown = summary(account(snapshot))
     guesses = guessed(snapshot, snapshot.collection.present).by_photo
@@ -225,6 +225,5 @@ def test_a_large_collection_reaches_its_goal_by_a_sample_and_opens_again_with_no
     ]
     f1 = 2 * sum(len(said & true) for said, true in pairs) / sum(len(said) + len(true) for said, true in pairs)
     assert 0.75 <= shown["low"] <= f1
-    store_checkpoint(snapshot)
     monkeypatch.setattr(calibration, "calibrate", None)
     assert standing(taught) == shown

@@ -17,6 +17,7 @@ const NOTHING = {
   meant: null,
   example: null,
   left_out: 0,
+  is_partial: false,
 };
 
 export class Results {

@@ -18,6 +18,7 @@ from annotator.project.database import ProjectError
 from annotator.wording import counted
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.learning.guessing import Guessed, guessed, guesses
+from annotator.workflow.learning.learned import refitted
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import account
 from annotator.workflow.progress.report import checked_line
@@ -184,7 +185,7 @@ def _keywords(
     """What is to be written, and what to expect of the guesses in it."""
     if not request.auto:
         return ProjectKeywords(project, project.history.ledger()), ""
-    snapshot = take_snapshot()
+    snapshot = refitted(take_snapshot())
     rule = guesses(snapshot, request.precision, request.min_probability)
     found = guessed(snapshot, snapshot.collection.present, rule)
     is_the_projects = request.min_probability is None and request.precision in (None, snapshot.settings.precision)

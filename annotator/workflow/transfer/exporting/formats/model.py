@@ -18,7 +18,7 @@ from annotator.outputs import zip_starting_with
 from annotator.project import Project
 from annotator.wording import counted, percentage
 from annotator.workflow.learning.guessing import guesses, survey
-from annotator.workflow.learning.learned import detectors
+from annotator.workflow.learning.learned import detectors, refitted
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import account
 from annotator.workflow.progress.report import checked_line
@@ -34,6 +34,7 @@ def _build(project: Project, snapshot: Snapshot) -> Built:
     _require_encoders(snapshot.collection.kinds)
     if not snapshot.keywords or not len(snapshot.collection.ids):
         raise AnnotatorError("There is no model yet. Give a few photos their keywords first.")
+    snapshot = refitted(snapshot)
     model = detectors(snapshot)
     keywords = snapshot.keywords
     is_guessable = guesses(snapshot).is_guessable

@@ -20,7 +20,7 @@ def _build(project: Project, snapshot: Snapshot) -> Built:
     rows = collection.by_path
     if not len(rows):
         raise AnnotatorError("There are no vectors yet. Index the photos first.")
-    vectors = collection.features.vectors[rows]
+    vectors = collection.features.rows(rows)
     notices = [_CENTRED]
     if len(collection.kinds) == 1 and collection.kinds != ["blobs"]:
         content_of = {photo.id: photo.content for photo in project.catalogue.photos()}
