@@ -1,7 +1,9 @@
 """Array types and the few helpers that all numeric code shares."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +13,12 @@ Bools = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 Arrays = dict[str, NDArray[Any]]
 """Named arrays, as a checkpoint holds them."""
+Result = TypeVar("Result")
 
 BLOCK_CELLS = 8_000_000
 FEWEST_BLOCK_ROWS = 500
 FIXED_SEED = 0
+_MOST_THREADS = 4
 
 
 def fixed_rng() -> np.random.Generator:
@@ -39,6 +43,16 @@ def in_blocks(compute: Callable[[Indices], NDArray[Any]], photos: Indices, width
     size = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // max(width, 1))
     starts = range(0, max(len(photos), 1), size)  # with no photos, one empty block gives the result its shape
     return np.concatenate([compute(photos[start : start + size]) for start in starts])
+
+
+def side_by_side(compute: Callable[[Indices], Result], photos: Indices, size: int) -> Iterator[Result]:
+    """Apply `compute` to so many photos at a time, on several threads: one block is read while another is worked on."""
+    blocks = [photos[start : start + size] for start in range(0, len(photos), size)]
+    if len(blocks) < 2:
+        yield from map(compute, blocks)
+        return
+    with ThreadPoolExecutor(min(_MOST_THREADS, (os.cpu_count() or 1) + 1)) as threads:
+        yield from threads.map(compute, blocks)
 
 
 def among(rows: Indices, others: Indices) -> Indices:

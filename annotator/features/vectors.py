@@ -9,7 +9,7 @@ import numpy as np
 import xxhash
 from numpy.typing import ArrayLike
 
-from annotator.arrays import Floats, Indices, at_most, fixed_rng
+from annotator.arrays import Floats, Indices, at_most, fixed_rng, side_by_side
 from annotator.features.centred import Centred
 
 Result = TypeVar("Result")
@@ -17,7 +17,8 @@ SHARPNESS = 20.0
 SAMPLE_SIZE = 2000
 WHOLE_PHOTO = (0.0, 0.0, 1.0, 1.0)
 _MOST_KEPT = 8000
-_WINDOWS_BLOCK = 64
+WINDOWS_BLOCK = 48
+"""How many photos' windows are held at once, at 90 KB each."""
 _OTHERS_AT_ONCE = 1024
 _MOST_CACHED = 3
 
@@ -168,11 +169,11 @@ class TextFeatures(Features):
 
     def window_cosines(self, photos: Indices, texts: Floats) -> Floats:
         """How well each text's vector fits each of `boxes` in each photo, (n_photos, n_windows, n_texts)."""
-        cosines = np.empty((len(photos), len(self.boxes), len(texts)), np.float32)
-        for start in range(0, len(photos), _WINDOWS_BLOCK):
-            block = slice(start, start + _WINDOWS_BLOCK)
-            cosines[block] = np.tensordot(self.window_vectors(photos[block]), texts, axes=(2, 1))
-        return cosines
+        none = np.empty((0, len(self.boxes), len(texts)), np.float32)
+        blocks = side_by_side(
+            lambda some: np.tensordot(self.window_vectors(some), texts, (2, 1)), photos, WINDOWS_BLOCK
+        )
+        return np.concatenate([none, *blocks])
 
     def cached(self, texts: Floats, work_out: Callable[[], Result]) -> Result:
         """What follows from these texts' vectors. The last few results are kept, for the next fit of a model."""

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from annotator.arrays import Bools, Indices, in_blocks
+from annotator.arrays import Bools, Indices, in_blocks, indices
 
 # The states of a pair. They are plain numbers, since numpy is slow to compare with an enum.
 UNKNOWN = 0
@@ -90,6 +91,13 @@ class Answers:
             self.keyword_count,
         )
         return self.photos[has_all]
+
+    def about(self, columns: Sequence[int]) -> tuple[Self, Indices]:
+        """The answers about some keywords and the others of their groups, and the columns that those had."""
+        groups = [group for group in self.groups if not set(group).isdisjoint(columns)]
+        kept = np.unique(indices(chain(columns, *groups)))
+        groups = [np.searchsorted(kept, group).tolist() for group in groups]
+        return replace(self, given=self.given[:, kept], silences=self.silences[:, kept], groups=groups), kept
 
     def without(self, photos: Indices) -> Self:
         """The answers about all other photos."""

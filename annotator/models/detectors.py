@@ -160,7 +160,8 @@ class Detectors(Model):
 
     def _voters_of(self, fit: Fit) -> DatedAnswers | None:
         taken = self.features.taken
-        return DatedAnswers(taken, self.answers) if fit.votes and taken is not None else None
+        keywords = [vote.keyword for vote in fit.votes]
+        return DatedAnswers(taken, self.answers, keywords) if keywords and taken is not None else None
 
     @property
     def _width(self) -> int:

@@ -103,7 +103,7 @@ class Base:
         if features.text and fit.detectors.names:
             errors -= appearance.trust * expit(name_scores(features.text, fit.detectors.names)(photos))
         scaled = vectors * self.scales
-        weights = appearance.weights.copy()
+        weights = appearance.weights.copy(order="F")
         runs = Runs(self.runs.factor, lengths)
         to_run = to_support[:, : len(runs.factor)]
         own_weights = add_photos(runs, weights, to_run, kernel_of(vectors @ scaled.T), errors, is_new)

@@ -1,13 +1,14 @@
 """The source `names`: how well a keyword's name fits the best window of a photo. Small things fill a window."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from annotator.arrays import Bools, Floats, Indices
-from annotator.features.vectors import TextFeatures
+from annotator.arrays import Bools, Floats, Indices, side_by_side
+from annotator.features.vectors import WINDOWS_BLOCK, TextFeatures
 from annotator.keywords import in_words
 
 SHARPNESS = 50.0
@@ -26,9 +27,12 @@ INTERCEPT = 0.6
 SUREST = 0.99
 UNREAD = -4.0
 """The log odds of a keyword whose name the encoder could not read without a download."""
-_MOST_KEPT = 32_000_000
-_MOST_SEARCHED = 3000
-_BLOCK = 64
+_MOST_KEPT = 16_000_000
+_MOST_SEARCHED = 2000
+_MOST_CELLS = 2_000_000
+_WINDOWS = 30
+_FEWEST_AT_ONCE = 12
+_LEAST_VOTE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,11 @@ class NameVectors:
     def is_read(self) -> Bools:
         return np.count_nonzero(self.directions[:-1], axis=1) > 0
 
+    @property
+    def block_size(self) -> int:
+        """How many photos to score at once."""
+        return int(np.clip(_MOST_CELLS // (_WINDOWS * len(self.leads)), _FEWEST_AT_ONCE, WINDOWS_BLOCK))
+
     def scores(self, windows: Floats) -> Floats:
         """Log odds, as coarse as those that are kept. (n_photos, n_windows, width) -> (n_photos, n_keywords)."""
         log_odds = np.where(
@@ -55,14 +64,14 @@ class NameVectors:
 
     def log_shares(self, windows: Floats) -> Floats:
         """Each keyword's share of each window, (n_photos, n_windows, n_keywords). Cosines cannot overflow this."""
-        odds = np.tensordot(windows, SHARPNESS * self.directions, axes=(2, 1))
+        odds = np.tensordot(SHARPNESS * windows, self.directions, axes=(2, 1))
         odds += SHARPNESS * self.leads
         odds -= np.log(np.exp(odds).sum(axis=2, keepdims=True))
         return odds[:, :, :-1]
 
 
 class NameScores:
-    """The scores of a collection's photos. Windows are read from disk, so up to 64 MB of scores are kept."""
+    """The scores of a collection's photos. Windows are read from disk, so up to 32 MB of scores are kept."""
 
     def __init__(self, features: TextFeatures, names: NameVectors) -> None:
         self.names = names
@@ -78,12 +87,15 @@ class NameScores:
         with self._lock:
             scores = self._kept[slots]
             lacking = np.flatnonzero(self._photo_in[slots] != photos)
-        for block in _blocks(lacking):
-            scores[block] = self.names.scores(self._features.window_vectors(photos[block]))
+        if len(lacking):
+            scores[lacking] = np.concatenate(list(side_by_side(self._work_out, photos[lacking], self.names.block_size)))
         with self._lock:
             self._kept[slots[lacking]] = scores[lacking]
             self._photo_in[slots[lacking]] = photos[lacking]
         return scores.astype(np.float32)
+
+    def _work_out(self, photos: Indices) -> Floats:
+        return self.names.scores(self._features.window_vectors(photos)).astype(np.float16)
 
     def of_whole_photos(self, columns: Sequence[int]) -> Floats:
         """The plain cosines of a few keywords, which are quick for a whole collection, (n_photos, n_columns)."""
@@ -148,18 +160,28 @@ def _adapted(features: TextFeatures, texts: Floats) -> NameVectors:
     plain = _plain(features, texts)
     leads = plain.leads
     sample = features.sample()
+
+    def votes_of(photos: Indices) -> tuple[Indices, Floats, Floats, Floats, Floats]:
+        """The keywords that win a window, with their sums of windows and of votes; the mean windows; the fits."""
+        windows = features.window_vectors(photos)
+        log_shares = plain.log_shares(windows)
+        best = log_shares.max(axis=1)
+        places, keywords = np.nonzero(best > np.log(_LEAST_VOTE) / 2)
+        won = places * windows.shape[1] + log_shares[places, :, keywords].argmax(axis=1)
+        winners, rows = np.unique(keywords, return_inverse=True)
+        flat = windows.reshape(-1, windows.shape[2])
+        votes = csr_array((np.exp(2 * best[places, keywords]), (rows, won)), shape=(len(winners), len(flat)))
+        return winners, votes @ flat, votes.sum(axis=1), windows.mean(axis=1).sum(axis=0), _pooled(log_shares)
+
     sums = np.zeros_like(plain.directions)
     wins = np.zeros_like(leads)
     centre = np.zeros_like(sums[0])
     fits = []
-    for photos in _blocks(sample):
-        windows = features.window_vectors(photos)
-        log_shares = plain.log_shares(windows)
-        votes = np.where(log_shares == log_shares.max(axis=1, keepdims=True), np.exp(2 * log_shares), 0)
-        sums[:-1] += np.tensordot(votes, windows, axes=([0, 1], [0, 1]))
-        wins[:-1] += votes.sum(axis=(0, 1))
-        centre += windows.mean(axis=1).sum(axis=0) / len(sample)
-        fits.append(_pooled(log_shares))
+    for winners, own_sums, own_wins, means, own_fits in side_by_side(votes_of, sample, plain.block_size):
+        sums[winners] += own_sums
+        wins[winners] += own_wins
+        centre += means / len(sample)
+        fits.append(own_fits)
     moves = ADAPTATION * (sums - np.outer(wins, centre)) / (wins + 1)[:, None]  # one that wins nothing stays put
     moves[:-1] *= plain.is_read[:, None]
     shortfalls = -np.quantile(np.vstack(fits), CLEAREST, axis=0)
@@ -174,8 +196,3 @@ def _log_odds(log_shares: Floats) -> Floats:
 def _pooled(fits: Floats) -> Floats:
     """The best window's fit, with some of the whole photo's. (n_photos, n_windows, n_texts) -> (n_photos, n_texts)."""
     return (fits.max(axis=1) + WHOLE_WEIGHT * fits[:, 0]) / (1 + WHOLE_WEIGHT)
-
-
-def _blocks(values: Indices) -> Iterator[Indices]:
-    """A few at a time, since a photo's windows take 90 KB."""
-    return (values[start : start + _BLOCK] for start in range(0, len(values), _BLOCK))

@@ -1,5 +1,6 @@
 """The source `time`: the answers about photos taken just before and after, for the keywords that follow time."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -32,10 +33,14 @@ class Vote(NamedTuple):
 class DatedAnswers:
     """The answers about dated photos, in the order of time. `taken` has every photo's seconds, or NaN."""
 
-    def __init__(self, taken: Floats, answers: Answers) -> None:
+    def __init__(self, taken: Floats, answers: Answers, keywords: Sequence[int] | None = None) -> None:
+        """If `keywords` are given, only those can be asked about."""
         self._taken = taken
         dated = answers.photos[np.isfinite(taken[answers.photos])]
         dated = steady_sample(_MOST_PAIRS // max(answers.keyword_count, 1), dated)
+        self._keywords = np.arange(answers.keyword_count)
+        if keywords is not None:
+            answers, self._keywords = answers.about(keywords)
         photos = dated[np.argsort(self._keys_of(dated))]
         self._keys = self._keys_of(photos)
         self._states = np.asfortranarray(answers.states(photos))
@@ -49,7 +54,7 @@ class DatedAnswers:
     def votes(self, photos: Indices, chances: Floats, is_yes: Bools, is_known: Bools) -> list[Vote]:
         """The votes that predict some answers clearly better than their held-out `chances` (n_photos, n_keywords)."""
         votes = []
-        for keyword in np.flatnonzero((self._states >= YES).sum(axis=0) >= _FEWEST_EXAMPLES).tolist():
+        for keyword in self._keywords[(self._states >= YES).sum(axis=0) >= _FEWEST_EXAMPLES].tolist():
             known = is_known[:, keyword]
             if vote := self._best_vote(keyword, photos[known], chances[known, keyword], is_yes[known, keyword]):
                 votes.append(vote)
@@ -77,7 +82,8 @@ class DatedAnswers:
 
         A photo is never its own neighbour. Where it lacks one, or a date, the gap is infinite.
         """
-        is_known = self._states[:, keyword] != UNKNOWN
+        states = self._states[:, np.searchsorted(self._keywords, keyword)]
+        is_known = states != UNKNOWN
         known = self._keys[is_known]
         keys = self._keys_of(photos)
         steps = np.arange(EACH_SIDE)[:, None]
@@ -87,7 +93,7 @@ class DatedAnswers:
         places = wanted.clip(0, len(known) - 1)
         exists = (places == wanted) & np.isfinite(keys)
         gaps = np.where(exists, np.abs(known[places].real - keys.real), np.inf)
-        return gaps, places, self._states[is_known, keyword] >= YES
+        return gaps, places, states[is_known] >= YES
 
     def _keys_of(self, photos: Indices) -> NDArray[np.complex128]:
         """Complex numbers sort by their real part first, so that the row decides among photos with the same date."""

@@ -62,7 +62,7 @@ def fit_ridge(likeness: Likeness, targets: Floats, is_answered: Bools) -> Ridge:
     lengths = in_run.sum(axis=0)
     run = np.arange(lengths.max(initial=0))
     runs = Runs(_inverse_factor(likeness(run, run)), lengths)
-    weights = np.zeros_like(targets)
+    weights = np.zeros_like(targets, order="F")  # they are changed keyword by keyword
     weights[run] = runs.factor.T @ ((runs.factor @ targets[run]) * in_run[run])
     diagonal = _inverse_diagonals(runs, len(targets))
 
@@ -100,7 +100,7 @@ def _join(rest: _Rest, errors: Floats, run_weights: Floats, rest_weights: Floats
     """Give a rest its weights, and take from the run's what the rest now explains."""
     pairs = np.ix_(rest.photos, rest.keywords)
     own = rest_weights[pairs] = rest.factor.T @ (rest.factor @ errors[pairs])
-    run_weights[: rest.explained.shape[1], rest.keywords] -= rest.explained.T @ own
+    run_weights[: rest.explained.shape[1], rest.keywords] -= (own.T @ rest.explained).T
 
 
 def _rests(runs: Runs, to_run: Floats, among: Floats, is_answered: Bools) -> Iterator[_Rest]:

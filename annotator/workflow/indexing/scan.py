@@ -19,13 +19,14 @@ from annotator.workflow.indexing.own_vectors import take_vectors
 from annotator.workflow.jobs import Report, quietly
 
 
-def index(project: Project, kinds: Sequence[str], report: Report = quietly, scheduler: str | None = None) -> None:
-    """Find the photos, and compute all that the cache lacks of these kinds of features."""
-    index_vectors(project, kinds, report, scheduler)
+def index(project: Project, kinds: Sequence[str], report: Report = quietly, scheduler: str | None = None) -> bool:
+    """Find the photos, and compute all that the cache lacks of these kinds. Returns whether any was new."""
+    has_news = index_vectors(project, kinds, report, scheduler)
     _add_missing_windows(project, kinds, report, scheduler)
+    return has_news
 
 
-def index_vectors(project: Project, kinds: Sequence[str], report: Report, scheduler: str | None = None) -> None:
+def index_vectors(project: Project, kinds: Sequence[str], report: Report, scheduler: str | None = None) -> bool:
     """Find the photos, and encode those that have no vector. That is all that a model has to wait for."""
     listing = listing_of(project)
     if listing.left_out != project.settings.read().left_out:
@@ -65,6 +66,7 @@ def index_vectors(project: Project, kinds: Sequence[str], report: Report, schedu
         take_vectors(project, kind)
     add_missing_dates(project, report)
     add_missing_fingerprints(project, listing.files, report)
+    return bool(work)
 
 
 def _add_missing_windows(project: Project, kinds: Sequence[str], report: Report, scheduler: str | None) -> None:

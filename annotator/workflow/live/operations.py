@@ -11,7 +11,9 @@ from annotator.people import owner_name
 from annotator.project import Project
 from annotator.workflow.gallery.search import Query, search
 from annotator.workflow.indexing import scan
+from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.excluding import checked_patterns, idle_patterns_notice
+from annotator.workflow.indexing.vector_table import LARGE
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.rounds.offering import change_settings
@@ -65,7 +67,8 @@ class Operations:
         project = self._project
         kinds = resolved(features) or project.settings.read().features
         with self._progress("Indexing") as report:
-            scan.index(project, kinds, report, scheduler)
+            if scan.index(project, kinds, report, scheduler) and project.catalogue.counts().photos >= LARGE:
+                Collection(project, kinds)  # which packs the vectors for the first start
         project.settings.update(features=kinds)
         if lacking := scan.without_features(project):
             self._warn(f"Photos with no vector are not offered for labelling: {len(lacking):,}, such as {lacking[0]}.")

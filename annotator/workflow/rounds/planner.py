@@ -27,6 +27,7 @@ LABELS_BEFORE_CHECKS = 200
 """Short of the goal, checks by whole labels wait until they are a small part of the work."""
 MOST_TILES_A_CHECK = 2
 """Photos with more open questions than this are checked by labels."""
+_PAGE_SHORTLIST = 250
 
 
 class Task(StrEnum):
@@ -155,7 +156,7 @@ def _best_mending(situation: Situation, by_pages: bool) -> Plan:
     if best.keyword is not None:
         photos = among(survey.sample.photos, situation.askable)
         if survey.scale > 1:
-            photos = np.union1d(photos, survey.model.shortlist(situation.askable, [[best.keyword]]))
+            photos = np.union1d(photos, survey.model.shortlist(situation.askable, [[best.keyword]], _PAGE_SHORTLIST))
         pairs = survey.sample if len(photos) == len(survey.sample.photos) else probabilities_of(survey.model, photos)
         return Plan(Task.PAGE, situation.mending.page(pairs, best.keyword), best.keyword)
     if best.work == Remedy.DOUBTS:

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from annotator.arrays import Floats, Indices, among, without
+from annotator.arrays import Floats, Indices, among, steady_sample, without
 from annotator.errors import AnnotatorError
-from annotator.models.probabilities import in_blocks
+from annotator.models.probabilities import block_size, in_blocks
 from annotator.people import Person
 from annotator.project import Project
 from annotator.project.groups import Group
@@ -27,6 +27,7 @@ from annotator.workflow.learning.tabulating import answers
 from annotator.workflow.vocabulary.classes import is_one_group, noun_of
 from annotator.workflow.vocabulary.naming import Names
 
+_SHORTLIST = 400
 GRID = 24
 TICKED_ABOVE = 0.5
 
@@ -139,21 +140,30 @@ def store(project: Project, who: Person, confirmed: ConfirmedGrid) -> EditOutcom
 def _probabilities(snapshot: Snapshot, keywords: Sequence[str], rows: Indices) -> Floats:
     """(n_rows, n_keywords)"""
     columns = [snapshot.column[keyword] for keyword in keywords]
-    blocks = [block.values[:, columns] for block in in_blocks(detectors(snapshot), rows)]
+    blocks = [block.values[:, columns] for block in in_blocks(detectors(snapshot), rows, columns)]
     return np.vstack([np.zeros((0, len(keywords)), np.float32), *blocks])
 
 
 def _candidates(snapshot: Snapshot, keyword: str, rows: Indices) -> tuple[Indices, Floats]:
     """The likeliest of the rows with their probabilities, best first."""
-    candidates = detectors(snapshot).shortlist(rows, [[snapshot.column[keyword]]])
+    candidates = detectors(snapshot).shortlist(rows, [[snapshot.column[keyword]]], _SHORTLIST)
     chances = _probabilities(snapshot, [keyword], candidates)[:, 0]
     order = np.argsort(-chances, kind="stable")
     return candidates[order], chances[order]
 
 
 def _class_grid(snapshot: Snapshot, question: Question, asked: str | None, rows: Indices) -> Grid:
-    """The rows that are taken for a class, the most doubtful first. If there are none, those of the next class."""
+    """The rows that are taken for a class, the most doubtful first. If there are none, those of the next class.
+
+    Of very many rows, a sample is looked at and counted, and beside it the likeliest of the class that was asked for.
+    """
     classes = [*question.keywords, None]
+    model = detectors(snapshot)
+    left = len(rows)
+    sample = steady_sample(block_size(model), rows)
+    if len(sample) < left:
+        likely = model.shortlist(rows, [[snapshot.column[asked]]], _SHORTLIST) if asked else sample
+        rows = np.union1d(sample, likely)
     of_members = _probabilities(snapshot, question.keywords, rows)
     chances = np.column_stack([of_members, 1 - of_members.sum(axis=1)])
     guessed = chances.argmax(axis=1)
@@ -162,8 +172,9 @@ def _class_grid(snapshot: Snapshot, question: Question, asked: str | None, rows:
     shown = int(in_turn[np.argmax(counts[in_turn] > 0)])
     in_class = np.flatnonzero(guessed == shown)
     page = in_class[np.argsort(chances[in_class, shown], kind="stable")[:GRID]]
-    grid = _grid(snapshot, question, classes[shown], rows[page], chances[page, shown], len(rows))
-    return replace(grid, left_by_class=counts.tolist())
+    grid = _grid(snapshot, question, classes[shown], rows[page], chances[page, shown], left)
+    in_all = np.bincount(guessed[np.isin(rows, sample)], minlength=len(classes)) * left // max(len(sample), 1)
+    return replace(grid, left_by_class=np.maximum(counts, in_all).tolist())
 
 
 def _grid(

@@ -57,13 +57,15 @@ def once_learned(workspace):
 
 def test_labels_are_saved_while_the_model_learns_and_the_suggestions_follow(workspace, hold):
     first, second, *_ = once_learned(workspace).queue
-    release = hold("arrays")
+    release = hold("with_fit")
     send(workspace, answer(first, "zebra"))
     reply = send(workspace, answer(second, "zebra"))
     assert reply.is_learning
     assert len(reply.queue) == 6
     assert workspace.project.history.ledger().counts["zebra"] == 2
     release.set()
+    once_learned(workspace)
+    workspace.jobs.wait_for(JobKind.REFITTING, None)
     card = once_learned(workspace).queue[0]
     [expected] = suggestions(Workspace(workspace.project).snapshot(), [card.photo])
     assert card.suggestions != reply.queue[0].suggestions
@@ -72,7 +74,7 @@ def test_labels_are_saved_while_the_model_learns_and_the_suggestions_follow(work
 
 def test_a_deleted_keyword_is_not_suggested_while_the_model_still_has_it(workspace, hold):
     best = once_learned(workspace).queue[0].suggestions[0].keyword
-    hold("arrays")
+    hold("with_fit")
     upkeep.delete(workspace.project, "owner", best)
     reply = send(workspace)
     assert reply.is_learning
@@ -90,7 +92,7 @@ def test_the_next_round_is_chosen_earlier_for_a_quick_person(workspace):
 def test_a_failure_to_learn_is_told_and_tried_again(workspace, monkeypatch):
     card = once_learned(workspace).queue[0]
     with monkeypatch.context() as patch:
-        patch.setattr(Detectors, "arrays", lambda *arguments: 1 / 0)
+        patch.setattr(Detectors, "with_fit", lambda *arguments: 1 / 0)
         label(workspace.project, card.photo, "zebra")
         with pytest.raises(AnnotatorError, match="Learning from the answers failed"):
             once_learned(workspace)
