@@ -4,7 +4,7 @@ from annotator.ui import state
 from annotator.ui.panels import exporting, filling_in, guessing
 from annotator.ui.panels.frame import go_to, plain_errors
 from annotator.ui.words import as_typed
-from annotator.workflow.progress.account import latest_account
+from annotator.workflow.progress.account import account
 from annotator.workflow.vocabulary.classes import noun_of
 
 snapshot = state.snapshot()
@@ -18,22 +18,22 @@ if not snapshot.ledger.counts and not snapshot.ledger.labels:
     st.stop()
 
 st.caption(f"Every {noun} that people gave is written as theirs. You choose how many of the model's guesses go along.")
-latest = latest_account(snapshot, filling_in.patience(snapshot))
-account = latest.result if latest.is_current else None
+latest = account.latest(snapshot, wait=filling_in.patience(snapshot))
+counted = latest.result if latest.is_current else None
 choices, sample = st.columns([6, 5], gap="large")
 with choices:
     with_guesses = guessing.choose(snapshot)
     with st.container():  # so that what fills in does not move the widgets below
-        guessing.show_figures(snapshot, account, with_guesses)
+        guessing.show_figures(snapshot, counted, with_guesses)
         if latest.error:
             st.error(as_typed(latest.error))
-        elif (account is None or account.is_sampled) and not exporting.shows_a_result():
+        elif counted is None and not exporting.shows_a_result():
             filling_in.redraw_when(
-                lambda: filling_in.differs(latest, latest_account(snapshot)),
-                "Going through all the photos. You can export meanwhile.",
+                lambda: filling_in.differs(latest, account.latest(snapshot)),
+                "Counting the guesses. You can export meanwhile.",
             )
     st.subheader("Where they go", anchor=False)
     with plain_errors():
         exporting.show(snapshot, with_guesses)
 with sample:
-    guessing.show_least_sure(snapshot, account is not None, with_guesses)
+    guessing.show_least_sure(snapshot, counted is not None, with_guesses)

@@ -6,7 +6,7 @@ import numpy as np
 
 from annotator.arrays import Floats
 from annotator.models.guesses import Guesses
-from annotator.models.probabilities import Survey, in_blocks
+from annotator.models.probabilities import Survey
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,14 @@ class Expectation:
         return _share(2 * self.right, self.errors)
 
 
-def expectation_of(survey: Survey, guesses: Guesses, is_whole: bool = False) -> Expectation:
-    """The expectation by a survey's sample or, if it `is_whole`, by all of its photos."""
+def expectation_of(survey: Survey, guesses: Guesses) -> Expectation:
+    """The expectation by a survey's sample."""
     answers = survey.model.answers
-    is_sampled = not (is_whole and survey.scale > 1)
-    sums = np.zeros((4, answers.keyword_count))
-    for block in [survey.sample] if is_sampled else in_blocks(survey.model, survey.open_photos):
-        is_guess = guesses.among(block)
-        errors = guesses.errors(block)
-        tables = (block.is_open, is_guess, errors * is_guess, errors * ~is_guess)
-        sums += [table.sum(axis=0, dtype=float) for table in tables]
-    open_pairs, guessed, wrong, missing = with_total(sums * (survey.scale if is_sampled else 1))
+    is_guess = guesses.among(survey.sample)
+    errors = guesses.errors(survey.sample)
+    tables = (survey.sample.is_open, is_guess, errors * is_guess, errors * ~is_guess)
+    sums = np.array([table.sum(axis=0, dtype=float) for table in tables])
+    open_pairs, guessed, wrong, missing = with_total(sums * survey.scale)
     pairs = np.full(answers.keyword_count, float(len(survey.photos)))
     confirmed = answers.yeses[np.isin(answers.photos, survey.photos)].sum(axis=0)
     return Expectation(with_total(pairs), open_pairs, with_total(confirmed), guessed, wrong, missing)

@@ -14,7 +14,8 @@ from annotator.wording import counted, percentage
 from annotator.workflow.jobs import JobKind, Latest
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.live.scheduling import begin_checks
-from annotator.workflow.progress.account import Account, latest_account
+from annotator.workflow.progress.account import Account
+from annotator.workflow.progress.account import account as account_of
 from annotator.workflow.progress.report import headline, new_photos_line
 from annotator.workflow.rounds.next_step import NextStep, next_step
 from annotator.workflow.vocabulary.classes import noun_of
@@ -35,7 +36,7 @@ class Overview:
     @classmethod
     def of(cls, snapshot: Snapshot, wait: float = 0) -> "Overview":
         step = next_step.latest(snapshot, state.person(), wait=wait)
-        return cls(latest_account(snapshot, wait, may_count_all=step.is_current), step)
+        return cls(account_of.latest(snapshot, wait=wait), step)
 
     @property
     def error(self) -> str | None:
@@ -44,9 +45,7 @@ class Overview:
     @property
     def is_final(self) -> bool:
         """Whether nothing better is on its way."""
-        counted = self.account.result
-        is_whole = bool(self.account.error) or (counted is not None and not counted.is_sampled)
-        return self.account.is_current and self.step.is_current and is_whole
+        return self.account.is_current and self.step.is_current
 
 
 def show(snapshot: Snapshot, shown: Overview) -> None:
@@ -119,6 +118,8 @@ def _figures(snapshot: Snapshot, account: Account) -> None:
             _figure("Guessed", f"{expected.guesses[-1]:,.0f}", f"{noun.plural}, as exported")
             _figure("Believed wrong", f"{expected.wrong[-1]:,.0f}", "of those guesses")
             _figure("Believed missing", f"{expected.missing[-1]:,.0f}", "and not guessed")
+    if account.is_sampled:
+        st.caption("These figures are from a sample of the photos.")
     if account.test_photos:
         st.caption(f"The reference's {counted(account.test_photos, 'test photo')} stay unanswered and are not counted.")
 
@@ -132,10 +133,8 @@ def _figure(title: str, value: str, note: str, hint: str | None = None) -> None:
 def _status(shown: Overview) -> None:
     """Say how final the figures are, and fill in the rest."""
     workspace = state.workspace()
-    account = shown.account.result
     if shown.error:
-        caveat = " These figures are from a sample." if account and account.is_sampled else ""
-        st.error(as_typed(f"{JobKind.ACCOUNT.value} failed. {shown.error}{caveat}"), icon=":material/error:")
+        st.error(as_typed(f"{JobKind.ACCOUNT.value} failed. {shown.error}"), icon=":material/error:")
         st.button("Try again", "count_again", on_click=workspace.jobs.forget_failures, args=[JobKind.ACCOUNT])
     if shown.is_final:
         return
@@ -152,6 +151,4 @@ def _awaited(account: Latest[Account]) -> str:
         return "Estimating the quality, and what needs work…"
     if not account.is_current:
         return "These figures are from before the latest changes, while new ones are being counted…"
-    if account.result.is_sampled:
-        return "These figures are from a sample, while all photos are being counted…"
     return ""

@@ -12,7 +12,6 @@ from annotator.evaluation.expectation import expectation_of
 from annotator.evaluation.quality import Quality, quality_of
 from annotator.features.vectors import Features
 from annotator.models.probabilities import Survey
-from annotator.workflow.jobs import Latest
 from annotator.workflow.learning.checks import Batch, batches, photos_between
 from annotator.workflow.learning.derived import Derived
 from annotator.workflow.learning.guessing import guesses, survey
@@ -147,10 +146,10 @@ class Account:
         return [line for line in self.lines if line.state == state]
 
 
-def _account(snapshot: Snapshot, is_whole: bool = False) -> Account:
+def _account(snapshot: Snapshot) -> Account:
     ledger = snapshot.ledger
     collection = snapshot.collection
-    parts = _parts(snapshot, is_whole)
+    parts = _parts(snapshot)
     rows = photos_between(snapshot)
     newest = parts[-1].survey.photos
     return Account(
@@ -160,25 +159,16 @@ def _account(snapshot: Snapshot, is_whole: bool = False) -> Account:
         labelled=int(np.isin(rows, collection.rows(ledger.labels)).sum()),
         test_photos=len(ledger.test_photos),
         new=_new_photos(collection.features, newest, without(rows, newest)) if len(parts) > 1 else None,
-        is_sampled=not is_whole and any(part.survey.scale > 1 for part in parts),
+        is_sampled=any(part.survey.scale > 1 for part in parts),
         is_growing=collection.is_growing,
     )
 
 
 account = Derived(_account)
-"""In a large collection, the belief is from a sample unless `is_whole` is given. The range never is."""
+"""In a large collection, the belief is from a sample. The range never is."""
 
 
-def latest_account(snapshot: Snapshot, wait: float = 0, may_count_all: bool = True) -> Latest[Account]:
-    """The newest account that is ready. All photos are counted last, as that is slow."""
-    sampled = account.latest(snapshot, wait=wait)
-    if not (may_count_all and sampled.is_current and sampled.result and sampled.result.is_sampled):
-        return sampled
-    whole = account.latest(snapshot, True)
-    return whole if whole.is_current and not whole.error else Latest(sampled.result, True, whole.error)
-
-
-def _parts(snapshot: Snapshot, is_whole: bool) -> list[Part]:
+def _parts(snapshot: Snapshot) -> list[Part]:
     """The collection, cut after each point up to which it had been finished when more photos came."""
     rule = guesses(snapshot)
     drawn = batches(snapshot)
@@ -187,7 +177,7 @@ def _parts(snapshot: Snapshot, is_whole: bool) -> list[Part]:
         photos = survey(snapshot, after, through) if after or through else survey(snapshot)
         own = [batch for batch in drawn if batch.stored.after == after and end_of(batch) == through]
         checked = [batch.checked for batch in own if batch.stored.photos and not len(batch.waiting)]
-        return Part(after, photos, own, quality_of(expectation_of(photos, rule, is_whole), checked))
+        return Part(after, photos, own, quality_of(expectation_of(photos, rule), checked))
 
     def end_of(batch: Batch) -> int | None:
         """The last photo that a draw was among, or None if no photo has come since."""

@@ -7,13 +7,12 @@ from annotator.project.kinds import EntryKind
 from annotator.project.ledger import Entry
 from annotator.workflow.live.corner import corner
 from annotator.workflow.live.demo import answer_round
-from annotator.workflow.progress.account import KeywordState, account, latest_account
+from annotator.workflow.progress.account import KeywordState, account
 from annotator.workflow.progress.curves import learning_curves
 from annotator.workflow.progress.report import headline
 from annotator.workflow.rounds.next_step import next_step
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
-from tests.support.driving import eventually
 from tests.support.helpers import OWNER, REFERENCE, ids, label, label_from_reference
 
 
@@ -90,27 +89,25 @@ def test_the_expected_keywords_are_near_the_true_ones_and_a_sample_is_near_the_w
     assert expected.right[-1] + expected.missing[-1] == pytest.approx(true_keywords, rel=0.15)
 
 
-def test_the_account_waits_for_no_model_and_fills_in_from_a_sample_and_then_from_all_photos(taught, monkeypatch):
+def test_the_account_waits_for_no_model_and_fills_in_later(taught, monkeypatch):
     monkeypatch.setattr(probabilities, "MOST_SURVEYED", 50)
     is_free = threading.Event()
     work = account.work
     monkeypatch.setitem(vars(account), "work", lambda *given: is_free.wait() and work(*given))
     workspace = Workspace(taught)
     snapshot = workspace.snapshot()
-    assert latest_account(snapshot).result is None
+    assert account.latest(snapshot).result is None
 
     is_free.set()
-    assert latest_account(snapshot, wait=None, may_count_all=False).result.is_sampled
-    eventually(lambda: not latest_account(snapshot).result.is_sampled)
-    whole = latest_account(snapshot)
-    assert (whole.result.is_sampled, whole.is_current) == (False, True)
+    counted = account.latest(snapshot, wait=None)
+    assert (counted.result.is_sampled, counted.is_current) == (True, True)
 
     is_free.clear()
     label(taught, NAMES[-1], "sky")
-    earlier = latest_account(workspace.snapshot())
+    earlier = account.latest(workspace.snapshot())
     is_free.set()
     workspace.jobs.stop(60)
-    assert (earlier.result.labelled, earlier.is_current) == (whole.result.labelled, False)
+    assert (earlier.result.labelled, earlier.is_current) == (counted.result.labelled, False)
 
 
 def test_a_keyword_that_is_never_guessed_counts_as_missing(taught, cli):
