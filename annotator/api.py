@@ -73,7 +73,7 @@ class Project(stored.Project):
 
     def quality(self) -> dict[str, Any]:
         """The `quality` of `status --quality`."""
-        return report.summary(account(self._operations.snapshot(), True))
+        return report.summary(account(self._operations.snapshot()))
 
     def table(self) -> pd.DataFrame:
         """The rows of `export --auto --format answers`: one for each yes and each guess."""

@@ -97,9 +97,10 @@ def search(folder: Path, query: str, limit: int, directory: Path | None, as_json
 
 
 def _account(project: "Project") -> "Account":
+    from annotator.workflow.learning.learned import refitted
     from annotator.workflow.progress.account import account
 
-    return account(operations_on(project).snapshot(), True)
+    return account(refitted(operations_on(project).snapshot()))
 
 
 def _show_status(project: "Project", as_json: bool, account: "Account | None" = None) -> None:

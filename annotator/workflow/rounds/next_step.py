@@ -15,6 +15,7 @@ from annotator.wording import counted, duration, percentage
 from annotator.workflow.learning.checks import to_store
 from annotator.workflow.learning.derived import Derived
 from annotator.workflow.learning.guessing import guesses
+from annotator.workflow.learning.learned import refitted
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.learning.tabulating import answers
 from annotator.workflow.progress.account import account
@@ -80,6 +81,8 @@ def _next_step(snapshot: Snapshot, person: Person, by_pages: bool = True) -> Nex
         return NextStep(Destination.LABEL, _A_ROUND, why)
     now = situation(snapshot, person)
     planned = plan(now, by_pages)
+    if planned.task == Task.DONE and (exact := refitted(snapshot)) is not snapshot:  # the model that is exported
+        return _next_step(exact, person, by_pages)
     step = _in_words(snapshot, person, now, planned)
     why = f"{new_photos_line(account(snapshot))} {step.why}".strip()
     keyword = None if planned.keyword is None else snapshot.keywords[planned.keyword]
