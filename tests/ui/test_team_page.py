@@ -49,12 +49,12 @@ def test_a_guest_labels_and_browses_and_reaches_nothing_of_the_owners(shared_app
 def test_a_disagreement_is_shown_and_settled(shared_app, new_page):
     server, project = shared_app
     project.settings.update(overlap=100)
-    first = join(new_page(), server, "first")
-    path, _ = first.label("sky")
-    first.wait_until_saved()
     (page := new_page()).goto(server.links["address"])
     page.get_by_role("link", name="Team").click()
     expect(page.get_by_text("Nothing to settle.")).to_be_visible()
+    first = join(new_page(), server, "first")
+    path, _ = first.label("sky")
+    first.wait_until_saved()
     second = join(new_page(), server, "second")
     assert (second.photo(), second.ticked()) == (path, [])
     second.label("sea")
