@@ -49,7 +49,7 @@ def test_a_guest_labels_and_browses_and_reaches_nothing_of_the_owners(shared_app
 def test_a_disagreement_is_shown_and_settled(shared_app, new_page):
     server, project = shared_app
     project.settings.update(overlap=100)
-    (page := new_page()).goto(server.links["address"])
+    page = Labeller(new_page(), server.links["address"]).page  # past the first run, which would cover the links
     page.get_by_role("link", name="Team").click()
     expect(page.get_by_text("Nothing to settle.")).to_be_visible()
     first = join(new_page(), server, "first")
