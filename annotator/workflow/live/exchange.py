@@ -135,7 +135,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
     project = workspace.project
     if sync.project != project.settings.read().identity or sync.who not in (None, person.name):
         return Stale()
-    refused = store_all(workspace, person, sync.answers)
+    refused = store_all(project, workspace.snapshot, person, sync.answers)
     clashing = clashes(project, sync.answers)
     if sync.away:
         workspace.leases.release(sync.tab)

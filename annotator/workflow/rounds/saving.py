@@ -1,6 +1,6 @@
 """Store the answers of the Label page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import assert_never
@@ -19,10 +19,10 @@ from annotator.request_fields import ClientId, PhotoId, PhotoIds, Seconds, Versi
 from annotator.wording import counted
 from annotator.workflow.history.corrections import as_changes
 from annotator.workflow.history.undoing import take_back
+from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.rounds import bursts
 from annotator.workflow.rounds.offering import since_cleared
 from annotator.workflow.vocabulary.classes import admit_typed_class, noun_of
-from annotator.workflow.workspace import Workspace
 
 
 class AnswerKind(StrEnum):
@@ -59,12 +59,14 @@ class Answer:
             raise ValueError(f"an answer of the kind {self.kind} needs the field {needed}")
 
 
-def store_all(workspace: Workspace, who: Person, answers: Iterable[Answer]) -> dict[str, str]:
+def store_all(
+    project: Project, take_snapshot: Callable[[], Snapshot], who: Person, answers: Iterable[Answer]
+) -> dict[str, str]:
     """Store them in order. Returns those that were refused, by id, with the reason."""
     refused = {}
     for answer in answers:
         try:
-            store(workspace.project, who, answer, _shots(workspace, answer))
+            store(project, who, answer, _shots(take_snapshot, answer))
         except ProjectError:
             raise  # the answer stays in the browser's outbox
         except AnnotatorError as error:
@@ -72,9 +74,9 @@ def store_all(workspace: Workspace, who: Person, answers: Iterable[Answer]) -> d
     return refused
 
 
-def _shots(workspace: Workspace, answer: Answer) -> list[int]:
+def _shots(take_snapshot: Callable[[], Snapshot], answer: Answer) -> list[int]:
     may_cover = answer.kind == AnswerKind.COMPLETE and (answer.burst or answer.corrects is not None)
-    return bursts.shots_to_label(workspace.snapshot(), answer.photo or 0, answer.burst) if may_cover else []
+    return bursts.shots_to_label(take_snapshot(), answer.photo or 0, answer.burst) if may_cover else []
 
 
 def store(project: Project, who: Person, answer: Answer, shots: Sequence[int] = ()) -> None:
