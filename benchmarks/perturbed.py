@@ -29,6 +29,7 @@ MOST_COPIES = 300
 SWEPT_KEYWORDS = 20
 _PHOTOS_A_TRIP = 100
 _BLOCK = 1000
+_MOST_IN_FULL_SIZE = 100_000
 
 
 class Shot(NamedTuple):
@@ -108,6 +109,8 @@ def _sample() -> Dataset:
 def _write_crops(photos: Path, numbers: range) -> None:
     """Write some shots that have the same original."""
     original = Image.open(SAMPLE_DATA / "images" / Path(_sample().paths[numbers.start]).name).convert("RGB")
+    if numbers.stop > _MOST_IN_FULL_SIZE:
+        original.thumbnail((64, 64))
     for shot in map(Shot, numbers):
         left, top, right, bottom = np.random.default_rng(shot.number).integers(min(original.size) // 5, size=4).tolist()
         exif = Image.Exif()

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,10 +52,13 @@ class _CacheFile:
         wanted = [version, json.dumps(list(contents))]
         return self._run(lambda connection: dict(_sound(connection, connection.execute(select, wanted))))
 
-    def _insert(self, version: str, values: Mapping[str, bytes]) -> None:
-        insert = "INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)"
-        rows = [(version, content, value, zlib.crc32(value)) for content, value in values.items()]
-        self._run(lambda connection: connection.executemany(insert, rows).rowcount)
+    def _insert(self, version: str, values: Mapping[str, NDArray[Any]], kind: type[np.generic]) -> None:
+        def insert(connection: sqlite3.Connection) -> None:
+            blobs = ((content, array.astype(kind).tobytes()) for content, array in values.items())
+            rows = ((version, content, blob, zlib.crc32(blob)) for content, blob in blobs)
+            connection.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", rows)
+
+        self._run(insert)
 
     def _run(self, work: Callable[[sqlite3.Connection], Result], may_rebuild: bool = True) -> Result:
         """Do `work` in a transaction on a connection of its own, so that a deleted file is simply made again."""
@@ -84,9 +87,9 @@ class WindowCache(_CacheFile):
         values = {}
         for content, vectors in windows.items():
             largest = np.abs(vectors).max(axis=1, keepdims=True)
-            values[content] = np.round(127 * vectors / largest).astype(np.int8).tobytes()
+            values[content] = np.round(127 * vectors / largest)
         if values:
-            self._insert(version, values)
+            self._insert(version, values, np.int8)
 
     def some(self, version: str, contents: Iterable[str]) -> dict[str, NDArray[np.int8]]:
         """The flattened tables of those of the contents that have one."""
@@ -146,7 +149,7 @@ class FeatureCache(_CacheFile):
         return self._run(lambda connection: take(blocks(connection)))
 
     def write(self, version: str, vectors: Mapping[str, Floats]) -> None:
-        self._insert(version, {content: vector.astype(np.float32).tobytes() for content, vector in vectors.items()})
+        self._insert(version, vectors, np.float32)
 
     def replace(self, version: str, vectors: Mapping[str, Floats]) -> None:
         """Make these the only vectors of their version."""

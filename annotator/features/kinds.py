@@ -57,7 +57,7 @@ def read_vectors(path: Path) -> tuple[list[str], Floats]:
     try:
         with np.load(path) as archive:
             names = archive["names"].astype(str)
-            vectors = archive["vectors"].astype(np.float32)
+            vectors = archive["vectors"].astype(np.float32, copy=False)
     except OSError as error:
         raise AnnotatorError(f"Cannot read {path}: {error.strerror or error}.") from error
     except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:

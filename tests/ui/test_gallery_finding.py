@@ -1,4 +1,5 @@
 import re
+import sys
 
 from playwright.sync_api import expect
 
@@ -83,3 +84,31 @@ def test_a_day_is_selected_whole_and_a_sweep_and_an_old_bookmark_keep_to_their_f
         expect(page.locator("#count")).to_contain_text("3 not asked yet in trip")
         page.reload()
         expect(tiles).to_have_count(3)
+
+
+AS_IF_LARGE = """
+from annotator.workflow.gallery import search
+from annotator.workflow.indexing import collection
+collection.LARGE, search.WIDER, search._SCORED_AT_ONCE = 1, 1, 50
+from annotator.cli import main
+main()
+"""
+
+
+def test_the_first_results_of_a_large_collection_make_way_for_all_unless_they_are_in_use(taught, page):
+    count = page.locator("#count")
+    with Server("open", taught.folder, program=(sys.executable, "-c", AS_IF_LARGE)) as server:
+        held = []
+        page.route(
+            "**/search", lambda route: route.continue_() if "first" in route.request.post_data else held.append(route)
+        )
+        page.goto(server.url + "gallery?text=sky")
+        expect(count).to_contain_text("The first")
+        page.locator(".tile").first.click()
+        eventually(lambda: page.wait_for_timeout(50) or held)
+        held.pop().continue_()
+        expect(page.locator("#offer")).to_contain_text("Show all")
+        expect(page.locator("#selected")).to_contain_text("1 selected")
+        page.unroute("**/search")
+        page.reload()
+        expect(count).to_contain_text("then the next best")

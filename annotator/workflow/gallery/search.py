@@ -46,9 +46,9 @@ class Query(Filters):
     """Keywords, as typed, none of which the photo has been given or is likely to have."""
     order: Order = Order.BEST
     limit: Limit = SHORTLIST
-    """How many photos a ranking holds at least, if there are that many."""
+    """How many photos a ranking holds at least, if there are that many. A first look scores by it."""
     is_first_look: bool = False
-    """Score only enough of a large collection to fill the `limit`, though more photos may match."""
+    """Score only enough of a large collection to fill the `limit`, though more photos may have the keywords."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def search(snapshot: Snapshot, query: Query) -> Found:
     matching = int((scored.is_match & is_wanted).sum())
     ranking = np.flatnonzero(is_wanted)
     if scored.scores is not None:
-        ranking = ranking[np.argsort(-scored.scores[ranking], kind="stable")[: max(query.limit, matching)]]
+        ranking = ranking[np.argsort(-scored.scores[ranking], kind="stable")[: max(query.limit, SHORTLIST, matching)]]
     best = ranking[:matching]
     ranking[:matching] = best[_in_order(collection.taken[scored.rows[best]], query.order)]
     results = scored.rows[ranking[:matching]]

@@ -33,7 +33,8 @@ def take_vectors(project: Project, kind: str) -> None:
     if not found:
         raise AnnotatorError(f"No name in {kind} fits a photo here. For {names[0]!r}, {matches[names[0]].problem}.")
     width = vectors.shape[1]
-    kept = {content: old for content, old in cache.read(version).items() if len(old) == width}
+    others = cache.some(version, cache.contents(version) - found.keys())
+    kept = {content: old for content, old in others.items() if len(old) == width}
     cache.replace(version, kept | found)
     fingerprint = _fingerprint(project, file, cache.contents(version))
     cache.replace(last_read(version), {fingerprint: np.zeros(0)})

@@ -2,6 +2,7 @@ import pytest
 
 from annotator import AnnotatorError
 from annotator.workflow.gallery import editing
+from annotator.workflow.gallery.search import Query, search
 from annotator.workflow.history import undoing
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.learning.learned import detectors
@@ -88,3 +89,15 @@ def test_a_sweep_goes_through_labelled_and_unlabelled_photos_alike(make_project)
         answer_page(project, grid)
         asked += grid.photos
     assert sorted(asked) == sorted(ids(project)[name] for name in NAMES[:59])
+
+
+@pytest.mark.usefixtures("counts_as_large")
+def test_a_first_look_at_a_large_collection_says_so_and_the_whole_search_goes_on_while_it_finds(taught, monkeypatch):
+    monkeypatch.setattr("annotator.workflow.gallery.search._SCORED_AT_ONCE", 30)
+    snapshot = Workspace(taught).snapshot()
+    every = search(snapshot, Query("sky"))
+    first = search(snapshot, Query("sky", limit=3, is_first_look=True))
+    whole = search(snapshot, Query("sky", limit=3))
+    assert (first.is_partial, whole.is_partial) == (True, False)
+    assert first.matching < whole.matching == every.matching
+    assert len(whole.photos) < len(every.photos) == len(NAMES)

@@ -26,6 +26,7 @@ export class Results {
   #example;
   #leftOut;
   #description;
+  #isPartial;
 
   /** @param {Found} found */
   constructor(found = NOTHING) {
@@ -37,6 +38,7 @@ export class Results {
     this.#scores = found.scores;
     this.#terms = found.terms;
     this.#description = found.description;
+    this.#isPartial = found.is_partial;
     /** The keywords that the text may be a slip for. */
     this.meant = found.meant;
     let end = 0;
@@ -66,6 +68,7 @@ export class Results {
   get divider() {
     const before = this.photos.at(this.matches.length);
     if (before === undefined) return null;
+    if (this.#isPartial) return { before, text: "End of the first results." };
     const rest = this.#terms ? "known or thought not to match" : "less alike";
     return {
       before,
@@ -89,6 +92,7 @@ export class Results {
     if (!this.photos.length) return "No photo fits.";
     const count = this.matches.length;
     const rest = this.divider ? ", then the next best" : "";
+    if (this.#isPartial) return `The first ${counted(count, "likely photo")}`;
     if (this.#description) return count ? `${counted(count, "possible photo")}${rest}` : "no photo stands out";
     if (this.#example) return `${counted(count, "photo")} most like ${this.#example}${rest}`;
     return `${counted(count, this.isRanked ? "likely photo" : "photo")}${rest}`;

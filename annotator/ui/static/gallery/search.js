@@ -27,6 +27,9 @@ const QUEUES = {
 };
 
 const POLL_MS = 3000;
+const FIRST_LOOK = { is_first_look: true, limit: 100 };
+/** Before the rest of a large collection is searched, which would slow down the first tiles. */
+const REST_MS = 700;
 
 export class Search {
   results = new Results();
@@ -74,14 +77,32 @@ export class Search {
     frame.dataset.size = size;
     frame.classList.toggle("by-date", Boolean(order || since || until));
     for (const tab of this.#queueTabs) tab.ariaPressed = String(tab.value === state);
-    const found = await loader.load(this.#request());
+    const query = this.#query;
+    const found = await loader.load(call("search", { ...query, ...(order ? {} : FIRST_LOOK) }));
     if (found) this.#draw(found);
+    if (found?.is_partial) this.#page.attempt(this.#complete(this.results, query));
+  }
+
+  /**
+   * @param {Results} partial They make way for all the results, but not under the person's hands.
+   * @param {Query} query
+   */
+  async #complete(partial, query) {
+    const { parts, grid, editor, sweep } = this.#page;
+    const isShown = () => this.results === partial && !sweep.isUnderWay;
+    await new Promise((resolve) => setTimeout(resolve, REST_MS));
+    const found = isShown() && (await call("search", query));
+    if (!found || !isShown()) return;
+    const tiles = parts.get("#grid");
+    if (grid.listing.selected.size || editor.isOpen || tiles.scrollTop || tiles.matches(":focus-within")) {
+      this.#offer(`Show all ${counted(found.matching, "result")}`, () => this.#draw(found));
+    } else this.#draw(found);
   }
 
   /** @param {AbortSignal} unmounted Until then, photos come and go as other people's answers have it. */
   keepCurrent(unmounted) {
     const look = async () => {
-      const found = document.hidden ? null : await this.#request().catch(() => null);
+      const found = document.hidden ? null : await call("search", this.#query).catch(() => null);
       const isNews = found && String(found.photos) !== String(this.results.photos);
       if (isNews && !this.#page.editor.isOpen) this.#draw(found);
     };
@@ -101,10 +122,10 @@ export class Search {
     this.#offerMeant();
   }
 
-  #request() {
+  get #query() {
     const { stacks, size, since, until, ...fields } = this.fields;
     const like = Number(this.#like) || null;
-    return call("search", /** @type {Query} */ ({ ...fields, like, since: since || null, until: until || null }));
+    return /** @type {Query} */ ({ ...fields, like, since: since || null, until: until || null });
   }
 
   /** @param {Found} found */
@@ -122,13 +143,21 @@ export class Search {
 
   #offerMeant() {
     const { meant } = this.results;
-    const button = this.#page.parts.button("#meant");
-    button.hidden = !meant;
-    button.textContent = `Did you mean “${meant}”?`;
-    button.onclick = () => {
+    this.#offer(meant ? `Did you mean “${meant}”?` : "", () => {
       this.fill({ ...this.fields, text: meant ?? "" });
       this.#change();
-    };
+    });
+  }
+
+  /**
+   * @param {string} text Of the button beside the count; empty for none.
+   * @param {() => void} onClick
+   */
+  #offer(text, onClick) {
+    const button = this.#page.parts.button("#offer");
+    button.hidden = !text;
+    button.textContent = text;
+    button.onclick = onClick;
   }
 
   get #isGallery() {
