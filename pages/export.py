@@ -20,7 +20,7 @@ if not snapshot.ledger.counts and not snapshot.ledger.labels:
 st.caption(f"Every {noun} that people gave is written as theirs. You choose how many of the model's guesses go along.")
 latest = account.latest(snapshot, wait=filling_in.patience(snapshot))
 counted = latest.result if latest.is_current else None
-choices, sample = st.columns([6, 5], gap="large")
+choices, result = st.columns([6, 5], gap="large")
 with choices:
     with_guesses = guessing.choose(snapshot)
     with st.container():  # so that what fills in does not move the widgets below
@@ -32,8 +32,8 @@ with choices:
                 lambda: filling_in.differs(latest, account.latest(snapshot)),
                 "Counting the guesses. You can export meanwhile.",
             )
+with result:
     st.subheader("Where they go", anchor=False)
-    with plain_errors():
+    with st.container(), plain_errors():
         exporting.show(snapshot, with_guesses)
-with sample:
     guessing.show_least_sure(snapshot, counted is not None, with_guesses)

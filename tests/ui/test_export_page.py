@@ -20,6 +20,8 @@ def test_the_page_shows_what_it_will_write_and_writes_just_that(taught, page):
         page.goto(server.url + "export")
         surer = shows_the_guesses_at(0.9)
         expect(page.get_by_text("Not checked yet.")).to_be_visible()
+        expect(page.get_by_role("link", name="See the next step")).to_be_visible()
+        expect(page.get_by_role("button", name="Download the keywords")).to_be_in_viewport()
         page.locator(".st-key-setting-precision").get_by_text("80%").click()
         assert len(shows_the_guesses_at(0.8)) > len(surer)
 

@@ -68,5 +68,7 @@ def test_the_preview_asks_for_unclear_columns_and_counts_what_would_go(make_proj
         page.get_by_role("option", name="species").click()
         page.keyboard.press("Escape")
         expect(page.get_by_text("takes 1 keyword away from 1 photo")).to_be_visible()
+        page.set_viewport_size({"width": 390, "height": 1600})
+        expect(page.locator("[role=columnheader]")).to_have_text(["Photo", "Keywords", "Label now"])
         page.get_by_role("button", name="Import", exact=True).click()
         eventually(lambda: project.labels() == {A: ["elk"]})

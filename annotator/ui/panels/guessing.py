@@ -10,7 +10,7 @@ from annotator.locations import STATIC
 from annotator.models.guesses import LOWEST_CUT
 from annotator.sources import Source
 from annotator.ui import state
-from annotator.ui.panels import range_picture
+from annotator.ui.panels import navigation, range_picture
 from annotator.ui.panels.settings import bound
 from annotator.wording import counted, percentage
 from annotator.workflow.learning.guessing import guesses, survey
@@ -99,6 +99,8 @@ def show_figures(snapshot: Snapshot, account: Account | None, with_guesses: bool
         st.markdown(f"{icon} **{headline(account)}** {new_photos_line(account)}")
         if account.has_figures and not account.is_complete:
             range_picture.show(account)
+        if not account.is_at_goal:
+            st.page_link(navigation.page("progress"), label="See the next step to your goal")
 
 
 def _mention_classless(snapshot: Snapshot, classed: int, remedy: str, is_rough: bool = False) -> None:
