@@ -57,7 +57,7 @@ def test_a_project_of_classes_speaks_of_classes_lists_them_all_and_says_who_gets
         open_from_menu(page, "Project")
         expect_classes_on("Project")
         page.get_by_role("link", name="Progress").click()
-        expect(page.get_by_role("rowheader")).to_have_text([*classes, "no species"])
+        expect(page.get_by_role("rowheader")).to_have_text(classes)
         expect(page.locator('[class*="st-key-checklist-"]')).to_have_count(len(classes))
         expect_classes_on("Progress")
         for width in (1024, 768, 390):

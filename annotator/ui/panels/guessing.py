@@ -43,6 +43,7 @@ def choose(snapshot: Snapshot) -> bool:
     if snapshot.draws:
         caption += " Checks hold only for the share that they were made with: go back to it, and they count again."
     st.caption(caption)
+    _never_guess(snapshot, with_guesses)
     return with_guesses
 
 
@@ -53,7 +54,6 @@ def show_least_sure(snapshot: Snapshot, is_ready: bool, with_guesses: bool) -> N
         return
     if is_ready:
         _show_tiles(snapshot)
-    _never_guess(snapshot)
 
 
 def _show_tiles(snapshot: Snapshot) -> None:
@@ -118,7 +118,7 @@ def _figure(snapshot: Snapshot, row: int, column: int, chance: float) -> str:
     )
 
 
-def _never_guess(snapshot: Snapshot) -> None:
+def _never_guess(snapshot: Snapshot, with_guesses: bool) -> None:
     marked = snapshot.never_guessed() & snapshot.ledger.counts.keys()
 
     def store() -> None:
@@ -133,5 +133,6 @@ def _never_guess(snapshot: Snapshot) -> None:
         sorted(snapshot.ledger.counts),
         key="never_guess",
         on_change=store,
+        disabled=not with_guesses,
         placeholder=f"{noun_of(snapshot.ledger).plural.capitalize()} that only people should give",
     )

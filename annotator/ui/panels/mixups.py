@@ -33,14 +33,15 @@ def show(snapshot: Snapshot) -> None:
 def _matrix(group: Mixups, heading: str) -> None:
     counts = group.counts
     mistakes = counts - np.diag(counts.diagonal())
-    most_mixed = np.argsort(-(mistakes.sum(axis=0) + mistakes.sum(axis=1)), kind="stable")
+    listed = len(counts) if counts[-1].any() or counts[:, -1].any() else len(counts) - 1  # the last stands for none
+    most_mixed = np.argsort(-(mistakes.sum(axis=0) + mistakes.sum(axis=1))[:listed], kind="stable")
     shown = np.sort(most_mixed[:_MOST_CLASSES])
     st.subheader(heading, anchor=False)
     st.caption(
         f"Without seeing people's answer, the model agrees on {counts.trace():,} of "
         f"{counted(len(group.photos), 'answered photo')}. Answered photos are the harder ones, so it does better on "
         "the rest. Click a number to see its photos."
-        + (f" These are the {len(shown)} classes with most mix-ups." if len(shown) < len(counts) else "")
+        + (f" These are the {len(shown)} classes with most mix-ups." if len(shown) < listed else "")
     )
 
     def cell(said: int, taken_for: int) -> str:
