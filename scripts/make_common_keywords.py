@@ -15,7 +15,6 @@ from annotator.features.siglip import Siglip
 
 
 def write_vectors(encoder: Siglip) -> None:
-    encoder.encode_text("")  # loads the network once, before the threads ask for it
     texts = [keyword.text for keyword in common_keywords()]
     with ThreadPoolExecutor(os.cpu_count()) as threads:
         vectors = np.array(list(threads.map(encoder.encode_text, texts)))

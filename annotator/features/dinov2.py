@@ -39,7 +39,10 @@ class Dinov2(Encoder):
         return self._network.is_downloaded
 
     def prepare(self) -> None:
-        self._network.load()
+        self._network.prepare()
+
+    def release(self) -> None:
+        self._network.release()
 
     def encode(self, image: Image.Image) -> Floats:
         tokens = self._network(pixels(image, SIDE, mean=(0.485, 0.456, 0.406), deviation=(0.229, 0.224, 0.225)))

@@ -68,7 +68,10 @@ class Encoder(ABC):
         return True
 
     def prepare(self) -> None:  # noqa: B027
-        """Download and load what `encode` needs."""
+        """Download what `encode` needs. Its first call loads that."""
+
+    def release(self) -> None:  # noqa: B027
+        """Give back the memory that `encode` has taken. It can still be called."""
 
     @abstractmethod
     def encode(self, image: Image.Image) -> Floats:

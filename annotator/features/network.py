@@ -1,9 +1,14 @@
 """Quantise a pretrained network once, and run it on onnxruntime."""
 
+import contextlib
+import ctypes
 import logging
+import shutil
+import sqlite3
+import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,68 +24,133 @@ if TYPE_CHECKING:
     import onnx
 
 Weights = dict[str, NDArray[Any]]
+_LARGEST_BARE_GRAPH_BYTES = 10**7
 
 
 class Network:
-    """A pretrained network, loaded on first use.
+    """A pretrained network, loaded on first use. Its weights are mapped from a file, so only those in use take memory.
 
     Each call runs on one core, so that callers decode and encode many photos side by side.
+    One that `is_brief` loads in a quarter of the time, and runs a tenth slower.
     """
 
-    def __init__(self, name: str, source: HubFile, build: Callable[[Weights], "onnx.ModelProto"]) -> None:
+    def __init__(
+        self, name: str, source: HubFile, build: Callable[[Weights], "onnx.ModelProto"], is_brief: bool = False
+    ) -> None:
         self.name = name
         self._source = source
         self._build = build
+        self._is_brief = is_brief
         self._session: Any = None
         self._lock = threading.Lock()
 
     def __call__(self, values: NDArray[Any]) -> Floats:
-        self.load()
-        return self._session.run(None, {"input": values})[0]
+        return self._loaded().run(None, {"input": values})[0]
 
     @property
     def is_downloaded(self) -> bool:
-        return self._path.exists()
+        return self._graph.exists() and (self._weights.exists() or self._graph_holds_weights)
+
+    def prepare(self) -> None:
+        """Make its files, without loading them."""
+        with self._lock:
+            if not self.is_downloaded:
+                self._store(afresh=True)
+
+    def release(self) -> None:
+        """Give its memory back. Calls that are running end undisturbed, and the next one loads it again."""
+        with self._lock:
+            self._session = None
+        _trim_heap()
 
     @property
-    def _path(self) -> Path:
-        return user_cache() / "encoders" / f"{self.name}.onnx"
+    def _graph(self) -> Path:
+        return encoder_file(f"{self.name}.onnx")
 
-    def load(self) -> None:
+    @property
+    def _weights(self) -> Path:
+        return encoder_file(f"{self.name}.weights")
+
+    @property
+    def _graph_holds_weights(self) -> bool:
+        return self._graph.stat().st_size > _LARGEST_BARE_GRAPH_BYTES
+
+    def _loaded(self) -> Any:
         with self._lock:
-            if self._session is not None:
-                return
-            import onnxruntime
+            if self._session is None:
+                try:
+                    self._session = self._open(afresh=not self.is_downloaded)
+                except DownloadError:
+                    raise
+                except Exception:  # damaged; onnxruntime's errors share no base class
+                    self._session = self._open(afresh=True)
+            return self._session
 
-            options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads = 1
-            path = self._path
-            try:
-                self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-            except Exception:  # missing or damaged; onnxruntime's errors share no base class
-                self._write(path)
-                self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    def _open(self, afresh: bool) -> Any:
+        import onnxruntime
 
-    def _write(self, path: Path) -> None:
+        self._store(afresh)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.add_session_config_entry("session.disable_prepacking", str(int(self._is_brief)))
+        return onnxruntime.InferenceSession(self._graph, options, ["CPUExecutionProvider"])
+
+    def _store(self, afresh: bool) -> None:
+        if afresh:
+            self._quantise()
+        if self._graph_holds_weights:
+            with contextlib.suppress(DownloadError):  # on a full or read-only disk it still runs, in more memory
+                self._move_weights_out()
+            _trim_heap()
+
+    def _quantise(self) -> None:
         from onnxruntime.quantization import quantize_dynamic
         from safetensors.numpy import load_file
 
-        weights_file = self._source.download()
-        model = self._build(load_file(weights_file))
+        model = self._build(load_file(self._source.download()))
         logging.disable(logging.WARNING)  # the quantiser advises steps that this graph does not need
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-                draft = Path(scratch) / path.name
+            with drafts_beside(self._graph) as drafts:
+                draft = drafts / self._graph.name
                 quantize_dynamic(model, draft, ["MatMul"], per_channel=True, reduce_range=True)
-                draft.replace(path)
-        except OSError as error:
-            raise DownloadError(
-                f"Could not store the encoder in {path.parent}: {error.strerror or error}. "
-                "Free some space there, or name another folder in ANNOTATOR_CACHE."
-            ) from error
+                draft.replace(self._graph)
         finally:
             logging.disable(logging.NOTSET)
+
+    def _move_weights_out(self) -> None:
+        """onnxruntime copies the weights that are inside a graph's file, and maps those beside it."""
+        import onnx
+
+        model = onnx.load(self._graph)
+        with drafts_beside(self._graph) as drafts:
+            onnx.save(model, drafts / self._graph.name, save_as_external_data=True, location=self._weights.name)
+            for path in (self._weights, self._graph):  # the graph last, so that it is never without its weights
+                shutil.copymode(self._graph, drafts / path.name)
+                (drafts / path.name).replace(path)
+
+
+def encoder_file(name: str) -> Path:
+    return user_cache() / "encoders" / name
+
+
+@contextlib.contextmanager
+def drafts_beside(path: Path) -> Iterator[Path]:
+    """A folder in which an encoder's files grow until they are whole."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as drafts:
+            yield Path(drafts)
+    except (OSError, sqlite3.OperationalError) as error:
+        raise DownloadError(
+            f"Could not store the encoder in {path.parent}: {getattr(error, 'strerror', None) or error}. "
+            "Free some space there, or name another folder in ANNOTATOR_CACHE."
+        ) from error
+
+
+def _trim_heap() -> None:
+    """glibc keeps freed memory for the thread that took it, unless it is asked to return it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def pixels(image: Image.Image, side: int, mean: tuple[float, ...], deviation: tuple[float, ...]) -> Floats:

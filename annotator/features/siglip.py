@@ -20,6 +20,7 @@ from annotator.features.download import HubFile
 from annotator.features.encoder import Encoded, Encoder
 from annotator.features.network import Network, Weights, pixels
 from annotator.features.vectors import Features, TextFeatures
+from annotator.features.word_pieces import WordPieces
 
 if TYPE_CHECKING:
     import onnx
@@ -33,6 +34,8 @@ WINDOWS = [(top, left, side) for side, starts in _STARTS_BY_SIDE.items() for top
 """The squares of patches that get a vector of their own."""
 TOKENS = 64
 END_TOKEN = 1
+_MOST_CHARACTERS = 4096
+"""Far more than fit in the tokens."""
 
 
 class Siglip(Encoder):
@@ -64,15 +67,20 @@ class Siglip(Encoder):
 
     def __init__(self) -> None:
         self._photos = Network(f"{self.version}-windows-{len(WINDOWS)}", self.weights, _build_photo_side)
-        self._texts = Network(f"{self.version}-text", self.weights, _build_text_side)
+        self._texts = Network(f"{self.version}-text", self.weights, _build_text_side, is_brief=True)
 
     @property
     def is_downloaded(self) -> bool:
         return self._texts.is_downloaded  # the side that `prepare` makes last
 
     def prepare(self) -> None:
-        self._photos.load()
-        self.encode_text("")  # so that the first keyword waits for no download
+        self._photos.prepare()
+        if not self.is_downloaded:  # so that the first keyword waits for no download
+            self.tokens("")
+            self._texts.prepare()
+
+    def release(self) -> None:
+        self._photos.release()
 
     def encode(self, image: Image.Image) -> Floats:
         return self.encode_with_windows(image).vector
@@ -88,26 +96,38 @@ class Siglip(Encoder):
 
     def tokens(self, text: str) -> list[int]:
         """The text as the model was trained on it: in lower case, with one end token, and padded to 64."""
-        tokens: list[int] = self._tokenizer.encode(text.lower()).ids
+        start = text[:_MOST_CHARACTERS].lower()
+        tokens: list[int] = self._tokenizer_for(start).encode(start).ids
         words = tokens[: tokens.index(END_TOKEN)][: TOKENS - 1]
         return [*words, END_TOKEN] + [self.padding_token] * (TOKENS - 1 - len(words))
 
     def features(self, vectors: Floats | Centred, cache: FeatureCache, scope: str) -> Features:
-        known = cache.read(self.text_version)
+        known: dict[str, Floats] = {}
         common = common_vectors(self.version)
         unread = np.zeros_like(common[0])
 
         def embed(texts: Sequence[str]) -> Floats:
-            lacking = sorted(set(texts) - known.keys())
-            if lacking and self.is_downloaded:  # a typed word must not start a download
-                with ThreadPoolExecutor(os.cpu_count()) as threads:
-                    new = dict(zip(lacking, threads.map(self.encode_text, lacking), strict=True))
-                known.update(new)
-                with contextlib.suppress(AnnotatorError):  # a full disk only makes the next start slower
-                    cache.write(self.text_version, new)
+            if unasked := set(texts) - known.keys():
+                known.update(self._text_vectors(unasked, cache))
             return np.array([known.get(text, unread) for text in texts])
 
         return TextFeatures(vectors, embed, common)
+
+    def _text_vectors(self, texts: set[str], cache: FeatureCache) -> dict[str, Floats]:
+        """Those of the texts' vectors that can be had without a download, which a typed word must not start."""
+        cached = cache.some(self.text_version, texts)
+        lacking = sorted(texts - cached.keys())
+        if not (lacking and self.is_downloaded):
+            return cached
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            new = dict(zip(lacking, threads.map(self.encode_text, lacking), strict=True))
+        self._texts.release()
+        with contextlib.suppress(AnnotatorError):  # a full disk only makes the next start slower
+            cache.write(self.text_version, new)
+        return cached | new
+
+    def _tokenizer_for(self, text: str) -> Any:
+        return self._tokenizer
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -137,6 +157,10 @@ class Siglip2(Siglip):
         size=34_363_039,
         sha256="cb9140fae3ac5122c972d37adf83e1248471a38147ad76f8215c8872c6fd8322",
     )
+    _pieces = WordPieces(f"{version}-pieces", words)
+
+    def _tokenizer_for(self, text: str) -> Any:
+        return self._pieces.tokenizer_for(text)
 
 
 def _tower(graph: "Graph", tokens: str, side: str) -> str:

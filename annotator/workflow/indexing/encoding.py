@@ -82,6 +82,8 @@ def examine_all(
     finally:
         with warnings.catch_warnings(action="ignore"):  # joblib remarks on the tasks that an interruption drops
             results.close()
+        for encoder in needed:
+            encoder.release()
 
 
 def _save(batch: list[Examined], kinds: Sequence[str], cache: FeatureCache) -> None:

@@ -5,6 +5,7 @@ import time
 from itertools import islice
 
 from joblib import cpu_count
+from PIL import Image
 
 from annotator.features.encoder import PHOTO_SIDE
 from annotator.features.kinds import ENCODERS
@@ -22,7 +23,7 @@ def text_encoder_seconds_a_photo(project: Project) -> float | None:
     paths = project.catalogue.paths(missing_too=False)
     if not encoder.is_downloaded or not paths:
         return None
-    encoder.prepare()
+    encoder.encode(Image.new("RGB", (1, 1)))  # loading it is not to be timed
     seconds = []
     for path in islice(paths, _TIMED_PHOTOS):
         with contextlib.suppress(UnreadablePhoto):
@@ -31,4 +32,5 @@ def text_encoder_seconds_a_photo(project: Project) -> float | None:
             decoded = time.thread_time()
             encoder.encode(image)
             seconds.append(decoded - started + _TEXT_ENCODER_COST * (time.thread_time() - decoded))
+    encoder.release()
     return sum(seconds) / len(seconds) / cpu_count() if seconds else None
