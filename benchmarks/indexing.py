@@ -10,14 +10,15 @@ from benchmarks.places import PEER_PYTHON, PEERS, ROOT
 COUNT = 96
 _TIMED_INDEXING = """
 import sys, tempfile, time
+from PIL import Image
 from annotator import Project
 from annotator.features.kinds import ENCODERS
 from annotator.workflow.indexing.scan import index
 
-ENCODERS["dinov2"].prepare()
+ENCODERS[sys.argv[2]].encode(Image.new("RGB", (1, 1)))
 with tempfile.TemporaryDirectory() as scratch, Project(sys.argv[1], scratch, create=True) as project:
     started = time.perf_counter(), time.process_time()
-    index(project, ["dinov2"])
+    index(project, sys.argv[2:])
     print(time.perf_counter() - started[0], time.process_time() - started[1])
 """
 
@@ -34,12 +35,13 @@ def compare(title: str, folder: Path) -> None:
     megabytes = sum(len(file.read_bytes()) for file in folder.iterdir()) / COUNT / 10**6
     peer = measured([PEER_PYTHON, PEERS / "encoding.py", folder])
     sides = {
-        "Annotator": measured([sys.executable, "-c", _TIMED_INDEXING, folder]),
+        "Annotator": measured([sys.executable, "-c", _TIMED_INDEXING, folder, "dinov2"]),
         "transformers": peer,
+        "Annotator, siglip2": measured([sys.executable, "-c", _TIMED_INDEXING, folder, "siglip2"]),
     }
     print(f"Index {title}, of {megabytes:.1f} MB")
     for name, (rate, milliseconds) in sides.items():
-        print(f"  {name:18}{rate:5.1f} a second, {rate / peer[0]:.1f} times the peer; CPU {milliseconds:.0f} ms each")
+        print(f"  {name:20}{rate:5.1f} a second, {rate / peer[0]:.1f} times the peer; CPU {milliseconds:.0f} ms each")
 
 
 def main() -> None:

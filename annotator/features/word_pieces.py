@@ -50,7 +50,7 @@ def _definition_for(text: str, path: Path) -> dict[str, Any]:
         definition: dict[str, Any] = json.loads(base)
         spelled = text.replace(" ", definition["normalizer"]["content"])
         parts = {spelled[start : start + size] for start in range(len(spelled)) for size in range(1, longest + 1)}
-        wanted = [json.dumps(list(parts), ensure_ascii=False)]
+        wanted = [json.dumps(list(parts))]
         pieces = connection.execute(f"SELECT piece, token FROM pieces WHERE {_AMONG}", wanted)
         merges = connection.execute(f"SELECT first, second FROM merges WHERE {_AMONG} ORDER BY rank", wanted)
         definition["model"]["vocab"].update(pieces)

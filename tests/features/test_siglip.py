@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -8,7 +10,10 @@ from tokenizers import Tokenizer
 
 from annotator import Project
 from annotator.features.cache import FeatureCache
+from annotator.features.common_keywords import common_keywords
+from annotator.features.download import HubFile
 from annotator.features.kinds import ENCODERS, joined, read_vectors
+from annotator.features.network import encoder_file
 from annotator.features.siglip import END_TOKEN, TOKENS
 from annotator.locations import SAMPLE_DATA
 from annotator.models.names import prompt
@@ -32,7 +37,43 @@ def test_the_shipped_vectors_are_this_encoders():
 def test_texts_are_tokenised_as_the_publishers_file_has_it(siglip):
     published = Tokenizer.from_file(str(siglip.words.download())).compile()
     assert siglip.tokens("A photo of Größe") == published.encode("a photo of größe").ids
-    assert siglip.tokens("dog " * 100) == [*published.encode("dog " * 100).ids[: TOKENS - 1], END_TOKEN]
+    assert siglip.tokens("dog " * 2000) == [*published.encode("dog " * 2000).ids[: TOKENS - 1], END_TOKEN]
+    awkward = ["", "  two\t\n  gaps ", "雪の中の犬", "собака 🐕‍🦺 𓃡", "كلب", "<b>a</b> ▁\0\"'", "a" * 150]
+    for text in awkward + [keyword.text.lower() for keyword in common_keywords()[::10]]:
+        assert siglip.tokens(text) == published.encode(text).ids, text
+
+
+def test_reading_a_text_leaves_the_networks_out_of_memory(siglip, tmp_path):
+    script = """
+import pathlib, sys, numpy, psutil
+from annotator.features.cache import FeatureCache
+from annotator.features.kinds import ENCODERS
+
+def megabytes():
+    return psutil.Process().memory_info().rss // 10**6
+
+siglip = ENCODERS["siglip2"]
+features = siglip.features(numpy.eye(3, 768, dtype="f"), FeatureCache(pathlib.Path(sys.argv[1])), "project")
+before = megabytes()
+siglip.encode_text("a dog")
+in_use = megabytes() - before
+features.embed(["a cat"])
+print(in_use, megabytes() - before)
+"""
+    siglip.encode_text("")  # files of an earlier layout are converted here
+    in_use, afterwards = map(int, subprocess.check_output([sys.executable, "-c", script, tmp_path]).split())
+    assert in_use < 300  # the table of tokens alone has 393
+    assert afterwards < in_use - 50
+
+
+def test_a_damaged_copy_of_the_vocabulary_is_made_again(siglip, tmp_path, monkeypatch):
+    published = siglip.words.download()
+    tokens = siglip.tokens("a windmill")
+    monkeypatch.setattr(HubFile, "download", lambda _: published)
+    monkeypatch.setenv("ANNOTATOR_CACHE", str(tmp_path))
+    (tmp_path / "encoders").mkdir()
+    encoder_file(f"{siglip.version}-pieces.sqlite").write_bytes(b"damaged" * 1000)
+    assert siglip.tokens("a windmill") == tokens
 
 
 @pytest.mark.parametrize("names", [["Fisch", "Windmühle"], ["pez", "molino de viento"]])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Sequence
 from functools import partial
 
 from annotator.errors import AnnotatorError
-from annotator.features.kinds import ENCODERS
+from annotator.features.kinds import ENCODERS, text_kind
 from annotator.people import Person
 from annotator.project.kinds import Channel, Reason
 from annotator.project.offers import Offer, unanswered
@@ -177,13 +177,28 @@ def _download(workspace: Workspace, kinds: Sequence[str], report: Report) -> Non
 
 
 def _index(workspace: Workspace, awaited: Sequence[str], report: Report) -> None:
-    """Index with the project's features, but for those `awaited`, and make the first run's imports along the way."""
+    """Index with the project's features, but for those `awaited`.
+
+    A text encoder is slow. Unless it is in use already, the others go over all photos first, and labelling starts.
+    """
     project = workspace.project
     workspace.jobs.wait_for(JobKind.LEARNING, _HEAD_START_SECONDS)
     settings = project.settings.read()
     kinds = [kind for kind in settings.features if kind not in awaited] or settings.features
     was_imported = FirstImport.METADATA in settings.first_imports or project.history.last_seen(Channel.METADATA)
     workspace.has_keywords_to_import = not was_imported and has_keywords(project.folder, exclusions_of(project))
+    quick = [kind for kind in kinds if not text_kind([kind])]
+    is_text_in_use = len(workspace.results.collection.ids) and text_kind(workspace.results.collection.kinds)
+    if quick and quick != kinds and not is_text_in_use:
+        _index_with(workspace, quick, report)
+        report(0, 0)
+    _index_with(workspace, kinds, report)
+
+
+def _index_with(workspace: Workspace, kinds: list[str], report: Report) -> None:
+    """Renew the collection as it grows, and make the first run's imports along the way."""
+    project = workspace.project
+    settings = project.settings.read()
     renewed_at = 0
     imported_at = 0
 

@@ -8,8 +8,14 @@ from distributed import LocalCluster
 from annotator import Project
 from annotator.features.cache import FeatureCache
 from annotator.features.dinov2 import Dinov2
+from annotator.features.encoder import PHOTO_SIDE
+from annotator.features.siglip import Siglip2
+from annotator.images.decode import decode
 from annotator.workflow.indexing import cluster, encoding
+from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.scan import index, status, without_features
+from tests.conftest import NAMES
+from tests.features.preparing import prepared
 from tests.support.driving import free_port
 
 
@@ -30,6 +36,19 @@ def test_a_cluster_gives_the_same_vectors_as_one_machine(cli, make_folder, two_w
     np.testing.assert_equal(
         *(FeatureCache(folder / ".annotator/cache").read(Dinov2.version) for folder in (here, there))
     )
+
+
+def test_a_cluster_gives_the_windows_too(cli, make_folder, two_workers, monkeypatch):
+    siglip = prepared("siglip2")
+    folder = make_folder(12, cached=False)
+    expected = siglip.encode_with_windows(decode(folder / NAMES[0], PHOTO_SIDE))
+    monkeypatch.setattr(Siglip2, "encode_with_windows", None)  # from here on only the workers can
+    cli("index", folder, "--features", "siglip2", "--scheduler", two_workers.scheduler_address)
+    with Project(folder) as project:
+        collection = Collection(project, ["siglip2"])
+        assert len(collection.paths) == 12
+        vectors = collection.features.text.window_vectors(np.array([collection.paths.index(NAMES[0])]))[0]
+    assert np.sum(vectors * np.vstack(expected), axis=1).min() > 0.99
 
 
 def test_a_worker_killed_midway_loses_nothing(make_folder, two_workers, monkeypatch):

@@ -1,11 +1,14 @@
 import shutil
 import threading
 
+import numpy as np
 import pytest
 
 from annotator import Project
+from annotator.arrays import unit_rows
 from annotator.errors import AnnotatorError
 from annotator.features.download import DownloadError
+from annotator.features.encoder import Encoded
 from annotator.features.siglip import Siglip2
 from annotator.people import Person
 from annotator.project.kinds import ActionKind
@@ -13,10 +16,11 @@ from annotator.workflow.jobs import JobKind
 from annotator.workflow.live import downloads, first_run
 from annotator.workflow.live.first_run import Purpose, Setup
 from annotator.workflow.live.job_lines import background_line
-from annotator.workflow.live.scheduling import start_indexing
+from annotator.workflow.live.scheduling import plan_round, start_indexing
 from annotator.workflow.vocabulary import upkeep
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
+from tests.support.driving import eventually
 
 OWNER = Person("owner", is_owner=True)
 PATHS = [f"{folder}/{name}" for folder, name in zip(["old/cat", "new/dog", "new/dog", "unsorted"], NAMES, strict=False)]
@@ -135,3 +139,31 @@ def test_indexing_goes_on_while_siglip_downloads_and_a_failure_is_shown(fresh, m
     assert fresh.snapshot().settings.features == ["dinov2"]
     assert not downloads.failed_download(fresh)
     fresh.jobs.newest(JobKind.INDEXING).wait()
+
+
+def test_labelling_starts_on_dinov2_while_the_text_encoder_indexes(make_folder, monkeypatch):
+    has_begun, may_go_on = threading.Event(), threading.Event()
+
+    def slowly(encoder, image):
+        has_begun.set()
+        may_go_on.wait(60)
+        vectors = unit_rows(np.random.default_rng(image.getpixel((0, 0))).normal(size=(30, 768)).astype(np.float32))
+        return Encoded(vectors[0], vectors[1:])
+
+    monkeypatch.setattr(Siglip2, "prepare", lambda encoder: None)
+    monkeypatch.setattr(Siglip2, "encode_with_windows", slowly)
+    with Project(make_folder(12, cached=False), create=True) as project:
+        project.settings.update(features=["dinov2", "siglip2"], round_size=4)
+        workspace = Workspace(project)
+        start_indexing(workspace)
+        try:
+            assert has_begun.wait(60)
+            collection = workspace.snapshot().collection
+            assert (collection.kinds, len(collection.present)) == (["dinov2"], 12)
+            assert plan_round(workspace)
+            eventually(lambda: background_line(workspace.jobs).text == "Indexing: 0 of 12 photos")
+        finally:
+            may_go_on.set()
+            workspace.jobs.wait_for(JobKind.INDEXING, None)
+        collection = workspace.snapshot().collection
+        assert (collection.kinds, len(collection.present)) == (["dinov2", "siglip2"], 12)
