@@ -54,7 +54,7 @@ node_modules/.ready: package.json
 	touch $@
 
 # The peers' requirements clash with ours and with each other's, so each has an environment of its own.
-.bench/peers/ready: PEER = torch==2.13.0 transformers==5.27.1 pillow scikit-activeml==1.0.1
+.bench/peers/ready: PEER = torch==2.13.0 transformers==5.27.1 pillow scikit-activeml==1.0.1 faiss-cpu==1.16.1
 .bench/label-studio/ready: PEER = label-studio==1.23.2
 .bench/%/ready:
 	$(PYTHON) -m venv $(@D)

@@ -2,12 +2,26 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
 
 from annotator.locations import SAMPLE_DATA
-from benchmarks import baselines, growth, history, indexing, kills, latency, limits, refit, scale, selection, towns
+from benchmarks import (
+    baselines,
+    growth,
+    history,
+    indexing,
+    kills,
+    latency,
+    likeness,
+    limits,
+    refit,
+    scale,
+    selection,
+    towns,
+)
 from benchmarks.places import ROOT
 
 COREL = ROOT.parent / "shared" / "corel5k" / "photos"
@@ -15,6 +29,8 @@ ON_A_DATASET = {"selection": selection.main, "baselines": baselines.main, "refit
 OTHERS: dict[str, Callable[[], None]] = {
     "indexing": indexing.main,
     "scale": scale.main,
+    "million": partial(scale.main, [scale.MILLION]),
+    "likeness": likeness.main,
     "history": history.main,
     "growth": growth.main,
     "limits": limits.main,

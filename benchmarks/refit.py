@@ -1,33 +1,30 @@
-"""Learn one label and make the next suggestions, at 4,500 labels, beside a fit from scratch."""
+"""Fit the models to 4,500 labels, and add one more."""
 
 import timeit
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from annotator import MODELS, Dataset, load_dataset
-
-
-def milliseconds(data: Dataset, name: str) -> tuple[float, float]:
-    known = data.train[:-21]
-    new = iter(data.train[-21:])
-    queue = data.test[:6]
-    model = MODELS[name](data.features)
-
-    def afresh() -> None:
-        model.fit(known, data.labels[known]).scores(queue)
-
-    def one_more() -> None:
-        photo = next(new)
-        model.learn(photo, data.labels[photo])
-        model.scores(queue)
-
-    scratch = np.median(timeit.repeat(afresh, number=1, repeat=3))
-    return 1000 * float(np.median(timeit.repeat(one_more, number=1, repeat=21))), 1000 * float(scratch)
+from annotator import load_dataset
+from annotator.arrays import Indices
+from annotator.models.detectors import Detectors
 
 
 def main(folder: Path) -> None:
     data = load_dataset(folder)
-    for name in ("detectors", "clmfl"):
-        refit, scratch = milliseconds(data, name)
-        print(f"  Refit {name} at {len(data.train):,} labels: {refit:.0f} ms; from scratch {scratch:.0f} ms")
+    queue = data.test[:6]
+
+    def milliseconds(work: Callable[[], object]) -> str:
+        return f"{1000 * np.median(timeit.repeat(work, number=1, repeat=5)):.0f} ms"
+
+    def unfitted(photos: Indices) -> Detectors:
+        return Detectors(data.features).fit(photos, data.labels[photos], data.keywords)
+
+    def one_more() -> None:
+        model = unfitted(data.train)
+        model.with_fit(base.followed(data.features, model.answers, data.keywords)).scores(queue)
+
+    base = unfitted(data.train[:-1]).fit_base()
+    whole = milliseconds(lambda: unfitted(data.train).scores(queue))
+    print(f"The detectors at {len(data.train):,} labels: a whole fit {whole}; one label added {milliseconds(one_more)}")

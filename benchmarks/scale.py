@@ -1,5 +1,6 @@
 """Time and memory of the app and the commands on large collections."""
 
+import secrets
 import signal
 import sys
 import time
@@ -13,15 +14,19 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import Page, sync_playwright
 
+from annotator.features.kinds import ENCODERS, TEXT_KIND
 from benchmarks import latency
 from benchmarks.projects import Size, new_project, peak_megabytes, run
 from benchmarks.tab import Tab
-from tests.support.driving import Labeller, Server, launch_chromium
+from tests.support.driving import Labeller, Server, launch_chromium, open_from_menu
 
 SIZES = [Size(10_000, 5000), Size(100_000, 5000), Size(100_000, 50_000)]
+MILLION = Size(1_000_000, 5000)
 SETTLING_SECONDS = 10
 """For the search for new photos, which follows a start."""
 _LOOKING_SECONDS = 1.0
+_TILES = 72
+_SEARCHED = ["sky 1", "bird 2", "water 3", "tree 4", "building 5"]
 
 Figures = dict[str, float]
 
@@ -62,9 +67,32 @@ def next_round(tab: Tab, turn: int) -> float:
     return seconds(tab.wait_for_a_photo)
 
 
-def gallery(tab: Tab, turn: int) -> None:
-    found = tab.call("search", text=f"sky {turn}")
-    tab.call("tiles", photos=found["photos"][:60])
+def gallery(tab: Tab, **query: object) -> list[int]:
+    """A search and its first tiles, as the page asks for them."""
+    shown: list[int] = tab.call("search", is_first_look=True, limit=100, **query)["photos"][:_TILES]
+    tab.call("tiles", photos=shown)
+    return shown
+
+
+def searches(tab: Tab) -> Figures:
+    def editing(photos: list[int]) -> None:
+        edit = {"id": secrets.token_hex(8), "reason": "gallery", "keywords": ["sky 9"], "no": photos[-2:]}
+        tab.call("change", project=tab.project, edit=edit)
+        tab.call("tiles", photos=photos)
+
+    def typical(work: Callable[[int], object]) -> float:
+        return median(seconds(partial(work, turn)) for turn in range(5))
+
+    shown = [gallery(tab, like=photo) for photo in range(11, 16)]
+    return {
+        "Gallery: a keyword, with tiles": typical(lambda turn: gallery(tab, text=_SEARCHED[turn])),
+        "Gallery: the first free text": seconds(lambda: gallery(tab, text="a quiet harbour")),
+        "Gallery: a free text, with tiles": typical(lambda turn: gallery(tab, text=f"boats, {secrets.token_hex(2)}")),
+        "Gallery: by likeness, with tiles": typical(lambda turn: gallery(tab, like=1 + turn)),
+        "Gallery: all of a keyword's results": typical(lambda turn: tab.call("search", text=_SEARCHED[turn])),
+        "Gallery: an edit, and its tiles": typical(lambda turn: editing(shown[turn])),
+        "a sweep's page": typical(lambda turn: tab.call("sweep", keyword=f"fish {turn}")),
+    }
 
 
 def until_stacked(directory: Path) -> None:
@@ -93,7 +121,7 @@ def pages(page: Page) -> Figures:
     figures["Progress: its figures"] = since(started, "document.querySelector('[data-testid=stMetric]')")
     figures["Progress: the next step"] = since(started, "!document.body.innerText.includes('Working out the next')")
     started = time.perf_counter()
-    page.get_by_role("link", name="Activity").first.click()
+    open_from_menu(page, "Activity")
     figures["Activity"] = since(started, "document.querySelector('[class*=st-key-action-]')")
     return figures
 
@@ -102,13 +130,13 @@ def app(project: list[str], size: Size, page: Page) -> Figures:
     figures = {}
     with opened(project, size) as (server, tab, figures["open for the first time"]):
         labelling(tab, labels=2)
-        gallery(tab, 0)
+        gallery(tab, text="sky 0")
         figures["stacks, after the first search"] = seconds(partial(until_stacked, Path(project[-1])))
         first_peak = peak_megabytes(server.process.pid)
     with opened(project, size) as (server, tab, figures["reopen"]):
         time.sleep(SETTLING_SECONDS)
         figures |= labelling(tab)
-        figures["Gallery: a search and 60 tiles"] = median(seconds(partial(gallery, tab, turn)) for turn in range(5))
+        figures |= searches(tab)
         figures["the next round"] = median(next_round(tab, turn) for turn in range(5))
         tab.call("change", project=tab.project, targets=[])
         figures |= rushing(server.url, page)
@@ -133,6 +161,7 @@ def commands(project: list[str]) -> Figures:
 
 
 def main(sizes: list[Size] = SIZES) -> None:
+    ENCODERS[TEXT_KIND].prepare()  # for free text
     columns = {}
     with sync_playwright() as playwright, launch_chromium(playwright) as browser:
         for size in sizes:
