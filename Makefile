@@ -19,7 +19,7 @@ test-js:
 	elif [ -n "$$CI" ]; then echo "Node is not installed, and with CI set no test may skip." >&2; exit 1; \
 	else echo "Node is not installed, so the JavaScript tests are skipped."; fi
 
-# Outside CI, since digiKam is a 700 MB install: see docs/programs.md.
+# Outside CI, since digiKam is a 700 MB install: see docs/guide/photo-programs.md.
 test-digikam: .venv/dev
 	CI=true $(BIN)/pytest tests/programs/digikam_round_trip.py $(ARGS)
 
@@ -28,6 +28,7 @@ check: .venv/dev node_modules/.ready
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/cog --check -I . docs/reference/options.md
 	npm run check
 
 # Outside CI, since each system takes as long as a first run of mypy.

@@ -1,4 +1,4 @@
-"""Put keywords on a photo collection. The names in `__all__` are public; docs/python.md shows them at work."""
+"""Put keywords on a photo collection. The names in `__all__` are public; see docs/reference/python.md."""
 
 # ruff: noqa: F405
 import importlib

@@ -6,24 +6,15 @@ import click
 import pytest
 
 import annotator
-from annotator.cli import main
+from scripts.options_reference import commands_of
 
 DOCS = Path(__file__).parents[1] / "docs"
-PAGES = {page: page.read_text(encoding="utf-8") for page in [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]}
-PYTHON_PAGE = PAGES[DOCS / "python.md"]
+PAGES = {page: page.read_text(encoding="utf-8") for page in [DOCS.parent / "README.md", *sorted(DOCS.rglob("*.md"))]}
+PYTHON_PAGE = PAGES[DOCS / "reference/python.md"]
 EXAMPLES = re.findall(r"```python\n(?!# \w+\.py)(.*?)```", PYTHON_PAGE, re.DOTALL)  # test_plugins, test_api: those
 
 
-def commands_of(group, prefix=""):
-    """Each command that does something, by the words that call it."""
-    for name, command in group.commands.items():
-        if isinstance(command, click.Group):
-            yield from commands_of(command, f"{prefix}{name} ")
-        else:
-            yield prefix + name, command
-
-
-COMMANDS = dict(commands_of(main))
+COMMANDS = dict(commands_of())
 
 
 @pytest.mark.parametrize(
@@ -42,14 +33,13 @@ def test_every_public_name_exists_and_is_documented(name):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_and_option_has_help_and_is_documented(name):
+def test_every_command_and_option_has_help_and_every_command_is_documented(name):
     command = COMMANDS[name]
-    page = PAGES[DOCS / "commands.md"]
+    page = PAGES[DOCS / "reference/commands.md"]
     assert command.help
     assert f"| `{name}" in page
     for option in (each for each in command.params if isinstance(each, click.Option)):
         assert option.help
-        assert f"`{option.opts[0]}" in page
 
 
 @pytest.mark.parametrize("line", re.findall(r"^annotator (.*)", "".join(PAGES.values()), re.MULTILINE))
@@ -59,7 +49,7 @@ def test_every_command_line_in_the_docs_parses(line):
     assert COMMANDS[name].make_context(name, arguments).params
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(DOCS.parent)))
 def test_every_link_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", re.sub(r"(?s)`+.*?`+", "", PAGES[page])):
         target = page.parent / path if path else page

@@ -11,7 +11,7 @@ from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
 from tests.support.helpers import label_from_reference
 
-PAGE = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[1] / "docs/reference/python.md").read_text(encoding="utf-8")
 MINE = """
 from pathlib import Path
 from sklearn.linear_model import LinearRegression, RidgeClassifier

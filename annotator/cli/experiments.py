@@ -147,7 +147,9 @@ def evaluate(data: "Dataset", model: str, labels: int | None, seed: int, as_json
     "--level", type=click.FloatRange(0), help="Count the labels to reach this value, by default where random ends."
 )
 @click.option(
-    "--output", type=click.Path(path_type=Path), help="A folder or a .zip file for the figure, the CSV and the table."
+    "--output",
+    type=click.Path(path_type=Path),
+    help="A folder or .zip for figure.pdf, figure.svg, curves.csv, table.tex and repeat.txt. They replace any there.",
 )
 def simulate(
     data: "Dataset",

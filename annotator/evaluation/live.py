@@ -18,7 +18,7 @@ CHECK_STEPS = (120, 180, 270, 400)
 """From the first of these on, more check photos are taken in only at the next: a new test means scoring all again."""
 MAX_POINTS = 24
 MAX_COMPARED_POINTS = 6
-# A lead counts when it is this many standard deviations of the repeats. docs/method.md says how each was set.
+# A lead counts when it is this many standard deviations of the repeats. docs/reference/method.md says how each was set.
 REFERENCE_MARGIN = 2.4
 CHECK_MARGIN = 1.5
 

@@ -1,4 +1,4 @@
-"""How good a collection really is: a range from random checks. docs/method.md gives the method and its limits."""
+"""How good a collection really is: a range from random checks. docs/reference/method.md has the method."""
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass

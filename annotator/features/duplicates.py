@@ -11,7 +11,7 @@ from annotator.features.vectors import Features
 SAME_SUBJECT = 0.85
 SAME_LAYOUT = 0.8
 SAME_WITHOUT_LAYOUT = 0.96
-"""Bounds on cosines. Vectors alone take two sunsets for one. docs/method.md has the error rates."""
+"""Bounds on cosines. Vectors alone take two sunsets for one. docs/reference/method.md has the error rates."""
 _TREES = 8
 _LEAF_SIZE = 512
 _AXES = 64

@@ -2,7 +2,7 @@
 
     logit p = a · names + b · appearance + c · time + offset(keyword)
 
-docs/method.md gives it in full.
+docs/reference/method.md gives it in full.
 """
 
 from collections.abc import Sequence

@@ -13,7 +13,7 @@ from annotator.images.decode import decode
 from tests.conftest import SAMPLE_PHOTOS
 from tests.features.preparing import prepared
 
-METHOD = Path(__file__).parents[2] / "docs" / "method.md"
+METHOD = Path(__file__).parents[2] / "docs" / "reference" / "method.md"
 PHOTOS = SAMPLE_PHOTOS[::100]
 
 

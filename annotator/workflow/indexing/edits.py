@@ -18,7 +18,7 @@ from annotator.project.replacements import Replacement
 
 SAME_FROM = 0.87
 OTHER_BELOW = 0.6
-"""Bounds on the likeness of two fingerprints. docs/data.md has their error rates."""
+"""Bounds on the likeness of two fingerprints. docs/reference/data.md has their error rates."""
 
 
 class Match(Enum):

@@ -1,6 +1,6 @@
 """The three-way merge of one photo's files: what other programs have done to them since they were last seen.
 
-It is pure. docs/architecture.md gives the rules.
+It is pure. docs/develop/architecture.md gives the rules.
 """
 
 from collections.abc import Collection, Iterable, Mapping

@@ -1,4 +1,4 @@
-"""Which of the built-in keywords cover a collection. docs/method.md tells how the constants were chosen."""
+"""Which of the built-in keywords cover a collection. docs/reference/method.md tells how the constants were chosen."""
 
 from functools import cache
 

@@ -5,7 +5,7 @@ import pytest
 from annotator.formats.reading import READERS
 from annotator.workflow.transfer.exporting.formats import FORMATS
 
-PAGE = (Path(__file__).parents[3] / "docs/formats.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/reference/formats.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", FORMATS)
