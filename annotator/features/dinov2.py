@@ -1,6 +1,6 @@
 """facebook/dinov2-small: the class token and the mean patch of a photo squeezed to 168 pixels."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 from PIL import Image
@@ -8,7 +8,8 @@ from PIL import Image
 from annotator.arrays import Floats, unit_rows
 from annotator.features.download import HubFile
 from annotator.features.encoder import Encoder
-from annotator.features.network import Network, Weights, pixels
+from annotator.features.network import Network, pixels
+from annotator.features.weights import Weights
 
 if TYPE_CHECKING:
     import onnx
@@ -52,10 +53,10 @@ class Dinov2(Encoder):
         return unit_rows(halves.ravel())
 
 
-def _build(weights: Weights) -> "onnx.ModelProto":
+def _build(weights: Weights, data: BinaryIO) -> "onnx.ModelProto":
     from annotator.features.transformer import Graph, LayerNames
 
-    graph = Graph(weights, heads=6, gelu="none")
+    graph = Graph(weights, data, heads=6, gelu="none")
     patches = graph.patches("input", "embeddings.patch_embeddings.projection")
     tokens = graph.op("Concat", weights["embeddings.cls_token"][0], patches, axis=0)
     tokens = graph.op("Add", tokens, _positions(weights["embeddings.position_embeddings"][0]))

@@ -2,7 +2,6 @@
 
 import contextlib
 import ctypes
-import logging
 import shutil
 import sqlite3
 import sys
@@ -10,7 +9,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,12 +17,13 @@ from PIL import Image
 
 from annotator.arrays import Floats
 from annotator.features.download import DownloadError, HubFile
+from annotator.features.weights import Weights
 from annotator.locations import user_cache
 
 if TYPE_CHECKING:
     import onnx
 
-Weights = dict[str, NDArray[Any]]
+Build = Callable[[Weights, BinaryIO], "onnx.ModelProto"]
 _LARGEST_BARE_GRAPH_BYTES = 10**7
 
 
@@ -34,9 +34,7 @@ class Network:
     One that `is_brief` loads in a quarter of the time, and runs a tenth slower.
     """
 
-    def __init__(
-        self, name: str, source: HubFile, build: Callable[[Weights], "onnx.ModelProto"], is_brief: bool = False
-    ) -> None:
+    def __init__(self, name: str, source: HubFile, build: Build, is_brief: bool = False) -> None:
         self.name = name
         self._source = source
         self._build = build
@@ -55,7 +53,7 @@ class Network:
         """Make its files, without loading them."""
         with self._lock:
             if not self.is_downloaded:
-                self._store(afresh=True)
+                self._write()
 
     def release(self) -> None:
         """Give its memory back. Calls that are running end undisturbed, and the next one loads it again."""
@@ -79,54 +77,46 @@ class Network:
         with self._lock:
             if self._session is None:
                 try:
-                    self._session = self._open(afresh=not self.is_downloaded)
-                except DownloadError:
-                    raise
-                except Exception:  # damaged; onnxruntime's errors share no base class
-                    self._session = self._open(afresh=True)
+                    self._session = self._open()
+                except Exception:  # missing or damaged; onnxruntime's errors share no base class
+                    self._write()
+                    self._session = self._open()
             return self._session
 
-    def _open(self, afresh: bool) -> Any:
+    def _open(self) -> Any:
         import onnxruntime
 
-        self._store(afresh)
+        if self._graph_holds_weights:
+            with contextlib.suppress(DownloadError):  # on a full or read-only disk it still runs, in more memory
+                self._move_weights_out()
+            _trim_heap()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.add_session_config_entry("session.disable_prepacking", str(int(self._is_brief)))
         return onnxruntime.InferenceSession(self._graph, options, ["CPUExecutionProvider"])
 
-    def _store(self, afresh: bool) -> None:
-        if afresh:
-            self._quantise()
-        if self._graph_holds_weights:
-            with contextlib.suppress(DownloadError):  # on a full or read-only disk it still runs, in more memory
-                self._move_weights_out()
-            _trim_heap()
-
-    def _quantise(self) -> None:
-        from onnxruntime.quantization import quantize_dynamic
-        from safetensors.numpy import load_file
-
-        model = self._build(load_file(self._source.download()))
-        logging.disable(logging.WARNING)  # the quantiser advises steps that this graph does not need
-        try:
-            with drafts_beside(self._graph) as drafts:
-                draft = drafts / self._graph.name
-                quantize_dynamic(model, draft, ["MatMul"], per_channel=True, reduce_range=True)
-                draft.replace(self._graph)
-        finally:
-            logging.disable(logging.NOTSET)
+    def _write(self) -> None:
+        published = Weights(self._source.download())
+        with drafts_beside(self._graph) as drafts:
+            self._graph.unlink(missing_ok=True)  # it would read the wrong places of the new weights
+            with (drafts / self._weights.name).open("wb") as data:
+                model = self._build(published, data)
+            (drafts / self._graph.name).write_bytes(model.SerializeToString())
+            self._take(drafts)
 
     def _move_weights_out(self) -> None:
-        """onnxruntime copies the weights that are inside a graph's file, and maps those beside it."""
+        """Earlier releases kept them in the graph's file, from which onnxruntime copies them all."""
         import onnx
 
         model = onnx.load(self._graph)
         with drafts_beside(self._graph) as drafts:
             onnx.save(model, drafts / self._graph.name, save_as_external_data=True, location=self._weights.name)
-            for path in (self._weights, self._graph):  # the graph last, so that it is never without its weights
-                shutil.copymode(self._graph, drafts / path.name)
-                (drafts / path.name).replace(path)
+            shutil.copymode(self._graph, drafts / self._weights.name)
+            self._take(drafts)
+
+    def _take(self, drafts: Path) -> None:
+        for path in (self._weights, self._graph):  # the graph last, so that it is never without its weights
+            (drafts / path.name).replace(path)
 
 
 def encoder_file(name: str) -> Path:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 from PIL import Image
@@ -18,8 +18,9 @@ from annotator.features.centred import Centred
 from annotator.features.common_keywords import common_vectors
 from annotator.features.download import HubFile
 from annotator.features.encoder import Encoded, Encoder
-from annotator.features.network import Network, Weights, pixels
+from annotator.features.network import Network, pixels
 from annotator.features.vectors import Features, TextFeatures
+from annotator.features.weights import Weights
 from annotator.features.word_pieces import WordPieces
 
 if TYPE_CHECKING:
@@ -179,14 +180,14 @@ def _tower(graph: "Graph", tokens: str, side: str) -> str:
     return graph.layers(placed, f"{side}.encoder.layers", names)
 
 
-def _build_photo_side(weights: Weights) -> "onnx.ModelProto":
+def _build_photo_side(weights: Weights, data: BinaryIO) -> "onnx.ModelProto":
     from annotator.features.transformer import Graph
 
     head = "vision_model.head"
     for part in ("weight", "bias"):
         thirds = np.split(weights[f"{head}.attention.in_proj_{part}"], 3)
         weights |= {f"{head}.{name}.{part}": third for name, third in zip("qkv", thirds, strict=True)}
-    graph = Graph(weights, heads=12, gelu="tanh", has_outliers=True)
+    graph = Graph(weights, data, heads=12, gelu="tanh", has_outliers=True)
     patches = graph.patches("input", "vision_model.embeddings.patch_embedding")
     tokens = graph.norm(_tower(graph, patches, "vision_model"), "vision_model.post_layernorm")
     # One learned query gathers the patches.
@@ -212,15 +213,11 @@ def _window_masks() -> Floats:
     return masks.reshape(len(WINDOWS), -1)
 
 
-def _build_text_side(weights: Weights) -> "onnx.ModelProto":
-    from onnx import TensorProto
-
+def _build_text_side(weights: Weights, data: BinaryIO) -> "onnx.ModelProto":
     from annotator.features.transformer import Graph
 
-    graph = Graph(weights, heads=12, gelu="tanh", has_outliers=True)
-    # Half precision, since SigLIP 2's 256,000 tokens are most of its size.
-    tokens = weights["text_model.embeddings.token_embedding.weight"].astype(np.float16)
-    words = graph.op("Cast", graph.op("Gather", tokens, "input"), to=TensorProto.FLOAT)
+    graph = Graph(weights, data, heads=12, gelu="tanh", has_outliers=True)
+    words = graph.rows("input", "text_model.embeddings.token_embedding.weight")
     last = graph.op("Gather", _tower(graph, words, "text_model"), np.array([TOKENS - 1]))
     output = graph.linear(graph.norm(last, "text_model.final_layer_norm"), "text_model.head")
     return graph.model(np.zeros(TOKENS, np.int64), output)

@@ -1,13 +1,21 @@
-"""Write a transformer as an ONNX graph from its publisher's weights, so that running it needs no torch."""
+"""Write a transformer as an int8 ONNX graph from its publisher's weights, so that running it needs no torch."""
 
 import itertools
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
+
+from annotator.features.weights import Weights
+
+_LARGEST_INLINE_BYTES = 1024
+_ALIGNMENT_BYTES = 64
+_LARGEST_WEIGHT = 64
+"""Seven bits: with eight, a processor without VNNI overflows when it adds two products."""
 
 
 class LayerNames(NamedTuple):
@@ -27,11 +35,12 @@ class Graph:
     """An ONNX graph under construction. Each method adds nodes and returns the name of their output.
 
     Values are (tokens, width): one input at a time, because int8 scales are shared within a batch and a photo's vector
-    must not depend on its neighbours.
+    must not depend on its neighbours. Large constants are written to `data` at once, a file that goes beside the graph.
     """
 
-    def __init__(self, weights: Mapping[str, NDArray[Any]], heads: int, gelu: str, has_outliers: bool = False) -> None:
+    def __init__(self, weights: Weights, data: BinaryIO, heads: int, gelu: str, has_outliers: bool = False) -> None:
         self.weights = weights
+        self._data = data
         self.heads = heads
         self.gelu = gelu
         self.has_outliers = has_outliers
@@ -46,8 +55,13 @@ class Graph:
         return output
 
     def linear(self, x: str, name: str) -> str:
-        product = self.op("MatMul", x, self.weights[f"{name}.weight"].T)
-        return self.op("Add", product, self.weights[f"{name}.bias"])
+        return self.op("Add", self._product(x, name), self.weights[f"{name}.bias"])
+
+    def rows(self, indices: str, name: str) -> str:
+        """Rows of a table, which is stored in half precision."""
+        halves = (block.astype(np.float16) for block in self.weights.in_blocks(name))
+        table = self._stored(halves, np.dtype(np.float16), self.weights.shape(name))
+        return self.op("Cast", self.op("Gather", table, indices), to=onnx.TensorProto.FLOAT)
 
     def norm(self, x: str, name: str) -> str:
         scale = self.weights[f"{name}.weight"]
@@ -78,7 +92,7 @@ class Graph:
             return self.linear(hidden, f"{name}.fc2")
         # One huge token would set the int8 scale of them all, so each is brought to a peak of 1 and back.
         peak = self.op("Max", self.op("ReduceMax", hidden, np.array([-1])), np.array(0.2, np.float32))
-        product = self.op("MatMul", self.op("Div", hidden, peak), self.weights[f"{name}.fc2.weight"].T)
+        product = self._product(self.op("Div", hidden, peak), f"{name}.fc2")
         return self.op("Add", self.op("Mul", product, peak), self.weights[f"{name}.fc2.bias"])
 
     def layers(self, x: str, prefix: str, names: LayerNames, count: int = 12) -> str:
@@ -106,7 +120,32 @@ class Graph:
             branch = self.op("Mul", branch, self.weights[layer + scale])
         return self.op("Add", x, branch)
 
+    def _product(self, x: str, name: str) -> str:
+        """x times a weight matrix, in the nodes of onnxruntime's dynamic quantisation, which it runs as one."""
+        matrix = self.weights[f"{name}.weight"].T
+        peaks = np.abs(matrix).max(axis=0)
+        scales = np.where(peaks > 0, peaks / _LARGEST_WEIGHT, 1).astype(np.float32)
+        levels = np.round(matrix / scales).astype(np.int8)
+        x_levels, x_scale, x_zero = itertools.islice(self._names, 3)
+        self._nodes.append(helper.make_node("DynamicQuantizeLinear", [x], [x_levels, x_scale, x_zero], name=x_levels))
+        product = self.op("MatMulInteger", x_levels, levels, x_zero, np.zeros(len(scales), np.int8))
+        return self.op("Mul", self.op("Cast", product, to=onnx.TensorProto.FLOAT), self.op("Mul", x_scale, scales))
+
     def _constant(self, value: NDArray[Any]) -> str:
+        if value.nbytes > _LARGEST_INLINE_BYTES:
+            return self._stored([value], value.dtype, value.shape)
         name = next(self._names)
         self._constants.append(numpy_helper.from_array(value, name))
         return name
+
+    def _stored(self, blocks: Iterable[NDArray[Any]], dtype: np.dtype[Any], shape: Sequence[int]) -> str:
+        self._data.write(bytes(-self._data.tell() % _ALIGNMENT_BYTES))
+        start = self._data.tell()
+        self._data.writelines(block.tobytes() for block in blocks)
+        tensor = onnx.TensorProto(name=next(self._names), data_type=helper.np_dtype_to_tensor_dtype(dtype), dims=shape)
+        tensor.data_location = onnx.TensorProto.EXTERNAL
+        place = {"location": Path(self._data.name).name, "offset": start, "length": self._data.tell() - start}
+        for key, value in place.items():
+            tensor.external_data.add(key=key, value=str(value))
+        self._constants.append(tensor)
+        return tensor.name

@@ -68,3 +68,14 @@ def test_a_network_in_one_file_still_runs_on_a_full_disk(offline_copy, monkeypat
     photo, vector = offline_copy
     monkeypatch.setattr(onnx, "save", no_room)
     assert np.array_equal(Dinov2().encode(photo), vector)
+
+
+def test_a_network_is_written_again_if_its_weights_are_cut_short(tmp_path, monkeypatch):
+    published = prepared("dinov2")._network._source.download()
+    photo = Image.open(SAMPLE_PHOTOS[0])
+    vector = Dinov2().encode(photo)
+    monkeypatch.setenv("ANNOTATOR_CACHE", str(tmp_path))
+    monkeypatch.setattr(HubFile, "download", lambda _: published)
+    Dinov2().prepare()
+    encoder_file(f"{Dinov2.version}.weights").write_bytes(b"short")
+    assert Dinov2().encode(photo) == pytest.approx(vector, abs=1e-6)
