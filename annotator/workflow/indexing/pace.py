@@ -13,7 +13,7 @@ from annotator.images.decode import UnreadablePhoto, decode
 from annotator.project import Project
 
 _TIMED_PHOTOS = 3
-_TEXT_ENCODER_COST = 3.7
+_TEXT_ENCODER_COST = 4.6
 """Its time a photo over DINOv2's, measured on one core."""
 
 
