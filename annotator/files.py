@@ -19,24 +19,62 @@ _PAUSES_SECONDS = (0.02, 0.1, 0.4)
 _DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
 
 
+class Draft:
+    """A file's next content, under a hidden name beside it. It is written, flushed, and then finished or discarded."""
+
+    def __init__(self, target: Path) -> None:
+        self._target = target
+        with self.explained():
+            if target.is_symlink():  # a link stays, and what it leads to is replaced
+                self._target = target = Path(os.path.realpath(target))
+            _require_replaceable(target)
+            folder = target.parent
+            if not folder.is_dir():
+                folder.mkdir(parents=True, exist_ok=True)
+        self.path = folder / f".{secrets.token_hex(6)}.part"
+        self._is_finished = False
+
+    def write(self, data: bytes) -> None:
+        with self.explained():
+            self.path.write_bytes(data)
+
+    def flush(self) -> None:
+        """Wait until it is on the disk. Any thread may do so."""
+        with self.explained(), self.path.open("r+b", buffering=0) as file:
+            os.fsync(file.fileno())
+
+    def finish(self) -> None:
+        """Put it in the file's place."""
+        with self.explained():
+            if self._target.exists():
+                _copy_access(self._target, self.path)
+            _replace(self.path, self._target)
+        self._is_finished = True
+
+    def discard(self) -> None:
+        if not self._is_finished:
+            with contextlib.suppress(OSError):
+                self.path.unlink()
+
+    @contextlib.contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise AnnotatorError(f"Cannot write {self._target}: {error.strerror or error}.") from error
+
+
 @contextlib.contextmanager
 def atomically(path: Path) -> Iterator[Path]:
     """Write to the path that this yields; it replaces `path` whole or not at all."""
-    path = Path(os.path.realpath(path))  # a link stays, and what it leads to is replaced
-    draft = path.with_name(f".{secrets.token_hex(6)}.part")
+    draft = Draft(path)
     try:
-        _require_replaceable(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield draft
-        _flush_to_disk(draft)
-        if path.exists():
-            _copy_access(path, draft)
-        _replace(draft, path)
-    except OSError as error:
-        raise AnnotatorError(f"Cannot write {path}: {error.strerror or error}.") from error
+        with draft.explained():
+            yield draft.path
+        draft.flush()
+        draft.finish()
     finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+        draft.discard()
 
 
 def write_file(path: Path, data: bytes) -> None:
@@ -84,8 +122,3 @@ def _copy_access(old: Path, new: Path) -> None:
     with contextlib.suppress(PermissionError):  # FAT and some network drives keep no modes
         shutil.copystat(old, new)
     os.utime(new)  # other programs notice a change by its time
-
-
-def _flush_to_disk(path: Path) -> None:
-    with path.open("r+b") as file:
-        os.fsync(file.fileno())

@@ -9,6 +9,7 @@ from PIL import ExifTags, Image, PngImagePlugin
 from annotator.formats import iptc, xmp
 from annotator.images import tiff
 from annotator.images.decode import explained, opened
+from annotator.images.find import RAW_EXTENSIONS, extension
 
 _XMP_IN_GIF = re.compile(rb"!\xff\x0bXMP DataXMP(.*?)\x01\xff\xfe", re.DOTALL)
 XMP_IN_JPEG = b"http://ns.adobe.com/xap/1.0/\0"
@@ -25,6 +26,8 @@ class Blocks:
     xmp: bytes = b""
     iptc: bytes = b""
     windows: bytes = b""
+    exif: Image.Exif | None = None
+    """That of a JPEG file, which has been read along with the rest."""
 
     @property
     def packet(self) -> bytes:
@@ -56,7 +59,8 @@ def blocks(path: Path) -> Blocks:
             found = _XMP_IN_GIF.search(path.read_bytes())
             return Blocks(xmp=found[1] if found else b"")
         iptc_block = image.info.get("photoshop", {}).get(_IPTC_RESOURCE, b"")
-        return Blocks(image.info.get("xmp") or b"", iptc_block, windows_field(image))
+        exif = image.getexif() if image.format == "JPEG" and extension(path.name) not in RAW_EXTENSIONS else None
+        return Blocks(image.info.get("xmp") or b"", iptc_block, windows_field(image), exif)
 
 
 def _in_tiff(path: Path) -> Blocks:

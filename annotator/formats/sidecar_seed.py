@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from PIL import ExifTags
+from PIL import ExifTags, Image
 
 from annotator.errors import AnnotatorError
 from annotator.formats import dates, embedded, iptc
 from annotator.formats.headers import header
 from annotator.formats.text import decoded
 from annotator.formats.xmp_fields import DUBLIN_CORE, EMPTY, Field, parse, serialized
+from annotator.images.decode import explained
 
 _PHOTOSHOP = "http://ns.adobe.com/photoshop/1.0/"
 _TITLE = Field("dc", DUBLIN_CORE, "title", "Alt")
@@ -49,11 +50,12 @@ def seed(path: Path) -> bytes:
         blocks = embedded.blocks(path)
     except AnnotatorError:
         return EMPTY
-    rdf = parse(EMPTY)
-    with contextlib.suppress(AnnotatorError):
-        rdf = parse(blocks.packet)
+    try:
+        rdf = parse(blocks.packet or EMPTY)
+    except AnnotatorError:
+        rdf = parse(EMPTY)
     _EXTENSION.write(rdf, None)  # it points into the JPEG file
-    exif = _exif(path)
+    exif = _exif(path, blocks.exif)
     # Exif has the last word on these two, and Immich would take a sidecar's stale copy for a correction.
     if ExifTags.Base.Orientation in exif:
         _ORIENTATION.write(rdf, None)
@@ -66,19 +68,20 @@ def seed(path: Path) -> bytes:
     return serialized(rdf)
 
 
-def _exif(path: Path) -> dict[int, Any]:
-    with contextlib.suppress(AnnotatorError), header(path) as (exif, _):
+def _exif(path: Path, at_hand: Image.Exif | None) -> dict[int, Any]:
+    with contextlib.suppress(AnnotatorError), explained(), contextlib.ExitStack() as stack:
+        exif = stack.enter_context(header(path))[0] if at_hand is None else at_hand
         return exif.get_ifd(ExifTags.IFD.Exif) | dict(exif)
     return {}
 
 
 def _older_fields(iptc_block: bytes, exif: dict[int, Any]) -> Iterator[tuple[Field, list[str]]]:
     """What IPTC and Exif say, the most reliable first, each with its field in XMP."""
-    for dataset, field in _FROM_IPTC.items():
+    for dataset, field in _FROM_IPTC.items() if iptc_block else ():
         yield field, iptc.texts(iptc_block, dataset)
     for tag, field in _FROM_EXIF.items():
-        value = exif.get(tag, "")
-        # Pillow reads Exif's texts as Latin-1, though they are often UTF-8.
-        yield field, [decoded(value if isinstance(value, bytes) else str(value).encode("latin-1", "replace"))]
+        if (value := exif.get(tag)) is not None:  # Pillow reads Exif's texts as Latin-1, though they are often UTF-8
+            yield field, [decoded(value if isinstance(value, bytes) else str(value).encode("latin-1", "replace"))]
     for tag, field in _FROM_WINDOWS.items():
-        yield field, [bytes(exif.get(tag, b"")).decode("utf-16-le", "ignore")]
+        if tag in exif:
+            yield field, [bytes(exif[tag]).decode("utf-16-le", "ignore")]

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from bs4.dammit import UnicodeDammit
-
 from annotator.errors import AnnotatorError
 from annotator.formats import limits
 
@@ -68,6 +66,8 @@ def decode(data: bytes, encoding: str | None = None) -> Text:
         except (LookupError, ValueError) as error:
             raise AnnotatorError(f"It cannot be read in the encoding {encoding!r}: {error}.") from error
         return Text(data, encoding)
+    from bs4.dammit import UnicodeDammit  # it takes long to import, and most commands decode nothing
+
     found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     name = found.original_encoding or "utf-8"
     if found.contains_replacement_characters:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from lxml import etree
 
@@ -11,6 +12,7 @@ from annotator.formats.safe_xml import parse_xml
 from annotator.keywords import distinct, key
 
 RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+_DESCRIPTION = f"{RDF}Description"
 DUBLIN_CORE = "http://purl.org/dc/elements/1.1/"
 EMPTY = b"""<?xpacket begin="\xef\xbb\xbf" id="W5M0MpCehiHzreSzNTczkc9d"?>
 <x:xmpmeta xmlns:x="adobe:ns:meta/">
@@ -31,42 +33,45 @@ class Field:
     container: str | None = "Bag"
     """Bag, Seq or Alt; None for a plain text."""
 
-    @property
+    @cached_property
     def tag(self) -> str:
         return f"{{{self.namespace}}}{self.name}"
 
     def is_in(self, rdf: etree._Element) -> bool:
-        return any(self.tag in each.attrib or each.find(self.tag) is not None for each in descriptions(rdf))
+        return any(self.tag in each.attrib or list(each.iterchildren(self.tag)) for each in descriptions(rdf))
 
     def texts(self, rdf: etree._Element) -> list[str]:
         """What it holds as a list, an element or an attribute."""
         found: list[str] = []
         for description in descriptions(rdf):
             found.append(description.get(self.tag, ""))
-            for element in description.iterfind(self.tag):
+            for element in description.iterchildren(self.tag):
                 found += [item.text or "" for item in (element, *element.iter(f"{RDF}li"))]
         return [text for text in found if text.strip()]
 
     def keywords(self, rdf: etree._Element) -> tuple[str, ...]:
-        texts = self.texts(rdf)
+        if not (texts := self.texts(rdf)):
+            return ()
         limits.require_at_most(limits.PHOTO_KEYWORDS, len(texts), "keywords for one photo", way_out="")
         return distinct(texts)
 
     def edit(self, rdf: etree._Element, wanted: Iterable[str], is_stale: Callable[[str], bool]) -> None:
         """Make it hold the `wanted` keywords, and drop those whose key is stale."""
         old = self.keywords(rdf)
+        if not old and not wanted:
+            return
         new = distinct([*(name for name in old if not is_stale(key(name))), *wanted])
         if set(new) != set(old):
             self.write(rdf, new or None)
 
     def write(self, rdf: etree._Element, texts: Iterable[str] | None) -> None:
         """Make it hold just these texts. None takes the field out."""
-        homes = descriptions(rdf) or [etree.SubElement(rdf, f"{RDF}Description", {f"{RDF}about": ""})]
+        homes = descriptions(rdf) or [etree.SubElement(rdf, _DESCRIPTION, {f"{RDF}about": ""})]
         home = homes[0]
         container = self.container
         for description in homes:
             description.attrib.pop(self.tag, None)
-            for element in description.findall(self.tag):
+            for element in list(description.iterchildren(self.tag)):
                 home = description
                 if element.find(f"{RDF}Seq") is not None:
                     container = "Seq"
@@ -97,4 +102,4 @@ def serialized(rdf: etree._Element, has_declaration: bool = False) -> bytes:
 
 
 def descriptions(rdf: etree._Element) -> list[etree._Element]:
-    return rdf.findall(f"{RDF}Description")
+    return list(rdf.iterchildren(_DESCRIPTION))

@@ -3,7 +3,7 @@
 import contextlib
 from unittest import mock
 
-from annotator.files import write_file
+from annotator.files import Draft
 
 
 def swap(first, second):
@@ -24,13 +24,14 @@ def stopped_after(files):
     """An export in this block gets a Ctrl-C when it has written so many files, and is about to write another."""
     allowed = iter(range(files))
 
-    def write(path, data):
-        if next(allowed, None) is None:
-            raise KeyboardInterrupt
-        write_file(path, data)
+    class Stopping(Draft):
+        def finish(self):
+            if next(allowed, None) is None:
+                raise KeyboardInterrupt
+            super().finish()
 
     with (
-        mock.patch("annotator.workflow.transfer.exporting.file_export.write_file", write),
+        mock.patch("annotator.workflow.transfer.exporting.writing.Draft", Stopping),
         contextlib.suppress(KeyboardInterrupt),
     ):
         yield

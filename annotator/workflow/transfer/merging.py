@@ -65,13 +65,15 @@ def compare(seen: Seen, found: FileKeywords, theirs: Collection[str]) -> Changes
 
 
 def without(names: Iterable[str], *others: Iterable[str]) -> Names:
+    if not names:  # as most are, and an export asks some twenty times for each photo
+        return ()
     unwanted = keys(*others)
     return distinct(name for name in names if key(name) not in unwanted)
 
 
 def among(names: Iterable[str], *others: Iterable[str]) -> Names:
-    wanted = keys(*others)
-    return distinct(name for name in names if key(name) in wanted)
+    wanted = keys(*others) if names else None
+    return distinct(name for name in names if key(name) in wanted) if wanted else ()
 
 
 def _is_news(name: str, seen: Seen, found: FileKeywords) -> bool:

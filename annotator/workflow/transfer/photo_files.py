@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
@@ -19,6 +19,8 @@ from annotator.formats.text import decode
 from annotator.images.find import EXTENSIONS, RAW_EXTENSIONS, extension, stem
 from annotator.images.layouts import telling_folders
 from annotator.project import Project
+from annotator.workflow.jobs import Report
+from annotator.workflow.transfer.cores import in_batches
 
 _DUPLICATE = re.compile(r"(.+)_\d{2,}(\.[^.]+)\.xmp", re.IGNORECASE)
 """darktable keeps the duplicates of name.ext in name_01.ext.xmp, and so on."""
@@ -108,6 +110,12 @@ class PhotoFiles:
         if path not in self._inside:
             self._inside[path] = embedded.read(self.folder / path)
         return self._inside[path]
+
+    def read_ahead(self, photos: Iterable[int], report: Report) -> None:
+        """Read what is `inside` these photos, on several cores if they are many."""
+        paths = [path for photo in photos for path in self.paths[photo]] if self.is_in_place else []
+        for found in in_batches(partial(_inside_each, self.folder), paths, report):
+            self._inside.update(found)
 
     def with_twins(self, photo: int) -> list[str]:
         """Its files, and the RAW files that the camera wrote with them."""
@@ -264,6 +272,14 @@ class PhotoFiles:
                     if extension(name) == "xmp" and (duplicate := _DUPLICATE.fullmatch(name)):
                         listing.duplicates.setdefault(folded(duplicate[1] + duplicate[2]), []).append(parent + name)
         return listing
+
+
+def _inside_each(folder: Path, paths: list[str]) -> dict[str, xmp.Tags]:
+    found = {}
+    for path in paths:
+        with contextlib.suppress(AnnotatorError):  # it is reported when it is asked for
+            found[path] = embedded.read(folder / path)
+    return found
 
 
 def _file_name(path: str) -> str:

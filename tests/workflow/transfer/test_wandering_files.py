@@ -3,13 +3,16 @@
 import contextlib
 import shutil
 import unicodedata
+from pathlib import Path
 
 import pytest
 
 from annotator import Project
+from annotator.files import Draft
 from annotator.formats import captions, xmp
 from annotator.images.matching import Matcher
 from annotator.workflow.live.operations import Operations
+from annotator.workflow.transfer import cores
 from annotator.workflow.transfer.importing.dispatch import ImportRequest
 from annotator.workflow.vocabulary import upkeep
 from tests.conftest import NAMES, SAMPLE_PHOTOS
@@ -200,3 +203,37 @@ def test_of_two_identical_imports_at_once_only_one_is_stored(project, tmp_path):
     assert project.labels() == {A: ["dog"]}
     project.import_labels(undo=True)
     assert not project.labels()
+
+
+def test_what_another_program_writes_while_a_sidecar_is_drafted_stays(project, monkeypatch):
+    label(project, A, "dog")
+    sidecar = project.folder / f"{A}.xmp"
+    flush = Draft.flush
+
+    def flush_and_be_overtaken(draft):
+        flush(draft)
+        if not sidecar.exists():
+            sidecar.write_bytes(xmp.updated(None, ["theirs"], [], ()))
+
+    monkeypatch.setattr(Draft, "flush", flush_and_be_overtaken)
+    with Project(project.folder) as public:
+        assert public.export("xmp")["written"] == [str(sidecar)]
+    assert set(xmp.read(sidecar.read_bytes()).keywords()) == {"dog", "theirs"}
+    assert not list(project.folder.rglob("*.part"))
+
+
+@pytest.mark.parametrize("format", ["xmp", "captions", "embedded"])
+def test_several_processes_write_the_files_that_one_does(project, tmp_path, monkeypatch, format):
+    for name in (A, B, C):
+        label(project, name, "dog", name)
+
+    def exported(folder):
+        with Project(project.folder) as public:
+            written = public.export(format, folder)["written"]
+        return [(Path(path).relative_to(folder), Path(path).read_bytes()) for path in written]
+
+    alone = exported(tmp_path / "alone")
+    monkeypatch.setattr(cores, "_WORTH_PROCESSES", 1)
+    monkeypatch.setattr(cores, "_BATCH", 1)
+    assert len(alone) == 3
+    assert exported(tmp_path / "shared") == alone

@@ -10,8 +10,7 @@ from posixpath import dirname
 
 from annotator.errors import AnnotatorError
 from annotator.file_names import real_path
-from annotator.files import remove_drafts, write_file
-from annotator.formats.reading import load
+from annotator.files import remove_drafts
 from annotator.outputs import is_a_projects_own
 from annotator.project import Project
 from annotator.project.database import ProjectError
@@ -20,9 +19,10 @@ from annotator.workflow.indexing.as_indexed import changed_paths
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.transfer.exporting.drift import drift_of, notices
 from annotator.workflow.transfer.exporting.exports import ExportOutcome, ProjectKeywords
-from annotator.workflow.transfer.exporting.formats.base import KeywordUpdate, PhotoFileFormat, Rewrite
+from annotator.workflow.transfer.exporting.formats.base import KeywordUpdate, PhotoFileFormat
 from annotator.workflow.transfer.exporting.up_to_date import Settled
 from annotator.workflow.transfer.exporting.updates import Before, in_branch
+from annotator.workflow.transfer.exporting.writing import write_all
 from annotator.workflow.transfer.importing.file_import import CHANNELS
 from annotator.workflow.transfer.last_seen import Memory, rows
 from annotator.workflow.transfer.merging import Changes, Names, Seen, among, without
@@ -96,7 +96,7 @@ class _Run:
                 notes |= {photo: before[photo].note_while_writing(updates[photo], rewrites[photo]) for photo in updates}
                 people = memory.people_left_behind({photo: before[photo].found for photo in notes})
                 _remember(project, {**memory.side_files.rows(notes), Channel.PEOPLE: people}, self.who)
-        file_counts = self._write_all(rewrites)
+        file_counts = write_all(self.files.root, rewrites, self.request.dry_run, self.outcome, self.report)
         is_in_place = self.files.is_in_place
         drifts = {photo: drift_of(ledger, photo, before[photo], updates[photo], is_in_place) for photo in updates}
         self.outcome.notices += notices(project, drifts)
@@ -118,6 +118,8 @@ class _Run:
         """The files beside each photo."""
         files = self.files if self.files.is_in_place else self.files.under(self.files.folder)
         guessed = self.keywords.project.history.last_seen(Channel.MODEL)
+        if self.request.format.channel == Channel.METADATA:
+            files.read_ahead(photos, self.report)
         before = {}
         for done, photo in enumerate(photos):
             self.report(done, len(photos))
@@ -139,18 +141,6 @@ class _Run:
             if update.written or update.removed or ledger.is_complete(photo):
                 updates[photo] = update
         return updates
-
-    def _write_all(self, by_photo: Mapping[int, Mapping[str, Rewrite]]) -> dict[int, int]:
-        """Write the files. Returns how many each photo has, but for the photos with a problem."""
-        file_counts = {}
-        for done, (photo, rewrites) in enumerate(by_photo.items()):
-            self.report(done, len(by_photo))
-            problems = len(self.outcome.problems)
-            for name, rewrite in rewrites.items():
-                _write(self.files.root / name, rewrite, self.request.dry_run, self.outcome)
-            if len(self.outcome.problems) == problems:
-                file_counts[photo] = len(rewrites)
-        return file_counts
 
     def _read_back(
         self,
@@ -212,25 +202,6 @@ def _destination(project: Project, export: FileExport) -> PhotoFiles:
     if not project.folder.is_dir():
         raise AnnotatorError(f"Cannot find {project.folder}. If it is on another drive, connect that drive.")
     return PhotoFiles.of(project, root)
-
-
-def _write(path: Path, rewrite: Rewrite, dry_run: bool, outcome: ExportOutcome) -> None:
-    try:
-        old = load(path) if path.exists() else None
-        new = rewrite(old)
-        if new is None or new == old:
-            outcome.unchanged += 1
-            return
-        if not dry_run:
-            write_file(path, new)
-        outcome.written.append(str(path))
-    except AnnotatorError as error:
-        outcome.problems.append(f"{path} was left alone. {error}")
-        if isinstance(error.__cause__, OSError):
-            outcome.failed += 1
-    except OSError as error:
-        outcome.problems.append(f"Cannot write {path}: {error.strerror or error}.")
-        outcome.failed += 1
 
 
 def _changed_files(project: Project, files: PhotoFiles, photos: Iterable[int]) -> dict[int, str]:

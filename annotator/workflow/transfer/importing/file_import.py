@@ -70,6 +70,8 @@ def plan_photo_files(
     is_merge = role == Role.LABELS and not files.has_own_root
     memory = Memory(project, ledger, channel) if is_merge else None
     guessed = project.history.last_seen(Channel.MODEL) if reader.may_hold_guesses else {}
+    if channel == Channel.METADATA:
+        files.read_ahead(files.paths, report)
     in_files, problems = _read_all(files, reader, report)
     records = []
     to_remember = {}

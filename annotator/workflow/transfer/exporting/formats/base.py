@@ -90,7 +90,10 @@ class KeywordUpdate:
 
 
 Rewrite = Callable[[bytes | None], bytes | None]
-"""Makes a file's content from what it holds, which is None for a missing file. None leaves the file as it is."""
+"""Makes a file's content from what it holds, which is None for a missing file. None leaves the file as it is.
+
+It may be sent to another process, and may be called twice.
+"""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 """Export as caption files."""
 
 from functools import partial
+from pathlib import Path
 
 from annotator.errors import AnnotatorError
 from annotator.formats import captions
@@ -15,14 +16,6 @@ from annotator.workflow.transfer.photo_files import PhotoFiles
 
 
 def _rewrites(files: PhotoFiles, photo: int, update: KeywordUpdate, naming: SidecarName | None) -> dict[str, Rewrite]:
-    def rewrite(beside_photo: list[str], old: bytes | None) -> bytes:
-        known = keys(update.written, update.removed)
-        if keys(captions.read(old or b"")) - known:
-            raise AnnotatorError("It holds text that was never imported. Import it, or export to another folder.")
-        earlier = old or b"\n".join(load(files.folder / name) for name in beside_photo)
-        order = distinct(update.renamed.get(key(name), name) for name in _readable(earlier))
-        return captions.write(captions.in_order_of(order, update.written))
-
     rewrites: dict[str, Rewrite] = {}
     for path in files.paths[photo]:
         base = stem(path) if files.owns_stem(path) else path
@@ -30,8 +23,17 @@ def _rewrites(files: PhotoFiles, photo: int, update: KeywordUpdate, naming: Side
         suffixes = [*map(extension, beside_photo), *captions.EXTENSIONS]
         suffix = next((each for each in suffixes if files.is_free(base, each)), suffixes[0])
         for name in files.captions_beside(path) or [f"{base}.{suffix}"]:
-            rewrites[name] = partial(rewrite, beside_photo)
+            rewrites[name] = partial(_rewrite, files.folder, beside_photo, update)
     return rewrites
+
+
+def _rewrite(folder: Path, beside_photo: list[str], update: KeywordUpdate, old: bytes | None) -> bytes:
+    known = keys(update.written, update.removed)
+    if keys(captions.read(old or b"")) - known:
+        raise AnnotatorError("It holds text that was never imported. Import it, or export to another folder.")
+    earlier = old or b"\n".join(load(folder / name) for name in beside_photo)
+    order = distinct(update.renamed.get(key(name), name) for name in _readable(earlier))
+    return captions.write(captions.in_order_of(order, update.written))
 
 
 def _readable(caption: bytes) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Export as XMP sidecars."""
 
 from functools import partial
+from pathlib import Path
 
 from annotator.errors import AnnotatorError
 from annotator.formats import xmp
@@ -15,25 +16,26 @@ from annotator.workflow.transfer.photo_files import PhotoFiles
 
 
 def _rewrites(files: PhotoFiles, photo: int, update: KeywordUpdate, naming: SidecarName | None) -> dict[str, Rewrite]:
-    def rewrite(path: str, name: str, old: bytes | None) -> bytes | None:
-        beside_the_photo = files.folder / name
-        if old is None and beside_the_photo.is_file():
-            old = load(beside_the_photo)
-        inside = _keywords_inside(files, path)
-        if not update.written and not among(inside, update.removed):
-            return None if old is None else xmp.updated(old, [], [], update.removed, synonyms=update.synonyms)
-        # The first keyword in a sidecar hides those of the photo, so they go along.
-        is_first = old is None or xmp.FLAT not in xmp.read(old).fields
-        carried = without(inside, update.removed, update.from_model) if is_first else ()
-        packet = seed(files.folder / path) if old is None else old
-        keywords = [*carried, *update.keywords]
-        return xmp.updated(packet, keywords, update.from_model, update.removed, inside, update.synonyms)
-
     rewrites: dict[str, Rewrite] = {}
     for path in files.with_twins(photo):
         for name in _sidecar_names(files, path, naming):
-            rewrites[name] = partial(rewrite, path, name)
+            rewrites[name] = partial(_rewrite, files.folder, path, name, _keywords_inside(files, path), update)
     return rewrites
+
+
+def _rewrite(
+    folder: Path, path: str, name: str, inside: tuple[str, ...], update: KeywordUpdate, old: bytes | None
+) -> bytes | None:
+    if old is None and (beside_the_photo := folder / name).is_file():
+        old = load(beside_the_photo)
+    if not update.written and not among(inside, update.removed):
+        return None if old is None else xmp.updated(old, [], [], update.removed, synonyms=update.synonyms)
+    # The first keyword in a sidecar hides those of the photo, so they go along.
+    is_first = old is None or xmp.FLAT not in xmp.read(old).fields
+    carried = without(inside, update.removed, update.from_model) if is_first else ()
+    packet = seed(folder / path) if old is None else old
+    keywords = [*carried, *update.keywords]
+    return xmp.updated(packet, keywords, update.from_model, update.removed, inside, update.synonyms)
 
 
 def _keywords_inside(files: PhotoFiles, path: str) -> tuple[str, ...]:
