@@ -1,7 +1,7 @@
 """When a photo was taken, by its sidecar, its header, or the file that Google Takeout puts beside it."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -17,7 +17,7 @@ _FIRST_PHOTOGRAPH = datetime(1826, 1, 1, tzinfo=UTC)
 _UNSET_CLOCKS = {datetime(year, 1, 1, tzinfo=UTC) for year in (1904, 1970, 1980, 2000)}
 
 
-def taken(path: Path, takeout_file: Path | None = None) -> float | None:
+def taken(path: Path, sidecars: Iterable[Path] = (), takeout_file: Path | None = None) -> float | None:
     """The time on the camera's clock, as seconds since 1970 in UTC, or None if nothing tells.
 
     A sidecar's original date comes first, since that is where photo programs put a correction. A time zone is ignored:
@@ -25,8 +25,8 @@ def taken(path: Path, takeout_file: Path | None = None) -> float | None:
     """
     corrected: list[str] = []
     others: list[str] = []
-    for sidecar in (Path(f"{path}.xmp"), path.with_suffix(".xmp")):
-        with contextlib.suppress(AnnotatorError):  # most are absent, and an import reports a damaged one
+    for sidecar in sidecars:
+        with contextlib.suppress(AnnotatorError):  # an import reports a damaged one
             packet = load(sidecar)
             corrected += xmp.stated(packet, [xmp.ORIGINAL_DATE])
             others += xmp.dates(packet)

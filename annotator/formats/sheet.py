@@ -59,7 +59,7 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)  # a leading space needs quotes
     for row in rows:
         cells = [guarded(cell) if isinstance(cell, str) else cell for cell in row]
-        (quoting if any(str(cell).startswith(" ") for cell in cells) else plain).writerow(cells)
+        (quoting if " " in [cell[:1] for cell in cells if isinstance(cell, str)] else plain).writerow(cells)
     return text.getvalue()
 
 

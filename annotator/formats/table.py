@@ -49,7 +49,8 @@ def _cells(record: Record) -> list[str]:
 
 
 def join_keywords(keywords: Iterable[str], separator: str = ";") -> str:
-    return f"{separator} ".join(re.sub(rf"[\\{separator}]", r"\\\g<0>", keyword) for keyword in keywords)
+    escaped = [keyword.replace("\\", "\\\\").replace(separator, f"\\{separator}") for keyword in keywords]
+    return f"{separator} ".join(escaped)
 
 
 def split_keywords(cell: str, separator: str = ";") -> list[str]:

@@ -39,6 +39,13 @@ def content_id(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
+def known_content(path: Path) -> str | None:
+    """The file's content id, or None for one that cannot be read."""
+    with contextlib.suppress(UnreadablePhoto):
+        return content_id(path)
+    return None
+
+
 @contextlib.contextmanager
 def opened(path: Path) -> Iterator[Image.Image]:
     """The file's first picture, for its metadata. In the common formats it is not yet decoded."""

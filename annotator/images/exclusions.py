@@ -38,7 +38,7 @@ class Exclusions:
 
     def leave_out_file(self, path: str) -> bool:
         """Whether one of the person's patterns names this very file."""
-        return any(matches(pattern, path) for pattern in self.patterns)
+        return bool(self.patterns) and any(matches(pattern, path) for pattern in self.patterns)
 
     def cover(self, folder: str) -> bool:
         """Whether a sub-folder is left out, or lies in one that is."""

@@ -51,6 +51,10 @@ _FILES = "SELECT path, size, modified, content, problem FROM files LEFT JOIN pho
 _LISTED = "(SELECT value FROM json_each(?))"
 _IS_TAKEN = "EXISTS (SELECT 1 FROM files AS other WHERE other.path = last_path AND other.photo != photos.id)"
 _LAST_PATH = f"last_path || iif({_IS_TAKEN}, '{REPLACED}', '')"
+_PHOTOS = (
+    f"SELECT id, content, coalesce(min(path), {_LAST_PATH}), count(path) > 0, taken "
+    f"FROM photos LEFT JOIN dates ON dates.photo = id LEFT JOIN files ON {_READABLE}"
+)
 
 
 class Catalogue:
@@ -61,11 +65,12 @@ class Catalogue:
 
     def photos(self) -> list[Photo]:
         """All photos, missing ones too, in the order that they were found."""
-        rows = self._database.query(
-            f"SELECT id, content, coalesce(min(path), {_LAST_PATH}), count(path) > 0, taken "
-            f"FROM photos LEFT JOIN dates ON dates.photo = id LEFT JOIN files ON {_READABLE} GROUP BY id ORDER BY id"
-        )
-        return list(map(Photo._make, rows))
+        return list(map(Photo._make, self._database.query(f"{_PHOTOS} GROUP BY id ORDER BY id")))
+
+    def by_path(self, photos: Iterable[int]) -> list[Photo]:
+        """These photos, in the order of their paths."""
+        rows = self._database.query(f"{_PHOTOS} WHERE id IN {_LISTED} GROUP BY id", json.dumps(list(photos)))
+        return sorted(map(Photo._make, rows), key=lambda photo: photo.path)
 
     def unknown(self, photos: Iterable[int]) -> list[int]:
         """Those of the ids that no photo has."""
@@ -196,7 +201,8 @@ class Catalogue:
 
     def with_date_unread(self) -> list[tuple[int, str]]:
         """The photos whose present content has not been searched for a date, each with a path."""
-        unread = "SELECT id FROM photos LEFT JOIN dates ON photo = id WHERE read_from IS NOT content"
+        # By its index of contents, SQLite would visit the dates in no order, which takes five times as long.
+        unread = "SELECT id FROM photos NOT INDEXED LEFT JOIN dates ON photo = id WHERE read_from IS NOT content"
         return self._database.query(
             f"SELECT photo, min(path) FROM files WHERE photo IN ({unread}) AND problem IS NULL GROUP BY photo"
         )

@@ -1,7 +1,7 @@
 """Write one action."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -49,13 +49,8 @@ class Change:
 
     def add(self, entries: Iterable[Entry]) -> None:
         """Store entries as they are."""
-        for entry in entries:
-            # What the model guessed may since have been deleted, and must not come back by this door.
-            guesses = [self._todays(names) & self.ledger.counts.keys() for names in (entry.guessed, entry.preticked)]
-            lists = [self._stored(names) for names in (entry.keywords, *guesses, entry.yields, entry.disputes)]
-            facts = (entry.photo, entry.kind, entry.source, entry.round, entry.reason, entry.seconds, entry.base)
-            scope = None if entry.scope is None else self._scope_of(entry.scope)
-            self._database.query(_INSERT_ENTRY, self._action, *facts, *lists, scope, entry.channel or "")
+        with self._database.transaction() as connection:
+            connection.executemany(_INSERT_ENTRY, list(map(self._row, entries)))
 
     def summarise(self, summary: str) -> None:
         """Word the action, where that can only be done once its entries have been fitted."""
@@ -105,9 +100,18 @@ class Change:
 
     def note_seen(self, channel: Channel, keywords: Mapping[int, Iterable[str]]) -> None:
         """Note what each photo's files of one kind say, as of this action."""
-        for photo, names in keywords.items():
-            row = (self._action, photo, channel, json.dumps(sorted(names)))
-            self._database.query("INSERT INTO exchanges VALUES (?, ?, ?, ?)", *row)
+        rows = ((self._action, photo, channel, json.dumps(sorted(names))) for photo, names in keywords.items())
+        with self._database.transaction() as connection:
+            connection.executemany("INSERT INTO exchanges VALUES (?, ?, ?, ?)", rows)
+
+    def _row(self, entry: Entry) -> tuple[object, ...]:
+        # What the model guessed may since have been deleted, and must not come back by this door.
+        guesses = [
+            names and self._todays(names) & self.ledger.counts.keys() for names in (entry.guessed, entry.preticked)
+        ]
+        lists = map(self._stored, (entry.keywords, *guesses, entry.yields, entry.disputes))
+        facts = (entry.photo, entry.kind, entry.source, entry.round, entry.reason, entry.seconds, entry.base)
+        return (self._action, *facts, *lists, self._scope_of(entry.scope), entry.channel or "")
 
     def _displaced(self, entries: Iterable[Entry]) -> list[Entry]:
         """A no for each member of a group that a photo has, and that a yes for another takes the place of."""
@@ -134,11 +138,14 @@ class Change:
         """The names as the project spells them today."""
         return frozenset(self.ledger.find(name) or name for name in distinct(sorted(names)))
 
-    def _stored(self, names: Iterable[str]) -> str:
-        return json.dumps([each for name in distinct(sorted(names)) for each in self._ids_of(name)])
+    def _stored(self, names: Collection[str]) -> str:
+        """Their ids, as a list in JSON."""
+        return str([each for name in distinct(sorted(names)) for each in self._ids_of(name)]) if names else "[]"
 
-    def _scope_of(self, names: frozenset[str]) -> int:
+    def _scope_of(self, names: frozenset[str] | None) -> int | None:
         """The number of a scope. It is stored once, however many labels of this action share it."""
+        if names is None:
+            return None
         if names not in self._scopes:
             insert = "INSERT INTO scopes VALUES (NULL, ?, ?) RETURNING id"
             [(self._scopes[names],)] = self._database.query(insert, self._action, self._stored(names))

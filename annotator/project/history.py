@@ -110,8 +110,9 @@ class History:
     def last_seen(self, channel: Channel) -> dict[int, tuple[str, ...]]:
         """What each photo's files of one kind said when they were last read or written."""
         select = f"SELECT photo, keywords FROM exchanges JOIN actions ON action = id WHERE channel = ? AND {_IN_FORCE}"
-        rows = self._database.query(f"{select} ORDER BY id", channel, self._undone())
-        return {photo: tuple(json.loads(names)) for photo, names in dict(rows).items()}
+        latest = dict(self._database.query(f"{select} ORDER BY id", channel, self._undone()))
+        lists = json.loads(f"[{','.join(latest.values())}]")  # one long text is quicker than many
+        return dict(zip(latest, map(tuple, lists), strict=True))
 
     def ever_seen(self, channel: Channel) -> list[tuple[ActionKind, int, list[str]]]:
         """Each time that a photo's files were read or written, with what they said: oldest first, undone ones too."""

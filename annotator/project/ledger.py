@@ -157,7 +157,7 @@ class Ledger:
             silence = PhotoAnswers(labelled_at=its.labelled_at, scope=its.scope)
             unasked = (name for name in self.counts if silence.answer(name, self.vocabulary) is None)
             self._unasked[asked] = frozenset(unasked)
-        return self._unasked[asked].difference(its.by_name(self.vocabulary))
+        return self._unasked[asked] and self._unasked[asked].difference(its.by_name(self.vocabulary))
 
     @cached_property
     def _unasked(self) -> dict[tuple[tuple[int, ...], int], frozenset[str]]:

@@ -4,7 +4,6 @@ from annotator.features.cache import FeatureCache
 from annotator.features.kinds import version_of
 from annotator.project import Project
 from annotator.workflow.indexing.collection import Collection
-from annotator.workflow.indexing.scan import index_vectors, without_features
 from annotator.workflow.jobs import Jobs, Report
 from annotator.workflow.learning.snapshot import Results, Snapshot
 from annotator.workflow.rounds.leases import Leases
@@ -54,7 +53,11 @@ def indexed_workspace(project: Project, report: Report) -> Workspace:
     workspace = Workspace(project)  # first, since reading the vectors drops those that are damaged
     collection = workspace.results.collection
     kinds = project.settings.read().features
-    if not (collection.kinds == kinds and collection.is_whole) and without_features(project):
+    if collection.kinds == kinds and collection.is_whole:
+        return workspace
+    from annotator.workflow.indexing.scan import index_vectors, without_features  # slow, and seldom needed
+
+    if without_features(project):
         index_vectors(project, kinds, report)
         workspace = Workspace(project)
     return workspace

@@ -18,6 +18,7 @@ from annotator.features.kinds import ENCODERS, encoded_contents, features_of, is
 from annotator.features.vectors import Features
 from annotator.formats.reading import load, read_records
 from annotator.formats.record import Record
+from annotator.images.decode import known_content
 from annotator.images.find import photos_in
 from annotator.images.matching import Matcher
 from annotator.keywords import distinct, key
@@ -26,7 +27,7 @@ from annotator.models.names import prompt
 from annotator.workflow.experiments.class_folders import class_records
 from annotator.workflow.experiments.mulan import load_mulan
 from annotator.workflow.experiments.shipped import seed_with_sample_vectors
-from annotator.workflow.indexing.encoding import examine_all, known_content
+from annotator.workflow.indexing.encoding import examine_all
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.transfer.importing.record_import import split_of
 

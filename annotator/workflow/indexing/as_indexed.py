@@ -1,12 +1,12 @@
 """Whether files still hold the pictures that were indexed. A path may have come to mean another picture."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
-from annotator.images.decode import UnreadablePhoto
+from annotator.images.decode import UnreadablePhoto, known_content
 from annotator.images.find import Stamp
 from annotator.project import Project
-from annotator.workflow.indexing.encoding import known_content
 
 
 class ChangedPhoto(UnreadablePhoto):
@@ -26,6 +26,12 @@ def file_of(project: Project, photo: int) -> Path:
         f"{files[0].path} is missing, or has changed since it was indexed. If it is on another drive, connect that "
         "drive. Otherwise look for new photos."
     )
+
+
+def are_as_indexed(project: Project, photos: Iterable[int]) -> bool:
+    """Whether all files of these photos have the stamps that they had. None is read."""
+    files = (file for photo in photos for file in project.catalogue.files_of(photo))
+    return all(_stamp(project.folder / file.path) == (file.size, file.modified) for file in files)
 
 
 def changed_paths(project: Project) -> set[str]:

@@ -2,11 +2,9 @@
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
-from pathlib import Path
 
-from annotator.formats.dates import taken
 from annotator.images.decode import UnreadablePhoto
 from annotator.images.fingerprint import likeness
 from annotator.people import Person
@@ -15,6 +13,7 @@ from annotator.project.catalogue import File
 from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.project.replacements import Replacement
+from annotator.workflow.indexing.dates import date_reader
 
 SAME_FROM = 0.87
 OTHER_BELOW = 0.6
@@ -108,6 +107,7 @@ def _matches(
     """For each path whose content is another than before, whether its picture is too."""
     matches = {}
     dates = {photo.content: photo.taken for photo in project.catalogue.photos()}
+    date_of = date_reader(project)
     for file in files:
         before = known[file.path]
         if not before.content or not file.content or before.content == file.content:
@@ -119,14 +119,14 @@ def _matches(
             matches[file.path] = match_of(likeness(old, new))
             # All frames of a fixed camera look alike. Setting the clock right leaves the pixels as they were.
             looks_edited = matches[file.path] is Match.SAME and old != new
-            if looks_edited and _has_another_date(project.folder / file.path, dates.get(before.content)):
+            if looks_edited and _has_another_date(date_of, file.path, dates.get(before.content)):
                 matches[file.path] = Match.DOUBTFUL
         else:
             matches[file.path] = Match.DOUBTFUL
     return matches
 
 
-def _has_another_date(file: Path, before: float | None) -> bool:
+def _has_another_date(date_of: Callable[[str], float | None], path: str, before: float | None) -> bool:
     with contextlib.suppress(UnreadablePhoto):
-        return before is not None and taken(file) not in (None, before)
+        return before is not None and date_of(path) not in (None, before)
     return False

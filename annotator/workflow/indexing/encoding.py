@@ -1,6 +1,5 @@
 """Read many photo files on every core, and cache their features."""
 
-import contextlib
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
@@ -101,10 +100,3 @@ def _on_every_core(encoders: list[Encoder], calls: Iterable[Callable[[], Examine
     workers = "processes" if any(encoder.needs_processes for encoder in encoders) else "threads"
     parallel = Parallel(n_jobs=-1, prefer=workers, return_as="generator", pre_dispatch="4*n_jobs")
     return parallel(delayed(call)() for call in calls)
-
-
-def known_content(path: Path) -> str | None:
-    """The file's content id, or None for one that cannot be read: `examine` then says why."""
-    with contextlib.suppress(UnreadablePhoto):
-        return content_id(path)
-    return None

@@ -7,12 +7,13 @@ from typing import Any
 from annotator.arrays import fixed_rng
 from annotator.features.cache import FeatureCache
 from annotator.features.kinds import ENCODERS, is_file, version_of
+from annotator.images.decode import known_content
 from annotator.images.find import RAW_EXTENSIONS, Listing, extension, stem
 from annotator.project import Project
 from annotator.project.catalogue import File
 from annotator.workflow.indexing.dates import add_missing_dates
 from annotator.workflow.indexing.edits import record_changed
-from annotator.workflow.indexing.encoding import examine_all, known_content
+from annotator.workflow.indexing.encoding import examine_all
 from annotator.workflow.indexing.excluding import excluded_photos, listing_of
 from annotator.workflow.indexing.fingerprints import add_missing_fingerprints
 from annotator.workflow.indexing.own_vectors import take_vectors

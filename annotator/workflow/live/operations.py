@@ -3,26 +3,26 @@
 import contextlib
 import logging
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from annotator.errors import AnnotatorError
 from annotator.features.kinds import resolved
 from annotator.people import owner_name
 from annotator.project import Project
-from annotator.workflow.gallery.search import Query, search
-from annotator.workflow.indexing import scan
+from annotator.workflow.gallery.search import Found, Query, search
+from annotator.workflow.indexing.as_indexed import are_as_indexed
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.excluding import checked_patterns, idle_patterns_notice
 from annotator.workflow.indexing.vector_table import LARGE
 from annotator.workflow.jobs import Report, quietly
 from annotator.workflow.learning.snapshot import Snapshot
-from annotator.workflow.rounds.offering import change_settings
-from annotator.workflow.transfer.exporting.dispatch import Exported, ExportRequest, export
-from annotator.workflow.transfer.importing import imports
-from annotator.workflow.transfer.importing.dispatch import ImportRequest, plan_import
-from annotator.workflow.transfer.importing.plan import Plan
 from annotator.workflow.vocabulary.terms import no_such_keyword, require_short
 from annotator.workflow.workspace import Workspace, indexed_workspace
+
+if TYPE_CHECKING:  # scanning and transfer are imported where they are used: a search would wait longest for that
+    from annotator.workflow.transfer.exporting.dispatch import Exported, ExportRequest
+    from annotator.workflow.transfer.importing.dispatch import ImportRequest
+    from annotator.workflow.transfer.importing.plan import Plan
 
 Progress = Callable[[str], contextlib.AbstractContextManager[Report]]
 """Given the title of some work, shows how far it is."""
@@ -56,6 +56,8 @@ class Operations:
 
     def remember_excludes(self, exclude: Sequence[str], clear_excludes: bool) -> None:
         if exclude or clear_excludes:
+            from annotator.workflow.rounds.offering import change_settings
+
             earlier = [] if clear_excludes else self._project.settings.read().exclude
             patterns = checked_patterns(self._project, [*earlier, *exclude])
             change_settings(self._project, exclude=patterns)
@@ -64,6 +66,8 @@ class Operations:
                 self._warn(notice)
 
     def index(self, features: Sequence[str], scheduler: str | None = None) -> None:
+        from annotator.workflow.indexing import scan
+
         project = self._project
         kinds = resolved(features) or project.settings.read().features
         with self._progress("Indexing") as report:
@@ -73,7 +77,10 @@ class Operations:
         if lacking := scan.without_features(project):
             self._warn(f"Photos with no vector are not offered for labelling: {len(lacking):,}, such as {lacking[0]}.")
 
-    def import_labels(self, request: ImportRequest) -> Plan:
+    def import_labels(self, request: "ImportRequest") -> "Plan":
+        from annotator.workflow.transfer.importing import imports
+        from annotator.workflow.transfer.importing.dispatch import plan_import
+
         self._find_photos()
         while True:
             version = self._project.history.ledger().version
@@ -86,6 +93,8 @@ class Operations:
         return plan
 
     def undo_import(self, dry_run: bool) -> str:
+        from annotator.workflow.transfer.importing import imports
+
         return imports.undo_latest(self._project, owner_name(), dry_run)
 
     def search(self, query: str, limit: int) -> list[dict[str, Any]]:
@@ -94,15 +103,18 @@ class Operations:
         if limit < 1:
             raise AnnotatorError(f"The limit is a number of photos from 1, not {limit}.")
         require_short(query)
-        self._follow_files()
-        snapshot = self.snapshot()
-        found = search(snapshot, Query(query, limit=max(limit, _FEWEST_RANKED), is_first_look=True))
+        snapshot, found = self._ranked(query, limit)
+        if not are_as_indexed(self._project, found.photos[:limit]):  # only then is the whole folder looked through
+            self._follow_files()
+            snapshot, found = self._ranked(query, limit)
         if found.meant:
             self._warn(f"{no_such_keyword(snapshot.ledger, query)} It was searched for as free text.")
         best = zip(found.photos[:limit], found.scores or [], strict=False)
         return [{"image": self._project.catalogue.path(photo), "score": score} for photo, score in best]
 
-    def export(self, request: ExportRequest) -> Exported:
+    def export(self, request: "ExportRequest") -> "Exported":
+        from annotator.workflow.transfer.exporting.dispatch import export
+
         self._follow_files()
         with self._progress("Exporting") as report:
             exported = export(self._project, request, self.snapshot, report)
@@ -110,7 +122,13 @@ class Operations:
             self._warn(problem)
         return exported
 
+    def _ranked(self, query: str, limit: int) -> tuple[Snapshot, Found]:
+        snapshot = self.snapshot()
+        return snapshot, search(snapshot, Query(query, limit=max(limit, _FEWEST_RANKED), is_first_look=True))
+
     def _find_photos(self) -> None:
+        from annotator.workflow.indexing import scan
+
         with self._progress("Finding photos") as report:
             scan.index(self._project, [], report)
 

@@ -72,6 +72,15 @@ def test_a_sidecar_corrects_the_date_and_takeout_supplies_a_missing_one(tmp_path
         assert list(dates_of(project).values()) == [NOON] * 4
 
 
+def test_a_sidecar_dates_only_the_photo_that_it_belongs_to(tmp_path):
+    save(tmp_path / "clip.jpg", "2021:06:05 12:00:07")
+    exiftool("-XMP:DateTimeOriginal=2024:01:01 10:00:00", "-XMP-dc:Format=video/mp4", tmp_path / "clip.xmp")
+    save(tmp_path / "scan.jpg", photo=1)
+    (tmp_path / "SCAN.XMP").write_bytes(PACKET)
+    with Project(tmp_path, create=True) as project:
+        assert dates_of(project) == {"clip.jpg": NOON, "scan.jpg": NOON}
+
+
 def test_a_new_sidecar_has_the_original_date_with_its_offset_and_no_stale_orientation(tmp_path):
     photo = save(tmp_path / "a.jpg", "2021:06:05 12:00:07")
     stale = ["-XMP-tiff:Orientation#=6", "-XMP:CreateDate=2024:01:01 10:00:00"]

@@ -126,6 +126,17 @@ def test_another_models_rows_are_no_corrections(cli, project, table):
     assert project.labels() == {A: ["cat"]}
 
 
+def test_another_models_rows_correct_no_exported_guesses_and_no_export_writes_over_them(cli, guessing, table):
+    cli("export", guessing.folder, "--auto", "--min-probability", 0.3, "--output", table)
+    before = answers(guessing)
+    rows = [row for row in rows_of(table) if row["source"] == "model"]
+    rows[0]["keywords"] = "unicorn"
+    save(table, rows)
+    assert "write human under source" in cli("import", guessing.folder, table).stderr
+    assert answers(guessing) == before
+    assert "kept in" in cli("export", guessing.folder, "--output", table).stderr
+
+
 @pytest.mark.parametrize("without", [[], ["source"]], ids=str)
 def test_each_row_of_a_sheet_that_was_cut_down_is_judged_by_itself(cli, guessing, table, without):
     cli("export", guessing.folder, "--auto", "--min-probability", 0.3, "--output", table)
@@ -137,7 +148,8 @@ def test_each_row_of_a_sheet_that_was_cut_down_is_judged_by_itself(cli, guessing
     label(guessing, A, "unicorn")
     label(guessing, overtaken["image"], "unicorn", kind="no")
     before = guessing.labels()
-    save(table, rows, without)
+    by_people = [row for row in rows_of(table) if row["source"] != "model" and row["image"] != A]
+    save(table, [*rows, by_people[0]], without)
     summary = cli.json("import", guessing.folder, table)
     assert (summary["from_model"], summary["in_review"]) == (1, 1)
     assert guessing.labels() == before | {row["image"]: ["unicorn"] for row in corrected}

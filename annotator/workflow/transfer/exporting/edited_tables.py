@@ -31,4 +31,5 @@ def _holds_edits(project: Project, ledger: Ledger, name: str, data: bytes) -> bo
         plan = plan_file(project, ledger, name, data, Role.LABELS)
     except AnnotatorError:
         return True  # we can read whatever we write
-    return bool(plan.unmatched) or any(entry.photo not in plan.as_exported for entry in plan.entries)
+    is_news = any(entry.photo not in plan.as_exported for entry in plan.entries)
+    return is_news or bool(plan.unmatched or plan.other_guesses)

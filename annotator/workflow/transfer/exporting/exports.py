@@ -1,7 +1,7 @@
 """What every export starts from and ends with, and the export of a project's keywords as one table."""
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from annotator.errors import AnnotatorError
@@ -51,7 +51,7 @@ def records(keywords: ProjectKeywords, table: TableFormat) -> list[Record]:
     """The rows of a table, sorted by path."""
     found: list[tuple[int, Record]] = []
     excluded = excluded_photos(keywords.project)
-    for photo in sorted(keywords.project.catalogue.photos(), key=lambda photo: photo.path):
+    for photo in keywords.project.catalogue.by_path({*keywords.ledger.photos, *keywords.automatic}):
         can_be_opened = photo.present and extension(photo.path) in table.loader_opens
         if can_be_opened or (not table.loader_opens and (photo.present or photo.id not in excluded)):
             found += [(photo.id, row) for row in _records_of(photo.id, photo.path, keywords, table)]
@@ -74,8 +74,10 @@ def _records_of(photo: int, path: str, keywords: ProjectKeywords, table: TableFo
     guesses = keywords.automatic.get(photo, {})
     if by_people and not table.has_a_row_for_each_source:
         if ledger.is_complete(photo):
-            by_people = replace(by_people, partial=False, absent=())
-        return [replace(by_people, guesses=tuple(guesses))]
+            by_people.partial = False
+            by_people.absent = ()
+        by_people.guesses = tuple(guesses)
+        return [by_people]
     rows = [by_people] if by_people else []
     if photo in keywords.automatic:
         rows.append(Record(path, tuple(guesses), Source.MODEL, probabilities=guesses))

@@ -29,6 +29,8 @@ class Plan:
     """How many photos' rows name no source, and repeat guesses that the project exported."""
     corrected: int = 0
     """How many photos' rows are marked as the model's, and differ from the guesses that the project exported."""
+    other_guesses: int = 0
+    """The same in a file that may be another model's output, so that they stay the model's."""
     as_exported: set[int] = field(default_factory=set)
     """The photos whose rows nobody has edited since an export."""
     excluded: int = 0
@@ -78,6 +80,11 @@ class Plan:
             sentences.append(
                 f"Taken as a person's: the rows of {counted(self.corrected, 'photo')} that are marked model, "
                 "but differ from the guesses that were exported."
+            )
+        if self.other_guesses:
+            sentences.append(
+                f"Left out: the rows of {counted(self.other_guesses, 'photo')} that are marked model and differ from "
+                "the exported guesses. They may be another model's. Where you corrected one, write human under source."
             )
         if self.unmarked_guesses:
             sentences.append(

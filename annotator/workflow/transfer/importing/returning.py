@@ -33,9 +33,10 @@ def judge(
     source = time_of_source(exported, named)
     written = min(saved, source or saved)  # editing one row does not make the others newer
     ages = dict.fromkeys(by_photo, Age(written))
+    is_ours = any(_has_peoples_row(by_photo[photo], versions) for photo, versions in exported.items())
     for photo, versions in exported.items():
         if by_photo[photo][0].names_source is not None:
-            by_photo[photo] = _attributed(ledger, by_photo[photo], versions, plan)
+            by_photo[photo] = _attributed(ledger, by_photo[photo], versions, is_ours, plan)
         elif source is None:
             continue  # another tool's file
         theirs = [row for row in by_photo[photo] if row.source != Source.MODEL]
@@ -49,15 +50,27 @@ def judge(
     return ages
 
 
-def _attributed(ledger: Ledger, rows: list[Record], versions: Sequence[ExportedRow], plan: Plan) -> list[Record]:
-    """One photo's rows, where an unmarked guess is the model's, and a corrected one a person's."""
+def _has_peoples_row(rows: Sequence[Record], versions: Sequence[ExportedRow]) -> bool:
+    """Whether a row is marked as people's where an export had one. Nothing else tells ours from a model's output."""
+    is_marked = any(row.names_source and row.source != Source.MODEL for row in rows)
+    return is_marked and any(version.by_people is not None for version in versions)
+
+
+def _attributed(
+    ledger: Ledger, rows: list[Record], versions: Sequence[ExportedRow], is_ours: bool, plan: Plan
+) -> list[Record]:
+    """One photo's rows, where an unmarked guess is the model's, and a corrected one in our export a person's."""
     guessed = [version for version in versions if version.guesses is not None]
     attributed = rows
     if guessed and (marked := [row for row in rows if row.source == Source.MODEL]):
         named = named_in(ledger, marked)
         nearest = min(guessed, key=lambda version: len(named ^ (version.guesses or frozenset())))
-        attributed = _with_corrections(ledger, rows, nearest)
-        plan.corrected += attributed != rows
+        corrected = _with_corrections(ledger, rows, nearest)
+        if is_ours:
+            attributed = corrected
+            plan.corrected += corrected != rows
+        else:
+            plan.other_guesses += corrected != rows
     elif guessed and not any(row.names_source for row in rows):
         named = named_in(ledger, rows)
         nearest = min(versions, key=lambda version: version.edits_to(named))

@@ -17,7 +17,7 @@ def _rows(project: Project, ledger: Ledger, guessed: GuessedKeywords) -> list[Ro
     excluded = excluded_photos(project)
     latest = _latest_yeses(ledger)
     rows = []
-    for photo in sorted(project.catalogue.photos(), key=lambda photo: photo.path):
+    for photo in project.catalogue.by_path({*ledger.photos, *guessed}):
         if photo.path.endswith(REPLACED) or (not photo.present and photo.id in excluded):
             continue
         about: Row = dict.fromkeys(ANSWERS_HEADER) | {"image": photo.path, "taken": _camera_time(photo.taken)}
