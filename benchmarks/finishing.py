@@ -1,4 +1,4 @@
-"""How well Review finds spoiled labels, and how much work a sweep saves, on a data set's training photos.
+"""How well Review finds spoiled labels, on a data set's training photos.
 
 python -m benchmarks.finishing DATASET
 """
@@ -10,8 +10,6 @@ import numpy as np
 from annotator import MODELS, Dataset, load_dataset
 from annotator.arrays import Bools
 from annotator.evaluation.doubt import are_doubtful, doubts
-from annotator.models.answers import Answers, states_of
-from annotator.workflow.rounds.sweep import GRID
 
 
 def spoiled(labels: Bools, rng: np.random.Generator) -> Bools:
@@ -38,29 +36,11 @@ def review(data: Dataset, seed: int) -> tuple[float, float, float, float]:
     return is_spoiled[listed[:20]].mean(), is_spoiled[listed].mean(), is_spoiled.mean(), found
 
 
-def sweep(data: Dataset, keyword: int) -> float:
-    """How many times fewer decisions than in random order find 90% of the keyword's photos. A grid counts whole."""
-    labelled, rest = np.split(np.random.default_rng(keyword).permutation(data.train), [100])
-    has = data.labels[:, keyword]
-    wanted = np.ceil(0.9 * has[rest].sum())
-    at_random = wanted * (len(rest) + 1) / (has[rest].sum() + 1)  # the expectation
-    states = np.zeros(data.labels.shape, np.int8)
-    states[labelled] = states_of(data.labels[labelled])
-    asked = rest[:0]
-    while has[asked].sum() < wanted:
-        model = MODELS["detectors"](data.features).fit_answers(Answers.of(np.arange(len(states)), states))
-        asked = np.append(asked, model.likeliest(rest[~np.isin(rest, asked)], keyword, GRID))
-        states[asked, keyword] = states_of(has[asked])
-    return at_random / len(asked)
-
-
 def main(folder: str) -> None:
     data = load_dataset(folder)
     first, listed, chance, found = np.mean([review(data, seed) for seed in range(10)], axis=0)
     print(f"Review: {first:.1%} of the first 20 photos are spoiled; by chance {chance:.1%}", flush=True)
     print(f"Review: {listed:.1%} of the listed photos are spoiled, which is {found:.1%} of the spoiled", flush=True)
-    savings = [sweep(data, int(keyword)) for keyword in np.flatnonzero(data.labels[data.train].sum(axis=0) >= 50)]
-    print(f"Sweep: {np.median(savings):.1f} times fewer decisions, the median of {len(savings)} keywords")
 
 
 if __name__ == "__main__":
