@@ -12,6 +12,7 @@ from annotator import project as stored
 from annotator.formats.table import ANSWERS_HEADER
 from annotator.people import Person, owner_name
 from annotator.workflow.indexing import scan
+from annotator.workflow.learning.learned import refitted
 from annotator.workflow.live import operations, steps
 from annotator.workflow.live.steps import Step
 from annotator.workflow.progress import report
@@ -73,7 +74,7 @@ class Project(stored.Project):
 
     def quality(self) -> dict[str, Any]:
         """The `quality` of `status --quality`."""
-        return report.summary(account(self._operations.snapshot()))
+        return report.summary(account(refitted(self._operations.snapshot())))
 
     def table(self) -> pd.DataFrame:
         """The rows of `export --auto --format answers`: one for each yes and each guess."""

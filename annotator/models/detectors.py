@@ -60,9 +60,8 @@ class Detectors(Model):
         return [vote.keyword for vote in self._fit.votes]
 
     @property
-    def is_rough(self) -> bool:
-        """Whether it has only followed its latest answers, and a whole fit would be clearly better."""
-        return self._fit.is_rough
+    def collection_fit(self) -> Fit:
+        return self._fit
 
     def fit_base(self) -> Base:
         """A whole fit to the answers. Its factor is large, so the model itself keeps only the `Fit`."""

@@ -47,6 +47,8 @@ class Fit:
     """The ridge's weights for the photos that were answered after its `Base`."""
     is_rough: bool = False
     """Whether a whole fit would be clearly better: there are new keywords, altered answers or many new ones."""
+    is_misled: bool = False
+    """Whether it still rests on answers that have been altered or taken back."""
 
     def residuals(self, features: Features, photos: Indices) -> Floats:
         """What the ridge says of some photos, (n_photos, n_keywords). A pair's own answer has no say."""
@@ -111,8 +113,8 @@ class Base:
         support = fit.support
         was_answered = support.states[places] != UNKNOWN
         predicted[inside] = np.where(was_answered, support.held_out[places], predicted[inside])
-        is_altered = (was_answered & (states[inside] != support.states[places])).any()
-        is_rough = bool(is_altered or len(photos) >= _MANY_PHOTOS or len(names) > len(self.names))
+        is_misled = bool((was_answered & (states[inside] != support.states[places])).any())
+        is_rough = is_misled or len(photos) >= _MANY_PHOTOS or len(names) > len(self.names)
         states[inside] = np.maximum(states[inside], support.states[places])
         others = np.flatnonzero(~np.isin(support.photos, photos))
         support = Support(
@@ -121,7 +123,9 @@ class Base:
             np.concatenate([support.held_out[others], predicted]),
         )
         detectors = replace(fit.detectors, appearance=replace(appearance, weights=weights))
-        return Fit(detectors, support, fit.votes, replace(appearance, support=scaled, weights=own_weights), is_rough)
+        return Fit(
+            detectors, support, fit.votes, replace(appearance, support=scaled, weights=own_weights), is_rough, is_misled
+        )
 
     def arrays(self) -> Arrays:
         fit = self.fit

@@ -43,6 +43,8 @@ class _WholeFit:
 
 def _detectors(snapshot: Snapshot) -> Detectors:
     """The model behind every probability and guess. An action that changes no answer costs no fit."""
+    if snapshot.whole_fit:
+        return snapshot.whole_fit
     model = _unfitted(snapshot)
     key = _key_of(model)
 
@@ -76,7 +78,7 @@ def fitted_as(name: str, snapshot: Snapshot, is_blind: bool = False) -> Model:
 
 def refitted(snapshot: Snapshot) -> Snapshot:
     """The snapshot with detectors that are a whole fit, which follows from its answers alone."""
-    if not snapshot.collection.is_large:
+    if snapshot.whole_fit or not snapshot.collection.is_large:
         return snapshot
     model = _unfitted(snapshot)
     key = _key_of(model)
@@ -84,10 +86,10 @@ def refitted(snapshot: Snapshot) -> Snapshot:
     results = snapshot.results
     known = results.known(Detectors, (key, snapshot.refits))
     if known and known.fitted is whole.base.fit.detectors:
-        return snapshot
-    renewed = replace(snapshot, refits=results.count_refit())
-    results.kept(Detectors, (key, renewed.refits), lambda: model.with_fit(whole.base.fit))
-    return renewed
+        return replace(snapshot, whole_fit=known)
+    refits = results.count_refit()
+    model = results.kept(Detectors, (key, refits), lambda: model.with_fit(whole.base.fit))
+    return replace(snapshot, refits=refits, whole_fit=model)
 
 
 def _unfitted(snapshot: Snapshot) -> Detectors:
@@ -119,7 +121,8 @@ def _last_whole_fit(snapshot: Snapshot) -> _WholeFit | None:
 def _can_follow(model: Detectors, whole: _WholeFit) -> bool:
     base = whole.base
     return (
-        set(base.names) <= set(model.names)
+        bool(base.names)
+        and set(base.names) <= set(model.names)
         and whole.outline == _outline(model, base.names)
         and len(base.changed(model.answers, model.names)) < MOST_FOLLOWED * len(base.fit.support.photos)
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
+from annotator.models.detectors import Detectors
 from annotator.project.draws import StoredDraw
 from annotator.project.ledger import Ledger
 from annotator.project.offers import OfferList
@@ -62,6 +63,8 @@ class Snapshot:
     results: Results
     jobs: Jobs = field(default_factory=Jobs)
     refits: int = 0
+    whole_fit: Detectors | None = None
+    """Its detectors, once they have been `refitted`."""
 
     @property
     def collection(self) -> Collection:

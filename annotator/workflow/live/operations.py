@@ -15,6 +15,7 @@ from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.excluding import checked_patterns, idle_patterns_notice
 from annotator.workflow.indexing.vector_table import LARGE
 from annotator.workflow.jobs import Report, quietly
+from annotator.workflow.learning.learned import detectors, refitted
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.vocabulary.terms import no_such_keyword, require_short
 from annotator.workflow.workspace import Workspace, indexed_workspace
@@ -124,6 +125,8 @@ class Operations:
 
     def _ranked(self, query: str, limit: int) -> tuple[Snapshot, Found]:
         snapshot = self.snapshot()
+        if snapshot.collection.is_large and detectors(snapshot).collection_fit.is_misled:  # no app may be refitting it
+            snapshot = refitted(snapshot)
         return snapshot, search(snapshot, Query(query, limit=max(limit, _FEWEST_RANKED), is_first_look=True))
 
     def _find_photos(self) -> None:

@@ -57,7 +57,7 @@ def keep_up(workspace: Workspace, snapshot: Snapshot) -> None:
     if snapshot.collection.is_growing and not (jobs.is_running(JobKind.INDEXING) or jobs.failure(JobKind.INDEXING)):
         start_indexing(workspace)
     model = detectors.stale(snapshot)
-    if model and model.is_rough:
+    if model and model.collection_fit.is_rough:
         jobs.keep_fresh(JobKind.REFITTING, partial(_refit, snapshot), object(), burst=_REFITTING_BURST)
 
 

@@ -81,7 +81,7 @@ def _next_step(snapshot: Snapshot, person: Person, by_pages: bool = True) -> Nex
         return NextStep(Destination.LABEL, _A_ROUND, why)
     now = situation(snapshot, person)
     planned = plan(now, by_pages)
-    if planned.task == Task.DONE and (exact := refitted(snapshot)) is not snapshot:  # the model that is exported
+    if planned.task == Task.DONE and (exact := refitted(snapshot)).refits != snapshot.refits:  # as it is exported
         return _next_step(exact, person, by_pages)
     step = _in_words(snapshot, person, now, planned)
     why = f"{new_photos_line(account(snapshot))} {step.why}".strip()

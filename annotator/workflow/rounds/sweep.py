@@ -174,7 +174,8 @@ def _class_grid(snapshot: Snapshot, question: Question, asked: str | None, rows:
     page = in_class[np.argsort(chances[in_class, shown], kind="stable")[:GRID]]
     grid = _grid(snapshot, question, classes[shown], rows[page], chances[page, shown], left)
     in_all = np.bincount(guessed[np.isin(rows, sample)], minlength=len(classes)) * left // max(len(sample), 1)
-    return replace(grid, left_by_class=np.maximum(counts, in_all).tolist())
+    fewest = int(len(rows) < left)  # a class that the sample lacks may still have photos
+    return replace(grid, left_by_class=np.maximum(counts, in_all).clip(fewest).tolist())
 
 
 def _grid(

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from annotator import Project
 from annotator.features.cache import FeatureCache
 from annotator.project.entries import Entry
 from annotator.project.kinds import EntryKind
@@ -116,7 +117,7 @@ def test_a_few_answers_and_a_new_keyword_are_learned_with_no_whole_fit_even_afte
     kept = [after.column[keyword] for keyword in before.keywords]
     assert np.abs(scores(after) - fresh)[:, kept].sum() < 0.5 * np.abs(earlier - fresh[:, kept]).sum()
     assert scores(reopened(rich)) == pytest.approx(scores(after), rel=ROUNDING)
-    assert detectors(after).is_rough
+    assert detectors(after).collection_fit.is_rough
 
 
 def test_the_app_fits_afresh_once_an_answer_of_the_last_fit_is_taken_back(rich):
@@ -129,6 +130,35 @@ def test_the_app_fits_afresh_once_an_answer_of_the_last_fit_is_taken_back(rich):
     keep_up(workspace, workspace.snapshot())
     workspace.jobs.wait_for(JobKind.REFITTING, None)
     assert np.abs(scores(workspace.snapshot()) - fresh).max() < ROUNDING
+
+
+def test_a_search_outside_the_app_does_not_go_by_answers_that_were_taken_back(taught):
+    uid = label(taught, NAMES[302], "bird")
+    scores(reopened(taught))
+    taught.history.undo(uid, "owner")
+    found = taught.search("bird", limit=60)
+    (taught.cache / "detectors.checkpoint").unlink()
+    with Project(taught.folder, taught.directory) as afresh:
+        assert [row["score"] for row in afresh.search("bird", limit=60)] == [row["score"] for row in found]
+
+
+def test_the_first_keyword_after_many_empty_labels_is_learned(project):
+    for name in NAMES[:15]:
+        label(project, name)
+    scores(reopened(project))
+    label(project, NAMES[20], "fox")
+    assert np.array_equal(scores(reopened(project)), fresh_scores(project))
+
+
+def test_an_export_keeps_its_model_while_others_label(taught):
+    workspace = Workspace(taught)
+    exported = refitted(workspace.snapshot())
+    expected = scores(exported)
+    for name in NAMES[1:6:3]:
+        label_from_reference(taught, [name])
+        scores(workspace.snapshot())
+    refitted(workspace.snapshot())
+    assert np.array_equal(scores(exported), expected)
 
 
 def test_packed_vectors_give_the_same_cosines(rich, monkeypatch):

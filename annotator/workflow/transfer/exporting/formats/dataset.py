@@ -8,6 +8,7 @@ from annotator.images.find import extension
 from annotator.project import Project
 from annotator.project.groups import Group, Groups
 from annotator.workflow.indexing.as_indexed import file_of
+from annotator.workflow.learning.learned import refitted
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.progress.account import account
 from annotator.workflow.progress.report import checked_line
@@ -27,7 +28,7 @@ def _lay_out(project: Project, snapshot: Snapshot, options: SplitOptions) -> Lay
     for example in training.examples:
         folder = f"{example.split}/{escaped(example.keywords[0])}" if group else example.split
         photos[f"{folder}/{_file_name(example)}"] = file_of(project, example.photo)
-    texts = {"README.md": data_card(training, checked_line(account(snapshot)), options.keeps_metadata)}
+    texts = {"README.md": data_card(training, checked_line(account(refitted(snapshot))), options.keeps_metadata)}
     if not group:
         texts["keywords.txt"] = "".join(f"{keyword}\n" for keyword in training.keywords)
         for split in filter(training.of, Split):
