@@ -129,13 +129,9 @@ class Base:
 
     def arrays(self) -> Arrays:
         fit = self.fit
-        own = {
-            "scales": self.scales,
-            "names": np.array(self.names, str),
-            "answered": self.answered,
-            "marks": self.marks,
-        }
-        return fit.detectors.arrays() | vars(fit.support) | self.runs._asdict() | own | {"votes": np.array(fit.votes)}
+        own = {name: np.asarray(getattr(self, name)) for name in ("scales", "answered", "marks")}
+        lists = {"names": np.array(self.names, str), "votes": np.array(fit.votes)}
+        return fit.detectors.arrays() | vars(fit.support) | self.runs._asdict() | own | lists
 
     @classmethod
     def of(cls, arrays: Arrays) -> Self:

@@ -142,7 +142,8 @@ def test_a_search_outside_the_app_does_not_go_by_answers_that_were_taken_back(ta
         assert [row["score"] for row in afresh.search("bird", limit=60)] == [row["score"] for row in found]
 
 
-def test_the_first_keyword_after_many_empty_labels_is_learned(project):
+def test_the_first_keyword_after_many_empty_labels_is_learned(make_project):
+    project = make_project(len(NAMES))
     for name in NAMES[:15]:
         label(project, name)
     scores(reopened(project))
