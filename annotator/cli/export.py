@@ -93,7 +93,7 @@ def _print_table(table: "PrintedTable", as_json: bool) -> None:
     if as_json:
         show(list(table.rows), as_json, "")
     else:
-        click.echo(table.text.encode(), nl=False)
+        click.echo(table.text().encode(), nl=False)
 
 
 def _print_outcome(outcome: "ExportOutcome", dry_run: bool, as_json: bool) -> None:

@@ -1,5 +1,6 @@
 """index, status and search: the photos of a folder."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -88,10 +89,14 @@ def status(folder: Path, quality: bool, directory: Path | None, as_json: bool) -
 def search(folder: Path, query: str, limit: int, directory: Path | None, as_json: bool) -> None:
     """List the photos that best fit QUERY: keywords with commas between them or, with siglip2, any text."""
     from annotator.project import Project
-    from annotator.workflow.vocabulary.terms import require_short
 
-    require_short(query)
-    with Project(folder, directory) as project:
+    with ThreadPoolExecutor(1) as thread:  # SQLite checks a large project's files while the models' libraries load
+        opening = thread.submit(Project, folder, directory)
+        from annotator.workflow.gallery import search  # noqa: F401
+        from annotator.workflow.vocabulary.terms import require_short
+
+        require_short(query)
+    with opening.result() as project:
         rows = operations_on(project).search(query, limit)
     show(rows, as_json, "\n".join(f"{row['score']:.3f}  {row['image']}" for row in rows))
 

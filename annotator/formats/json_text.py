@@ -15,7 +15,8 @@ JsonRow = tuple[int, Any]
 """A JSON value, after the number of its row. Its numbers stay as they were written."""
 _Event = tuple[str, Any]
 _DEEPEST = 200
-_STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+_STARTS: dict[str, type] = {"start_map": dict, "start_array": list}
+_ENDS = {"end_map", "end_array"}
 _UP_TO_AN_ODDITY = re.compile(
     rb'((?:"(?:[^"\\]++|\\.)*+"?|[^"NI`\xef\d-]++|-?[\d.]{1,99}+(?![\d.eE]))*+)'
     rb"(?:(-?\d[-+.\deE]*+)|(NaN|-?Infinity)|```\w*|\xef\xbb\xbf)?"
@@ -57,7 +58,7 @@ class Json:
             return
         for _, name in iter(parser.events.__next__, ("end_map", None)):
             kind, _ = next(parser.events)
-            items = parser.items() if kind in _STEPS else iter(())
+            items = parser.items() if kind in _STARTS else iter(())
             yield name, items
             for _ in items:  # those that the caller has left
                 pass
@@ -89,26 +90,39 @@ class _Parser:
 
     def value(self, first: _Event) -> Any:
         """The value that starts with this event."""
-        builder = ijson.ObjectBuilder()
-        depth = 0
+        outermost: list[Any] = []
+        nested: list[Any] = [outermost]
+        name = ""
         length = 0
-        for kind, content in chain([first], self.events):
-            scalar = str(content) if kind == "number" else content
-            builder.event(kind, scalar)
-            depth += _STEPS.get(kind, 0)
-            length += 1 + len(scalar) if isinstance(scalar, str) else 1
+        for kind, content in chain([first], self.events):  # ijson's own builder takes twice as long
+            if kind == "number":
+                content = str(content)
+            length += 1 + len(content) if type(content) is str else 1
             if length > limits.ROW_LENGTH:
                 raise limits.row_too_long(self.line)
-            if depth > _DEEPEST:
-                raise AnnotatorError(f"Row {self.line} is nested too deeply.")
-            if not depth:
+            if kind == "map_key":
+                name = content
+            elif kind in _ENDS:
+                nested.pop()
+            else:
+                inner = nested[-1]
+                if kind in _STARTS:
+                    content = _STARTS[kind]()
+                    nested.append(content)
+                    if len(nested) > _DEEPEST + 1:
+                        raise AnnotatorError(f"Row {self.line} is nested too deeply.")
+                if type(inner) is list:
+                    inner.append(content)
+                else:
+                    inner[name] = content
+            if len(nested) == 1:
                 break
-        return builder.value
+        return outermost[0]
 
     def items(self) -> Iterator[tuple[Any, Any]]:
         """The items of the list or object that has just started, each after its number or its name."""
         for number, (kind, content) in enumerate(self.events, 1):
-            if _STEPS.get(kind) == -1:
+            if kind in _ENDS:
                 return
             limits.require_at_most(limits.ROWS, number, "entries in one list or object")
             yield (

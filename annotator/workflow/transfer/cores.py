@@ -22,7 +22,7 @@ def in_batches(work: Callable[[list[Item]], Result], items: list[Item], report: 
     starts = range(0, len(items), _BATCH)
     processes = min(cpu_count(), _MOST_PROCESSES) if len(items) >= _WORTH_PROCESSES else 1
     report(0, len(items))
-    parallel = Parallel(n_jobs=processes, return_as="generator", batch_size=1, pre_dispatch="4*n_jobs")
+    parallel = Parallel(n_jobs=processes, return_as="generator", batch_size=1)
     results = parallel(delayed(work)(items[start : start + _BATCH]) for start in starts)
     try:
         for start, result in zip(starts, results, strict=True):

@@ -4,6 +4,9 @@ import contextlib
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, assert_never
 
@@ -119,9 +122,11 @@ class ExportRequest:
 
 @dataclass(frozen=True)
 class PrintedTable:
+    """A table in two forms, of which one can be asked for, once."""
+
     rows: Iterable[Row]
-    """As JSON has them. They can be gone through once."""
-    text: str
+    """As JSON has them."""
+    text: Callable[[], str]
 
 
 @dataclass(frozen=True)
@@ -212,19 +217,19 @@ def _table(keywords: ProjectKeywords, table: TableFormat, request: ExportRequest
         path = exports.table_path(os.fspath(request.output), table)
         return Exported(exports.export_table(keywords, table, path, request.dry_run))
     rows = exports.records(keywords, table)
-    return Exported(unwritten, PrintedTable(map(jsonl.fields, rows), table.write(rows)))
+    return Exported(unwritten, PrintedTable(map(jsonl.fields, rows), partial(table.write, rows)))
 
 
 def _tidy(keywords: ProjectKeywords, tidy: TidyFormat, request: ExportRequest) -> Exported:
     rows = tidy.rows(keywords.project, keywords.ledger, keywords.automatic)
-    text = csv_text([tidy.header, *([row[name] for name in tidy.header] for row in rows)])
+    text = partial(csv_text, chain([tidy.header], map(itemgetter(*tidy.header), rows)))
     if request.download:
-        return Exported(ExportOutcome(), downloads={tidy.file_name: encode_for_excel(text)})
+        return Exported(ExportOutcome(), downloads={tidy.file_name: encode_for_excel(text())})
     if not request.output:
         return Exported(ExportOutcome(), PrintedTable(rows, text))
     path = exports.table_path(os.fspath(request.output), tidy)
     require_harmless(path, tidy.starts, keywords.project.directory)
-    data, blank = map(encode_for_excel, (text, csv_text([tidy.header])))
+    data, blank = map(encode_for_excel, (text(), csv_text([tidy.header])))
     kept = keep_edits(keywords.project, keywords.ledger, path, (data, blank), request.dry_run)
     if not request.dry_run:
         write_file(path, data)

@@ -1,6 +1,6 @@
 """The kinds of export format, and what each must say about itself."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -67,7 +67,8 @@ class TidyFormat:
     file_name: str
     starts: bytes
     header: list[str]
-    rows: Callable[[Project, Ledger, GuessedKeywords], list[Row]]
+    rows: Callable[[Project, Ledger, GuessedKeywords], Iterator[Row]]
+    """They are made as they are asked for, which no longer needs the project."""
 
 
 @dataclass(frozen=True)
