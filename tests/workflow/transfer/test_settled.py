@@ -8,8 +8,8 @@ import pytest
 
 from annotator import Project
 from annotator.formats import xmp
+from annotator.formats.belongings import Belongings
 from annotator.workflow.indexing.scan import index
-from annotator.workflow.transfer import photo_files
 from annotator.workflow.transfer.exporting.exports import ProjectKeywords
 from annotator.workflow.transfer.exporting.file_export import FileExport, export_files
 from annotator.workflow.transfer.exporting.formats import FORMATS
@@ -47,7 +47,7 @@ def test_a_second_export_reads_no_file_and_says_the_same_as_one_without_the_cach
     output = tmp_path / "out" if elsewhere else None
     assert len(export(labelled, name, output=output).written) == 2
     with monkeypatch.context() as patch:
-        patch.delattr(photo_files.PhotoFiles, "beside")  # every reader and writer finds its files through this
+        patch.delattr(Belongings, "beside")  # every reader and writer finds its files through this
         quick = export(labelled, name, output=output)
     assert quick.unchanged == 2
     [stamps] = (labelled.cache / "exports").iterdir()
