@@ -17,12 +17,15 @@ if not snapshot.ledger.counts and not snapshot.ledger.labels:
         go_to("label")
     st.stop()
 
-st.caption(f"Every {noun} that people gave is written as theirs. You choose how many of the model's guesses go along.")
 latest = account.latest(snapshot, wait=filling_in.patience(snapshot))
 counted = latest.result if latest.is_current else None
+is_all_answered = counted is not None and counted.is_complete and not counted.test_photos
+choice = "Nothing is left to guess." if is_all_answered else "You choose how many of the model's guesses go along."
+st.caption(f"Every {noun} that people gave is written as theirs. {choice}")
 choices, result = st.columns([6, 5], gap="large")
 with choices:
-    with_guesses = guessing.choose(snapshot)
+    with st.container():
+        with_guesses = not is_all_answered and guessing.choose(snapshot)
     with st.container():  # so that what fills in does not move the widgets below
         guessing.show_figures(snapshot, counted, with_guesses)
         if latest.error:
@@ -36,4 +39,5 @@ with result:
     st.subheader("Where they go", anchor=False)
     with st.container(), plain_errors():
         exporting.show(snapshot, with_guesses)
-    guessing.show_least_sure(snapshot, counted is not None, with_guesses)
+    if not is_all_answered:
+        guessing.show_least_sure(snapshot, counted is not None, with_guesses)

@@ -77,6 +77,6 @@ with st.container():
 if not has_curves_first:
     st.divider()
     curves.show(snapshot)
-if indexing_line(workspace.jobs):  # asked last, since opening the page may have found new photos
+if indexing_line(workspace):  # asked last, since opening the page may have found new photos
     with top:
         indexing.progress()

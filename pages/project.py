@@ -26,7 +26,7 @@ with st.container(key="counts"):
     for name, count in counts.items():
         title = noun_of(snapshot.ledger).plural if name == "keywords" else name.replace("_", " ")
         st.metric(title.capitalize(), f"{count:,}", border=True, height="stretch")
-if indexing_line(workspace.jobs):
+if indexing_line(workspace):
     indexing.progress()
 elif download := failed_download(workspace):
     offer_ways_on(workspace, download)

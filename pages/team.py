@@ -5,43 +5,41 @@ import streamlit as st
 from annotator.ui import state
 from annotator.ui.panels import gallery, settings, sharing
 from annotator.ui.server.gallery_routes import GalleryView
-from annotator.ui.words import when
+from annotator.ui.words import as_typed, when
 from annotator.wording import counted
 from annotator.workflow.gallery.filters import PhotoState
 from annotator.workflow.history import team
 from annotator.workflow.vocabulary.classes import noun_of
 
 _REFRESH_SECONDS = 3
+_ROWS_IN_VIEW = 6
 
 snapshot = state.snapshot()
 person = state.person()
-column = st.column_config.NumberColumn
+
+
+def name_of(who: str) -> str:
+    return f"[{as_typed(who)}](activity?{urlencode({'who': who})})" if person.is_owner else as_typed(who)
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)
 def people() -> None:
-    rows = []
-    for contribution in team.contributions(state.snapshot().ledger):
-        row = contribution._asdict() | {"latest": when(contribution.latest)}
-        if person.is_owner:
-            row["work"] = f"activity?{urlencode({'who': contribution.who})}"
-        rows.append(row)
+    rows = [
+        {
+            "Name": name_of(contribution.who),
+            "Photos labelled": f"{contribution.labels:,}",
+            "Yes-or-no answers": f"{contribution.partial:,}",
+            "Seconds a photo": "" if contribution.seconds is None else f"{contribution.seconds:.1f}",
+            "Last active": when(contribution.latest),
+        }
+        for contribution in team.contributions(state.snapshot().ledger)
+    ]
     if not rows:
         st.caption("Each person's count and pace appear here after their first label.")
         return
-    st.dataframe(
-        rows,
-        hide_index=True,
-        placeholder="",
-        column_config={
-            "who": "Name",
-            "labels": "Photos labelled",
-            "partial": column("Yes-or-no answers", help="From the Gallery and from sweeps"),
-            "seconds": column("Seconds a photo", format="%.1f", help="The median on the Label page"),
-            "latest": "Last active",
-            "work": st.column_config.LinkColumn("Work", display_text="Activity", help="See it, or take it back"),
-        },
-    )
+    st.table(rows, hide_index=True, border="horizontal")
+    work = " A name leads to that person's work, which you can take back." if person.is_owner else ""
+    st.caption(f"Yes-or-no answers come from the Gallery and sweeps. Seconds are the median on the Label page.{work}")
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)
@@ -53,18 +51,16 @@ def agreement() -> None:
         way = "choose an overlap" if person.is_owner else "the owner sets how often that happens"
         st.caption(f"It appears here, per {noun}, once two people have labelled the same photos: {way}.")
         return
-    st.dataframe(
-        [row._asdict() for row in rows],
-        hide_index=True,
-        height=min(250, 36 + 35 * len(rows)),
-        placeholder="always given",
-        column_config={
-            "keyword": noun.capitalize(),
-            "alpha": column("Krippendorff's α", format="%.2f"),
-            "given": "Photos given it",
-            "in_dispute": column("Of those, in dispute", help="Their readers differ, and they are not settled yet"),
-        },
-    )
+    cells = [
+        {
+            noun.capitalize(): as_typed(row.keyword),
+            "Krippendorff's α": "always given" if row.alpha is None else f"{row.alpha:.2f}",
+            "Photos given it": f"{row.given:,}",
+            "Of those, in dispute": f"{row.in_dispute:,}",
+        }
+        for row in rows
+    ]
+    st.table(cells, hide_index=True, border="horizontal", height=250 if len(rows) > _ROWS_IN_VIEW else "content")
     page = noun.plural.capitalize()
     remedy = f"write that on the {page} page" if person.is_owner else "ask the owner to write that down"
     st.caption(

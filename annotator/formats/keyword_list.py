@@ -71,16 +71,17 @@ def from_lines(text: str, separator: str | None = None) -> KeywordList:
     return KeywordList(_checked(pairs), synonyms)
 
 
-def as_lines(pasted: str) -> str:
+def as_lines(pasted: str, *, any_comma: bool = False) -> str:
     """A list as people write one, for `from_lines`: without bullets, and split at commas if they set it out.
 
-    They do if most lines have one, or the first runs on. Semicolons, quotes or tabs show that they belong to names.
+    They do if most lines have one, if the first runs on, or with `any_comma`. Semicolons, quotes or tabs show that
+    they belong to names.
     """
     lines = [_BULLET.sub(r"\1", line) for line in pasted.splitlines() if line.strip()]
     has_other_marks = any(";" in line or '"' in line or line.startswith("\t") for line in lines)
     with_commas = sum("," in line for line in lines)
     is_wrapped = any(line.rstrip().endswith(",") or line.count(",") > 1 for line in lines[:1])
-    if not has_other_marks and (2 * with_commas > len(lines) or is_wrapped):
+    if not has_other_marks and (any_comma or 2 * with_commas > len(lines) or is_wrapped):
         lines = [name.strip() for line in lines for name in line.split(",")]
     return "\n".join(lines)
 

@@ -63,6 +63,7 @@ class Settings:
     """The ids of the keywords that came from GPS positions. The model neither learns nor asks about them."""
     dropped_proposals: list[str] = field(default_factory=list)
     """The built-in keywords that are not to be proposed again."""
+    has_adopted_proposals: bool = False
     overlap: int = 0
     """The percentage of photos that a second person labels too."""
     teach: str = ""

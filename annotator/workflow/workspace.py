@@ -20,6 +20,8 @@ class Workspace:
         self.jobs = Jobs()
         self.leases = Leases()
         self.has_keywords_to_import = False
+        self.indexing_with: list[str] = []
+        """The kinds of features of the latest pass over the photos."""
         kinds = project.settings.read().features
         cache = FeatureCache(project.cache)
         if len({cache.count(version_of(kind)) for kind in kinds}) > 1:

@@ -31,6 +31,10 @@ def test_one_key_labels_and_one_key_moves_a_tile(make_project, page):
         expect(page.locator("#confirm")).to_be_enabled()
         tiles = page.locator(".tile")
         first, second, third = (int(tiles.nth(index).get_attribute("data-photo")) for index in range(3))
+        look(page)
+        page.locator("#classes").get_by_role("button", name="tool").click()
+        expect(page.locator("#status")).to_contain_text("Pick a photo first")
+        expect(page.locator("#confirm")).to_contain_text("0 moved")
         page.keyboard.press("3")
         tiles.nth(1).click()
         look(page)
@@ -47,6 +51,10 @@ def test_one_key_labels_and_one_key_moves_a_tile(make_project, page):
         page.keyboard.press("1")
         eventually(lambda: project.history.ledger().labels[1] == {"tool"})
 
+        page.goto(server.url + "gallery?text=anmal")
+        page.get_by_role("button", name="Did you mean “animal”?").click()
+        expect(page.locator("#count")).to_contain_text("likely photo")
+
 
 def test_a_cell_of_the_confusion_matrix_leads_to_its_photos(make_project, page):
     project = make_project(80)
@@ -60,6 +68,7 @@ def test_a_cell_of_the_confusion_matrix_leads_to_its_photos(make_project, page):
         page.goto(server.url + "progress")
         expect(page.get_by_role("rowheader")).to_have_text(["<b>animal</b>", "other"])
         assert sum(map(int, page.locator(".mixups a").all_text_contents())) == 80
+        expect(page.get_by_text("80 of 80 photos", exact=True)).to_be_visible()
         cell = page.get_by_role("link", name="of other, taken for <b>animal</b>")
         count = int(cell.inner_text())
         cell.click()
@@ -69,3 +78,7 @@ def test_a_cell_of_the_confusion_matrix_leads_to_its_photos(make_project, page):
         page.get_by_role("button", name="Options").click()
         page.get_by_role("button", name="Reset").click()
         expect(page.get_by_label("People say")).to_be_hidden()
+
+        page.goto(server.url + "export")
+        expect(page.get_by_text("Finished: every photo")).to_be_visible()
+        expect(page.get_by_role("heading", name="guesses")).to_have_count(0)

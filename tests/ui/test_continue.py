@@ -71,7 +71,7 @@ def test_continue_leads_through_pages_of_checks_to_the_export(make_project, page
         expect(page.locator("#photo img")).to_be_visible()
 
 
-def test_check_now_comes_before_the_open_round_and_counts_down_unticked_labels(make_project, page):
+def test_check_now_comes_before_the_open_round_and_counts_unticked_labels(make_project, page):
     project = labelled(make_project, 240, KEYWORDS, goal=0.99)
     plan_round(Workspace(project))
     with Server("open", project.folder) as server:
@@ -80,8 +80,8 @@ def test_check_now_comes_before_the_open_round_and_counts_down_unticked_labels(m
         expect(page.locator("#why")).to_contain_text("A random check")
         person = Labeller(page, server.url)
         count = len(project.draws.all()[0].photos)
-        for left in (count, count - 1, count - 2):
-            expect(page.locator("#place")).to_have_text(f"Random check · {left} to go in this batch")
+        for place in (1, 2, 3):
+            expect(page.locator("#place")).to_have_text(f"Random check {place} of {count}")
             assert person.ticked() == []
             person.label("sky")
 

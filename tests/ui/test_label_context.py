@@ -38,9 +38,21 @@ def test_a_burst_is_looked_through_and_gets_one_typed_class_by_key_and_on_a_phon
 
         page.set_viewport_size({"width": 390, "height": 844})
         expect_on_screen(page, "#burst", "#nearby", "#brighten", ".cover", '[data-keyword="lynx"]', "#skip")
+        assert page.locator("#suggestions").evaluate("list => list.scrollHeight <= list.clientHeight")
         page.locator(".cover").first.click()
         person.look()
         page.locator('[data-keyword="lynx"]').click()
         eventually(lambda: project.labels().keys() == {*NAMES[:3], *NAMES[4:6]})
+        expect(page.locator("#undo")).to_have_text("Undo label of 2 shots")
+        page.set_viewport_size({"width": 375, "height": 667})
         page.locator("#undo").press("Enter")
         eventually(lambda: project.labels().keys() == set(NAMES[:3]))
+        is_in_its_list = "row => row.getBoundingClientRect().bottom <= row.parentNode.getBoundingClientRect().bottom"
+        assert page.locator(".best").evaluate(is_in_its_list)
+
+        page.set_viewport_size({"width": 390, "height": 844})
+        page.goto(server.url + "gallery?sweep=lynx")
+        expect_on_screen(page, "#classes button:last-child")
+        page.goto(server.url + "gallery?order=oldest&stacks=off")
+        page.locator(".tile").nth(20).scroll_into_view_if_needed()
+        expect_on_screen(page, ".day")

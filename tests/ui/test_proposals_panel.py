@@ -23,3 +23,4 @@ def test_proposals_are_ticked_in_one_list_and_adopted_together_on_the_way_from_t
         eventually(lambda: project.history.ledger().counts.keys() == {"windmill", "hammer"})
         page.get_by_role("button", name="Label photos").click()
         expect(page.locator("#suggestions .grow")).to_have_count(2)
+        expect(page.locator("#propose")).to_be_hidden()

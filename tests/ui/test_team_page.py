@@ -59,7 +59,7 @@ def test_a_disagreement_is_shown_and_settled(shared_app, new_page):
     assert (second.photo(), second.ticked()) == (path, [])
     second.label("sea")
     second.wait_until_saved()
-    expect(page.locator("td[role=gridcell]").get_by_text("second", exact=True)).to_be_attached()
+    expect(page.get_by_role("table").get_by_text("second", exact=True)).to_be_visible()
     expect(page.get_by_text("On the 1 photo that two people labelled")).to_be_visible()
     page.locator(".tile").dblclick()
     expect(page.locator("#history li")).to_have_count(2)

@@ -81,6 +81,9 @@ def show_figures(snapshot: Snapshot, account: Account | None, with_guesses: bool
     figure("From people", f"{int(yeses.sum()) - simulated:,}")
     if simulated:
         st.caption(f"Simulated labels add {counted(simulated, noun_of(ledger))}. A table marks their rows.")
+    if account and account.is_complete and not with_guesses:
+        _show_standing(account)
+        return
     if not with_guesses:
         _mention_classless(snapshot, int(yeses.sum()), "Add the model's guesses, or label them.")
         return
@@ -94,6 +97,10 @@ def show_figures(snapshot: Snapshot, account: Account | None, with_guesses: bool
     figure("Believed wrong", f"{about}{expected.wrong[-1]:,.0f}")
     classed = int(yeses.sum()) + round(expected.guesses[-1])
     _mention_classless(snapshot, classed, "Ask for a lower share, or label more.", account.is_sampled)
+    _show_standing(account)
+
+
+def _show_standing(account: Account) -> None:
     icon = ":green[:material/check_circle:]" if account.is_at_goal else ":orange[:material/flag:]"
     with st.container(border=True):
         st.markdown(f"{icon} **{headline(account)}** {new_photos_line(account)}")

@@ -55,7 +55,7 @@ def model(snapshot: Snapshot) -> None:
 
 def encoders(snapshot: Snapshot) -> None:
     workspace = state.workspace()
-    is_busy = indexing_line(workspace.jobs) is not None
+    is_busy = indexing_line(workspace) is not None
     if choice := choose_features(snapshot.settings.features, snapshot.collection.kinds, is_busy):
         change_settings(workspace.project, **choice.settings)
         start_indexing(workspace, choice.downloads)

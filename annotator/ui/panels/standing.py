@@ -16,9 +16,9 @@ from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.live.scheduling import begin_checks
 from annotator.workflow.progress.account import Account
 from annotator.workflow.progress.account import account as account_of
-from annotator.workflow.progress.report import headline, new_photos_line
+from annotator.workflow.progress.report import headline, new_photos_line, outdated_checks_line
 from annotator.workflow.rounds.next_step import NextStep, next_step
-from annotator.workflow.vocabulary.classes import noun_of
+from annotator.workflow.vocabulary.classes import is_one_group, noun_of
 
 _RIGHT = (
     "How good the result would be if you stopped here: people's answers, and the model's guesses for the rest. "
@@ -93,6 +93,8 @@ def _headline(snapshot: Snapshot, account: Account, step: NextStep | None) -> No
         return
     if account.has_figures:
         range_picture.show(account)
+    if line := outdated_checks_line(account):
+        st.caption(line)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if state.person().is_owner:
             with st.container(width=150):
@@ -113,7 +115,12 @@ def _figures(snapshot: Snapshot, account: Account) -> None:
     with st.container(key="figures"):
         questions = f"{expected.pairs[-1] - expected.open[-1]:,.0f} of {expected.pairs[-1]:,.0f} answers"
         hint = f"Each photo and {noun} make a yes-or-no question. Labels, sweeps and the Gallery all answer them."
-        _figure("Answered", percentage(account.answered), questions, hint)
+        if is_one_group(snapshot.ledger):
+            named = account.photos - sum(len(part.survey.open_photos) for part in account.parts)
+            share = named / max(account.photos, 1)
+            _figure("Answered", percentage(share), f"{named:,} of {counted(account.photos, 'photo')}")
+        else:
+            _figure("Answered", percentage(account.answered), questions, hint)
         if account.has_figures and not account.is_complete:
             _figure("Guessed", f"{expected.guesses[-1]:,.0f}", f"{noun.plural}, as exported")
             _figure("Believed wrong", f"{expected.wrong[-1]:,.0f}", "of those guesses")

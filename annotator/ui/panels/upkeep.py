@@ -107,10 +107,13 @@ def list_form(ledger: Ledger) -> None:
     nouns = [noun_of(ledger)]
     if is_one_group(ledger) or not ledger.counts:
         nouns += ways.keys() - nouns
+    labels = {noun: f"Add as {noun.plural}" for noun in ways}
+    if is_one_group(ledger):
+        labels[KEYWORD] = "Add as extras, which a photo has besides its class"
     with st.form("list", clear_on_submit=True, border=False), plain_errors():
         lines = st.text_area(f"One {nouns[0]} a line", placeholder="fox\nbadger")
         with st.container(horizontal=True):
-            clicked = [noun for noun in nouns if st.form_submit_button(f"Add as {noun.plural}")]
+            clicked = [noun for noun in nouns if st.form_submit_button(labels[noun])]
         if clicked:
             st.session_state.list_problems = ways[clicked[0]](state.workspace().project, state.person().name, lines)
             st.rerun()

@@ -10,7 +10,7 @@ from annotator.request_fields import ClientId, PhotoIds, Version
 from annotator.ui import state
 from annotator.workflow.gallery import tiles
 from annotator.workflow.gallery.outcome import EditOutcome
-from annotator.workflow.gallery.search import Found, Query, count_conflicts, search
+from annotator.workflow.gallery.search import Found, NoFreeText, Query, count_conflicts, nothing_called, search
 from annotator.workflow.history import undo_preview, undoing
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.live import gallery_changes
@@ -148,7 +148,10 @@ def surroundings(
 
 def find(request: Query, person: Person) -> Found:
     snapshot = state.snapshot()
-    found = search(snapshot, request)
+    try:
+        found = search(snapshot, request)
+    except NoFreeText:
+        return nothing_called(snapshot, request.text.strip())
     start_stacking(state.workspace(), snapshot.collection)
     return found
 

@@ -8,7 +8,7 @@ from annotator.project import Project
 from annotator.project.kinds import EntryKind, Reason
 from annotator.project.ledger import Entry, Ledger
 from annotator.wording import counted
-from annotator.workflow.vocabulary.classes import noun_of
+from annotator.workflow.vocabulary.classes import is_one_group, noun_of
 
 NOTHING_LEFT = "Nothing was saved, since the keyword has been merged or deleted meanwhile"
 
@@ -77,7 +77,9 @@ def _change_in_words(project: Project, before: Ledger, entries: Sequence[Entry])
         return f"Accepted {counted(accepted, f'guessed {noun_of(before)}')} for {photos}"
     if first.kind == EntryKind.YES:
         displaced = "; ".join(sorted({name for entry in entries for name in _displaced(before, entry)}))
-        return f"Put {keywords} in place of {displaced} on {photos}" if displaced else f"Added {keywords} to {photos}"
+        if displaced:
+            return f"Put {keywords} in place of {displaced} on {photos}"
+        return f"Made {keywords} the class of {photos}" if is_one_group(before) else f"Added {keywords} to {photos}"
     all_had_it = all(entry.keywords & before.keywords_of(entry.photo) for entry in entries)
     return f"Removed {keywords} from {photos}" if all_had_it else f"Said no to {keywords} for {photos}"
 

@@ -31,6 +31,10 @@ _LEAST_LEAD = 0.06
 """How far a description's best photo must lead the median. On the sample, nonsense leads by 0.02 to 0.05."""
 
 
+class NoFreeText(AnnotatorError):
+    """A text names no keyword, and there is no encoder to read it as a description."""
+
+
 class Order(StrEnum):
     BEST = ""
     """By path where nothing ranks the photos."""
@@ -127,6 +131,25 @@ def search(snapshot: Snapshot, query: Query) -> Found:
     )
 
 
+def nothing_called(snapshot: Snapshot, text: str) -> Found:
+    """In place of `NoFreeText`, for a page that can offer what was meant."""
+    ledger = snapshot.ledger
+    return Found(
+        photos=[],
+        matching=0,
+        version=ledger.version,
+        stacks=[],
+        days=[],
+        left_out=0,
+        scores=None,
+        terms=None,
+        description=text,
+        meant=meant(ledger, text),
+        example=None,
+        is_partial=False,
+    )
+
+
 def count_conflicts(snapshot: Snapshot) -> int:
     """The number of present photos that wait for the owner's word."""
     collection = snapshot.collection
@@ -158,11 +181,11 @@ def _by_description(snapshot: Snapshot, rows: Indices, text: str) -> _Scored:
     features = snapshot.collection.features.text
     if not features:
         way_out = f"A search by free text needs the encoder {TEXT_KIND}, which the owner can add."
-        raise AnnotatorError(f"{no_such_keyword(snapshot.ledger, text)} {way_out}")
+        raise NoFreeText(f"{no_such_keyword(snapshot.ledger, text)} {way_out}")
     [vector] = features.embed([text])
     if not vector.any():
         way_out = "Free text needs the encoder itself, which the owner can download on the Project page."
-        raise AnnotatorError(f"{no_such_keyword(snapshot.ledger, text)} {way_out}")
+        raise NoFreeText(f"{no_such_keyword(snapshot.ledger, text)} {way_out}")
     scores = query_scores(features, rows, vector)
     has_results = len(scores) > 0 and scores.max() - np.median(scores) >= _LEAST_LEAD
     return _Scored(rows, _stands_out(scores) & has_results, scores, description=text)

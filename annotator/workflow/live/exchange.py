@@ -159,7 +159,7 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
         waiting=None if queue else _why_no_photo(workspace, snapshot, person, sync.stops),
         labelled=_count_labelled(workspace, snapshot),
         noun=noun_of(ledger),
-        indexing=indexing_line(workspace.jobs) if failure else background_line(workspace.jobs),
+        indexing=indexing_line(workspace) if failure else background_line(workspace),
         failed_download=failure,
         has_keywords_to_import=workspace.has_keywords_to_import and person.is_owner,
         has_proposals=person.is_owner and not workspace.is_demo and _is_gathering_keywords(snapshot),
@@ -182,12 +182,13 @@ def _count_labelled(workspace: Workspace, snapshot: Snapshot) -> int:
 
 
 def _is_gathering_keywords(snapshot: Snapshot) -> bool:
-    """Whether keywords can be proposed, and the project is young enough for the Label page to point there."""
+    """Whether keywords can be proposed, none was adopted, and the project is young enough to point there."""
     ledger = snapshot.ledger
     by_hand = (photo for photo in snapshot.offers.latest if photo in ledger.labels)
     size = snapshot.settings.round_size
     is_young = len(list(islice(by_hand, size))) < size
-    return bool(snapshot.collection.features.text) and is_young and not ledger.groups
+    has_its_list = ledger.groups or snapshot.settings.has_adopted_proposals
+    return bool(snapshot.collection.features.text) and is_young and not has_its_list
 
 
 def _lead(answers: list[Answer]) -> int:

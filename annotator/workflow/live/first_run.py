@@ -72,6 +72,11 @@ class Setup:
     def has_classes(self) -> bool:
         return self.purpose == Purpose.CLASSES or (self.purpose == Purpose.STUDY and self.studies_classes)
 
+    @property
+    def lines(self) -> str:
+        """Two classes that were taken for one would spoil every answer for either, so each comma parts them."""
+        return as_lines(self.keywords, any_comma=self.has_classes)
+
 
 def is_due(workspace: Workspace, snapshot: Snapshot, person: Person) -> bool:
     """Whether to ask this person what the job is."""
@@ -109,7 +114,7 @@ def set_up(workspace: Workspace, who: str, setup: Setup) -> None:
         added = [TEXT_KIND] if setup.wants_text_encoder and not text_kind(settings.features) else []
         if classes:
             upkeep.group(project, who, upkeep.GROUP, *classes)
-        upkeep.add(project, who, as_lines(setup.keywords))
+        upkeep.add(project, who, setup.lines)
         is_study = settings.is_study or setup.purpose == Purpose.STUDY
         change_settings(project, features=settings.features + added, is_study=is_study)
         project.settings.update(is_set_up=True, first_imports=imports)
@@ -131,7 +136,7 @@ def _imports(setup: Setup) -> list[FirstImport]:
 
 def _classes(project: Project, setup: Setup) -> list[str]:
     """The pasted list, or else the folder names if those were chosen."""
-    classes = list(from_lines(as_lines(setup.keywords)).meanings)
+    classes = list(from_lines(setup.lines).meanings)
     if not classes and setup.imports_folders:
         classes = _folder_names(find_photos(project.folder, exclusions_of(project)).files)
     if len(classes) < FEWEST_MEMBERS:

@@ -199,6 +199,7 @@ def _index_with(workspace: Workspace, kinds: list[str], report: Report) -> None:
     """Renew the collection as it grows, and make the first run's imports along the way."""
     project = workspace.project
     settings = project.settings.read()
+    workspace.indexing_with = kinds
     renewed_at = 0
     imported_at = 0
 

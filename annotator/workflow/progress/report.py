@@ -21,7 +21,24 @@ def checked_line(account: Account) -> str:
         return "Every photo is fully answered."
     if quality.low is None or quality.high is None:
         return "Not checked yet."
-    return f"{range_in_words(quality.low[-1], quality.high[-1])} right, by {counted(quality.checks, 'random check')}."
+    outdated = _outdated_checks(account)
+    checks = counted(quality.checks + outdated, "random check")
+    basis = f"the latest {quality.checks:,} of {checks}" if outdated else checks
+    return f"{range_in_words(quality.low[-1], quality.high[-1])} right, by {basis}."
+
+
+def outdated_checks_line(account: Account) -> str:
+    """Why the range rests on fewer checks than were answered. It is empty if it does not."""
+    if outdated := _outdated_checks(account):
+        return f"The first {outdated:,} checks met guesses that have improved since, so they count only as answers."
+    return ""
+
+
+def _outdated_checks(account: Account) -> int:
+    if not account.quality.checks:
+        return 0
+    batches = (batch for part in account.parts if part.quality.checks for batch in part.batches)
+    return sum(len(batch.stored.photos) for batch in batches if not len(batch.waiting)) - account.quality.checks
 
 
 def headline(account: Account) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 import numpy as np
 
@@ -21,6 +22,15 @@ _ON_EACH_SIDE = 2
 _CHECKS = (Reason.CHECK, Reason.AUDIT)
 
 
+class Apart(StrEnum):
+    """Why a shot shares no answer with its burst."""
+
+    CHECK = auto()
+    """Or a second reading."""
+    ANSWERED = auto()
+    SET_ASIDE = auto()
+
+
 @dataclass(frozen=True)
 class Frame:
     """A photo, or one of its neighbours."""
@@ -32,6 +42,8 @@ class Frame:
     """Whether the photo's answer may be given for this shot too."""
     is_covered: bool
     """Whether it was, so that a correction follows."""
+    apart: Apart | None
+    """Why not, if it is of the burst. The photo's own frame has it if its answer can cover none."""
 
 
 class ShotOrder:
@@ -71,16 +83,24 @@ def frames(snapshot: Snapshot, offer: Offer) -> list[Frame]:
     shown, burst = shot_order.around(collection.row[offer.photo])
     shots = set(collection.photos(burst)) - {offer.photo}
     is_alone = offer.reason in _CHECKS or is_for_second_reader(ledger, offer)
-    free = shots - _drawn(snapshot) if shots and not is_alone else set()
+    drawn = _drawn(snapshot) if shots else set()
+    apart = {offer.photo: Apart.CHECK} if is_alone else {shot: _why_apart(ledger, shot, drawn) for shot in shots}
     return [
         Frame(
             photo=photo,
             taken=None if np.isnan(taken) else taken,
-            can_cover=photo in free and _is_open(ledger, photo),
+            can_cover=photo in apart and not apart[photo],
             is_covered=photo in shots and _follows(ledger, photo, offer.photo),
+            apart=apart.get(photo),
         )
         for photo, taken in zip(collection.photos(shown), collection.taken[shown].tolist(), strict=True)
     ]
+
+
+def _why_apart(ledger: Ledger, shot: int, drawn: Container[int]) -> Apart | None:
+    if not _is_open(ledger, shot):
+        return Apart.ANSWERED if ledger.is_complete(shot) else Apart.SET_ASIDE
+    return Apart.CHECK if shot in drawn else None
 
 
 def _drawn(snapshot: Snapshot) -> set[int]:

@@ -19,7 +19,7 @@ from annotator.workflow.learning.learned import refitted
 from annotator.workflow.learning.snapshot import Snapshot
 from annotator.workflow.learning.tabulating import answers
 from annotator.workflow.progress.account import account
-from annotator.workflow.progress.report import checked_line, new_photos_line, range_in_words
+from annotator.workflow.progress.report import checked_line, new_photos_line, outdated_checks_line, range_in_words
 from annotator.workflow.rounds.offering import free_rows, is_study
 from annotator.workflow.rounds.own_pace import pace_of
 from annotator.workflow.rounds.planner import FIRST_LABELS, Plan, Situation, Task, plan, seconds_left
@@ -128,9 +128,9 @@ def _in_words(snapshot: Snapshot, person: Person, now: Situation, planned: Plan)
     def mending(destination: Destination, title: str, why: str) -> NextStep:
         return NextStep(destination, title, why, time_left=_time_left(now))
 
-    def checking(destination: Destination, title: str, left: int) -> NextStep:
+    def checking(destination: Destination, title: str, left: int, drawn: int) -> NextStep:
         why = f"{_CHECKING} {_so_far(now)}".strip()
-        return NextStep(destination, title, why, time_left=f"{counted(left, 'check')} to go in this batch.")
+        return NextStep(destination, title, why, time_left=_count_down(left, drawn, len(now.askable)))
 
     keyword = snapshot.keywords[planned.keyword] if planned.keyword is not None else ""
     group = snapshot.ledger.groups.of(keyword)
@@ -148,17 +148,28 @@ def _in_words(snapshot: Snapshot, person: Person, now: Situation, planned: Plan)
             return mending(Destination.PAGE, title, why)
         case Task.DRAW:
             destination = Destination.PAGE if now.checks_by_tiles else Destination.LABEL
-            return checking(destination, "Check some random photos", now.check_count)
+            return checking(destination, "Check some random photos", now.check_count, now.check_count)
         case Task.CHECK_LABELS | Task.CHECK_PAGE:
             destination = Destination.PAGE if planned.task == Task.CHECK_PAGE else Destination.LABEL
-            return checking(destination, "Check some random photos", len(now.unchecked))
+            drawn = now.latest_draw.photos if now.latest_draw else now.unchecked
+            return checking(destination, "Check some random photos", len(now.unchecked), len(drawn))
         case Task.DONE:
-            return _export(person, "You have reached your goal", checked_line(account(snapshot)))
+            why = f"{checked_line(account(snapshot))} {outdated_checks_line(account(snapshot))}".strip()
+            return _export(person, "You have reached your goal", why)
         case Task.STUCK:
             why = f"Every photo is answered or skipped, but the goal is not shown. {checked_line(account(snapshot))}"
             return _export(person, "Nothing is left to ask", why)
         case unknown:
             assert_never(unknown)
+
+
+def _count_down(checks_left: int, drawn: int, photos_left: int) -> str:
+    """Where most of the open photos were drawn, the end of the work is nearer than another batch."""
+    if photos_left - checks_left >= drawn:
+        return f"{counted(checks_left, 'check')} to go in this batch."
+    if photos_left <= 1:
+        return "1 photo is left."
+    return f"{photos_left:,} photos are left: confirming them all is quickest."
 
 
 def _so_far(now: Situation) -> str:

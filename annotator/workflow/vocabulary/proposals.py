@@ -105,6 +105,7 @@ def adopt(project: Project, who: str, proposals: Sequence[Proposal]) -> None:
         with project.history.change(KIND, who, summary) as change:
             for proposal in fresh:
                 change.describe(proposal.keyword, proposal.meaning)
+        project.settings.update(has_adopted_proposals=True)
 
 
 def drop(project: Project, *keywords: str) -> None:

@@ -141,9 +141,14 @@ def group(project: Project, who: str, name: str, *keywords: str) -> None:
             other = ledger.groups.of(member)
             if other and other != former:
                 raise AnnotatorError(f"{member!r} is in the group {other.name!r}. Take it out of that one first.")
-        summary = f"{'Changed' if former else 'Made'} the one-of group {name}: {'; '.join(members)}"
+        summary = f"{'Changed' if former else 'Made'} {_in_words(name)}: {'; '.join(members)}"
         with project.history.change(KIND, who, summary) as change:
             change.group(name, members)
+
+
+def _in_words(name: str) -> str:
+    """The group that the app makes for a project of classes has a name that nobody chose."""
+    return "the list of classes" if name == GROUP else f"the one-of group {name}"
 
 
 def new_group(project: Project, who: str, name: str, *keywords: str) -> None:
@@ -163,7 +168,7 @@ def ungroup(project: Project, who: str, name: str) -> None:
                 f"There is no group called {name!r}.",
                 in_terminal="`annotator keywords list` shows those there are.",
             )
-        with project.history.change(KIND, who, f"Dissolved the one-of group {dissolved.name}") as change:
+        with project.history.change(KIND, who, f"Dissolved {_in_words(dissolved.name)}") as change:
             change.ungroup(dissolved)
 
 

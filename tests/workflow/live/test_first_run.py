@@ -44,7 +44,7 @@ def is_due(workspace, person=OWNER):
 def set_up_and_index(workspace, setup):
     first_run.set_up(workspace, "owner", setup)
     workspace.jobs.newest(JobKind.INDEXING).wait()
-    assert background_line(workspace.jobs) is None
+    assert background_line(workspace) is None
 
 
 def test_only_the_owner_is_asked_and_skipping_changes_nothing_else(fresh):
@@ -80,7 +80,7 @@ def test_a_study_can_have_classes(fresh, purpose, groups):
     ("pasted", "members", "classes"),
     [
         ("", ("dog", "cat", "unsorted"), ["cat", "dog", "dog", "unsorted"]),
-        ("Cat\nDog\nFox", ("Cat", "Dog", "Fox"), ["Cat", "Dog", "Dog"]),
+        ("Cat\nDog, Fox\nOwl", ("Cat", "Dog", "Fox", "Owl"), ["Cat", "Dog", "Dog"]),
     ],
 )
 def test_folders_give_their_classes_to_photos_that_are_indexed_later(fresh, pasted, members, classes):
@@ -130,10 +130,10 @@ def test_indexing_goes_on_while_siglip_downloads_and_a_failure_is_shown(fresh, m
     first_run.set_up(fresh, "owner", Setup(wants_text_encoder=True))
     fresh.jobs.newest(JobKind.INDEXING).wait()
     assert len(fresh.snapshot().collection.present) == len(PATHS)
-    assert "Downloading" in background_line(fresh.jobs).text
+    assert "Downloading" in background_line(fresh).text
     hung_up.set()
     fresh.jobs.newest(JobKind.DOWNLOAD).wait()
-    assert background_line(fresh.jobs).text == "The download failed. The line is dead."
+    assert background_line(fresh).text == "The download failed. The line is dead."
     assert downloads.failed_download(fresh) == downloads.FailedDownload("The line is dead.", "Go on without it")
     downloads.go_on_without(fresh)
     assert fresh.snapshot().settings.features == ["dinov2"]
@@ -161,7 +161,7 @@ def test_labelling_starts_on_dinov2_while_the_text_encoder_indexes(make_folder, 
             collection = workspace.snapshot().collection
             assert (collection.kinds, len(collection.present)) == (["dinov2"], 12)
             assert plan_round(workspace)
-            eventually(lambda: background_line(workspace.jobs).text == "Indexing: 0 of 12 photos")
+            eventually(lambda: "second pass (SigLIP 2): 0 of 12 photos. Suggestions" in background_line(workspace).text)
         finally:
             may_go_on.set()
             workspace.jobs.wait_for(JobKind.INDEXING, None)

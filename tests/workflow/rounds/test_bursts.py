@@ -8,7 +8,7 @@ from annotator.project.kinds import ActionKind, EntryKind, Reason
 from annotator.project.offers import Offer
 from annotator.workflow.live.exchange import Sync, exchange
 from annotator.workflow.live.scheduling import begin_checks
-from annotator.workflow.rounds.bursts import MOST_SHOTS, frames
+from annotator.workflow.rounds.bursts import MOST_SHOTS, Apart, frames
 from annotator.workflow.rounds.saving import Answer
 from annotator.workflow.rounds.whereabouts import whereabouts
 from annotator.workflow.vocabulary import upkeep
@@ -106,6 +106,9 @@ def test_checks_that_are_drawn_for_a_page_are_not_covered(taught):
     coverable = {frame.photo for photo in ids(taught).values() for frame in around(workspace, photo) if frame.can_cover}
     assert coverable
     assert not coverable & drawn
+    shots = [frame for photo in coverable for frame in around(workspace, photo) if frame.apart]
+    assert {frame.apart for frame in shots} == {Apart.CHECK, Apart.ANSWERED}
+    assert all((frame.apart == Apart.CHECK) == (frame.photo in drawn) for frame in shots)
 
 
 def test_a_typed_class_joins_the_group_with_its_label_and_leaves_with_it(workspace, project):

@@ -18,7 +18,7 @@ from annotator.workflow.learning.snapshot import Results
 from annotator.workflow.live.exchange import Sync, exchange
 from annotator.workflow.live.scheduling import begin_step
 from annotator.workflow.progress.account import account
-from annotator.workflow.progress.report import headline, summary
+from annotator.workflow.progress.report import headline, outdated_checks_line, summary
 from annotator.workflow.rounds.next_step import next_step, store_draw
 from annotator.workflow.rounds.offering import change_settings
 from annotator.workflow.rounds.planner import Task
@@ -98,6 +98,25 @@ def test_the_goal_is_reached_by_the_lower_end_of_the_range_alone(taught, workspa
         taught.settings.update(goal=goal)
         assert standing(taught)["at_goal"] == is_reached
         assert (next_step(workspace.snapshot(), OWNER).task == Task.DONE) == is_reached
+
+
+def test_a_range_that_leaves_out_older_checks_says_so(taught, workspace):
+    first = draw(workspace)
+    answer(taught, first)
+    assert f"by {len(first)} random checks" in headline(account(workspace.snapshot()))
+    label_from_reference(taught, NAMES[:-70])
+    answer(taught, latest := draw(workspace))
+    shown = account(workspace.snapshot())
+    assert f"by the latest {len(latest)} of {len(first) + len(latest)} random checks" in headline(shown)
+    assert f"first {len(first)} checks" in outdated_checks_line(shown)
+
+
+def test_where_most_open_photos_are_drawn_all_of_them_are_counted_down(taught, workspace):
+    label_from_reference(taught, NAMES[:-36])
+    first, *_ = draw(workspace)
+    answer(taught, [first])
+    left = len(NAMES) - len(taught.labels())
+    assert next_step(workspace.snapshot(), OWNER).time_left.startswith(f"{left} photos are left")
 
 
 def test_a_check_is_scored_against_the_guess_from_before_it_was_answered(taught, workspace):

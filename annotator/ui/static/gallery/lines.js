@@ -53,8 +53,10 @@ export class Lines {
    */
   speakOf(noun, hasText) {
     const parts = this.#parts;
-    const subject = noun === "class" ? noun : "keywords, with commas between them";
-    parts.input("#text").placeholder = `Search by ${subject}${hasText ? ", or describe the photo" : ""}`;
+    const isOfClasses = noun === "class";
+    parts.input("#text").placeholder = `Search by ${noun}${hasText ? " or description" : ""}`;
+    parts.input("#text").title = isOfClasses ? "" : "Put commas between several keywords";
+    parts.get("#add").textContent = isOfClasses ? "Make it their class" : "Add to all";
     for (const word of parts.get(".gallery").querySelectorAll(".noun")) word.textContent = noun;
     parts.get("[value=without-keywords]").textContent = `No ${noun} at all`;
     parts.input("#keyword").placeholder = capitalised(noun);

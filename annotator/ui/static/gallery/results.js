@@ -4,6 +4,8 @@ import { counted, percent } from "../shared/words.js";
 
 /** @import { Found } from "./types.js" */
 
+const NO_FREE_TEXT = "The owner can add search by description, under Encoders on the Project page.";
+
 /** @type {Found} */
 const NOTHING = {
   photos: [],
@@ -84,8 +86,10 @@ export class Results {
     const leftOut = this.#leftOut
       ? ` (leaving out ${this.#leftOut.toLocaleString("en")} with the unwanted ${noun})`
       : "";
-    const reading = this.#description ? `No ${noun} is called “${this.#description}”. As a description: ` : "";
-    return reading + this.#count + leftOut;
+    if (!this.#description) return this.#count + leftOut;
+    const unknown = `No ${noun} is called “${this.#description}”.`;
+    if (this.isRanked) return `${unknown} As a description: ${this.#count}${leftOut}`;
+    return this.meant ? unknown : `${unknown} ${NO_FREE_TEXT}`;
   }
 
   get #count() {

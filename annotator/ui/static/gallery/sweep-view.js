@@ -90,7 +90,7 @@ export function drawOnward(parts, { destination, title, why, time_left, can_cont
 /** @param {SweepGrid} grid */
 export function advice({ question }) {
   if (question.group === null) return "Tick those that show it, untick the others, then confirm.";
-  return "Move the wrong ones, then confirm.";
+  return "Pick the wrong ones and move them, then confirm.";
 }
 
 /** @param {SweepGrid} grid One of a sweep that a person has asked for. */

@@ -172,7 +172,7 @@ export class Sweep {
     this.#lastKeyword = grid.keyword;
     drawClasses(parts, answers, {
       show: (answer) => this.#showGrid(requestFor(grid, answer)),
-      moveTo: (answer) => this.#moveTo(answer),
+      moveTo: (answer) => this.#moveTo(answer, null),
     });
     return this.#showTiles(answers);
   }
@@ -194,24 +194,26 @@ export class Sweep {
   }
 
   /**
-   * Give a class to the selected photos, or else to the one that the arrows are on.
+   * Give a class to the selected photos.
    * @param {Answer} answer
+   * @param {number | null} otherwise The photo that gets it if none is selected.
    */
-  #moveTo(answer) {
+  #moveTo(answer, otherwise) {
     if (!this.#answers) return;
-    const { grid, parts } = this.#page;
-    const focused = parts.get("#grid").querySelector(".tile[tabindex='0']")?.getAttribute("data-photo");
-    this.#answers.give(grid.listing.selected.size ? grid.listing.selectedShots : [Number(focused)], answer);
+    const { grid, parts, lines } = this.#page;
+    const photos = grid.listing.selected.size || otherwise === null ? grid.listing.selectedShots : [otherwise];
+    lines.status(photos.length ? "" : "Pick a photo first, then its class.", !photos.length);
+    this.#answers.give(photos, answer);
     drawMoves(parts, this.#answers);
     grid.select([]);
   }
 
   /** @param {KeyboardEvent} event */
-  #onKey({ key, repeat, ctrlKey, metaKey, altKey }) {
+  #onKey({ target, key, repeat, ctrlKey, metaKey, altKey }) {
     const answers = this.#answers;
     if (!answers?.isByClass || answers.shownAt === null || repeat || ctrlKey || metaKey || altKey) return;
     const answer = answers.choices.find((choice) => answers.keyOf(choice) === key);
-    if (answer !== undefined) this.#moveTo(answer);
+    if (answer !== undefined && target instanceof HTMLElement) this.#moveTo(answer, Number(target.dataset.photo));
   }
 }
 

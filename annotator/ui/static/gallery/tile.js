@@ -3,7 +3,7 @@
 import { element } from "../shared/dom.js";
 import { photoUrl } from "../shared/server.js";
 import { counted } from "../shared/words.js";
-import { dayInWords } from "./dates.js";
+import { dayInWords, shortDay, takenInWords } from "./dates.js";
 import { tallied } from "./stacks.js";
 
 /** @import { Tile } from "./types.js" */
@@ -37,7 +37,7 @@ export function drawCaption(tile, shots, noun) {
   const keywords = tallied(shots.map((shot) => shot.keywords));
   const guesses = tallied(shots.map((shot) => shot.guesses));
   const isLabelled = shots.every((shot) => shot.is_labelled);
-  const tooltip = taken ? [path, `Taken ${taken}`] : [path];
+  const tooltip = taken ? [path, `Taken ${takenInWords(taken)}`] : [path];
   if (keywords.length) tooltip.push(keywords.join("; "));
   if (guesses.length) tooltip.push(`The model's: ${guesses.join("; ")}`);
   tile.title = tooltip.join("\n");
@@ -48,8 +48,8 @@ export function drawCaption(tile, shots, noun) {
   ];
   if (isLabelled && !keywords.length) chips.push(element("span", { class: "muted" }, `no ${noun} applies`));
   if (is_simulated) chips.push(element("span", { class: "muted simulated" }, "simulated"));
-  const [day, time] = taken?.split(" ") ?? ["No date"];
-  const date = element("time", { class: "muted" }, element("span", {}, `${day} `), time);
+  const [day, time] = taken?.split(" ") ?? [];
+  const date = element("time", { class: "muted" }, element("span", {}, `${shortDay(day)} `), time);
   tile.querySelector("p")?.replaceChildren(date, ...chips.flatMap((chip) => [chip, " "]));
 }
 

@@ -3,6 +3,7 @@
 import { element } from "../shared/dom.js";
 import { call, photoUrl } from "../shared/server.js";
 import { counted } from "../shared/words.js";
+import { measureGain } from "./brightness.js";
 import { dateInWords, gapInWords } from "./times.js";
 
 /** @import { Parts } from "../shared/dom.js" */
@@ -12,7 +13,13 @@ import { dateInWords, gapInWords } from "./times.js";
 
 /** A photo that is answered sooner needs no place, and the next one's picture goes first. */
 const PLACE_DELAY_MS = 150;
-const ALONE = "A random check is answered by itself.";
+const ALONE = "A check or a second reading is answered by itself.";
+/** Why a shot of the burst has no tick box: a word on the shot, and the rest in its tooltip. */
+const APART = {
+  check: ["a check", "It was drawn as a random check, so it gets a turn of its own."],
+  answered: ["answered", "It has a label already, which stays."],
+  set_aside: ["set aside", "It was skipped, is in dispute, or is kept for scoring the model."],
+};
 
 export class ContextView {
   #parts;
@@ -52,6 +59,7 @@ export class ContextView {
     this.#drawFacts();
     this.#drawButtons();
     this.#drawStrip(card);
+    if (this.#context.isBright) this.#parts.get(".left").querySelectorAll("img").forEach(measureGain);
   }
 
   /** @param {Card | undefined} card */
@@ -90,18 +98,18 @@ export class ContextView {
     this.#parts.get("#strip").hidden = !isOpen || !card;
     if (!isOpen || !card) return;
     const others = covered.length ? `and ${counted(covered.length, "other shot")}` : "only";
-    this.#parts.get("#covers").textContent = card.offer.is_check ? ALONE : `Your answer is for this photo ${others}.`;
+    this.#parts.get("#covers").textContent = frames[own]?.apart ? ALONE : `Your answer is for this photo ${others}.`;
     this.#parts.fill("#frames", [card.photo, frames, viewed, covered, coverable], () =>
-      frames.map(({ photo }, at) => this.#shot(photo, captions[at], at === own)),
+      frames.map((frame, at) => this.#shot(frame, captions[at], at === own)),
     );
   }
 
   /**
-   * @param {number} photo
+   * @param {Card["offer"]["frames"][number]} frame
    * @param {string} caption
    * @param {boolean} isOwn
    */
-  #shot(photo, caption, isOwn) {
+  #shot({ photo, apart }, caption, isOwn) {
     const { viewed, covered, coverable } = this.#context;
     const picture = element("img", { src: photoUrl(this.#project, photo, "thumbnail"), alt: "" });
     const look = element("button", { class: "look clipped", "aria-current": photo === viewed }, picture, caption);
@@ -114,6 +122,10 @@ export class ContextView {
       cover.disabled = !coverable.includes(photo);
       cover.onclick = () => this.#commands.toggleShot(photo);
       shot.append(cover);
+    } else if (apart && !isOwn) {
+      const [word, why] = APART[apart];
+      look.title = why;
+      look.append(element("span", { class: "apart" }, word));
     }
     return shot;
   }

@@ -44,7 +44,8 @@ export function undoInWords(card, step) {
     return added.length ? `Undo ticking ${added.join(", ")}` : `Undo unticking ${removed.join(", ")}`;
   }
   if (!step) return "Undo";
-  const name = step.card.offer.path.split("/").at(-1);
-  if (!step.card.label) return `Undo skip of ${name}`;
+  const file = step.card.offer.path.split("/").at(-1);
+  if (!step.card.label) return `Undo skip of ${file}`;
+  const name = step.card.covered.length ? `${step.card.covered.length + 1} shots` : file;
   return step.before?.kind === "complete" ? `Undo correction of ${name}` : `Undo label of ${name}`;
 }

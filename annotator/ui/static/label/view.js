@@ -16,7 +16,7 @@ const ANSWERED = "You have answered this photo. A change is saved as you move on
 const ONE_KEY = "Picking a class saves the photo and moves on.";
 const NUMBER_KEYS = 9;
 /** A longer list is set in columns. */
-const LONGEST_COLUMN = 13;
+const LONGEST_COLUMN = 12;
 const STARTING = { title: "One moment", text: "" };
 const UNREADABLE = {
   title: "This photo cannot be shown",
@@ -30,6 +30,8 @@ export class View {
   #onToggle;
   /** The line to show when a keyword has no meaning. */
   #hint = "";
+  /** @type {Card | undefined} The one whose list was last scrolled to its best guess. */
+  #scrolledFor;
 
   /**
    * @param {Parts} parts
@@ -137,10 +139,15 @@ export class View {
     const list = this.#parts.get("#suggestions");
     list.hidden = !card;
     list.classList.toggle("long", suggestions.length > LONGEST_COLUMN);
+    const highest = Math.max(...suggestions.map(({ probability }) => probability ?? 0));
+    const best = suggestions.findIndex(({ probability }) => probability === highest);
     for (const [index, { keyword }] of suggestions.entries()) {
       list.children[index].setAttribute("aria-pressed", String(ticked.includes(keyword)));
+      list.children[index].classList.toggle("best", index === best);
     }
     this.#parts.fill("#typed", typed, () => typed.map((keyword) => this.#keywordButton(keyword, { title: "Remove" })));
+    if (card !== this.#scrolledFor) scrollToShow(list, list.querySelector(".best"));
+    this.#scrolledFor = card;
   }
 
   /**
@@ -201,10 +208,18 @@ export class View {
   }
 }
 
+/**
+ * Scroll a list as little from its top as shows a row, and leave the page where it is.
+ * @param {HTMLElement} list
+ * @param {Element | null} row
+ */
+function scrollToShow(list, row) {
+  list.scrollTop = 0;
+  if (row) list.scrollTop = Math.ceil(row.getBoundingClientRect().bottom - list.getBoundingClientRect().bottom);
+}
+
 /** @param {Card["offer"]} offer */
 function placeInWords({ round, place, size, is_check }) {
   if (round === null) return "Second reading";
-  return is_check
-    ? `Random check · ${size - place + 1} to go in this batch`
-    : `Round ${round} · photo ${place} of ${size}`;
+  return is_check ? `Random check ${place} of ${size}` : `Round ${round} · photo ${place} of ${size}`;
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { takenInWords } from "../../../../annotator/ui/static/gallery/dates.js";
+import { shortDay, takenInWords } from "../../../../annotator/ui/static/gallery/dates.js";
 import { Results } from "../../../../annotator/ui/static/gallery/results.js";
 
 const PLAIN = { photos: [7, 8, 9], matching: 3, days: [], scores: null, terms: null };
@@ -18,6 +18,12 @@ test("free text says that it is no keyword, and claims no more than stands out",
   assert.deepEqual([results.matches, results.badges, results.onlyKeyword], [[], [], null]);
 });
 
+test("without a text encoder, a slip is only named, and other text is told where the encoder is", () => {
+  const nothing = { photos: [], matching: 0, description: "anmal" };
+  assert.equal(resultsOf({ ...nothing, meant: "animal" }).summary("class"), "No class is called “anmal”.");
+  assert.match(resultsOf(nothing).summary("class"), /Project page/);
+});
+
 test("a sweep is offered for one keyword with those below it, and not for two", () => {
   assert.equal(resultsOf({ terms: [["bird|owl", "bird"]] }).onlyKeyword, "bird");
   assert.equal(resultsOf({ terms: [["bird"], ["sky"]] }).onlyKeyword, null);
@@ -33,4 +39,5 @@ test("each day gets its photos, and a date reads the same in every time zone", (
     [[7, 8], [9]],
   );
   assert.equal(takenInWords("2024-05-03 00:05"), "Friday 3 May 2024, 00:05");
+  assert.equal(shortDay("2024-05-03"), "3 May 2024");
 });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { webcrypto } from "node:crypto";
 import { test } from "node:test";
+import { gainFor } from "../../../../annotator/ui/static/label/brightness.js";
 import { Context } from "../../../../annotator/ui/static/label/context.js";
 import { Session } from "../../../../annotator/ui/static/label/session.js";
 import { dateInWords, gapInWords } from "../../../../annotator/ui/static/label/times.js";
@@ -74,6 +75,12 @@ test("a typed class replaces the ticked one, and is listed on the photo that is 
   session.takeQueue([offer(2, ["elk", "fox", "owl"])], []);
   assert.equal(session.card.suggestions.at(-1).keyword, "owl");
   assert.ok(session.card.offer.classes.groups[0].includes("owl"));
+});
+
+test("a dark picture is brightened, a black one within bounds, and a well-lit one not", () => {
+  const [black, dark, lit] = [0, 25, 140].map((grey) => gainFor(Uint8ClampedArray.of(grey, grey, grey, 255)));
+  assert.ok(Number.isFinite(black) && black >= dark && dark > 3);
+  assert.equal(lit, 1);
 });
 
 test("times are the camera's own, and shots without one are counted", () => {

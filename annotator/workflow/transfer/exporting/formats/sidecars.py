@@ -65,7 +65,7 @@ def _caveat(keyword: str) -> str | None:
 
 
 FORMAT = PhotoFileFormat(
-    title="XMP sidecars, for digiKam, darktable, Immich, and RAW in Lightroom",
+    title="XMP sidecars, for photo programs",
     rewrites=_rewrites,
     channel=Channel.METADATA,
     takes_sidecar_name=True,
