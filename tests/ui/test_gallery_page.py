@@ -133,10 +133,11 @@ def test_awkward_keywords_and_file_names_are_shown_as_typed(make_folder, page):
         checklist = page.locator("[class*=st-key-checklist-] button:visible")
         expect(checklist).to_have_count(len(AWKWARD))
         assert {text.replace("\u2060", "").split()[0] for text in checklist.all_inner_texts()} == set(AWKWARD)
-        for address, texts in {"keywords": AWKWARD, "team": ["<b>y</b>"]}.items():
-            page.goto(server.url + address)
-            for text in texts:
-                expect(page.locator("td[role=gridcell]").get_by_text(text, exact=True)).to_be_attached()
+        page.goto(server.url + "keywords")
+        for text in AWKWARD:
+            expect(page.locator("td[role=gridcell]").get_by_text(text, exact=True)).to_be_attached()
+        page.goto(server.url + "team")
+        assert page.get_by_role("table").get_by_role("link").inner_text().replace("\u2060", "") == "<b>y</b>"
 
 
 def test_peoples_keywords_are_shown_while_the_guesses_are_still_awaited(taught, page):

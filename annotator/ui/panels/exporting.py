@@ -144,7 +144,7 @@ def _write_files(file_format: PhotoFileFormat, request: ExportRequest, settings:
 
 
 def _download_arrays(array_format: ArrayFormat, request: ExportRequest) -> None:
-    st.caption(f"{array_format.about} The choice of guesses above does not apply.")
+    st.caption(f"{array_format.about} No guesses go along.")
     if st.button("Make the file", key=_WRITE) and (exported := _attempt(request, "Making the file")):
         _show_notices(exported.outcome.notices)
         for name, data in exported.downloads.items():
@@ -154,7 +154,7 @@ def _download_arrays(array_format: ArrayFormat, request: ExportRequest) -> None:
 
 
 def _write_folder(folder_format: FolderFormat, name: str, ledger: Ledger) -> None:
-    st.caption(f"{folder_format.about} The choice of guesses above does not apply.")
+    st.caption(f"{folder_format.about} No guesses go along.")
     output = _typed_folder(st.text_input("Into an empty folder", placeholder="A path on this machine"))
     group = None
     if groups := [each.name for each in ledger.groups]:

@@ -140,7 +140,8 @@ export class View {
     list.hidden = !card;
     list.classList.toggle("long", suggestions.length > LONGEST_COLUMN);
     const highest = Math.max(...suggestions.map(({ probability }) => probability ?? 0));
-    const best = suggestions.findIndex(({ probability }) => probability === highest);
+    // A check must not be led.
+    const best = card?.offer.is_check ? -1 : suggestions.findIndex(({ probability }) => probability === highest);
     for (const [index, { keyword }] of suggestions.entries()) {
       list.children[index].setAttribute("aria-pressed", String(ticked.includes(keyword)));
       list.children[index].classList.toggle("best", index === best);
