@@ -112,6 +112,7 @@ def counts_as_large(monkeypatch):
     """Any collection gets checkpoints, and a model that learns in the background."""
     monkeypatch.setattr("annotator.workflow.indexing.vector_table.LARGE", 1)
     monkeypatch.setattr("annotator.workflow.indexing.collection.LARGE", 1)
+    monkeypatch.setattr("annotator.workflow.indexing.as_indexed.LARGE", 1)
 
 
 @pytest.fixture

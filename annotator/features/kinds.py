@@ -111,5 +111,6 @@ def features_of(
     features = encoder.features(vectors, cache, scope)
     if features.text and encoder.window_boxes is not None:
         windows = CachedWindows(cache.windows, encoder.version, contents, encoder.window_boxes)
-        features.text.windows = windows if windows.are_cached() else None
+        has_all = cache.windows.count(encoder.version) >= cache.count(encoder.version)  # far quicker to tell
+        features.text.windows = windows if has_all or windows.are_cached() else None
     return features

@@ -28,6 +28,8 @@ class Listing:
     problems: dict[str, str] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
     """The sub-folders that a pattern names."""
+    folders: dict[str, int] = field(default_factory=dict)
+    """The time of change of each folder that was listed. A file that comes or goes alters it."""
 
 
 def extension(name: str) -> str:
@@ -107,6 +109,7 @@ def _is_excluded(folder: Path, path: str, exclusions: Exclusions) -> bool:
 def _visible_entries(folder: Path, prefix: str, listing: Listing) -> list[os.DirEntry[str]]:
     """The entries of one sub-folder by name. One that cannot be read becomes a problem in the listing."""
     try:
+        listing.folders[prefix] = (folder / prefix).stat().st_mtime_ns
         entries = sorted(os.scandir(folder / prefix), key=attrgetter("name"))
     except OSError as error:
         listing.problems[_printable(prefix or ".")] = f"The folder cannot be read: {error.strerror}."

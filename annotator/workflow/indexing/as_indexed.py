@@ -4,9 +4,13 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
+from annotator.features.checkpoints import Checkpoint
 from annotator.images.decode import UnreadablePhoto, known_content
-from annotator.images.find import Stamp
+from annotator.images.find import Listing, Stamp
 from annotator.project import Project
+from annotator.workflow.indexing.vector_table import LARGE
 
 
 class ChangedPhoto(UnreadablePhoto):
@@ -32,6 +36,28 @@ def are_as_indexed(project: Project, photos: Iterable[int]) -> bool:
     """Whether all files of these photos have the stamps that they had. None is read."""
     files = (file for photo in photos for file in project.catalogue.files_of(photo))
     return all(_stamp(project.folder / file.path) == (file.size, file.modified) for file in files)
+
+
+def note_folders(project: Project, listing: Listing) -> None:
+    """Remember the folders of a large project as they were when all their photos had been found."""
+    if len(listing.files) >= LARGE:
+        _folders(project).store(
+            {"paths": np.array(list(listing.folders)), "times": np.array([*listing.folders.values()])}
+        )
+
+
+def has_the_same_files(project: Project) -> bool:
+    """Whether it is known, without a listing, that no file has come or gone."""
+    stored = _folders(project).load()
+    if not stored:
+        return False
+    stamps = (_stamp(project.folder / path) for path in stored["paths"].tolist())
+    return [stamp and stamp[1] for stamp in stamps] == stored["times"].tolist()
+
+
+def _folders(project: Project) -> Checkpoint:
+    key = (project.settings.read().exclude, project.catalogue.count_fingerprints())  # a restore may lose photos
+    return Checkpoint(project.cache / "folders.checkpoint", repr(key))
 
 
 def changed_paths(project: Project) -> set[str]:

@@ -11,6 +11,7 @@ from annotator.images.decode import known_content
 from annotator.images.find import RAW_EXTENSIONS, Listing, extension, stem
 from annotator.project import Project
 from annotator.project.catalogue import File
+from annotator.workflow.indexing.as_indexed import note_folders
 from annotator.workflow.indexing.dates import add_missing_dates
 from annotator.workflow.indexing.edits import record_changed
 from annotator.workflow.indexing.encoding import examine_all
@@ -67,6 +68,7 @@ def index_vectors(project: Project, kinds: Sequence[str], report: Report, schedu
         take_vectors(project, kind)
     add_missing_dates(project, report)
     add_missing_fingerprints(project, listing.files, report)
+    note_folders(project, listing)
     return bool(work)
 
 

@@ -5,6 +5,7 @@ import time
 from functools import partial
 
 from annotator.errors import AnnotatorError
+from annotator.workflow.indexing.as_indexed import has_the_same_files
 from annotator.workflow.indexing.excluding import listing_of
 from annotator.workflow.jobs import JobKind
 from annotator.workflow.live.scheduling import start_indexing
@@ -29,6 +30,8 @@ def look_for_new_photos(workspace: Workspace) -> None:
 def _index_if_new(workspace: Workspace) -> None:
     project = workspace.project
     with contextlib.suppress(AnnotatorError):  # a drive that is not connected has no new photos
+        if has_the_same_files(project):
+            return
         files = listing_of(project).files
         new = files.keys() - project.catalogue.stamps().keys() - project.catalogue.unreadable().keys()
         ages = [time.time() - files[path][1] / 1e9 for path in new]

@@ -10,7 +10,7 @@ from annotator.features.kinds import resolved
 from annotator.people import owner_name
 from annotator.project import Project
 from annotator.workflow.gallery.search import Found, Query, search
-from annotator.workflow.indexing.as_indexed import are_as_indexed
+from annotator.workflow.indexing.as_indexed import are_as_indexed, has_the_same_files
 from annotator.workflow.indexing.collection import Collection
 from annotator.workflow.indexing.excluding import checked_patterns, idle_patterns_notice
 from annotator.workflow.indexing.vector_table import LARGE
@@ -27,7 +27,7 @@ if TYPE_CHECKING:  # scanning and transfer are imported where they are used: a s
 
 Progress = Callable[[str], contextlib.AbstractContextManager[Report]]
 """Given the title of some work, shows how far it is."""
-_FEWEST_RANKED = 150
+_FEWEST_RANKED = 100
 _LOG = logging.getLogger(__name__)
 
 
@@ -104,8 +104,10 @@ class Operations:
         if limit < 1:
             raise AnnotatorError(f"The limit is a number of photos from 1, not {limit}.")
         require_short(query)
+        if not has_the_same_files(self._project):
+            self._follow_files()
         snapshot, found = self._ranked(query, limit)
-        if not are_as_indexed(self._project, found.photos[:limit]):  # only then is the whole folder looked through
+        if not are_as_indexed(self._project, found.photos[:limit]):  # a file that is written over alters no folder
             self._follow_files()
             snapshot, found = self._ranked(query, limit)
         if found.meant:

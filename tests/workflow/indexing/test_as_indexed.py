@@ -57,3 +57,14 @@ def test_search_notices_a_file_that_was_written_over_in_place(cli, project):
     (project.folder / A).write_bytes(cat)
     (project.folder / B).write_bytes(dog)
     assert cli.json("search", project.folder, "dog", "--limit", 1)[0]["image"] == B
+
+
+def test_a_large_projects_search_lists_its_folder_only_when_a_file_has_come(taught, counts_as_large, monkeypatch):
+    moved = taught.folder.with_name("moved.jpg")
+    (taught.folder / NAMES[1]).rename(moved)
+    assert len(taught.search("sky", limit=999)) == len(NAMES) - 1
+    with monkeypatch.context() as patch:
+        patch.setattr("annotator.workflow.indexing.scan.listing_of", None)
+        assert len(taught.search("sky", limit=999)) == len(NAMES) - 1
+    moved.rename(taught.folder / "new.jpg")
+    assert "new.jpg" in [row["image"] for row in taught.search("sky", limit=999)]
