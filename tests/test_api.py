@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shutil
 
 import pytest
@@ -66,13 +67,13 @@ def test_the_documented_loop_ends_at_a_goal_that_is_true(make_folder, cli, truth
     assert quality["answered"] < 1
     assert min(quality["low"], f1_of(table, truth, set(keywords))) >= 0.85
     assert quality.keys() == cli.json("status", folder, "--quality")["quality"].keys()
-    checked = f"by {quality['checks']} random checks."
-    assert checked in cli("export", folder, "--format", "model", "--output", folder.parent / "kept.model").stderr
-    assert checked in annotator.load_model(folder.parent / "kept.model").notes[0]
+    checked = re.compile(rf"by (the latest )?{quality['checks']} (of \d+ )?random checks\.")
+    assert checked.search(cli("export", folder, "--format", "model", "--output", folder.parent / "kept.model").stderr)
+    assert checked.search(annotator.load_model(folder.parent / "kept.model").notes[0])
     cli("export", folder, "--format", "dataset", "--output", folder.parent / "set")
-    assert checked in (folder.parent / "set" / "README.md").read_text(encoding="utf-8")
+    assert checked.search((folder.parent / "set" / "README.md").read_text(encoding="utf-8"))
     printed = cli("export", folder, "--auto", "--format", "answers")
-    assert checked in printed.stderr
+    assert checked.search(printed.stderr)
     rows = list(csv.DictReader(io.StringIO(printed.stdout)))
     assert list(rows[0]) == list(table) == ["image", "keyword", "source", "probability", "who", "at", "taken"]
     assert [(row["image"], row["keyword"]) for row in rows] == list(zip(table.image, table.keyword, strict=True))
