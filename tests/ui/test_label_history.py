@@ -38,6 +38,7 @@ def test_a_stale_answer_loses_to_a_second_tabs_correction_and_waits_in_review(se
     other.page.locator("#suggestions button, #typed button").filter(has_text="sky").click()
     other.label("sea")
     other.wait_until_saved()
+    other.page.close()  # or it would deliver the first tab's answers from their shared outbox
 
     go_back_to(person, path)
     person.label("tree")
