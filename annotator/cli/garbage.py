@@ -7,6 +7,7 @@ import platform
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _GLIBC_TRIM_THRESHOLD = -1
 _GLIBC_MMAP_THRESHOLD = -3
+_GLIBC_ARENA_MAX = -8
 _LARGE_BYTES = 4_000_000
 
 
@@ -21,3 +22,4 @@ def return_large_arrays() -> None:
         set_option = ctypes.CDLL(None).mallopt
         set_option(_GLIBC_MMAP_THRESHOLD, _LARGE_BYTES)
         set_option(_GLIBC_TRIM_THRESHOLD, 4 * _LARGE_BYTES)
+        set_option(_GLIBC_ARENA_MAX, 2)

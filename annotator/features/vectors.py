@@ -17,7 +17,7 @@ SHARPNESS = 20.0
 SAMPLE_SIZE = 2000
 WHOLE_PHOTO = (0.0, 0.0, 1.0, 1.0)
 _MOST_KEPT = 8000
-WINDOWS_BLOCK = 48
+WINDOWS_BLOCK = 40
 """How many photos' windows are held at once, at 90 KB each."""
 _OTHERS_AT_ONCE = 1024
 _MOST_CACHED = 3

@@ -54,7 +54,8 @@ def fit_appearance(features: Features, answers: Answers, names: NameScores | Non
         own = vectors[some]  # a matrix times its own transpose takes half the work
         return kernel_of(own @ (own if others is some else vectors[others]).T)
 
-    ridge = fit_ridge(likeness, residuals - means, is_known)
+    residuals -= means
+    ridge = fit_ridge(likeness, residuals, is_known)
     vectors *= roots
     appearance = Appearance(vectors, ridge.weights, means, np.array([trust], np.float32))
     return AppearanceFit(appearance, Support(photos, states, ridge.held_out), ridge.runs, scales)

@@ -146,8 +146,7 @@ class Detectors(Model):
 
     def _rough_scores(self, photos: Indices, columns: Sequence[int]) -> Floats:
         """A few keywords' scores from the whole photos, in standard deviations, (n_photos, n_columns)."""
-        ridges = filter(None, [self.fitted.appearance, self._fit.recent])
-        directions = np.sum([ridge.weights[:, columns].T @ ridge.support for ridge in ridges], axis=0)
+        directions = np.sum([ridge.weights[:, columns].T @ ridge.support for ridge, _ in self._fit.parts], axis=0)
         parts = [self.features.along(directions)[photos]]
         if self._names:
             parts.append(self._names.of_whole_photos(columns)[photos])

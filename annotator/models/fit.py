@@ -43,24 +43,33 @@ class Fit:
     detectors: FittedDetectors
     support: Support
     votes: list[Vote]
-    recent: Appearance | None = None
-    """The ridge's weights for the photos that were answered after its `Base`."""
+    recent: tuple[Appearance, Support] | None = None
+    """The part of the ridge for the photos that were answered after its `Base`."""
     is_rough: bool = False
     """Whether a whole fit would be clearly better: there are new keywords, altered answers or many new ones."""
     is_misled: bool = False
     """Whether it still rests on answers that have been altered or taken back."""
 
+    @property
+    def parts(self) -> list[tuple[Appearance, Support]]:
+        whole = (self.detectors.appearance, self.support)
+        return [whole, self.recent] if self.recent else [whole]
+
     def residuals(self, features: Features, photos: Indices) -> Floats:
         """What the ridge says of some photos, (n_photos, n_keywords). A pair's own answer has no say."""
-        inside, places = self.support.places_of(photos)
-        is_held_out = np.zeros((len(photos), self.support.states.shape[1]), bool)
-        is_held_out[inside] = self.support.states[places] != UNKNOWN
-        residuals = np.zeros(is_held_out.shape, np.float32)
+        shape = (len(photos), self.support.states.shape[1])
+        is_held_out = np.zeros(shape, bool)
+        held_out = np.zeros(shape, np.float32)
+        for _, support in reversed(self.parts):  # a pair that both have is held out by the whole fit
+            inside, places = support.places_of(photos)
+            is_answered = support.states[places] != UNKNOWN
+            is_held_out[inside] |= is_answered
+            held_out[inside] = np.where(is_answered, support.held_out[places], held_out[inside])
         needed = np.flatnonzero(~is_held_out.all(axis=1))
         vectors = features.rows(photos[needed])
-        residuals[needed] = sum(part.residuals(vectors) for part in (self.detectors.appearance, self.recent) if part)
-        residuals[inside] = np.where(is_held_out[inside], self.support.held_out[places], residuals[inside])
-        return residuals
+        predicted = sum(ridge.residuals(vectors) for ridge, _ in self.parts)
+        held_out[needed] = np.where(is_held_out[needed], held_out[needed], predicted)
+        return held_out
 
 
 @dataclass(frozen=True)
@@ -110,21 +119,14 @@ class Base:
         to_run = to_support[:, : len(runs.factor)]
         own_weights = add_photos(runs, weights, to_run, kernel_of(vectors @ scaled.T), errors, is_new)
 
-        support = fit.support
-        was_answered = support.states[places] != UNKNOWN
-        predicted[inside] = np.where(was_answered, support.held_out[places], predicted[inside])
-        is_misled = bool((was_answered & (states[inside] != support.states[places])).any())
-        is_rough = is_misled or len(photos) >= _MANY_PHOTOS or len(names) > len(self.names)
-        states[inside] = np.maximum(states[inside], support.states[places])
-        others = np.flatnonzero(~np.isin(support.photos, photos))
-        support = Support(
-            np.concatenate([support.photos[others], photos]),
-            np.concatenate([support.states[others], states]),
-            np.concatenate([support.held_out[others], predicted]),
-        )
-        detectors = replace(fit.detectors, appearance=replace(appearance, weights=weights))
-        return Fit(
-            detectors, support, fit.votes, replace(appearance, support=scaled, weights=own_weights), is_rough, is_misled
+        earlier = fit.support.states[places]
+        is_misled = bool(((earlier != UNKNOWN) & (states[inside] != earlier)).any())
+        return replace(
+            fit,
+            detectors=replace(fit.detectors, appearance=replace(appearance, weights=weights)),
+            recent=(replace(appearance, support=scaled, weights=own_weights), Support(photos, states, predicted)),
+            is_rough=is_misled or len(photos) >= _MANY_PHOTOS or len(names) > len(self.names),
+            is_misled=is_misled,
         )
 
     def arrays(self) -> Arrays:
