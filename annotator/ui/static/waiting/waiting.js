@@ -10,6 +10,7 @@ import { counted } from "../shared/words.js";
 /** @import { Author, Receipt } from "../label/types.js" */
 
 const RETRY_MS = 1500;
+const GOOD_NEWS_MS = 5000;
 
 /**
  * What became of the answers that were sent.
@@ -43,6 +44,7 @@ async function sendWaiting(author, line) {
     const dismiss = element("button", {}, "Dismiss");
     dismiss.onclick = () => line.remove();
     line.replaceChildren(...outcome(answers.length, reply), dismiss);
+    if (!reply.clashes.length && !Object.keys(reply.refused).length) setTimeout(() => line.remove(), GOOD_NEWS_MS);
     return false;
   } catch (error) {
     const trouble = troubleInWords(error, answers.length, author.who);
