@@ -1,6 +1,8 @@
 """Array types and the few helpers that all numeric code shares."""
 
 import os
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -19,6 +21,7 @@ BLOCK_CELLS = 8_000_000
 FEWEST_BLOCK_ROWS = 500
 FIXED_SEED = 0
 _MOST_THREADS = 4
+_helped = threading.local()
 
 
 def fixed_rng() -> np.random.Generator:
@@ -51,8 +54,20 @@ def side_by_side(compute: Callable[[Indices], Result], photos: Indices, size: in
     if len(blocks) < 2:
         yield from map(compute, blocks)
         return
+
+    def timed(block: Indices) -> tuple[Result, float]:
+        started = processor_seconds()
+        return compute(block), processor_seconds() - started
+
     with ThreadPoolExecutor(min(_MOST_THREADS, (os.cpu_count() or 1) + 1)) as threads:
-        yield from threads.map(compute, blocks)
+        for result, seconds in threads.map(timed, blocks):
+            _helped.seconds = getattr(_helped, "seconds", 0.0) + seconds
+            yield result
+
+
+def processor_seconds() -> float:
+    """What this thread has used so far, with the threads that worked `side_by_side` for it."""
+    return time.thread_time() + getattr(_helped, "seconds", 0.0)
 
 
 def among(rows: Indices, others: Indices) -> Indices:

@@ -24,6 +24,7 @@ class Tab:
             [identity] = connection.execute("SELECT value FROM settings WHERE name = 'identity'").fetchone()
         self.project = json.loads(identity)
         self.queue: list[dict[str, Any]] = []
+        self._trail: list[int] = []
         self.reply_bytes = 0
         self._keywords_version = ""
 
@@ -42,9 +43,11 @@ class Tab:
             tab="tab",
             answers=answers,
             holding=[card["photo"] for card in self.queue],
+            trail=self._trail,
             keywords_version=self._keywords_version,
         )
         self.queue = reply["queue"]
+        self._trail += [card["photo"] for card in reply["history"]["cards"]]
         if keywords := reply.get("keywords"):
             self._keywords_version = keywords["version"]
         return bool(reply.get("is_learning"))
@@ -64,5 +67,6 @@ class Tab:
     def label(self) -> None:
         """Give the next photo its true keywords."""
         card = self.queue[0]
+        self._trail.append(card["photo"])
         keywords = Shot.at(card["path"]).keywords(self._copies)
         self.sync({"id": secrets.token_hex(8), "kind": "complete", "photo": card["photo"], "keywords": keywords})

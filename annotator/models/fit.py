@@ -9,7 +9,7 @@ import xxhash
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from annotator.arrays import Arrays, Floats, Indices, indices
+from annotator.arrays import Arrays, Floats, Indices, indices, side_by_side
 from annotator.features.vectors import Features
 from annotator.models.answers import UNKNOWN, YES, Answers, States
 from annotator.models.fitted import Appearance, FittedDetectors
@@ -18,6 +18,7 @@ from annotator.models.neighbours import Vote
 from annotator.models.ridge import Runs, add_photos, kernel_of
 
 _MANY_PHOTOS = 50
+_FEWEST_AT_ONCE = 150
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,13 @@ class Fit:
             is_held_out[inside] |= is_answered
             held_out[inside] = np.where(is_answered, support.held_out[places], held_out[inside])
         needed = np.flatnonzero(~is_held_out.all(axis=1))
-        vectors = features.rows(photos[needed])
-        predicted = sum(ridge.residuals(vectors) for ridge, _ in self.parts)
-        held_out[needed] = np.where(is_held_out[needed], held_out[needed], predicted)
+
+        def predict(rows: Indices) -> None:
+            vectors = features.rows(photos[rows])
+            predicted = sum(ridge.residuals(vectors) for ridge, _ in self.parts)
+            held_out[rows] = np.where(is_held_out[rows], held_out[rows], predicted)
+
+        list(side_by_side(predict, needed, max(_FEWEST_AT_ONCE, -(-len(needed) // 2))))
         return held_out
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Generic, TypeVar
 
+from annotator.arrays import processor_seconds
 from annotator.errors import AnnotatorError
 from annotator.features.download import DownloadError
 
@@ -53,7 +54,7 @@ class Job(Generic[Result]):
         self.cause: AnnotatorError | None = None
         self.cancelled = False
         self.processor_seconds = 0.0
-        """What its thread has used, once it has ended."""
+        """What it has used, once it has ended."""
         self._started = time.monotonic()
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
@@ -98,7 +99,7 @@ class Job(Generic[Result]):
         except Exception as error:  # nobody is above this thread to see it
             logging.getLogger(__name__).exception("Background work failed")
             self.error = f"Something went wrong ({error!r}). The terminal has the details."
-        self.processor_seconds = time.thread_time()
+        self.processor_seconds = processor_seconds()
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotator.arrays import Indices
+from annotator.keywords import described
 from annotator.models.guesses import Guesses
 from annotator.models.one_of import at_most_one
 from annotator.models.probabilities import Survey, in_blocks, survey_of
@@ -44,18 +45,14 @@ def guesses(snapshot: Snapshot, precision: float | None = None, min_probability:
     return Guesses.at_precision(survey(snapshot).sample, precision, is_guessable)
 
 
-def _cut(snapshot: Snapshot, precision: float, never: frozenset[str]) -> float:
-    return guesses(snapshot).cut
-
-
-_last_cut = Derived(_cut)
-
-
 def guesses_at_once(snapshot: Snapshot) -> Guesses:
-    """The project's rule. A large collection's cut hardly moves with an answer, so its last one serves meanwhile."""
-    setting = (snapshot.settings.precision, snapshot.never_guessed())
-    cut = _last_cut.latest(snapshot, *setting, burst=CORNER_BURST).result if snapshot.collection.is_large else None
-    return guesses(snapshot, min_probability=cut or _last_cut(snapshot, *setting))
+    """The project's rule. A large collection's cut hardly moves with an answer, so its last survey serves meanwhile."""
+    if not (snapshot.collection.is_large and survey.stale(snapshot)):
+        return guesses(snapshot)
+    last = survey.latest(snapshot, burst=CORNER_BURST).result or survey(snapshot)
+    never = [described(keyword, snapshot.ledger.meanings.get(keyword, "")) for keyword in snapshot.never_guessed()]
+    rule = Guesses.at_precision(last.sample, snapshot.settings.precision, ~np.isin(last.model.names, never))
+    return guesses(snapshot, min_probability=rule.cut)
 
 
 def guessed(snapshot: Snapshot, rows: Indices, rule: Guesses | None = None) -> Guessed:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import partial
 from itertools import islice
 from typing import Literal
 
@@ -148,7 +149,8 @@ def exchange(workspace: Workspace, sync: Sync, person: Person) -> Stale | Work |
     learned, is_current = suggester(snapshot)
 
     def cards_of(offers: list[Offer]) -> list[cards.Card]:
-        scores = scored(learned, snapshot.collection, [offer.photo for offer in offers])
+        photos = [offer.photo for offer in offers]  # a tab asks for the same ones again while the model learns
+        scores = snapshot.results.kept(scored, (learned, photos), partial(scored, learned, snapshot.collection, photos))
         return cards.cards(snapshot, scores, offers, person.name)
 
     return Work(

@@ -1,8 +1,11 @@
 """Which background jobs a server starts, and when."""
 
 import contextlib
+import time
 from collections.abc import Callable, Container, Sequence
 from functools import partial
+
+from threadpoolctl import threadpool_limits
 
 from annotator.errors import AnnotatorError
 from annotator.features.kinds import ENCODERS, text_kind
@@ -15,7 +18,8 @@ from annotator.workflow.indexing.excluding import exclusions_of
 from annotator.workflow.indexing.pictures import picture
 from annotator.workflow.indexing.scan import index
 from annotator.workflow.jobs import JobKind, Report
-from annotator.workflow.learning.derived import CORNER_BURST, NO_REST
+from annotator.workflow.learning.checks import batches
+from annotator.workflow.learning.derived import CORNER_BURST
 from annotator.workflow.learning.learned import detectors, refitted, suggesting
 from annotator.workflow.learning.snapshot import Results, Snapshot
 from annotator.workflow.rounds import offering
@@ -30,12 +34,14 @@ _GROWTH = 1.1
 _GROWTH_BETWEEN_IMPORTS = 2
 """Each import reads the files of all indexed photos, and is a step in the history."""
 _ROUNDS_OF_PHOTOS_TO_START = 3
-_HEAD_START_SECONDS = 5
+_HEAD_START_SECONDS = 20
 """How long the search for new photos lets the first suggestions go first."""
 _PICTURE_WAITS_SECONDS = 8
 _REASONS = {Task.DOUBTS: Reason.DOUBTS, Task.CHECK_LABELS: Reason.AUDIT}
 """Of the rounds whose photos the planner picks itself."""
 _REFITTING_BURST = 15.0
+_PAUSE_SECONDS = 3
+_MOST_PAUSES = 10
 
 
 def start_indexing(workspace: Workspace, downloads: Sequence[str] = ()) -> None:
@@ -58,11 +64,17 @@ def keep_up(workspace: Workspace, snapshot: Snapshot) -> None:
         start_indexing(workspace)
     model = detectors.stale(snapshot)
     if model and model.collection_fit.is_rough:
-        jobs.keep_fresh(JobKind.REFITTING, partial(_refit, snapshot), object(), burst=_REFITTING_BURST)
+        jobs.keep_fresh(JobKind.REFITTING, partial(_refit, workspace), object(), burst=_REFITTING_BURST)
 
 
-def _refit(snapshot: Snapshot) -> None:
-    detectors(refitted(snapshot))
+def _refit(workspace: Workspace) -> None:
+    """It takes seconds, so it waits a while for a pause in the answers."""
+    for _ in range(_MOST_PAUSES):
+        version = workspace.snapshot().ledger.version
+        time.sleep(_PAUSE_SECONDS)
+        if workspace.snapshot().ledger.version == version:
+            break
+    detectors(refitted(workspace.snapshot()))
 
 
 def follow_files(workspace: Workspace, patience: float | None = None) -> None:
@@ -89,10 +101,20 @@ def start_stacking(workspace: Workspace, collection: Collection) -> None:
 
 
 def start_learning(workspace: Workspace) -> None:
-    """Have a large collection's model fitted while the server starts."""
+    """Have a large collection's model fitted while the server starts.
+
+    From then on, each product of matrices keeps to its own thread: in a shared pool, a request's waits for a job's.
+    """
+
+    def learn(report: Report) -> None:
+        try:
+            suggesting(snapshot)
+        finally:
+            threadpool_limits(1, "blas")
+
     snapshot = workspace.snapshot()
     if snapshot.collection.is_large:
-        suggesting.latest(snapshot, burst=NO_REST)
+        workspace.jobs.start(JobKind.LEARNING, learn)
 
 
 def begin_step(workspace: Workspace, person: Person, by_pages: bool = True) -> tuple[Snapshot, NextStep]:
@@ -135,6 +157,8 @@ def plan_next_round(workspace: Workspace, person: Person, stops: Container[Desti
     if indexing and indexing.running and indexing.total:  # the account lacks the photos that are still to come
         return plan_round(workspace)
     snapshot = workspace.snapshot()
+    if snapshot.collection.is_large and _has_offered_its_checks(snapshot):
+        return False  # the next step depends on those checks, and takes too long to work out for nothing
     # The first step of a large collection takes longer than a round: begin with one, and look afterwards.
     if snapshot.collection.is_large and not next_step.stale(snapshot, person) and plan_round(workspace):
         next_step.latest(workspace.snapshot(), person, burst=CORNER_BURST)
@@ -147,6 +171,12 @@ def plan_next_round(workspace: Workspace, person: Person, stops: Container[Desti
     if reason := _REASONS.get(step.task):
         return plan_round(workspace, partial(offering.round_of, photos=step.photos, reason=reason))
     return plan_round(workspace, partial(offering.choose_round, after=step.after))
+
+
+def _has_offered_its_checks(snapshot: Snapshot) -> bool:
+    """Whether checks wait for their answers, and all of them are in a round."""
+    waiting = {photo for batch in batches(snapshot)[-1:] for photo in snapshot.collection.photos(batch.waiting)}
+    return bool(waiting) and waiting <= {offer.photo for offer in unanswered(snapshot.offers, snapshot.ledger)}
 
 
 def plan_round(workspace: Workspace, choose: Callable[[Snapshot], list[Offer]] = offering.choose_round) -> bool:

@@ -120,7 +120,8 @@ def test_a_few_answers_and_a_new_keyword_are_learned_with_no_whole_fit_even_afte
     assert detectors(after).collection_fit.is_rough
 
 
-def test_the_app_fits_afresh_once_an_answer_of_the_last_fit_is_taken_back(rich):
+def test_the_app_fits_afresh_once_an_answer_of_the_last_fit_is_taken_back(rich, monkeypatch):
+    monkeypatch.setattr("annotator.workflow.live.scheduling._PAUSE_SECONDS", 0)
     uid = label(rich, NAMES[302], "bird")
     workspace = Workspace(rich)
     scores(workspace.snapshot())
