@@ -1,5 +1,6 @@
 """`make bench` runs all of these; `make bench ARGS="refit scale"` some."""
 
+import os
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -44,6 +45,7 @@ OTHERS: dict[str, Callable[[], None]] = {
 @click.argument("names", nargs=-1, type=click.Choice([*ON_A_DATASET, *OTHERS]))
 @click.option("--dataset", type=click.Path(path_type=Path), default=COREL if COREL.is_dir() else SAMPLE_DATA)
 def main(names: tuple[str, ...], dataset: Path) -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is not compiled at each start
     for name in names or [*ON_A_DATASET, *OTHERS]:
         if name in ON_A_DATASET:
             ON_A_DATASET[name](dataset)

@@ -7,11 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from annotator.arrays import Floats, Indices
+from annotator.arrays import Floats, Indices, side_by_side
 from annotator.errors import AnnotatorError
 
-_ROWS_AT_ONCE = 128
+_ROWS_AT_ONCE = 256
 """So few that they stay in the processor's cache from one step to the next."""
+_BLOCKS_A_THREAD = 100
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,11 @@ class Centred:
         """Each photo's product with a few directions. (n_directions, width) -> (n_photos, n_directions)."""
         columns = np.ascontiguousarray(directions.T, np.float32)
         products = np.empty((len(self), len(directions)), np.float32)
-        for start in range(0, len(self), _ROWS_AT_ONCE):
-            block = slice(start, start + _ROWS_AT_ONCE)
-            np.matmul(self.values[block].astype(np.float32, copy=False), columns, out=products[block])
+
+        def multiply(starts: Indices) -> None:
+            for start in starts.tolist():
+                block = slice(start, start + _ROWS_AT_ONCE)
+                np.matmul(self.values[block].astype(np.float32, copy=False), columns, out=products[block])
+
+        list(side_by_side(multiply, np.arange(0, len(self), _ROWS_AT_ONCE), _BLOCKS_A_THREAD))
         return products * self.steps

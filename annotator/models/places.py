@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
+import scipy  # loads its slow parts only when they are used
 from scipy.special import logsumexp
 
 from annotator.arrays import Bools, Floats
@@ -33,7 +33,7 @@ class Place:
     @property
     def box(self) -> Box:
         """A frame around the largest lit patch, with enough of its surroundings to recognise it."""
-        patches, _ = ndimage.label(self.light >= self.light.max() / 2)
+        patches, _ = scipy.ndimage.label(self.light >= self.light.max() / 2)
         largest = np.bincount(patches[patches > 0]).argmax()
         rows, columns = np.nonzero(patches == largest)
         left, right = _span(columns.min() / CELLS, (columns.max() + 1) / CELLS)
@@ -52,7 +52,7 @@ def among_windows(cosines: Floats, rivals: Floats, boxes: Floats) -> Place | Non
         return None
     covers = _covers(boxes[1:])
     support = np.tensordot(np.exp(log_odds[1:]), covers, axes=1) / covers.sum(axis=0)
-    smooth = ndimage.gaussian_filter(support, CELLS / 16, mode="nearest")
+    smooth = scipy.ndimage.gaussian_filter(support, CELLS / 16, mode="nearest")
     return _unless_everywhere(np.interp(smooth / smooth.max(), (0.35, 0.65), (0, 1)))
 
 
@@ -71,8 +71,8 @@ def speaking_blobs(has_blob: Bools, has_keyword: Bools) -> Bools:
 def of_regions(masks: Bools) -> Place | None:
     """Some regions together, with a soft outline. masks (n_regions, height, width)."""
     inside = masks.any(axis=0).astype(np.float32)
-    cells = ndimage.zoom(inside, CELLS / np.array(inside.shape), order=1)
-    return _unless_everywhere(ndimage.gaussian_filter(cells, 0.6))
+    cells = scipy.ndimage.zoom(inside, CELLS / np.array(inside.shape), order=1)
+    return _unless_everywhere(scipy.ndimage.gaussian_filter(cells, 0.6))
 
 
 def _unless_everywhere(light: Floats) -> Place | None:

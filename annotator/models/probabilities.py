@@ -25,7 +25,7 @@ class Probabilities:
     is_open: Bools
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Survey:
     """Some photos as a model sees them. Of many with open pairs, a sample stands for all."""
 

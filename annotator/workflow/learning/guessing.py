@@ -1,6 +1,7 @@
 """A project's guesses. Tiles, Accept, Progress, every export and the model file take them from here."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -51,7 +52,9 @@ def guesses_at_once(snapshot: Snapshot) -> Guesses:
         return guesses(snapshot)
     last = survey.latest(snapshot, burst=CORNER_BURST).result or survey(snapshot)
     never = [described(keyword, snapshot.ledger.meanings.get(keyword, "")) for keyword in snapshot.never_guessed()]
-    rule = Guesses.at_precision(last.sample, snapshot.settings.precision, ~np.isin(last.model.names, never))
+    precision = snapshot.settings.precision
+    find = partial(Guesses.at_precision, last.sample, precision, ~np.isin(last.model.names, never))
+    rule = snapshot.results.kept(guesses_at_once, (last, precision, never), find, most=1)
     return guesses(snapshot, min_probability=rule.cut)
 
 

@@ -31,7 +31,7 @@ def curves_lead(workspace: Workspace, snapshot: Snapshot) -> bool:
 def corner(workspace: Workspace, snapshot: Snapshot, person: Person, is_opening: bool) -> Corner:
     """What is ready to show. A page that is opening waits a moment, since much may have been answered elsewhere."""
     if not curves_lead(workspace, snapshot):
-        wait = _OPENING_PATIENCE_SECONDS if is_opening else 0
+        wait = _OPENING_PATIENCE_SECONDS if is_opening and not snapshot.collection.is_large else 0
         counted = account.latest(snapshot, wait=wait, burst=CORNER_BURST).result
         step = next_step.latest(snapshot, person, burst=CORNER_BURST).result if len(snapshot.collection.ids) else None
         ahead = step.time_left if step and not step.task.is_checking else ""
