@@ -18,7 +18,7 @@ def test_the_first_run_sorts_into_classes_from_folder_names_and_is_not_shown_aga
         page.goto(server.url)
         screen = page.get_by_role("dialog", name="What do you want to do with 8 photos?")
         expect(screen).to_contain_text("<b>dog, cat.")
-        expect(screen).to_contain_text(re.compile(r"It will take about \d+ s on this machine"))
+        expect(screen).to_contain_text(re.compile(r"It will take about \d+ s to read your photos"))
         screen.get_by_text("Sort into classes").click()
         screen.get_by_role("button", name="Start labelling").click()
         expect(screen.get_by_role("alert")).to_contain_text("at least two classes")

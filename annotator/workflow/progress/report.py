@@ -19,7 +19,7 @@ def checked_line(account: Account) -> str:
     quality = account.quality
     if account.is_complete:
         return "Every photo is fully answered."
-    if quality.low is None or quality.high is None:
+    if quality.low is None or quality.high is None or not account.keywords:
         return "Not checked yet."
     outdated = _outdated_checks(account)
     checks = counted(quality.checks + outdated, "random check")

@@ -9,7 +9,7 @@ from annotator.workflow.live.corner import corner
 from annotator.workflow.live.demo import answer_round
 from annotator.workflow.progress.account import KeywordState, account
 from annotator.workflow.progress.curves import learning_curves
-from annotator.workflow.progress.report import headline
+from annotator.workflow.progress.report import checked_line, headline
 from annotator.workflow.rounds.next_step import next_step
 from annotator.workflow.workspace import Workspace
 from tests.conftest import NAMES
@@ -75,6 +75,7 @@ def test_a_keyword_that_the_model_knows_nothing_of_is_not_done_and_holds_up_the_
 def test_an_empty_project_is_not_finished(project):
     counted = account_of(project)
     assert not (counted.is_complete or counted.is_at_goal or counted.has_figures)
+    assert checked_line(counted) == "Not checked yet."
 
 
 def test_the_expected_keywords_are_near_the_true_ones_and_a_sample_is_near_the_whole(taught, monkeypatch):

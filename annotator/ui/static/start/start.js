@@ -46,7 +46,7 @@ async function drawTime(parts, photos, isWanted) {
   while (isWanted()) {
     const { time } = await call("pace", { photos });
     if (time) {
-      parts.get("#time").textContent = `It will take about ${time} on this machine.`;
+      parts.get("#time").textContent = `It will take about ${time} to read your photos, while you label.`;
       return;
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
